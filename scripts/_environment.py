@@ -1,0 +1,46 @@
+"""Sets up the project's virtual environment from the pinned versions, if it needs it."""
+
+import fcntl
+import hashlib
+import os
+import subprocess
+import sys
+import venv
+from pathlib import Path
+from typing import NoReturn
+
+ROOT = Path(__file__).resolve().parents[1]
+ENVIRONMENT = ROOT / ".venv"
+PYTHON = ENVIRONMENT / "bin" / "python"
+
+
+def set_up(requirements: str) -> None:
+    if sys.version_info < (3, 11):  # noqa: UP036 (this runs on whatever Python the user has)
+        sys.exit(f"wyb needs Python 3.11 or later, and this is {sys.version.split()[0]}")
+    inputs = [ROOT / "pyproject.toml", *sorted((ROOT / "scripts").glob("requirements*.txt"))]
+    wanted = hashlib.sha256(b"".join([bytes(ROOT), *map(Path.read_bytes, inputs)])).hexdigest()
+    stamp = ENVIRONMENT / f"{requirements}.installed"
+    ENVIRONMENT.mkdir(exist_ok=True)
+    with (ENVIRONMENT / "set-up.lock").open("w") as lock:
+        fcntl.flock(lock, fcntl.LOCK_EX)  # two first runs at once must not both install
+        if PYTHON.exists() and stamp.exists() and stamp.read_text() == wanted:
+            return
+        print(f"Installing into {ENVIRONMENT} (once, in a minute or two)", file=sys.stderr)
+        if not (PYTHON.exists() and (ENVIRONMENT / "bin" / "pip").exists()):
+            venv.create(ENVIRONMENT, with_pip=True, symlinks=True)
+        _install("-r", str(ROOT / "scripts" / requirements))
+        _install("--no-deps", "--no-build-isolation", "--editable", str(ROOT))
+        stamp.write_text(wanted)
+
+
+def _install(*arguments: str) -> None:
+    command = [str(PYTHON), "-m", "pip", "install", "--disable-pip-version-check", *arguments]
+    result = subprocess.run(command, stdout=subprocess.PIPE, stderr=subprocess.STDOUT, text=True)
+    if result.returncode:
+        sys.exit(f"{result.stdout[-4000:]}\nThe installation failed: pip's last words are above.")
+
+
+def run(program: str, arguments: list[str]) -> NoReturn:
+    """Become one of the environment's programs, so that signals reach it directly."""
+    path = str(ENVIRONMENT / "bin" / program)
+    os.execv(path, [path, *arguments])

@@ -1,0 +1,72 @@
+"""Board-game engines whose evaluation is a feature vector dotted with learned weights.
+
+The public interface is what this module, `wyb.kernel`, `wyb.player`, the packages under
+`wyb.games` and `learning` export. Anything under a name that starts with `_` is private.
+"""
+
+import importlib
+from typing import TYPE_CHECKING, Any
+
+from wyb._errors import (
+    BoardError,
+    IllegalAction,
+    SettingError,
+    UserCodeError,
+    WeightsError,
+    WybError,
+)
+
+if TYPE_CHECKING:
+    from wyb._agents.analysis import evaluate, search
+    from wyb._arena.match import match
+    from wyb._arena.result import MatchResult
+    from wyb._search.searcher import SearchResult
+    from wyb._weights.weights import Weights
+    from wyb.games._game import Game, load_game
+    from wyb.games._perft import perft
+    from wyb.games._position import Position
+
+__version__ = "1.0.0"
+
+# Loaded on first use, so that `wyb --help` starts at once.
+_HOMES = {
+    "Game": "games._game",
+    "MatchResult": "_arena.result",
+    "Position": "games._position",
+    "SearchResult": "_search.searcher",
+    "Weights": "_weights.weights",
+    "evaluate": "_agents.analysis",
+    "load_game": "games._game",
+    "match": "_arena.match",
+    "perft": "games._perft",
+    "search": "_agents.analysis",
+}
+
+__all__ = [
+    "BoardError",
+    "Game",
+    "IllegalAction",
+    "MatchResult",
+    "Position",
+    "SearchResult",
+    "SettingError",
+    "UserCodeError",
+    "Weights",
+    "WeightsError",
+    "WybError",
+    "evaluate",
+    "load_game",
+    "match",
+    "perft",
+    "search",
+]
+
+
+def __getattr__(name: str) -> Any:
+    if name not in _HOMES:
+        raise AttributeError(f"module 'wyb' has no attribute {name!r}")
+    return getattr(importlib.import_module(f"wyb.{_HOMES[name]}"), name)
+
+
+def __dir__() -> list[str]:
+    return __all__

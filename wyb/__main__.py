@@ -1,0 +1,3 @@
+from wyb._cli import main
+
+main()

@@ -1,0 +1,1 @@
+"""Who can play: agent specs, and what they stand for."""

@@ -1,0 +1,87 @@
+"""Agents, and the contestants that they send to a game.
+
+An agent is plain, picklable data. A contestant is an agent in one game, with its table or its
+process.
+"""
+
+from abc import ABC, abstractmethod
+from dataclasses import dataclass, field
+
+from wyb._search.mcts import MonteCarlo, random_brain
+from wyb._search.searcher import Searcher
+from wyb._search.seat import Brain
+from wyb._search.settings import Limit, SearchSettings
+from wyb._weights.weights import Weights
+from wyb.games._game import Game
+from wyb.games._position import Position
+
+
+class Contestant(ABC):
+    @abstractmethod
+    def choose(self, position: Position) -> int:
+        """A legal move, as the game's kernels number it."""
+
+    def observe(self, before: Position, move: int) -> None:  # noqa: B027
+        """The opponent has made this move."""
+
+    def close(self) -> None:  # noqa: B027
+        """The game is over, or has been abandoned."""
+
+
+class BrainContestant(Contestant):
+    """A game between two of these runs in one compiled call."""
+
+    def __init__(self, brain: Brain) -> None:
+        self.brain = brain
+
+    def choose(self, position: Position) -> int:
+        return self.brain.choose(position)
+
+
+@dataclass(frozen=True)
+class Agent(ABC):
+    name: str
+    game: Game
+
+    @abstractmethod
+    def join(self, side: int, seed: int) -> Contestant:
+        """Start a game. Equal seeds give equal play, unless the limit is a time."""
+
+    def prepare(self) -> None:
+        """Compile and check what can fail, before a long run starts."""
+        self.join(0, 0).close()
+
+    @property
+    def plays_solved_positions_perfectly(self) -> bool:
+        return False
+
+
+@dataclass(frozen=True)
+class SearchAgent(Agent):
+    weights: Weights
+    limit: Limit
+    settings: SearchSettings = field(default_factory=SearchSettings)
+
+    def searcher(self, side: int, seed: int) -> Searcher:
+        return Searcher(self.weights, side, self.limit, self.settings, seed)
+
+    def join(self, side: int, seed: int) -> Contestant:
+        return BrainContestant(self.searcher(side, seed))
+
+    @property
+    def plays_solved_positions_perfectly(self) -> bool:
+        return self.settings.endgame
+
+
+@dataclass(frozen=True)
+class MctsAgent(Agent):
+    limit: Limit
+
+    def join(self, side: int, seed: int) -> Contestant:
+        return BrainContestant(MonteCarlo(self.game, self.limit, seed))
+
+
+@dataclass(frozen=True)
+class RandomAgent(Agent):
+    def join(self, side: int, seed: int) -> Contestant:
+        return BrainContestant(random_brain(self.game, seed))

@@ -1,0 +1,33 @@
+"""A fixed set of searches. Its node count changes only when the search's behaviour does."""
+
+import itertools
+from dataclasses import replace
+from functools import partial
+
+from wyb._agents.agent import SearchAgent
+from wyb._agents.analysis import search_with
+from wyb._arena.openings import dealt_openings
+from wyb._arena.playing import play_game
+from wyb._native.stopping import interruptibly
+from wyb._search.searcher import SearchResult
+from wyb._search.settings import Limit, SearchSettings
+from wyb.games._position import Position
+
+_GAMES = 6
+_PARTS_OF_A_GAME = (0.05, 0.25, 0.45, 0.65)
+
+
+def sample_positions(agent: SearchAgent) -> list[Position]:
+    """Positions from the early, middle and late parts of a few shallow games."""
+    player = replace(agent, limit=Limit(depth=2), settings=SearchSettings())
+    player.prepare()
+    samples = []
+    for seed, opening in enumerate(itertools.islice(dealt_openings(agent.game, 0), _GAMES)):
+        played = interruptibly(partial(play_game, (player, player), opening, seed))
+        line = list(itertools.accumulate(played.moves, Position._after, initial=opening.position))
+        samples += [line[int(part * len(played.moves))] for part in _PARTS_OF_A_GAME]
+    return samples
+
+
+def run_bench(agent: SearchAgent) -> list[SearchResult]:
+    return [search_with(agent, position, seed=0) for position in sample_positions(agent)]

@@ -1,0 +1,127 @@
+"""Openings: a few seeded random plies.
+
+A position's hash assigns it either to matches or to learning. No match can therefore be played on
+an opening that weights were trained or selected on.
+"""
+
+import itertools
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import cache
+
+import numpy as np
+
+from wyb._native.memory import Struct, Words, words
+from wyb._native.random import random_below
+from wyb._search.conventions import DECIDED
+from wyb._search.searcher import Searcher
+from wyb._search.settings import Limit, SearchSettings
+from wyb._seeds import derive_seed
+from wyb._weights.weights import Weights
+from wyb.games import _contract as rules
+from wyb.games._game import Game
+from wyb.games._position import Position
+from wyb.games._states import copy_state, position_key
+from wyb.kernel import ONGOING
+
+_ATTEMPTS = 64
+_MOST_EXTRA_PLIES = 8
+_JUDGING_LIMIT = Limit(depth=2)
+
+
+@dataclass(frozen=True)
+class Opening:
+    start: Position
+    moves: tuple[int, ...]
+    position: Position  # after the moves
+
+    @classmethod
+    def at(cls, position: Position) -> "Opening":
+        return cls(position, (), position)
+
+
+class _Deal(Struct):
+    start: Words
+    state: Words
+    size: int
+    moves: Words
+    played: Words
+    generator: Words
+
+
+def _deal(deal: _Deal, plies: int, for_learning: bool) -> bool:
+    """Random play to an unfinished position of the right kind. False if none was found."""
+    for _ in range(_ATTEMPTS):
+        copy_state(deal.start, deal.state, deal.size)
+        for ply in range(plies):
+            count = rules.candidate_moves(deal.state, deal.moves)
+            deal.played[ply] = deal.moves[random_below(deal.generator, count)]
+            rules.play(deal.state, deal.played[ply])
+            if rules.outcome(deal.state) != ONGOING:
+                break
+        else:
+            if (position_key(deal.state, deal.size, 0) >> 32 & 1 == 1) == for_learning:
+                return True
+    return False
+
+
+def random_opening(game: Game, seed: int, for_learning: bool, extra_plies: int = 0) -> Opening:
+    """Neither judged nor compared with others. A game too small to deal from gives its start."""
+    start = game.start(seed) if game._seeded_start else _fixed_start(game)
+    plies = game._opening_plies + extra_plies
+    state, played = words(game._state_size), words(plies)
+    deal = _Deal(
+        start=start._words(),
+        state=state,
+        size=game._state_size,
+        moves=words(game._max_moves),
+        played=played,
+        generator=np.array([seed], np.int64),
+    )
+    if not game._compile(_deal, "openings")(deal, plies, for_learning):
+        return Opening.at(start)
+    return Opening(start, tuple(played.tolist()), Position(game, state.tolist()))
+
+
+def dealt_openings(game: Game, seed: int, for_learning: bool = False) -> Iterator[Opening]:
+    """Endless openings, without repeats and without those that a shallow search finds decided.
+
+    When fresh ones grow scarce they get longer, and only a game too small for that repeats them.
+    """
+    judge = _Judge(game)
+    seen: set[int] = set()
+    extra_plies = failures = 0
+    for number in itertools.count():
+        opening = random_opening(
+            game, derive_seed(seed, "opening", number), for_learning, extra_plies
+        )
+        key = hash(opening.position)
+        if (key not in seen and judge.finds_open(opening.position)) or failures >= 2 * _ATTEMPTS:
+            seen.add(key)
+            failures = 0
+            yield opening
+            continue
+        failures += 1
+        if failures == _ATTEMPTS and extra_plies < _MOST_EXTRA_PLIES:
+            extra_plies, failures = extra_plies + 1, 0
+
+
+class _Judge:
+    """Fixed weights: the shipped ones that the game names, or zeros, which see only forced wins."""
+
+    def __init__(self, game: Game) -> None:
+        weights, self._margin = Weights.create(game=game), DECIDED
+        if game._trusted and (judge := game._declared("OPENING_JUDGE", None)):
+            name, margin = judge
+            weights = Weights.load(name, game)
+            self._margin = margin / weights._unit
+        self._searcher = Searcher(weights, 0, _JUDGING_LIMIT, SearchSettings(table=False), seed=0)
+
+    def finds_open(self, position: Position) -> bool:
+        self._searcher.choose(position)
+        return abs(self._searcher.seat.score) < self._margin
+
+
+@cache
+def _fixed_start(game: Game) -> Position:
+    return game.start()

@@ -1,0 +1,70 @@
+"""One game, and one pair of games, between two agents."""
+
+from contextlib import ExitStack
+from dataclasses import dataclass
+
+from wyb._agents.agent import Agent, BrainContestant, Contestant
+from wyb._arena.openings import Opening
+from wyb._arena.playout import play_out
+from wyb._native.stopping import raise_if_stopped
+from wyb._seeds import derive_seed
+from wyb.kernel import DRAW, ONGOING
+
+
+@dataclass(frozen=True)
+class PlayedGame:
+    opening: Opening
+    moves: tuple[int, ...]  # after the opening's
+    outcome: int
+    ending: str  # "board", "solved" or "ply limit"
+
+    def half_points(self, side: int) -> int:
+        return 1 if self.outcome == DRAW else 2 * (self.outcome == side)
+
+
+Pair = tuple[PlayedGame, PlayedGame]
+"""One opening, played with the first agent as side 0 and then as side 1."""
+
+
+def play_game(agents: tuple[Agent, Agent], opening: Opening, seed: int) -> PlayedGame:
+    """`agents` are listed by side."""
+    max_plies = opening.start.game._max_plies - len(opening.moves)
+    with ExitStack() as stack:
+        contestants = []
+        for side, agent in enumerate(agents):
+            contestants.append(agent.join(side, derive_seed(seed, side)))
+            stack.callback(contestants[-1].close)
+        first, second = contestants
+        if isinstance(first, BrainContestant) and isinstance(second, BrainContestant):
+            adjudicates = all(agent.plays_solved_positions_perfectly for agent in agents)
+            trace = play_out(opening.position, (first.brain, second.brain), max_plies, adjudicates)
+            return PlayedGame(opening, tuple(trace.moves.tolist()), trace.outcome, trace.ending)
+        return _referee(contestants, opening, max_plies)
+
+
+def _referee(contestants: list[Contestant], opening: Opening, max_plies: int) -> PlayedGame:
+    position = opening.position
+    moves: list[int] = []
+    while position._outcome == ONGOING:
+        raise_if_stopped()
+        if len(moves) >= max_plies:
+            return PlayedGame(opening, tuple(moves), DRAW, "ply limit")
+        side = position._side
+        moves.append(contestants[side].choose(position))
+        contestants[1 - side].observe(position, moves[-1])
+        position = position._after(moves[-1])
+    return PlayedGame(opening, tuple(moves), position._outcome, "board")
+
+
+def play_pair(agents: tuple[Agent, Agent], deal: tuple[Opening, int]) -> Pair:
+    opening, seed = deal
+    first, second = agents
+    return (
+        play_game((first, second), opening, derive_seed(seed, "game", 0)),
+        play_game((second, first), opening, derive_seed(seed, "game", 1)),
+    )
+
+
+def pair_half_points(pair: Pair) -> int:
+    """The first agent's result over the pair, from 0 to 4: its bin in the pentanomial."""
+    return pair[0].half_points(0) + pair[1].half_points(1)

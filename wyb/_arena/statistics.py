@@ -1,0 +1,53 @@
+"""Elo and its error from counts of results. docs/matches.md gives the formulas.
+
+Counts run from the worst result to the best: three bins for games, or five for pairs.
+"""
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass
+from statistics import NormalDist
+
+Z95 = 1.959964
+NORMALIZED_ELO = 800 / math.log(10)
+_EMPTY_BIN = 0.001  # keeps every logarithm finite
+
+
+@dataclass(frozen=True)
+class Rating:
+    elo: float
+    error95: float
+    los: float
+    nelo: float
+    nelo_error95: float
+
+
+def elo_of(score: float) -> float:
+    score = min(max(score, 0.001), 0.999)
+    return 400 * math.log10(score / (1 - score))
+
+
+def rate(counts: Sequence[float]) -> Rating:
+    filled = [count or _EMPTY_BIN for count in counts]
+    total, games_per_sample = sum(filled), (len(counts) - 1) // 2
+    bins = [(count / total, place / (len(counts) - 1)) for place, count in enumerate(filled)]
+    mean = sum(share * score for share, score in bins)
+    variance = sum(share * (score - mean) ** 2 for share, score in bins)
+    error = math.sqrt(variance / total)
+    return Rating(
+        elo=elo_of(mean),
+        error95=(elo_of(mean + Z95 * error) - elo_of(mean - Z95 * error)) / 2,
+        los=NormalDist().cdf((mean - 0.5) / error),
+        nelo=NORMALIZED_ELO * (mean - 0.5) / math.sqrt(games_per_sample * variance),
+        nelo_error95=Z95 * NORMALIZED_ELO / math.sqrt(games_per_sample * total),
+    )
+
+
+def interval_without_variation(counts: Sequence[float]) -> tuple[float, float]:
+    """Bounds on the mean score when all n samples fell in one bin.
+
+    With 95% confidence, other results have a chance below 1 - 0.05^(1/n). They could be anything.
+    """
+    score = next(place for place, count in enumerate(counts) if count) / (len(counts) - 1)
+    usual = 0.05 ** (1 / sum(counts))
+    return usual * score, usual * score + 1 - usual

@@ -1,0 +1,67 @@
+"""The `wyb` command: a thin shell over the library.
+
+Each module in `commands`, and each `wyb.commands` entry point, holds a Typer app of its own. They
+import the engine only when they run, so that `--help` is instant.
+"""
+
+import importlib
+import logging
+import os
+import pkgutil
+import sys
+from importlib.metadata import entry_points
+from typing import Annotated
+
+import typer
+
+from wyb import WybError, __version__
+from wyb._cli import commands
+
+_INTERRUPTED = 130
+
+
+def _print_version(wanted: bool) -> None:
+    if wanted:
+        print(f"wyb {__version__}")
+        raise typer.Exit
+
+
+def _root(
+    version: Annotated[
+        bool, typer.Option("--version", callback=_print_version, help="Print the version.")
+    ] = False,
+) -> None:
+    """Learn evaluation functions for board games, and find out honestly whether they are better."""
+
+
+def build_app() -> typer.Typer:
+    app = typer.Typer(
+        callback=_root,
+        add_completion=False,
+        no_args_is_help=True,
+        pretty_exceptions_enable=False,
+        rich_markup_mode=None,
+        context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
+    )
+    for entry in entry_points(group="wyb.commands"):
+        app.add_typer(entry.load())
+    for module in pkgutil.iter_modules(commands.__path__):
+        app.add_typer(importlib.import_module(f"{commands.__name__}.{module.name}").commands)
+    return app
+
+
+def main(arguments: list[str] | None = None) -> None:
+    # Games fill the cores; idle BLAS threads would only slow the start and compete with them.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    log, handler = logging.getLogger("wyb"), logging.StreamHandler()
+    log.addHandler(handler)
+    log.setLevel(logging.INFO)
+    try:
+        build_app()(arguments, prog_name="wyb")
+    except WybError as error:
+        print(f"wyb: {error}", file=sys.stderr)
+        sys.exit(2)
+    except KeyboardInterrupt:
+        sys.exit(_INTERRUPTED)
+    finally:
+        log.removeHandler(handler)

@@ -1,0 +1,124 @@
+from typing import TYPE_CHECKING, Annotated, Any
+
+import typer
+
+from wyb._cli import options as o
+from wyb._errors import SettingError
+
+if TYPE_CHECKING:
+    from wyb._agents.agent import Agent
+    from wyb.games._position import Position
+
+commands = typer.Typer()
+
+Ply = Annotated[
+    int | None, typer.Option(help="Actions since the game began, if the board does not say.")
+]
+
+
+def read_position(
+    board: str | None, ply: int | None, game: str | None, size: int | None, option: list[str] | None
+) -> "Position":
+    rules = o.chosen_game(game, size, option)
+    if board is None:
+        if ply is not None:
+            raise SettingError("--ply describes a board; give one with --board")
+        return rules.start()
+    position = rules.read(board, ply)
+    if size is not None and position.game.options["size"] != size:
+        raise SettingError(f"{board} has size {position.game.options['size']}; leave out --size")
+    return position
+
+
+@commands.command()
+def analyse(
+    board: Annotated[str, typer.Argument(metavar="BOARD_FILE")],
+    ply: Ply = None,
+    agent: Annotated[str | None, typer.Option(help=f"{o.AGENT_HELP} [default: champion]")] = None,
+    game: o.GameName = None,
+    size: o.Size = None,
+    option: o.GameOptions = None,
+    features: o.UserFeatures = None,
+    depth: o.Depth = None,
+    nodes: o.Nodes = None,
+    move_time: o.MoveTime = None,
+    clock: o.Clock = None,
+    seed: o.Seed = 0,
+    as_json: o.Json = False,
+) -> None:
+    """The best line, and each feature's share of the score.
+
+    The default limit is one second.
+    """
+    from wyb._agents.analysis import DEFAULT_LIMIT
+    from wyb._agents.spec import default_spec, make_agent
+    from wyb._search.settings import Limit
+
+    position = read_position(board, ply, game, size, option)
+    limit = Limit(depth, nodes, move_time, clock) or DEFAULT_LIMIT
+    chosen = make_agent(agent or default_spec(position.game), position.game, limit, features)
+    fields, lines = _verdict(position) if position.winner else _best_line(chosen, position, seed)
+    fields |= {"legal_actions": len(position.legal_actions()), "winner": position.winner}
+    o.print_result(as_json, fields, "\n".join([str(position), "", *lines]))
+
+
+def _verdict(position: "Position") -> tuple[dict[str, Any], list[str]]:
+    fields: dict[str, Any] = {"action": None, "score": None, "pv": [], "depth": 0, "nodes": 0}
+    text = "The game is a draw" if position.winner == "draw" else f"{position.winner} has won"
+    if hasattr(position.game._rules, "winning_shape"):
+        fields["shape"] = position.game._call("winning_shape", list(position._state))
+        text += "" if position.winner == "draw" else f": {fields['shape']}"
+    return fields | {"features": {}}, [text]
+
+
+def _best_line(agent: "Agent", position: "Position", seed: int) -> tuple[dict[str, Any], list[str]]:
+    from wyb._agents.agent import SearchAgent
+    from wyb._agents.analysis import explain, search_with
+
+    found = search_with(agent, position, seed)
+    score = f"{found.score:+.6g}"
+    if found.forced:
+        score = f"{'wins' if found.forced > 0 else 'loses'} in {abs(found.forced)} plies"
+    lines = [
+        f"{position.turn} to move, with {len(position.legal_actions())} legal actions",
+        f"best:  {found.action}",
+        f"score: {score} (depth {found.depth}, {found.nodes:,} nodes, {found.seconds:.2f} s)",
+        f"line:  {'  '.join(map(str, found.pv))}",
+    ]
+    names = ("action", "score", "pv", "depth", "nodes", "seconds", "forced")
+    fields: dict[str, Any] = {name: getattr(found, name) for name in names} | {"features": {}}
+    if isinstance(agent, SearchAgent):
+        shares = explain(agent.weights, found.leaf if found.evaluated else position, position._side)
+        fields["features"] = {name: each.share for name, each in shares.items()}
+        fields["feature_values"] = {name: each.value for name, each in shares.items()}
+        fields["features_of"] = "leaf" if found.evaluated else "position"
+        where = "at the end of that line" if found.evaluated else "here (the score is exact)"
+        rows = [
+            (
+                name,
+                *("" if x is None else f"{x:.4g}" for x in (each.value, each.weight, each.share)),
+            )
+            for name, each in sorted(shares.items(), key=lambda item: -abs(item[1].share))
+            if each.value != 0
+        ]
+        heading = ("feature", "value", "weight", f"share for {position.turn}")
+        lines += ["", f"The evaluation {where}:", o.columns([heading, *rows])]
+    return fields, lines
+
+
+@commands.command()
+def perft(
+    depth: int,
+    board: Annotated[str | None, typer.Option(metavar="FILE", help="[default: the start]")] = None,
+    ply: Ply = None,
+    game: o.GameName = None,
+    size: o.Size = None,
+    option: o.GameOptions = None,
+    as_json: o.Json = False,
+) -> None:
+    """Count the action sequences of length DEPTH."""
+    from wyb.games._perft import timed_perft
+
+    leaves, seconds = timed_perft(read_position(board, ply, game, size, option), depth)
+    text = f"{leaves:,} leaves in {seconds:.3f} s"
+    o.print_result(as_json, {"leaves": leaves, "seconds": seconds}, text)

@@ -1,0 +1,45 @@
+from typing import Annotated
+
+import typer
+
+from wyb._cli import options as o
+from wyb._errors import SettingError
+
+commands = typer.Typer()
+
+
+@commands.command()
+def bench(
+    agent: Annotated[str | None, typer.Option(help=o.AGENT_HELP)] = None,
+    game: o.GameName = None,
+    size: o.Size = None,
+    option: o.GameOptions = None,
+    features: o.UserFeatures = None,
+    depth: o.Depth = None,
+    as_json: o.Json = False,
+) -> None:
+    """Search fixed positions on one core, and print the speed.
+
+    The node count is the same on every machine.
+    """
+    from wyb._agents.agent import SearchAgent
+    from wyb._agents.spec import default_spec, make_agent
+    from wyb._arena.bench import run_bench
+    from wyb._search.settings import Limit
+
+    rules = o.chosen_game(game, size, option)
+    limit = Limit(depth) or Limit(rules._declared("BENCH_DEPTH", 5))
+    chosen = make_agent(agent or default_spec(rules, "standard"), rules, limit, features)
+    if not isinstance(chosen, SearchAgent):
+        raise SettingError(f"bench measures the searcher, and {chosen.name} has no weights")
+    results = run_bench(chosen)
+    nodes, seconds = sum(each.nodes for each in results), sum(each.seconds for each in results)
+    speed = round(nodes / max(seconds, 1e-9))
+    fields = {
+        "nodes": nodes,
+        "nodes_per_second": speed,
+        "seconds": seconds,
+        "positions": len(results),
+    }
+    text = f"{nodes:,} nodes in {seconds:.2f} s at {chosen.limit}: {speed:,} nodes/s"
+    o.print_result(as_json, fields, text)

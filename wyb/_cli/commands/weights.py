@@ -1,0 +1,108 @@
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from wyb._cli import options as o
+from wyb._errors import WeightsError
+
+if TYPE_CHECKING:
+    from wyb._weights.weights import Weights
+
+commands = typer.Typer()
+_group = typer.Typer(no_args_is_help=True, help="Read, compare and convert weights.")
+commands.add_typer(_group, name="weights")
+
+Agent = Annotated[str, typer.Argument(help=o.AGENT_HELP)]
+
+
+def _load(spec: str, game: str | None, size: int | None, features: str | None) -> "Weights":
+    """Unless a size is asked for, the file's own stands."""
+    from wyb._agents.spec import weights_of
+
+    return weights_of(spec, game if size is None else o.chosen_game(game, size, None), features)
+
+
+@_group.command()
+def show(
+    agent: Agent,
+    game: o.GameName = None,
+    size: o.Size = None,
+    features: o.UserFeatures = None,
+    as_json: o.Json = False,
+) -> None:
+    """Print each named weight."""
+    weights = _load(agent, game, size, features)
+    tables = {
+        name: {
+            "size": span.stop - span.start,
+            "nonzero": int(weights._vectors[:, span].any(0).sum()),
+        }
+        for name, span in weights._space.table_slices.items()
+    }
+    fields = {
+        "name": weights.name,
+        "game": weights.game.name,
+        "options": dict(weights.game.options),
+        "features": weights.features,
+        "scale": weights.scale,
+        "provenance": dict(weights.provenance),
+        "weights": weights.values,
+        "tables": tables,
+    }
+    lines = [f"{weights.name}: {weights.features} features for {weights.game.name}"]
+    lines += [f"  {key}: {text}" for key, text in weights.provenance.items()]
+    rows: list[tuple[str, ...]] = [(name, f"{value:.6g}") for name, value in weights.values.items()]
+    rows += [
+        (name, f"{each['nonzero']:,} of {each['size']:,} set") for name, each in tables.items()
+    ]
+    o.print_result(as_json, fields, "\n".join([*lines, "", o.columns(rows)]))
+
+
+@_group.command()
+def diff(
+    first: Annotated[str, typer.Argument(metavar="A", help=o.AGENT_HELP)],
+    second: Annotated[str, typer.Argument(metavar="B")],
+    game: o.GameName = None,
+    size: o.Size = None,
+    features: o.UserFeatures = None,
+    as_json: o.Json = False,
+) -> None:
+    """Print the weights that differ, the largest change first."""
+    from wyb._weights.comparison import compare
+
+    before, after = (_load(spec, game, size, features) for spec in (first, second))
+    changes, tables = compare(before, after)
+    rows = [
+        (name, *("-" if value is None else f"{value:.6g}" for value in change))
+        for name, change in changes.items()
+    ]
+    rows += [(name, "", "", f"{count:,} entries") for name, count in tables.items()]
+    text = o.columns([("weight", first, second, "change"), *rows]) if rows else "No differences."
+    fields = {"weights": {name: each._asdict() for name, each in changes.items()}, "tables": tables}
+    o.print_result(as_json, fields, text)
+
+
+@_group.command()
+def convert(
+    agent: Agent,
+    classic_files: Annotated[Path, typer.Option(metavar="DIR", help="The folder to write to.")],
+    as_json: o.Json = False,
+) -> None:
+    """Write white_weights.xml and black_weights.xml for the 2018 program."""
+    from wyb._files import check_writable, write_atomically
+    from wyb._weights.writing import to_classic_xml
+
+    weights = _load(agent, "wyb", None, None)
+    if weights.features != "classic":
+        raise WeightsError(
+            f"the 2018 program has only the classic features, and {agent} uses "
+            f"{weights.features}; train with --features classic or --init classic"
+        )
+    paths = [classic_files / f"{side}_weights.xml" for side in weights.game.sides]
+    for path in paths:
+        check_writable(path)
+    for side, path in enumerate(paths):
+        values = weights._vectors[weights._row(side)].tolist()
+        write_atomically(path, to_classic_xml(weights.name, values))
+    o.print_result(as_json, {"files": list(map(str, paths))}, f"Wrote {paths[0]} and {paths[1]}")

@@ -1,0 +1,73 @@
+"""Reading users' files within a size limit, and writing ours atomically."""
+
+import os
+import secrets
+from pathlib import Path
+
+from wyb._errors import SettingError, WybError
+
+PathLike = str | os.PathLike[str]
+
+
+def read_bytes(path: PathLike, limit: int, error: type[WybError]) -> bytes:
+    try:
+        with Path(path).open("rb") as file:
+            data = file.read(limit + 1)
+    except OSError as cause:
+        raise error(f"{path}: cannot read it: {cause.strerror}") from None
+    if len(data) > limit:
+        raise error(f"{path}: larger than the limit of {limit:,} bytes; is it the right file?")
+    return data
+
+
+def read_text(path: PathLike, limit: int, error: type[WybError]) -> str:
+    try:
+        return read_bytes(path, limit, error).decode("utf-8-sig")
+    except UnicodeDecodeError:
+        raise error(f"{path}: not UTF-8 text; save it as UTF-8") from None
+
+
+def write_atomically(path: PathLike, data: bytes) -> None:
+    """Replace `path` whole or not at all: a crash or a full disk leaves the earlier file."""
+    target = Path(path).resolve()  # write through a link rather than replace it
+    draft = _draft_beside(target)
+    try:
+        _refuse_special(path)
+        target.parent.mkdir(parents=True, exist_ok=True)
+        try:
+            with draft.open("xb") as file:
+                file.write(data)
+                file.flush()
+                os.fsync(file.fileno())
+            draft.replace(target)
+        finally:
+            draft.unlink(missing_ok=True)
+    except OSError as cause:
+        raise _unwritable(path, cause) from None
+
+
+def check_writable(path: PathLike) -> None:
+    """Fail now, before any long work, if `write_atomically` would fail later."""
+    target = Path(path).resolve()
+    try:
+        _refuse_special(path)
+        target.parent.mkdir(parents=True, exist_ok=True)
+        draft = _draft_beside(target)
+        draft.touch(exist_ok=False)
+        draft.unlink()
+    except OSError as cause:
+        raise _unwritable(path, cause) from None
+
+
+def _draft_beside(target: Path) -> Path:
+    return target.parent / f".wyb-{secrets.token_hex(6)}.tmp"
+
+
+def _refuse_special(path: PathLike) -> None:
+    if Path(path).exists() and not Path(path).is_file():
+        raise SettingError(f"cannot write {path}: it is a folder or a device; name a file")
+
+
+def _unwritable(path: PathLike, cause: OSError) -> SettingError:
+    reason = "part of the path is a file" if isinstance(cause, FileExistsError) else cause.strerror
+    return SettingError(f"cannot write {path}: {reason}; choose another path or make room")

@@ -1,0 +1,157 @@
+"""Everything that a kernel can reach, and a fingerprint of it.
+
+Numba's own cache notices edits to one file only. The fingerprint covers the code of every
+function and the value of every constant that ends up in the machine code, wherever it is
+defined, so an edited kernel is never served stale.
+"""
+
+import hashlib
+import sys
+from array import array
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, field
+from functools import cache
+from pathlib import Path
+from types import CodeType, FunctionType, ModuleType, SimpleNamespace
+from typing import Any, get_type_hints
+
+import numpy as np
+
+from wyb import kernel
+from wyb._native import memory
+
+_LIBRARIES = sys.stdlib_module_names | {"numpy", "numba"}
+
+
+@dataclass(frozen=True)
+class Checked:
+    """A user's function: it and all that it calls get bounds checks and inferred types."""
+
+    function: Any
+
+
+@dataclass(eq=False)
+class Node:
+    """A function, with what each of its global and enclosed names stands for."""
+
+    function: FunctionType
+    checked: bool
+    annotations: dict[str, Any] = field(default_factory=dict)
+    names: dict[str, Any] = field(default_factory=dict)
+    recursive: bool = False
+    fingerprint: str = ""
+
+
+def trace(function: Any, substitutes: Mapping[Any, Any]) -> Node:
+    """The graph under `function`, with placeholder functions, modules and types replaced."""
+    return _Tracer(substitutes).resolve(function, checked=False, attributes=[])
+
+
+class _Tracer:
+    def __init__(self, substitutes: Mapping[Any, Any]) -> None:
+        self.substitutes = {id(old): new for old, new in substitutes.items()}
+        self.nodes: dict[tuple[FunctionType, bool], Node] = {}
+
+    def resolve(self, value: Any, checked: bool, attributes: list[str]) -> Any:
+        value = self.substitutes.get(id(value), value)
+        if isinstance(value, Checked):
+            value, checked = value.function, True
+        value = getattr(value, "py_func", value)  # a user may have applied numba.njit already
+        if isinstance(value, FunctionType) and not _is_primitive(value):
+            return self._node(value, checked)
+        if isinstance(value, SimpleNamespace) or (
+            isinstance(value, ModuleType) and not _in_library(value.__name__)
+        ):
+            members = {name: vars(value)[name] for name in attributes if name in vars(value)}
+            return SimpleNamespace(
+                **{name: self.resolve(each, checked, []) for name, each in members.items()}
+            )
+        return _as_constant(value)
+
+    def _node(self, function: FunctionType, checked: bool) -> Node:
+        if known := self.nodes.get((function, checked)):
+            known.recursive |= not known.fingerprint
+            return known
+        node = self.nodes[function, checked] = Node(function, checked)
+        if not checked:
+            hints = get_type_hints(function).items()
+            node.annotations = {name: self.substitutes.get(id(hint), hint) for name, hint in hints}
+        used = sorted({name for code in _codes(function.__code__) for name in code.co_names})
+        visible = {
+            name: function.__globals__[name] for name in used if name in function.__globals__
+        }
+        cells = (cell.cell_contents for cell in function.__closure__ or ())
+        visible.update(zip(function.__code__.co_freevars, cells, strict=True))
+        node.names = {name: self.resolve(value, checked, used) for name, value in visible.items()}
+        parts = (function.__code__, function.__defaults__, checked, node.annotations, node.names)
+        node.fingerprint = _digest(_toolchain(), _describe(parts))
+        return node
+
+
+def _in_library(module: str | None) -> bool:
+    return (module or "").partition(".")[0] in _LIBRARIES
+
+
+def _is_primitive(function: FunctionType) -> bool:
+    module = function.__module__
+    return module in (kernel.__name__, memory.__name__) or _in_library(module)
+
+
+def _as_constant(value: Any) -> Any:
+    """Tables of numbers become arrays, which Numba embeds in the code."""
+    if isinstance(value, bytes):
+        return np.frombuffer(value, np.uint8)
+    if isinstance(value, array):
+        return np.array(value)
+    if type(value) in (list, tuple):
+        try:
+            table = np.array(value)
+        except ValueError:  # ragged
+            return value
+        mixed = table.dtype.kind == "f" and table.ndim > 1 and isinstance(value[0], tuple)
+        return table if table.dtype.kind in "bif" and not mixed else value
+    return value
+
+
+def _codes(code: CodeType) -> Iterator[CodeType]:
+    yield code
+    for constant in code.co_consts:
+        if isinstance(constant, CodeType):
+            yield from _codes(constant)
+
+
+def _describe(value: Any) -> str:
+    match value:
+        case Node():
+            return value.fingerprint or value.function.__qualname__  # a recursive call
+        case CodeType():
+            body = value.co_code, value.co_exceptiontable, value.co_consts, value.co_names
+            return _describe((*body, value.co_argcount, value.co_freevars))
+        case np.ndarray():
+            return _digest(f"{value.dtype}{value.shape}", value.tobytes())
+        case SimpleNamespace():
+            return _describe(vars(value))
+        case dict():
+            return _describe(tuple(value.items()))
+        case tuple() | list():
+            return f"({','.join(map(_describe, value))})"
+        case type() if issubclass(value, memory.Struct):
+            methods = [each.__code__ for each in vars(value).values() if type(each) is FunctionType]
+            return _describe((value.__name__, value.fields, methods))
+        case FunctionType():
+            return f"{value.__module__}.{value.__qualname__}"
+        case ModuleType():
+            return value.__name__
+    return repr(value)
+
+
+@cache
+def _toolchain() -> bytes:
+    """The files that decide what machine code a given kernel becomes."""
+    here = Path(__file__).parent
+    return _digest(*((here / name).read_bytes() for name in ("link.py", "lowering.py"))).encode()
+
+
+def _digest(*parts: str | bytes) -> str:
+    joined = b"\0".join(part.encode() if isinstance(part, str) else part for part in parts)
+    return hashlib.sha256(joined).hexdigest()[:20]

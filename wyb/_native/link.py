@@ -1,0 +1,138 @@
+"""Compiles a traced kernel with Numba, or loads it from the cache.
+
+Each function is compiled from a copy whose globals point to compiled copies of its callees. The
+original stays plain Python, and one searcher source serves every game with direct, inlined calls.
+"""
+
+import logging
+import os
+from collections.abc import Iterator
+from contextlib import contextmanager
+from types import CellType, FunctionType, ModuleType, SimpleNamespace
+from typing import Any
+
+import numba
+import platformdirs
+from numba.core import event
+
+from wyb._native import lowering, memory
+from wyb._native.graph import Node
+
+_log = logging.getLogger("wyb")
+_helpers: dict[str, Any] = {}
+
+
+def build(node: Node, label: str) -> tuple[Any, int]:
+    """A Python callable that releases the GIL, and the address that kernels can call."""
+    copy = _copy(node)
+    dispatcher = numba.njit(copy, nogil=True, no_cfunc_wrapper=True, **_options(node))
+    _enable_cache(dispatcher)
+
+    class OnCacheMiss(event.Listener):
+        def on_start(self, started: Any) -> None:
+            if started.data["dispatcher"] is dispatcher:
+                _log.info("Compiling %s (once: the result is cached)", label)
+                _bind(copy, node)
+
+        def on_end(self, ended: Any) -> None:
+            pass
+
+    with event.install_listener("numba:compile", OnCacheMiss()):
+        try:
+            dispatcher.compile(_signature(node))
+        except OSError as cause:  # the code is ready, and only saving it failed
+            if not dispatcher.overloads:
+                raise
+            _log.warning("Cannot cache compiled code: %s", cause.strerror)
+    (result,) = dispatcher.overloads.values()
+    _helpers[f"entry {node.fingerprint}"] = dispatcher  # keeps the machine code alive
+    return result.entry_point, result.library.get_pointer_to_function(result.fndesc.llvm_func_name)
+
+
+def _helper(node: Node) -> Any:
+    if node.fingerprint not in _helpers:
+        copy = _copy(node)
+        dispatcher = _helpers[node.fingerprint] = numba.njit(
+            copy,
+            no_cpython_wrapper=True,
+            no_cfunc_wrapper=True,
+            forceinline=not node.recursive,
+            **_options(node),
+        )
+        try:
+            _bind(copy, node)
+            # A signature stops Numba from compiling a version for each literal argument.
+            if signature := _signature(node):
+                dispatcher.compile(signature)
+                dispatcher.disable_compile()
+        except BaseException:
+            del _helpers[node.fingerprint]
+            raise
+    return _helpers[node.fingerprint]
+
+
+def _options(node: Node) -> dict[str, Any]:
+    if node.checked:
+        return {"boundscheck": True}
+    # No allocation or reference counting. No fastmath either: it makes results vary by processor.
+    return {"_nrt": False, "error_model": "numpy"}
+
+
+def _signature(node: Node) -> Any:
+    code = node.function.__code__
+    parameters = code.co_varnames[: code.co_argcount]
+    kinds = tuple(lowering.numba_type(node.annotations.get(name)) for name in parameters)
+    result = lowering.numba_type(node.annotations.get("return"))
+    if node.checked or None in kinds:
+        return None
+    return kinds if result is None else result(*kinds)
+
+
+def _copy(node: Node) -> FunctionType:
+    original = node.function
+    cells = tuple(CellType() for _ in original.__code__.co_freevars)
+    scope = {"__name__": __name__, "__builtins__": original.__builtins__}
+    copy = FunctionType(original.__code__, scope, None, original.__defaults__, cells)
+    # The name decides both the cache file and the linker's symbol, so it must be unique.
+    copy.__qualname__ = f"{original.__name__}_{node.fingerprint}"
+    return copy
+
+
+def _bind(copy: FunctionType, node: Node) -> None:
+    copy.__globals__.update({name: _compiled(value) for name, value in node.names.items()})
+    for name, cell in zip(copy.__code__.co_freevars, copy.__closure__ or (), strict=True):
+        cell.cell_contents = copy.__globals__[name]
+
+
+def _compiled(value: Any) -> Any:
+    match value:
+        case Node():
+            return _helper(value)
+        case FunctionType():
+            return lowering.PRIMITIVES.get(value, value)
+        case type() if issubclass(value, memory.Struct):
+            return lowering.StructType(value)
+        case SimpleNamespace():
+            module = ModuleType("namespace")
+            vars(module).update({name: _compiled(each) for name, each in vars(value).items()})
+            return module
+    return value
+
+
+def _enable_cache(dispatcher: Any) -> None:
+    folder = os.environ.get("WYB_CACHE_DIR") or numba.config.CACHE_DIR
+    with _numba_cache_in(folder or platformdirs.user_cache_dir("wyb")):
+        try:
+            dispatcher.enable_caching()
+        except RuntimeError:
+            _log.warning("No writable folder for compiled code: set WYB_CACHE_DIR to one")
+
+
+@contextmanager
+def _numba_cache_in(folder: str) -> Iterator[None]:
+    """Other users of Numba in this process keep their own setting."""
+    before, numba.config.CACHE_DIR = numba.config.CACHE_DIR, folder
+    try:
+        yield
+    finally:
+        numba.config.CACHE_DIR = before

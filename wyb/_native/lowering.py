@@ -1,0 +1,230 @@
+"""Teaches Numba the structs and primitives of `memory` and `wyb.kernel`."""
+
+from collections.abc import Callable
+from typing import Any
+
+from llvmlite import ir
+from numba import types
+from numba.core import cgutils
+from numba.core.imputils import lower_getattr_generic, lower_setattr_generic
+from numba.core.typing.templates import AttributeTemplate
+from numba.extending import (
+    NativeValue,
+    infer_getattr,
+    intrinsic,
+    models,
+    overload_method,
+    register_model,
+    unbox,
+)
+
+from wyb import kernel
+from wyb._native import memory
+
+WORD = ir.IntType(64)
+INT32 = ir.IntType(32)
+WORDS = types.CPointer(types.int64)
+FLOATS = types.CPointer(types.float64)
+
+_PLAIN_TYPES: dict[object, Any] = {
+    int: types.int64,
+    float: types.float64,
+    bool: types.boolean,
+    type(None): types.none,
+    memory.Words: WORDS,
+    memory.Floats: FLOATS,
+}
+
+
+def numba_type(annotation: Any) -> Any:
+    """The type that an annotation stands for, or None if Numba should infer it."""
+    if isinstance(annotation, type) and issubclass(annotation, memory.Struct):
+        return StructType(annotation)
+    return _PLAIN_TYPES.get(annotation)
+
+
+class StructType(types.Type):
+    """A pointer to a `memory.Struct`, whose every field takes one word."""
+
+    def __init__(self, record: type[memory.Struct]) -> None:
+        self.record = record
+        super().__init__(f"{record.__module__}.{record.__name__}")
+
+
+register_model(StructType)(models.OpaqueModel)
+
+
+@unbox(StructType)
+def _unbox_address(kind: Any, address: Any, unboxer: Any) -> Any:
+    return NativeValue(unboxer.pyapi.long_as_voidptr(address))
+
+
+@infer_getattr
+class _StructFields(AttributeTemplate):
+    key = StructType
+
+    def generic_resolve(self, struct: StructType, name: str) -> Any:
+        return numba_type(struct.record.fields.get(name))
+
+
+def _locate(context: Any, builder: Any, struct: StructType, base: Any, name: str) -> Any:
+    """A field's type, and a typed pointer to it."""
+    kind = numba_type(struct.record.fields[name])
+    slot = WORD(list(struct.record.fields).index(name))
+    word = builder.gep(builder.bitcast(base, WORD.as_pointer()), [slot], inbounds=True)
+    return kind, builder.bitcast(word, context.get_data_type(kind).as_pointer())
+
+
+@lower_getattr_generic(StructType)
+def _get_field(context: Any, builder: Any, struct: StructType, base: Any, name: str) -> Any:
+    return context.unpack_value(builder, *_locate(context, builder, struct, base, name))
+
+
+@lower_setattr_generic(StructType)
+def _set_field(context: Any, builder: Any, signature: Any, arguments: Any, name: str) -> None:
+    kind, pointer = _locate(context, builder, signature.args[0], arguments[0], name)
+    value = context.cast(builder, arguments[1], signature.args[1], kind)
+    context.pack_value(builder, kind, value, pointer)
+
+
+@overload_method(StructType, "add", strict=False, jit_options={"forceinline": True, "_nrt": False})
+def _add(self: Any, index: Any, value: Any) -> Any:
+    """Lets a struct with an `add` method serve as `wyb.kernel.Features`."""
+    return getattr(self.record, "add", None)
+
+
+PRIMITIVES: dict[Callable[..., Any], Any] = {}
+
+
+def _implements(function: Callable[..., Any]) -> Callable[[Any], None]:
+    def register(definition: Any) -> None:
+        PRIMITIVES[function] = intrinsic(definition)
+
+    return register
+
+
+@_implements(kernel.popcount)
+def _popcount(typing: Any, bits: Any) -> Any:
+    return types.int64(types.int64), lambda _, builder, __, values: builder.ctpop(values[0])
+
+
+@_implements(kernel.lowest_bit)
+def _lowest_bit(typing: Any, bits: Any) -> Any:
+    def generate(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+        index = builder.cttz(values[0], cgutils.true_bit)
+        return builder.select(builder.icmp_signed("==", values[0], WORD(0)), WORD(-1), index)
+
+    return types.int64(types.int64), generate
+
+
+@_implements(memory.advance)
+def _advance(typing: Any, start: Any, count: Any) -> Any:
+    def generate(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+        return builder.gep(values[0], [values[1]], inbounds=True)
+
+    return start(start, types.int64), generate
+
+
+@_implements(memory.on_stack)
+def _on_stack(typing: Any, kind: Any) -> Any:
+    struct = kind.instance_type
+
+    def generate(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+        space = cgutils.alloca_once(builder, ir.ArrayType(WORD, len(struct.record.fields)))
+        return builder.bitcast(space, context.get_value_type(struct))
+
+    return struct(kind), generate
+
+
+@_implements(memory.as_floats)
+def _as_floats(typing: Any, start: Any) -> Any:
+    def generate(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+        return builder.bitcast(values[0], context.get_value_type(FLOATS))
+
+    return FLOATS(WORDS), generate
+
+
+@_implements(memory.prefetch)
+def _prefetch(typing: Any, start: Any) -> Any:
+    def generate(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+        prototype = ir.FunctionType(ir.VoidType(), [values[0].type, INT32, INT32, INT32])
+        function = cgutils.get_or_insert_function(builder.module, prototype, "llvm.prefetch.p0")
+        for_reading, keep_close, data_cache = INT32(0), INT32(3), INT32(1)
+        builder.call(function, [values[0], for_reading, keep_close, data_cache])
+        return context.get_dummy_value()
+
+    return types.none(WORDS), generate
+
+
+@_implements(memory.keep)
+def _keep(typing: Any, start: Any) -> Any:
+    def generate(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+        prototype = ir.FunctionType(ir.VoidType(), [values[0].type])
+        builder.asm(prototype, "", "r,~{memory}", values, side_effect=True)
+        return context.get_dummy_value()
+
+    return types.none(WORDS), generate
+
+
+def _array_over(readonly: bool) -> Any:
+    def definition(typing: Any, start: Any, size: Any) -> Any:
+        kind = types.Array(types.int64, 1, "C", readonly=readonly)
+
+        def generate(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+            view = context.make_array(kind)(context, builder)
+            context.populate_array(view, values[0], [values[1]], [WORD(8)], WORD(8), None)
+            return view._getvalue()
+
+        return kind(WORDS, types.int64), generate
+
+    return definition
+
+
+_implements(memory.readable)(_array_over(readonly=True))
+_implements(memory.writable)(_array_over(readonly=False))
+
+
+@_implements(memory.load_flag)
+def _load_flag(typing: Any, flag: Any) -> Any:
+    def generate(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+        return builder.load_atomic(values[0], "monotonic", 8)
+
+    return types.int64(WORDS), generate
+
+
+@_implements(memory.read_clock)
+def _read_clock(typing: Any, clock: Any) -> Any:
+    def generate(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+        timespec = cgutils.alloca_once(builder, ir.ArrayType(WORD, 2))
+        prototype = ir.FunctionType(INT32, [INT32, timespec.type])
+        function = cgutils.get_or_insert_function(builder.module, prototype, "clock_gettime")
+        builder.call(function, [builder.trunc(values[0], INT32), timespec])
+        parts = cgutils.unpack_tuple(builder, builder.load(timespec))
+        seconds, nanoseconds = (builder.sitofp(part, ir.DoubleType()) for part in parts)
+        return builder.fadd(seconds, builder.fmul(nanoseconds, ir.DoubleType()(1e-9)))
+
+    return types.float64(types.int64), generate
+
+
+def _call_returning(result: Any) -> Any:
+    def definition(typing: Any, address: Any, *arguments: Any) -> Any:
+        kinds = [types.unliteral(argument) for argument in arguments]
+
+        def generate(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+            prototype = context.call_conv.get_function_type(result, kinds)
+            function = builder.inttoptr(values[0], prototype.as_pointer())
+            passed = cgutils.unpack_tuple(builder, values[1])
+            status, value = context.call_conv.call_function(
+                builder, function, result, kinds, passed
+            )
+            with cgutils.if_unlikely(builder, status.is_error):
+                context.call_conv.return_status_propagate(builder, status)
+            return value
+
+        return result(types.int64, types.StarArgTuple.from_types(kinds)), generate
+
+    return definition
+
+
+_implements(memory.call_for_int)(_call_returning(types.int64))
+_implements(memory.call_for_float)(_call_returning(types.float64))

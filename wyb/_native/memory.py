@@ -1,0 +1,133 @@
+"""What the engine's own kernels work with: raw arrays, C-like structs and a few primitives.
+
+Kernels get bare pointers rather than NumPy arrays, so nothing is reference-counted and a call
+passes one register for each argument. Nothing here imports Numba: `lowering` gives each
+primitive its machine code.
+"""
+
+from array import array
+from typing import Any, ClassVar, TypeVar, get_type_hints
+
+import numpy as np
+
+from wyb.kernel import State
+
+Words = State
+"""A pointer to 64-bit integers. From Python, pass a contiguous int64 array."""
+
+Floats = list[float]
+"""A pointer to doubles. From Python, pass a contiguous float64 array."""
+
+
+class Struct:
+    """A record that Python and kernels share. Annotate its fields, as in a dataclass.
+
+    A field is an int, bool, float, Words, Floats or another Struct, and starts at zero. The
+    record keeps alive whatever it points to.
+    """
+
+    fields: ClassVar[dict[str, type]]
+
+    def __init_subclass__(cls) -> None:
+        cls.fields = {name: kind for name, kind in get_type_hints(cls).items() if name != "fields"}
+        for slot, (name, kind) in enumerate(cls.fields.items()):
+            setattr(cls, name, _field(slot, kind))
+
+    def __init__(self, **values: object) -> None:
+        self._words = array("q", bytes(8 * len(self.fields)))
+        self._floats = memoryview(self._words).cast("B").cast("d")
+        self._targets: dict[int, object] = {}
+        self.address = self._words.buffer_info()[0]
+        for name, value in values.items():
+            getattr(type(self), name).fset(self, value)
+
+
+def _field(slot: int, kind: type) -> property:
+    def set_word(record: Struct, value: int) -> None:
+        record._words[slot] = int(value)
+
+    def set_float(record: Struct, value: float) -> None:
+        record._floats[slot] = float(value)
+
+    def set_pointer(record: Struct, target: Any) -> None:
+        record._targets[slot] = target
+        record._words[slot] = address_of(target, kind)
+
+    if kind in (int, bool):
+        return property(lambda record: kind(record._words[slot]), set_word)
+    if kind is float:
+        return property(lambda record: record._floats[slot], set_float)
+    return property(lambda record: record._targets[slot], set_pointer)
+
+
+def address_of(target: Any, kind: type) -> int:
+    if isinstance(target, Struct):
+        return target.address
+    if (
+        target.dtype != (np.float64 if kind == Floats else np.int64)
+        or not target.flags.c_contiguous
+    ):
+        raise TypeError(f"a kernel cannot read a {target.dtype} array as {kind.__name__}")
+    return target.ctypes.data
+
+
+def words(*shape: int) -> np.ndarray:
+    return np.zeros(shape, np.int64)
+
+
+_Record = TypeVar("_Record", bound=Struct)
+
+
+def advance(start: Any, count: int) -> Any:
+    """The pointer `count` elements further on."""
+    raise NotImplementedError("compiled code only")
+
+
+def on_stack(kind: type[_Record]) -> _Record:
+    """An uninitialised struct that lives until the kernel returns, in registers if it can."""
+    raise NotImplementedError("compiled code only")
+
+
+def as_floats(start: Words) -> Floats:
+    """The same memory, read as doubles."""
+    raise NotImplementedError("compiled code only")
+
+
+def prefetch(start: Words) -> None:
+    """Start loading this memory into the processor's cache."""
+    raise NotImplementedError("compiled code only")
+
+
+def keep(start: Words) -> None:
+    """Make the optimiser assume that this memory is read, so that it drops no store to it."""
+    raise NotImplementedError("compiled code only")
+
+
+def readable(start: Words, size: int) -> Any:
+    """A read-only array over the memory, for code that is compiled with bounds checks."""
+    raise NotImplementedError("compiled code only")
+
+
+def writable(start: Words, size: int) -> Any:
+    """An array over the memory, for code that is compiled with bounds checks."""
+    raise NotImplementedError("compiled code only")
+
+
+def load_flag(flag: Words) -> int:
+    """Read a word that another thread may set. A plain read would be hoisted out of its loop."""
+    raise NotImplementedError("compiled code only")
+
+
+def read_clock(clock: int) -> float:
+    """Seconds on one of the `time.CLOCK_*` clocks."""
+    raise NotImplementedError("compiled code only")
+
+
+def call_for_int(address: int, *arguments: object) -> int:
+    """Call a separately compiled kernel by its address. Its exceptions pass through."""
+    raise NotImplementedError("compiled code only")
+
+
+def call_for_float(address: int, *arguments: object) -> float:
+    """As `call_for_int`, for a kernel that returns a float."""
+    raise NotImplementedError("compiled code only")

@@ -1,0 +1,82 @@
+"""What the compiled and the reference searcher share, so that they search the same tree.
+
+Scores are in units of the largest weight and from the mover's view. A win in n plies from the root
+scores WIN - n, and evaluations are clamped far below that, so a win outranks any weights.
+"""
+
+from __future__ import annotations
+
+MAX_DEPTH = 60
+MAX_PLY = 100  # the rest is room for quiescence
+
+WIN = 1e9
+DECIDED = WIN - 100_000  # any score beyond this is a forced result
+LARGEST_EVALUATION = WIN / 2
+INFINITY = 2 * WIN
+SCOUT_WINDOW = 1e-6  # any narrow window is sound; this one survives being added to WIN
+
+SLOTS = 4096
+HISTORY_LIMIT = 1 << 14
+
+# A move's rank is its tier, then its score, then its history (or, at the root, the tie-break).
+TABLE_TIER, NOISY_TIER, FIRST_KILLER_TIER, SECOND_KILLER_TIER = 4 << 45, 3 << 45, 2 << 45, 1 << 45
+SCORE_STEP = 1 << 23
+LARGEST_MOVE_SCORE = 1_000_000
+BASE_RANK = (1 << 20) * SCORE_STEP + HISTORY_LIMIT  # keeps every rank positive
+HEURISTIC_RESOLUTION = 256
+
+BY_HISTORY, BY_ACTION, BY_HEURISTIC, UNORDERED = range(4)
+
+
+def slot_of(move: int) -> int:
+    """A short name for a move. It only ever guides ordering, so a clash is harmless."""
+    return (move ^ move >> 12 ^ move >> 24) & (SLOTS - 1)
+
+
+def next_tie_seed(seed: int) -> int:
+    return (seed * 1103515245 + 12345) & 0x7FFFFFFF
+
+
+def tie_break(seed: int, move: int) -> int:
+    """A seeded order for the root, since always taking the first of equal moves plays badly."""
+    mixed = (seed ^ (slot_of(move) * 0x2545F491 & 0x7FFFFFFF)) * 0x5851F42D
+    return ((mixed ^ mixed >> 29) & 0x7FFFFFFF) * 0x4C957F2D >> 24 & 0x3FFFFF
+
+
+def heuristic_score(value: float) -> int:
+    return int(max(-LARGEST_MOVE_SCORE, min(value * HEURISTIC_RESOLUTION, LARGEST_MOVE_SCORE)))
+
+
+def rewarded(history: int, bonus: int) -> int:
+    """Old results fade as new ones arrive, which keeps a history within HISTORY_LIMIT."""
+    return history + bonus - (history * abs(bonus) >> 14)
+
+
+def history_bonus(depth: int) -> int:
+    return min(32 * depth * depth, 2048)
+
+
+def greedy_width(count: int) -> int:
+    """How many of its best-looking moves the 2018 program searches."""
+    return min(count, 12) if count < 20 else count // 2
+
+
+def late_move_reduction(depth: int, tried: int) -> int:
+    """Plies to take off a quiet move that comes late. If it looks good, it is searched again."""
+    if depth < 3 or tried < 3:
+        return 0
+    return min(1 + (tried >= 6) + (tried >= 14 and depth >= 6), depth - 2)
+
+
+def solved_score(result: int, ply: int) -> float:
+    """A game's `exact_result`, as a score."""
+    if result == 0:
+        return 0.0
+    return WIN - ply - result if result > 0 else ply - result - WIN
+
+
+def shifted(score: float, plies: int) -> float:
+    """A forced result that is `plies` nearer. The table counts from its node, not the root."""
+    if score > DECIDED:
+        return score + plies
+    return score - plies if score < -DECIDED else score

@@ -1,0 +1,156 @@
+"""Monte Carlo tree search with UCB1 and uniformly random playouts, and plain random play."""
+
+import math
+
+import numpy as np
+
+from wyb._native.memory import Floats, Struct, Words, load_flag, words
+from wyb._native.random import random_below
+from wyb._search.seat import Brain, Seat, begin_turn, elapsed, end_turn, new_seat
+from wyb._search.settings import Limit
+from wyb.games import _contract as rules
+from wyb.games._game import Game
+from wyb.games._states import adjudicated, copy_state, pick_random_move
+from wyb.kernel import DRAW, ONGOING
+
+SIMULATIONS_PER_DEPTH = 1000  # a depth limit means nothing to MCTS, so it becomes a budget
+_MAX_NODES = 2_000_000  # a full tree stops growing, and its playouts go on
+_EXPLORATION = math.sqrt(2)
+
+
+class Tree(Struct):
+    seat: Seat
+    max_simulations: int
+    max_plies: int
+    generator: Words
+    state: Words
+    moves: Words
+    path: Words  # the nodes of one descent
+    movers: Words  # the side that moved into each of them
+
+    capacity: int
+    node_count: int
+    simulations: int
+    # By node. A node's children stand together, and are first visited in their shuffled order.
+    move: Words
+    first_child: Words
+    child_count: Words
+    visits: Words
+    points: Floats  # for the side that moved into the node
+
+
+def _expand(tree: Tree, node: int) -> None:
+    count = rules.candidate_moves(tree.state, tree.moves)
+    first = tree.node_count
+    if first + count > tree.capacity:
+        return
+    for index in range(count):
+        swap = first + random_below(tree.generator, index + 1)
+        tree.move[first + index] = tree.move[swap]
+        tree.move[swap] = tree.moves[index]
+        tree.child_count[first + index] = tree.visits[first + index] = 0
+        tree.points[first + index] = 0.0
+    tree.first_child[node], tree.child_count[node] = first, count
+    tree.node_count += count
+
+
+def _select(tree: Tree, node: int) -> int:
+    first = tree.first_child[node]
+    spread = _EXPLORATION * math.sqrt(math.log(tree.visits[node] + 1))
+    best, best_bound = first, -1.0
+    for child in range(first, first + tree.child_count[node]):
+        visits = tree.visits[child]
+        if visits == 0:
+            return child
+        bound = (tree.points[child] + spread * math.sqrt(visits)) / visits
+        if bound > best_bound:
+            best, best_bound = child, bound
+    return best
+
+
+def _play_out(tree: Tree) -> int:
+    for _ in range(tree.max_plies):
+        result = adjudicated(tree.state)
+        if result != ONGOING:
+            return result
+        rules.play(tree.state, pick_random_move(tree.state, tree.moves, tree.generator))
+    return DRAW
+
+
+def _simulate(tree: Tree) -> None:
+    copy_state(tree.seat.state, tree.state, tree.seat.size)
+    node = length = 0
+    while length < tree.max_plies and (node == 0 or adjudicated(tree.state) == ONGOING):
+        if tree.child_count[node] == 0 and (node == 0 or tree.visits[node] > 0):
+            _expand(tree, node)
+        if tree.child_count[node] == 0:
+            break
+        node = _select(tree, node)
+        tree.path[length], tree.movers[length] = node, rules.side_to_move(tree.state)
+        length += 1
+        rules.play(tree.state, tree.move[node])
+    result = _play_out(tree)
+    tree.visits[0] += 1
+    for step in range(length):
+        tree.visits[tree.path[step]] += 1
+        tree.points[tree.path[step]] += 0.5 if result == DRAW else result == tree.movers[step]
+
+
+def _think(tree: Tree) -> int:
+    seat = tree.seat
+    begin_turn(seat)
+    tree.node_count = 1
+    tree.child_count[0] = tree.visits[0] = tree.simulations = 0
+    while tree.simulations < tree.max_simulations:
+        _simulate(tree)
+        tree.simulations += 1
+        timed_out = seat.target > 0 and tree.simulations % 8 == 0 and elapsed(seat) >= seat.target
+        if timed_out or load_flag(seat.stop):
+            break
+    best = tree.first_child[0]
+    for child in range(best + 1, best + tree.child_count[0]):
+        if (tree.visits[child], tree.points[child]) > (tree.visits[best], tree.points[best]):
+            best = child
+    seat.score = 2 * tree.points[best] / tree.visits[best] - 1
+    end_turn(seat)
+    return tree.move[best]
+
+
+class MonteCarlo(Brain):
+    """A node limit counts simulations. The seat's score is the expected result, from -1 to 1."""
+
+    def __init__(self, game: Game, limit: Limit, seed: int) -> None:
+        simulations = limit.nodes or SIMULATIONS_PER_DEPTH * (limit.depth or 2**40)
+        capacity = min(1 + simulations * game._max_moves, _MAX_NODES)
+        seat = new_seat(game, limit)
+        by_node = ("move", "first_child", "child_count", "visits")
+        self.tree = Tree(
+            seat=seat,
+            max_simulations=simulations,
+            max_plies=game._max_plies,
+            generator=np.array([seed], np.int64),
+            state=words(game._state_size),
+            moves=words(game._max_moves),
+            path=words(game._max_plies),
+            movers=words(game._max_plies),
+            capacity=capacity,
+            points=np.empty(capacity),
+            **{name: np.empty(capacity, np.int64) for name in by_node},
+        )
+        super().__init__(game, seat, game._compile(_think, "Monte Carlo search"), self.tree)
+
+
+class _Dice(Struct):
+    seat: Seat
+    generator: Words
+    moves: Words
+
+
+def _roll(dice: _Dice) -> int:
+    return pick_random_move(dice.seat.state, dice.moves, dice.generator)
+
+
+def random_brain(game: Game, seed: int) -> Brain:
+    seat = new_seat(game, Limit())
+    dice = _Dice(seat=seat, generator=np.array([seed], np.int64), moves=words(game._max_moves))
+    return Brain(game, seat, game._compile(_roll, "random play"), dice)

@@ -1,0 +1,308 @@
+"""The compiled searcher: iterative deepening, negamax with alpha-beta, then quiescence.
+
+Both searches fail soft. A score inside (alpha, beta) is exact, and `lines` then holds the moves to
+the leaf that gave it. A score at or below alpha is an upper bound; at or above beta, a lower one.
+"""
+
+from wyb._native.memory import Floats, Struct, Words, advance, load_flag
+from wyb._search import table as tt
+from wyb._search.budget import worth_deepening
+from wyb._search.conventions import (
+    DECIDED,
+    INFINITY,
+    LARGEST_EVALUATION,
+    MAX_PLY,
+    SCOUT_WINDOW,
+    WIN,
+    greedy_width,
+    late_move_reduction,
+    next_tie_seed,
+    shifted,
+    slot_of,
+    solved_score,
+)
+from wyb._search.ordering import (
+    Ordering,
+    is_quiet,
+    note_refutation,
+    place_of,
+    rank_moves,
+    sort_keys,
+)
+from wyb._search.seat import NO_LEAF, Seat, begin_turn, elapsed, end_turn, must_stop
+from wyb.games import _contract as rules
+from wyb.games._evaluator import Evaluator, evaluate
+from wyb.games._states import copy_state, make_move, position_key, state_size
+from wyb.kernel import DRAW, ONGOING, UNSOLVED, State
+
+_UNKNOWN = -2 * INFINITY
+_POLL_INTERVAL = 1024
+
+
+class NodeLog(Struct):
+    """The bounds that the search proved at each node, from `views`' side, for TreeStrap."""
+
+    states: Words
+    views: Words
+    lower: Floats
+    upper: Floats
+    count: int
+    capacity: int
+
+
+class Search(Struct):
+    seat: Seat
+    evaluator: Evaluator
+    ordering: Ordering
+    table: tt.Table
+    log: NodeLog
+
+    max_depth: int
+    max_nodes: int
+    prunes: bool
+    scouts: bool
+    reduces: bool
+    greedy: bool
+    uses_table: bool
+    quiescence: bool
+    endgame: bool
+    searcher_view: bool
+
+    size: int
+    max_moves: int
+    states: Words  # a state for each ply; the first is the seat's
+    lists: Words  # for each ply: its moves, their keys, and the keys in order
+    lines: Words  # for each ply: the best line from there
+    line_lengths: Words
+
+    root_side: int
+    nodes: int
+    next_poll: int
+    aborted: bool
+
+    best_line: Words
+    best_length: int
+    depth: int  # of the last whole iteration
+
+
+def _state_at(search: Search, ply: int) -> State:
+    return advance(search.states, ply * state_size(search.size))
+
+
+def _enter(search: Search, ply: int) -> None:
+    search.line_lengths[ply] = 0
+    search.nodes += 1
+    if search.nodes >= search.next_poll:
+        search.next_poll = search.nodes + _POLL_INTERVAL
+        if search.nodes < search.max_nodes:
+            search.next_poll = min(search.next_poll, search.max_nodes)
+        # No limit cuts the first iteration short, since there must be a move to play.
+        spent = search.depth > 0 and (search.nodes >= search.max_nodes or must_stop(search.seat))
+        search.aborted = spent or load_flag(search.seat.stop) != 0
+
+
+def _known_score(search: Search, state: State, ply: int) -> float:
+    """The score of a finished or solved position, or _UNKNOWN."""
+    outcome = rules.outcome(state)
+    if outcome == DRAW:
+        return 0.0
+    if outcome != ONGOING:
+        return WIN - ply if outcome == rules.side_to_move(state) else ply - WIN
+    result = rules.exact_result(state)
+    return solved_score(result, ply) if result != UNSOLVED and search.endgame else _UNKNOWN
+
+
+def _view(search: Search, state: State) -> int:
+    return search.root_side if search.searcher_view else rules.side_to_move(state)
+
+
+def _static_score(search: Search, state: State) -> float:
+    view = _view(search, state)
+    score = evaluate(search.evaluator, state, view)
+    if not abs(score) < LARGEST_EVALUATION:
+        score = LARGEST_EVALUATION if score > 0 else -LARGEST_EVALUATION
+    return score if view == rules.side_to_move(state) else -score
+
+
+def _extend_line(search: Search, ply: int, move: int) -> None:
+    line, rest = advance(search.lines, ply * MAX_PLY), advance(search.lines, (ply + 1) * MAX_PLY)
+    line[0] = move
+    for index in range(search.line_lengths[ply + 1]):
+        line[index + 1] = rest[index]
+    search.line_lengths[ply] = search.line_lengths[ply + 1] + 1
+
+
+def _quiesce(search: Search, ply: int, alpha: float, beta: float) -> float:
+    """Stand on the evaluation, unless a noisy move does better."""
+    _enter(search, ply)
+    state = _state_at(search, ply)
+    known = _known_score(search, state, ply)
+    if known != _UNKNOWN:
+        return known
+    best = _static_score(search, state)
+    if best >= beta or not search.quiescence or ply == MAX_PLY - 1:
+        return best
+    side, child = rules.side_to_move(state), _state_at(search, ply + 1)
+    moves = advance(search.lists, 3 * ply * search.max_moves)
+    for index in range(rules.noisy_moves(state, moves)):
+        alpha = max(alpha, best)
+        make_move(state, moves[index], child, search.size)
+        if rules.side_to_move(child) == side:
+            score = _quiesce(search, ply + 1, alpha, beta)
+        else:
+            score = -_quiesce(search, ply + 1, -beta, -alpha)
+        if score > best:
+            best = score
+            if best >= beta:
+                break
+            _extend_line(search, ply, moves[index])
+        if search.aborted:
+            break
+    return best
+
+
+def _negamax(search: Search, ply: int, depth: int, alpha: float, beta: float) -> float:
+    _enter(search, ply)
+    state, child = _state_at(search, ply), _state_at(search, ply + 1)
+    side = rules.side_to_move(state)
+
+    # Step 1. A finished or solved position needs no search, except to find the root's move.
+    known = _known_score(search, state, ply)
+    if known != _UNKNOWN and ply > 0:
+        return known
+
+    # Step 2. The table may refute this node, or at least suggest a move.
+    key = position_key(state, search.size, _view(search, state))
+    entry = tt.entry_for(search.table, key)
+    first_slot = tt.NO_SLOT
+    if ply == 0:
+        first_slot = slot_of(search.best_line[0]) if search.best_length > 0 else tt.NO_SLOT
+    elif search.uses_table and tt.holds(entry, key):
+        if tt.refutes(entry, depth, ply, alpha, beta):
+            return tt.stored_score(entry, ply)
+        first_slot = tt.best_slot(entry)
+
+    # Step 3. Rank the moves. Sorting waits until the first has failed to cut off.
+    moves = advance(search.lists, 3 * ply * search.max_moves)
+    keys, ordered = advance(moves, search.max_moves), advance(moves, 2 * search.max_moves)
+    count = rules.candidate_moves(state, moves)
+    ordered[0] = rank_moves(search.ordering, state, ply, moves, count, first_slot, keys)
+
+    best, best_move, bound = -INFINITY, 0, tt.UPPER
+    for tried in range(greedy_width(count) if search.greedy else count):
+        if tried == 1:
+            sort_keys(keys, count, ordered)
+        move = moves[place_of(ordered[tried])]
+        make_move(state, move, child, search.size)
+
+        # Step 4. Expect a later move to fail: try it with a narrow window, and perhaps less
+        # depth. Each time it does not fail, take one of those savings back.
+        low, high = (alpha, beta) if search.prunes else (-INFINITY, INFINITY)
+        if search.scouts and tried > 0 and depth > 1:
+            high = min(alpha + SCOUT_WINDOW, beta)
+        reduction = 0
+        if search.reduces and ply > 0 and is_quiet(ordered[tried]):
+            reduction = late_move_reduction(depth, tried)
+        sign = 1.0 if rules.side_to_move(child) == side else -1.0
+        while True:
+            floor, ceiling = (low, high) if sign > 0 else (-high, -low)
+            if depth == 1:
+                score = sign * _quiesce(search, ply + 1, floor, ceiling)
+            else:
+                score = sign * _negamax(search, ply + 1, depth - 1 - reduction, floor, ceiling)
+            if search.aborted:
+                return 0.0
+            if score > alpha and reduction > 0:
+                reduction = 0
+            elif alpha < score < beta and high < beta:
+                high = beta
+            else:
+                break
+
+        # Step 5. Keep the best move, and stop at one that the opponent would not allow.
+        if score > best:
+            best, best_move = score, move
+        if score >= beta:
+            bound = tt.LOWER
+            note_refutation(search.ordering, side, ply, depth, moves, ordered, tried)
+            break
+        if score > alpha:
+            alpha, bound = score, tt.LOWER | tt.UPPER
+            _extend_line(search, ply, move)
+            if ply == 0:
+                _adopt_line(search, score)
+
+    # Step 6. Remember what was proved.
+    if search.uses_table:
+        tt.store(entry, key, slot_of(best_move), depth, bound, shifted(best, ply))
+    if search.log.count < search.log.capacity:
+        _log_node(search, state, best, bound)
+    return best
+
+
+def _adopt_line(search: Search, score: float) -> None:
+    """The last iteration's best move is searched first, so a part of this one is still usable."""
+    search.seat.score = score
+    search.best_length = search.line_lengths[0]
+    for index in range(search.best_length):
+        search.best_line[index] = search.lines[index]
+
+
+def _log_node(search: Search, state: State, score: float, bound: int) -> None:
+    log, view = search.log, _view(search, state)
+    lower = score if bound & tt.LOWER else -INFINITY
+    upper = score if bound & tt.UPPER else INFINITY
+    if view != rules.side_to_move(state):
+        lower, upper = -upper, -lower
+    copy_state(state, advance(log.states, log.count * search.size), search.size)
+    log.views[log.count], log.lower[log.count], log.upper[log.count] = view, lower, upper
+    log.count += 1
+
+
+def _find_leaf(search: Search) -> None:
+    seat = search.seat
+    copy_state(seat.state, seat.leaf, search.size)
+    for index in range(search.best_length):
+        rules.play(seat.leaf, search.best_line[index])
+    evaluated = _known_score(search, seat.leaf, 0) == _UNKNOWN
+    seat.leaf_view = _view(search, seat.leaf) if evaluated else NO_LEAF
+
+
+def _needs_no_more_depth(search: Search) -> bool:
+    """A solved root, a result that no deeper search can hasten, or one move while on a clock."""
+    seat = search.seat
+    if _known_score(search, seat.state, 0) != _UNKNOWN:
+        return True
+    if abs(seat.score) > DECIDED and WIN - abs(seat.score) <= search.depth:
+        return True
+    return seat.on_clock and rules.candidate_moves(seat.state, search.lists) == 1
+
+
+def think(search: Search) -> int:
+    """Search the seat's position ever deeper, until a limit. Returns the move."""
+    seat = search.seat
+    begin_turn(seat)
+    search.root_side = rules.side_to_move(seat.state)
+    search.nodes = search.next_poll = search.depth = search.best_length = 0
+    search.aborted = False
+    for index in range(2 * MAX_PLY):
+        search.ordering.killers[index] = tt.NO_SLOT
+    logged = search.log.count
+    one_ago = two_ago = 0.0
+    for depth in range(1, search.max_depth + 1):
+        search.log.count = logged  # only the deepest iteration is worth learning from
+        _negamax(search, 0, depth, -INFINITY, INFINITY)
+        if search.aborted:
+            break
+        search.depth = depth
+        if _needs_no_more_depth(search) or search.nodes >= search.max_nodes:
+            break
+        if seat.on_clock:
+            now = elapsed(seat)
+            if not worth_deepening(now, two_ago, seat.target, seat.limit):
+                break
+            one_ago, two_ago = now, one_ago
+    _find_leaf(search)
+    search.ordering.tie_seed = next_tie_seed(search.ordering.tie_seed)
+    end_turn(seat)
+    return search.best_line[0]

@@ -1,0 +1,127 @@
+"""The order in which a node tries its moves.
+
+Each move gets a key: its rank (see `conventions`), above its place in the list counted backwards.
+Keys are then all different, and equal ranks keep the generator's order.
+"""
+
+from wyb._native.memory import Struct, Words, advance, call_for_float
+from wyb._search.conventions import (
+    BASE_RANK,
+    BY_ACTION,
+    BY_HEURISTIC,
+    BY_HISTORY,
+    FIRST_KILLER_TIER,
+    NOISY_TIER,
+    SCORE_STEP,
+    SECOND_KILLER_TIER,
+    SLOTS,
+    TABLE_TIER,
+    heuristic_score,
+    history_bonus,
+    rewarded,
+    slot_of,
+    tie_break,
+)
+from wyb.games import _contract as rules
+from wyb.games._states import make_move
+from wyb.kernel import Moves, State
+
+_PLACES = 4096
+_NOISY = NOISY_TIER // SECOND_KILLER_TIER
+
+
+class Ordering(Struct):
+    kind: int
+    heuristic: int  # the address of a game's own ordering, if that is the kind
+    learns: bool  # whether history counts
+    tie_seed: int
+    history: Words  # by side and slot: how often a move has refuted its node
+    killers: Words  # two for each ply: the slots that last refuted a node there
+    noisy: Words  # scratch space, for a list of moves
+    child: Words  # scratch space, for a state
+    size: int
+
+
+def rank_moves(
+    ordering: Ordering,
+    state: State,
+    ply: int,
+    moves: Moves,
+    count: int,
+    first_slot: int,
+    keys: Words,
+) -> int:
+    """Fill `keys` and return the highest. The move in `first_slot` goes before all others."""
+    side = rules.side_to_move(state)
+    history = advance(ordering.history, side * SLOTS)
+    first_killer, second_killer = ordering.killers[2 * ply], ordering.killers[2 * ply + 1]
+    for place in range(count):
+        slot = slot_of(moves[place])
+        tier = SECOND_KILLER_TIER if slot == second_killer else 0
+        tier = FIRST_KILLER_TIER if slot == first_killer else tier
+        tier = TABLE_TIER if slot == first_slot else tier
+        keys[place] = (BASE_RANK + tier + history[slot]) * _PLACES + _PLACES - 1 - place
+    if ply == 0:
+        for place in range(count):
+            noise = tie_break(ordering.tie_seed, moves[place]) - history[slot_of(moves[place])]
+            keys[place] += noise * _PLACES
+    if ordering.kind == BY_ACTION:
+        for place in range(count):
+            keys[place] += rules.move_score(state, moves[place]) * SCORE_STEP * _PLACES
+    elif ordering.kind == BY_HEURISTIC:
+        for place in range(count):
+            make_move(state, moves[place], ordering.child, ordering.size)
+            value = call_for_float(ordering.heuristic, ordering.child, ordering.size, side)
+            keys[place] += heuristic_score(value) * SCORE_STEP * _PLACES
+    if ordering.kind <= BY_ACTION:
+        _promote_noisy(ordering, state, moves, count, keys)
+    highest = 0
+    for place in range(count):
+        highest = max(highest, keys[place])
+    return highest
+
+
+def _promote_noisy(ordering: Ordering, state: State, moves: Moves, count: int, keys: Words) -> None:
+    for index in range(rules.noisy_moves(state, ordering.noisy)):
+        noisy = ordering.noisy[index]
+        for place in range(count):
+            if moves[place] == noisy:
+                within_tier = keys[place] % (SECOND_KILLER_TIER * _PLACES)
+                keys[place] = max(keys[place], NOISY_TIER * _PLACES + within_tier)
+                break
+
+
+def sort_keys(keys: Words, count: int, ordered: Words) -> None:
+    """Highest first. Counting is quadratic, but has no branches and vectorises."""
+    for place in range(count):
+        key = keys[place]
+        higher = 0
+        for other in range(count):
+            higher += keys[other] > key
+        ordered[higher] = key
+
+
+def place_of(key: int) -> int:
+    return _PLACES - 1 - (key & (_PLACES - 1))
+
+
+def is_quiet(key: int) -> bool:
+    """Not the table's move, a noisy move or a killer."""
+    return key < SECOND_KILLER_TIER * _PLACES
+
+
+def note_refutation(
+    ordering: Ordering, side: int, ply: int, depth: int, moves: Moves, ordered: Words, tried: int
+) -> None:
+    """Reward the move `ordered[tried]`, which caused a cut-off, and blame those tried before it."""
+    if not ordering.learns or ordered[tried] // (SECOND_KILLER_TIER * _PLACES) == _NOISY:
+        return
+    history, bonus = advance(ordering.history, side * SLOTS), history_bonus(depth)
+    for earlier in range(tried):
+        failed = slot_of(moves[place_of(ordered[earlier])])
+        history[failed] = rewarded(history[failed], -bonus)
+    slot = slot_of(moves[place_of(ordered[tried])])
+    history[slot] = rewarded(history[slot], bonus)
+    if ordering.kind == BY_HISTORY and ordering.killers[2 * ply] != slot:
+        ordering.killers[2 * ply + 1] = ordering.killers[2 * ply]
+        ordering.killers[2 * ply] = slot

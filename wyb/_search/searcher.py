@@ -1,0 +1,144 @@
+"""The compiled searcher from Python: its memory, and what a search found."""
+
+import math
+import sys
+import time
+from dataclasses import dataclass
+from functools import cache
+
+import numpy as np
+
+from wyb._native.memory import words
+from wyb._search import conventions
+from wyb._search.conventions import DECIDED, MAX_DEPTH, MAX_PLY, SLOTS, WIN
+from wyb._search.negamax import NodeLog, Search, think
+from wyb._search.ordering import Ordering
+from wyb._search.seat import NO_LEAF, Brain, new_seat
+from wyb._search.settings import Limit, SearchSettings
+from wyb._search.table import new_table
+from wyb._weights.weights import Weights
+from wyb.games._evaluator import compiled_features, single_feature_address
+from wyb.games._game import Game
+from wyb.games._position import Action, Position
+
+ORDERING_KINDS = {
+    "history": conventions.BY_HISTORY,
+    "action": conventions.BY_ACTION,
+    "none": conventions.UNORDERED,
+}
+_NO_LOG = NodeLog()
+
+
+@dataclass(frozen=True)
+class SearchResult:
+    """What a search found. `score` is from the view of the side to move."""
+
+    action: Action
+    score: float
+    pv: list[Action]
+    """The principal variation: the best line for both sides, captures at its end included."""
+    leaf: Position
+    """Where `pv` ends. Unless it is finished or solved, its evaluation is the score."""
+    depth: int
+    nodes: int
+    seconds: float
+    forced: int | None = None
+    """n if the side to move wins in n plies, or -n if it loses. The score is then huge."""
+    evaluated: bool = False
+    """Whether the score is the leaf's evaluation, rather than an exact result."""
+
+
+class Searcher(Brain):
+    """Negamax for one side of one game. Its table and history last from move to move."""
+
+    def __init__(
+        self,
+        weights: Weights,
+        side: int,
+        limit: Limit,
+        settings: SearchSettings,
+        seed: int,
+        log: NodeLog = _NO_LOG,
+    ) -> None:
+        game, algorithm = weights.game, settings.search
+        states = words((MAX_PLY + 1) * game._state_size)
+        seat = new_seat(game, limit, states)
+        features = compiled_features(weights._space)
+        self.weights = weights
+        self.search = Search(
+            seat=seat,
+            evaluator=features.evaluator(weights._normalised[weights._row(side)]),
+            ordering=_new_ordering(game, settings, seed),
+            table=new_table(_table_bits(limit) if settings.uses_table else 0),
+            log=log,
+            max_depth=limit.depth or MAX_DEPTH,
+            max_nodes=limit.nodes or 2**62,
+            prunes=algorithm != "minimax",
+            scouts=algorithm in ("negascout", "selective"),
+            reduces=algorithm == "selective",
+            greedy=algorithm == "greedy",
+            uses_table=settings.uses_table,
+            quiescence=settings.quiescence,
+            endgame=settings.endgame,
+            searcher_view=weights._space.base.view == "searcher",
+            size=game._state_size,
+            max_moves=game._max_moves,
+            states=states,
+            lists=np.empty(3 * MAX_PLY * game._max_moves, np.int64),
+            lines=np.empty((MAX_PLY + 1) * MAX_PLY, np.int64),
+            line_lengths=words(MAX_PLY + 1),
+            best_line=words(MAX_PLY),
+        )
+        super().__init__(game, seat, game._compile(think, "the searcher"), self.search)
+
+    def analyse(self, position: Position) -> SearchResult:
+        started = time.thread_time()
+        self.choose(position)
+        seconds = time.thread_time() - started
+        line, leaf = [], position
+        for move in np.asarray(self.search.best_line)[: self.search.best_length]:
+            line.append(leaf._action(move))
+            leaf = leaf._after(move)
+        score, forced = reported_score(self.seat.score, self.weights._unit)
+        depth, nodes, evaluated = (
+            self.search.depth,
+            self.search.nodes,
+            self.seat.leaf_view != NO_LEAF,
+        )
+        return SearchResult(line[0], score, line, leaf, depth, nodes, seconds, forced, evaluated)
+
+
+def reported_score(score: float, unit: float) -> tuple[float, int | None]:
+    """A searcher's score in the weights' own units, and the plies to a forced result."""
+    decided = abs(score) > DECIDED
+    scaled = score * (max(unit, 1.0) if decided else unit)
+    forced = int(math.copysign(WIN - abs(score), score)) if decided else None
+    return max(-sys.float_info.max, min(scaled, sys.float_info.max)) + 0.0, forced
+
+
+def _table_bits(limit: Limit) -> int:
+    """A table no larger than the search can fill is quicker to make, and stays in the cache."""
+    if limit.depth:
+        return min(8 + 2 * limit.depth, 20)
+    nodes = limit.nodes or 5e6 * (limit.move_time or (limit.clock or 0) / 50)
+    return max(12, min(int(nodes).bit_length() - 1, 20))
+
+
+def _new_ordering(game: Game, settings: SearchSettings, seed: int) -> Ordering:
+    name = settings.ordering_for(game)
+    return Ordering(
+        kind=ORDERING_KINDS.get(name, conventions.BY_HEURISTIC),
+        heuristic=0 if name in ORDERING_KINDS else _heuristic_address(game, name),
+        learns=name != "none" and settings.search != "greedy",
+        tie_seed=seed & 0x7FFFFFFF,
+        history=words(2 * SLOTS),
+        killers=words(2 * MAX_PLY),
+        noisy=words(game._max_moves),
+        child=words(game._state_size),
+        size=game._state_size,
+    )
+
+
+@cache
+def _heuristic_address(game: Game, name: str) -> int:
+    return single_feature_address(name, game._declared("ORDERINGS", {})[name])

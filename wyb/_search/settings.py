@@ -1,0 +1,89 @@
+"""How long to search, and how."""
+
+from dataclasses import dataclass, fields
+
+from wyb._errors import SettingError, choices, real_number, whole_number
+from wyb._search.conventions import MAX_DEPTH
+from wyb.games._game import Game
+
+ALGORITHMS = ("selective", "negascout", "negamax", "minimax", "greedy")
+_LONGEST_SECONDS = 1e7
+
+
+@dataclass(frozen=True)
+class Limit:
+    """One search limit. Times are CPU seconds, and `clock` is for a whole game."""
+
+    depth: int | None = None
+    nodes: int | None = None
+    move_time: float | None = None
+    clock: float | None = None
+
+    def __post_init__(self) -> None:
+        if len(self.given) > 1:
+            names = " and ".join(name.replace("_", "-") for name in self.given)
+            raise SettingError(f"give one search limit, not {names}")
+        if self.depth is not None:
+            whole_number("depth", self.depth, 1, MAX_DEPTH)
+        if self.nodes is not None:
+            whole_number("nodes", self.nodes, 1, 10**15)
+        if self.move_time is not None:
+            real_number("move-time", self.move_time, 1e-5, _LONGEST_SECONDS)
+        if self.clock is not None:
+            real_number("clock", self.clock, 1e-3, _LONGEST_SECONDS)
+
+    @property
+    def given(self) -> dict[str, float]:
+        values = {field.name: getattr(self, field.name) for field in fields(self)}
+        return {name: value for name, value in values.items() if value is not None}
+
+    def __bool__(self) -> bool:
+        """False if no limit is set, so that `limit or default` reads naturally."""
+        return bool(self.given)
+
+    def __str__(self) -> str:
+        if self.depth:
+            return f"depth {self.depth}"
+        if self.nodes:
+            return f"{self.nodes:,} nodes a move"
+        return f"{self.move_time:g} s a move" if self.move_time else f"{self.clock:g} s a game"
+
+
+@dataclass(frozen=True)
+class SearchSettings:
+    """The searcher's switches. docs/search.md explains each."""
+
+    search: str = "selective"
+    table: bool = True
+    quiescence: bool = True
+    endgame: bool = True
+    ordering: str | None = None
+
+    def __post_init__(self) -> None:
+        if self.search not in ALGORITHMS:
+            raise SettingError(
+                f"unknown search {self.search!r}: {choices(self.search, ALGORITHMS)}"
+            )
+
+    @property
+    def uses_table(self) -> bool:
+        return self.table and self.search != "minimax"
+
+    def ordering_for(self, game: Game) -> str:
+        known = orderings(game)
+        if self.ordering is None:
+            if self.search != "greedy":
+                return game._declared("DEFAULT_ORDERING", "history")
+            if len(known) == 2:
+                raise SettingError(f"search=greedy needs a move score, and {game.name} has none")
+            return known[2]
+        if self.ordering not in known:
+            raise SettingError(
+                f"unknown ordering {self.ordering!r}: {choices(self.ordering, known)}"
+            )
+        return self.ordering
+
+
+def orderings(game: Game) -> list[str]:
+    action = ["action"] if hasattr(game._rules, "move_score") else []
+    return ["history", "none", *action, *game._declared("ORDERINGS", {})]

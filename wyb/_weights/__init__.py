@@ -1,0 +1,1 @@
+"""The Weights value, its XML form, and the shipped files."""

@@ -1,0 +1,39 @@
+"""How two sets of weights differ."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from wyb._errors import WeightsError
+from wyb._weights.weights import Weights
+
+
+class Change(NamedTuple):
+    a: float | None  # None if that side lacks the feature
+    b: float | None
+    change: float
+
+
+def compare(a: Weights, b: Weights) -> tuple[dict[str, Change], dict[str, int]]:
+    """The named weights that differ, largest first, and how many entries of each table do."""
+    if a.game.name != b.game.name:
+        raise WeightsError(f"{a.name} is for {a.game.name}, but {b.name} is for {b.game.name}")
+    if len(a._vectors) != len(b._vectors):
+        a, b = a._with_second_side(a), b._with_second_side(b)
+    before, after = a.values, b.values
+    changes = {
+        name: Change(before.get(name), after.get(name), after.get(name, 0) - before.get(name, 0))
+        for name in before | after
+        if before.get(name) != after.get(name)
+    }
+    tables = {
+        name: int(np.count_nonzero(_table(a, name) != _table(b, name)))
+        for name in a._space.table_slices | b._space.table_slices
+    }
+    by_size = sorted(changes.items(), key=lambda item: -abs(item[1].change))
+    return dict(by_size), {name: count for name, count in tables.items() if count}
+
+
+def _table(weights: Weights, name: str) -> np.ndarray | float:
+    spans = weights._space.table_slices
+    return weights._vectors[:, spans[name]] if name in spans else 0.0

@@ -1,0 +1,236 @@
+"""XML to weights, in the 2018 layout or ours. Every refusal names the file, line and cause."""
+
+import base64
+import math
+import re
+import zlib
+from pathlib import Path
+from typing import Any, NoReturn
+
+import numpy as np
+from lxml import etree
+
+from wyb._errors import WeightsError, WybError, choices
+from wyb._files import PathLike, read_bytes
+from wyb._weights.document import MAX_BYTES, TABLE_ENCODING, VERSION, Document
+from wyb.games._features import FeatureSpace, UserFeature
+from wyb.games._game import SHIPPED, Game, load_game
+
+Element = Any
+
+_NUMBER = re.compile(r"[+-]?(\d+\.?\d*|\.\d+)([eE][+-]?\d+)?", re.ASCII)
+_WHOLE = re.compile(r"\+?\d{1,9}", re.ASCII)
+_LONGEST_NUMBER = 400
+
+
+def read_weights(
+    path: PathLike, game: Game | None, offered: tuple[UserFeature, ...], exact_size: bool
+) -> Document:
+    """`game` and `offered` are what the user supplied: nothing that the file names is loaded."""
+    return _Reader(path).read(game, offered, exact_size)
+
+
+class _Reader:
+    def __init__(self, path: PathLike) -> None:
+        self.path = path
+
+    def fail(self, where: Element | int, cause: str) -> NoReturn:
+        line = where if isinstance(where, int) else where.sourceline
+        raise WeightsError(f"{self.path}, line {line}: {cause}") from None
+
+    def read(
+        self, game: Game | None, offered: tuple[UserFeature, ...], exact_size: bool
+    ) -> Document:
+        root = self.parse()
+        if root.tag != "EvaluationWeights":
+            self.fail(
+                root, f"not a weights file: its root is <{root.tag}>, not <EvaluationWeights>"
+            )
+        version = self.whole(root, root.get("Version", "1"), "Version")
+        if version > VERSION:
+            self.fail(root, f"format version {version} is newer than this wyb reads; upgrade wyb")
+        parameters = self.child(root, "Parameters", required=True)
+        space = self.space(parameters, self.game(parameters, game, exact_size), offered)
+        count = self.child(parameters, "NumWeights", required=True)
+        declared = self.whole(count, count.text, "NumWeights")
+        if declared != len(space.names):
+            self.fail(
+                count,
+                f"the file has {declared} weights, but the {space} features of "
+                f"{space.game.name} need {len(space.names)}",
+            )
+        vectors = np.stack([self.vector(block, space) for block in self.blocks(root, space.game)])
+        name = (parameters.findtext("Name") or "").strip() or Path(self.path).stem
+        provenance = self.child(root, "Provenance")
+        history = {} if provenance is None else dict(provenance.attrib)
+        return Document(space, vectors, name, self.scale(parameters), history)
+
+    def parse(self) -> Element:
+        data = read_bytes(self.path, MAX_BYTES, WeightsError)
+        parser = etree.XMLParser(resolve_entities=False, remove_comments=True, remove_pis=True)
+        try:
+            root = etree.fromstring(data, parser)
+        except etree.XMLSyntaxError as error:
+            cause = re.sub(r", line \d+, column \d+$", "", str(error.msg))
+            self.fail(error.lineno or 1, f"malformed XML: {cause}")
+        if root.getroottree().docinfo.doctype:
+            line = data.replace(b"\0", b"").partition(b"<!DOCTYPE")[0].count(b"\n") + 1
+            self.fail(line, "a weights file may not have a DTD or entities; remove the <!DOCTYPE>")
+        return root
+
+    def child(self, parent: Element, tag: str, required: bool = False) -> Element:
+        found = parent.findall(tag)
+        if len(found) > 1:
+            self.fail(found[1], f"<{tag}> is repeated; keep one")
+        if required and not found:
+            self.fail(parent, f"<{parent.tag}> has no <{tag}>")
+        return found[0] if found else None
+
+    def game(self, parameters: Element, given: Game | None, exact_size: bool) -> Game:
+        element = self.child(parameters, "Game")
+        name = "wyb" if element is None else (element.text or "").strip()
+        where = parameters if element is None else element
+        if given is None and name not in SHIPPED:
+            self.fail(
+                where, f"these weights are for the game {name!r}; pass it with --game FILE.py"
+            )
+        if given is not None and name != given.name:
+            self.fail(
+                where, f"these weights are for the game {name!r}, not {given.name!r}; see --game"
+            )
+        stated = {} if element is None else element.attrib
+        options = {key: self.whole(where, text, key) for key, text in stated.items()}
+        try:
+            game = load_game(given or name, **options)
+        except (WybError, TypeError) as error:
+            self.fail(where, str(error))
+        if exact_size and given and game.options.get("size") != given.options.get("size"):
+            self.fail(
+                where,
+                f"these weights are for {name} of size {game.options['size']}, not "
+                f"{given.options['size']}; pass --size {game.options['size']}, or add "
+                f",resize=on to the agent to use them anyway",
+            )
+        return game
+
+    def space(
+        self, parameters: Element, game: Game, offered: tuple[UserFeature, ...]
+    ) -> FeatureSpace:
+        added = []
+        by_name = {feature.name: feature for feature in offered}
+        for needed in parameters.findall("UserFeature"):
+            name, file = needed.get("Name"), needed.get("File", "FILE.py")
+            if name not in by_name:
+                self.fail(
+                    needed,
+                    f"these weights need your feature {name!r} from {file}; pass that file with "
+                    f"--features {file}, or as {self.path},features={file}",
+                )
+            added.append(by_name[name])
+        element = self.child(parameters, "Features")
+        try:
+            name = "classic" if element is None else (element.text or "").strip()
+            return FeatureSpace(game, name, tuple(added))
+        except WybError as error:
+            self.fail(parameters if element is None else element, str(error))
+
+    def scale(self, parameters: Element) -> float | None:
+        element = self.child(parameters, "Scale")
+        if element is None:
+            return None
+        scale = self.number(element)
+        return scale if scale > 0 else self.fail(element, "<Scale> must be above zero")
+
+    def blocks(self, root: Element, game: Game) -> list[Element]:
+        blocks = root.findall("Weights")
+        colours = [block.get("Colour", "").strip().lower() for block in blocks]
+        sides = [side.lower() for side in game.sides]
+        if colours == [""]:
+            return blocks
+        if sorted(colours) != sorted(sides):
+            self.fail(
+                blocks[-1] if blocks else root,
+                "a file needs one <Weights>, or two with Colour "
+                f'"{game.sides[0]}" and "{game.sides[1]}"',
+            )
+        return [blocks[colours.index(side)] for side in sides]
+
+    def vector(self, block: Element, space: FeatureSpace) -> np.ndarray:
+        vector = np.zeros(space.size)
+        indices: set[int] = set()
+        filled: set[str] = set()
+        for element in block:
+            if element.tag == "Weight":
+                index = self.whole(element, element.get("Index"), "Index")
+                if index in indices:
+                    self.fail(element, f"Index {index} is repeated")
+                indices.add(index)
+                place = self.place(element, index, space)
+                name = space.names[place]
+                vector[space.named_indices[place]] = self.number(element)
+            elif element.tag == "Table":
+                name = element.get("Name", "")
+                if name not in space.table_slices:
+                    self.fail(element, f"the {space} features have no table {name!r}")
+                span = space.table_slices[name]
+                vector[span] = self.table(element, span.stop - span.start)
+            else:
+                self.fail(element, f"<{element.tag}> does not belong in <Weights>")
+            if name in filled:
+                self.fail(element, f"{name!r} is repeated")
+            filled.add(name)
+        for index, name in enumerate(space.names):
+            if index not in indices:
+                self.fail(block, f"Index {index} ({name}) is missing")
+        for name in space.table_slices.keys() - filled:
+            self.fail(block, f"the table {name!r} is missing")
+        return vector
+
+    def place(self, element: Element, index: int, space: FeatureSpace) -> int:
+        """Which of the space's names a weight belongs to."""
+        if index >= len(space.names):
+            self.fail(element, f"Index {index} is too high: there are {len(space.names)} weights")
+        name = element.get("Name", space.names[index]).strip()
+        if name == space.names[index]:
+            return index
+        if name not in space.names:
+            self.fail(element, f"unknown feature {name!r}: {choices(name, space.names)}")
+        if name not in space.extras:  # only single features may have moved since the file was saved
+            self.fail(element, f"{name!r} has Index {space.names.index(name)}, not {index}")
+        return space.names.index(name)
+
+    def table(self, element: Element, size: int) -> np.ndarray:
+        if element.get("Encoding") != TABLE_ENCODING:
+            self.fail(element, f'a table needs Encoding="{TABLE_ENCODING}"')
+        unpacker = zlib.decompressobj()
+        try:
+            data = unpacker.decompress(base64.b64decode(element.text or ""), 8 * size + 1)
+        except (ValueError, zlib.error):
+            self.fail(element, "this table is damaged; restore the file from a copy")
+        if len(data) != 8 * size or not unpacker.eof:
+            self.fail(element, f"this table must unpack to exactly {size:,} weights")
+        values = np.frombuffer(data, "<f8")
+        return (
+            values
+            if np.isfinite(values).all()
+            else self.fail(element, "NaN or infinity in a table")
+        )
+
+    def whole(self, element: Element, text: str | None, what: str) -> int:
+        if text is None:
+            self.fail(element, f"<{element.tag}> is missing its {what}")
+        if not _WHOLE.fullmatch(text.strip()):
+            self.fail(element, f"{what} must be a whole number, not {text.strip()[:40]!r}")
+        return int(text)
+
+    def number(self, element: Element) -> float:
+        text = (element.text or "").strip()
+        if len(element) or len(text) > _LONGEST_NUMBER:
+            self.fail(element, f"<{element.tag}> must hold one number and nothing else")
+        if _NUMBER.fullmatch(text) and math.isfinite(float(text)):
+            return float(text)
+        if "," in text:
+            self.fail(element, f"{text!r} has a comma; write a decimal point, and no separators")
+        if _NUMBER.fullmatch(text) or text.lstrip("+-").lower() in ("nan", "inf", "infinity"):
+            self.fail(element, f"{text!r} is not a finite number; NaN and infinity are refused")
+        self.fail(element, f"{text!r} is not a number")

@@ -1,0 +1,150 @@
+"""A game's feature set together with any features that a user adds to it."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from functools import cache, cached_property
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from wyb._errors import SettingError, UserCodeError, choices
+from wyb._files import PathLike
+from wyb.games._game import Game
+from wyb.games._user_code import UserFile, marked_features
+from wyb.kernel import Features, FeatureSet, State, Table
+
+MAX_WEIGHTS = 4_000_000
+MAX_TABLE = 800_000  # its base64 text must stay within libxml2's 10 MB for one text node
+
+
+@dataclass(frozen=True)
+class UserFeature:
+    name: str
+    file: UserFile
+
+    @property
+    def function(self) -> Callable[..., float]:
+        return marked_features(self.file.module)[self.name]
+
+
+@dataclass(frozen=True)
+class FeatureSpace:
+    """The layout of a weight vector: the set's names, its tables, then one weight an extra."""
+
+    game: Game
+    name: str
+    added: tuple[UserFeature, ...] = ()
+
+    def __post_init__(self) -> None:
+        sets = feature_sets(self.game)
+        if self.name not in sets:
+            raise SettingError(
+                f"{self.game.name} has no feature set {self.name!r}: {choices(self.name, sets)}"
+            )
+        if self.size > MAX_WEIGHTS or any(table.size > MAX_TABLE for table in self.tables):
+            raise SettingError(
+                f"the {self.name} features are too many to save: the limits are "
+                f"{MAX_WEIGHTS:,} weights, and {MAX_TABLE:,} in one table"
+            )
+        taken = {*self.base.names, *(table.name for table in self.tables), *self._built_in}
+        for feature in self.added:
+            if feature.name in taken:
+                raise UserCodeError(
+                    f"{feature.file.path}: there is already a feature named {feature.name!r}; "
+                    "rename this one"
+                )
+            taken.add(feature.name)
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return FeatureSpace, (self.game, self.name, self.added)
+
+    def __str__(self) -> str:
+        return "+".join([self.name, *dict.fromkeys(each.file.path for each in self.added)])
+
+    @property
+    def base(self) -> FeatureSet:
+        return feature_sets(self.game)[self.name]
+
+    @property
+    def tables(self) -> Sequence[Table]:
+        return self.base.tables
+
+    @property
+    def _built_in(self) -> dict[str, Callable[..., float]]:
+        """A game file's own `@feature` functions, which make up its `standard` set."""
+        return marked_features(self.game._rules) if self.base.write is _write_nothing else {}
+
+    @cached_property
+    def extras(self) -> dict[str, Callable[..., float]]:
+        """The features that are single functions."""
+        return self._built_in | {feature.name: feature.function for feature in self.added}
+
+    @cached_property
+    def names(self) -> tuple[str, ...]:
+        return (*self.base.names, *self.extras)
+
+    @cached_property
+    def base_size(self) -> int:
+        return len(self.base.names) + sum(table.size for table in self.tables)
+
+    @property
+    def size(self) -> int:
+        return self.base_size + len(self.extras)
+
+    @property
+    def max_pairs(self) -> int:
+        return (self.base.max_pairs or len(self.base.names)) + len(self.extras)
+
+    @cached_property
+    def named_indices(self) -> np.ndarray:
+        """Where each of `names` stands in the vector."""
+        return np.r_[: len(self.base.names), self.base_size : self.size].astype(np.int64)
+
+    @cached_property
+    def table_slices(self) -> dict[str, slice]:
+        ends = np.cumsum([len(self.base.names), *(table.size for table in self.tables)]).tolist()
+        return {table.name: slice(*ends[at : at + 2]) for at, table in enumerate(self.tables)}
+
+
+def _write_nothing(state: State, side: int, out: Features) -> None:
+    pass
+
+
+@cache
+def feature_sets(game: Game) -> dict[str, FeatureSet]:
+    """A game's feature sets by name. The first is its default."""
+    sets = list(game._declared("FEATURE_SETS", ()))
+    if marked_features(game._rules) or not sets:
+        sets.insert(0, FeatureSet("standard", _write_nothing, ()))
+    return {each.name: each for each in sets}
+
+
+def read_features(spec: PathLike | None) -> tuple[str | None, tuple[UserFeature, ...]]:
+    """Split `patterns+my.py` into the name of a set, if there is one, and users' features."""
+    name = None
+    added: list[UserFeature] = []
+    for part in _parts(str(spec or "")):
+        if part.endswith(".py"):
+            file = UserFile.read(part)
+            if not (functions := marked_features(file.module)):
+                raise UserCodeError(f"{part} has no features: mark each function with @feature")
+            added += (UserFeature(feature, file) for feature in functions)
+        elif name is None:
+            name = part
+        else:
+            raise SettingError(f"{spec!r} names two feature sets; give one, then any .py files")
+    return name, tuple(added)
+
+
+def _parts(spec: str) -> list[str]:
+    """A `+` inside a path, as in `c++/my.py`, does not separate."""
+    head, plus, rest = spec.partition("+")
+    named = bool(plus) and head.isidentifier() and not Path(spec).exists()
+    files = (rest if named else spec).replace(".py+", ".py\0").split("\0")
+    return [part for part in ([head] if named else []) + files if part]
+
+
+def feature_space(game: Game, spec: PathLike | None, default: str | None = None) -> FeatureSpace:
+    name, added = read_features(spec)
+    return FeatureSpace(game, name or default or next(iter(feature_sets(game))), added)

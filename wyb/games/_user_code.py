@@ -1,0 +1,72 @@
+"""Users' Python files: games and features."""
+
+import hashlib
+import io
+import linecache
+import sys
+import tokenize
+import traceback
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import cache
+from pathlib import Path
+from types import ModuleType
+
+from wyb._errors import UserCodeError
+from wyb._files import PathLike, read_bytes
+
+MAX_SOURCE_BYTES = 4_000_000
+
+
+@dataclass(frozen=True)
+class UserFile:
+    """A file by its content, so that it can travel to workers that do not have it."""
+
+    path: str
+    source: bytes
+
+    @classmethod
+    def read(cls, path: PathLike) -> "UserFile":
+        return cls(str(path), read_bytes(path, MAX_SOURCE_BYTES, UserCodeError))
+
+    @property
+    def digest(self) -> str:
+        return hashlib.sha256(self.source).hexdigest()[:16]
+
+    @property
+    def module(self) -> ModuleType:
+        return _run(self)
+
+
+def marked_features(module: ModuleType) -> dict[str, Callable[..., float]]:
+    """The functions marked with `@feature`, in the order of their definition."""
+    members = vars(module).items()
+    return {name: each for name, each in members if getattr(each, "_is_feature", None) is True}
+
+
+@cache
+def _run(file: UserFile) -> ModuleType:
+    module = ModuleType(f"wyb_user_{file.digest}")
+    module.__file__ = str(Path(file.path).resolve())
+    sys.modules[module.__name__] = module
+    try:
+        code = compile(file.source, file.path, "exec", dont_inherit=True)
+        # Messages, `inspect` and export must see the source that ran, even if the file changes.
+        encoding, _ = tokenize.detect_encoding(io.BytesIO(file.source).readline)
+        lines = io.TextIOWrapper(io.BytesIO(file.source), encoding).readlines()
+        linecache.cache[file.path] = (len(file.source), None, lines, file.path)
+        exec(code, vars(module))
+    except (Exception, SystemExit) as failure:
+        del sys.modules[module.__name__]
+        raise UserCodeError(describe_failure(failure, file.path)) from None
+    return module
+
+
+def describe_failure(failure: BaseException, path: str) -> str:
+    """An exception from a user's file, as one line that says where."""
+    if isinstance(failure, SyntaxError):
+        return f"{path}, line {failure.lineno or 1}: {failure.msg}"
+    frames = traceback.extract_tb(failure.__traceback__)
+    lines = [frame.lineno for frame in frames if frame.filename == path]
+    place = f"{path}, line {lines[-1]}" if lines else path
+    return f"{place}: {type(failure).__name__}: {failure}"
