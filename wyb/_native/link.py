@@ -4,6 +4,7 @@ Each function is compiled from a copy whose globals point to compiled copies of 
 original stays plain Python, and one searcher source serves every game with direct, inlined calls.
 """
 
+import builtins
 import logging
 import os
 from collections.abc import Iterator
@@ -91,7 +92,7 @@ def _signature(node: Node) -> Any:
 def _copy(node: Node) -> FunctionType:
     original = node.function
     cells = tuple(CellType() for _ in original.__code__.co_freevars)
-    scope = {"__name__": __name__, "__builtins__": original.__builtins__}
+    scope = {"__name__": __name__, "__builtins__": builtins}
     copy = FunctionType(original.__code__, scope, None, original.__defaults__, cells)
     # The name decides both the cache file and the linker's symbol, so it must be unique.
     copy.__qualname__ = f"{original.__name__}_{node.fingerprint}"

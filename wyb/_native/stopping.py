@@ -4,22 +4,22 @@ import threading
 from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
-from typing import TypeVar
+from typing import Any, TypeVar
 
 import numpy as np
 
-from wyb._native.memory import words
+from wyb._native.memory import Words, words
 
 _Result = TypeVar("_Result")
 _current = threading.local()
-_NEVER_SET = words(1)
+_NEVER_SET: Any = words(1)
 
 
 class Stopped(Exception):
     """The work was abandoned because its flag was set."""
 
 
-def stop_flag() -> np.ndarray:
+def stop_flag() -> Words:
     """The one-word flag that kernels on this thread should poll."""
     return getattr(_current, "flag", _NEVER_SET)
 
@@ -30,7 +30,7 @@ def raise_if_stopped() -> None:
 
 
 @contextmanager
-def obeying(flag: np.ndarray) -> Iterator[None]:
+def obeying(flag: np.ndarray | Words) -> Iterator[None]:
     before, _current.flag = stop_flag(), flag
     try:
         yield
