@@ -53,6 +53,7 @@ class Game:
         self._state_size = whole_number(
             f"{self._label}: a state's length", words, 1, MAX_STATE_WORDS
         )
+        self._position_words = self._bounded("POSITION_WORDS", words, 1, words)
 
     def start(self, seed: int = 0) -> Position:
         """The position before the first move. `seed` matters where the set-up is random."""

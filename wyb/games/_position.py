@@ -69,10 +69,15 @@ class Position:
     def __eq__(self, other: object) -> bool:
         if not isinstance(other, Position):
             return NotImplemented
-        return self._game is other._game and self._state == other._state
+        return self._game is other._game and self._identity == other._identity
 
     def __hash__(self) -> int:
-        return hash(self._state)
+        return hash(self._identity)
+
+    @property
+    def _identity(self) -> tuple[int, ...]:
+        """A game may follow its POSITION_WORDS with an index that depends on the order of moves."""
+        return self._state[: self._game._position_words]
 
     @property
     def _side(self) -> int:
