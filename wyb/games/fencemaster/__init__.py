@@ -1,0 +1,45 @@
+"""Fencemaster: what a feature needs to read a position.
+
+@feature
+def stones_on_sides(state, side):
+    count = 0
+    for cell in cells(state):
+        if content(state, cell) == side and cell_side(state, cell):
+            count += 1
+    return count
+"""
+
+from wyb.games.fencemaster._board import (
+    BLACK,
+    EMPTY,
+    OFF_BOARD,
+    WHITE,
+    board_size,
+    cell_at,
+    cell_side,
+    cells,
+    content,
+    coordinates,
+    neighbour,
+    ring,
+)
+from wyb.games.fencemaster._chains import chain_of, chain_sides, chain_size, wins_at
+
+__all__ = [
+    "BLACK",
+    "EMPTY",
+    "OFF_BOARD",
+    "WHITE",
+    "board_size",
+    "cell_at",
+    "cell_side",
+    "cells",
+    "chain_of",
+    "chain_sides",
+    "chain_size",
+    "content",
+    "coordinates",
+    "neighbour",
+    "ring",
+    "wins_at",
+]

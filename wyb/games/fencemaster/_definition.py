@@ -1,0 +1,36 @@
+"""Fencemaster, gathered under the names of the game contract."""
+
+# ruff: noqa: F401
+from wyb.games.fencemaster._board import LARGEST_SIZE, cell_count, position_words
+from wyb.games.fencemaster._book import book_move
+from wyb.games.fencemaster._classic import CLASSIC
+from wyb.games.fencemaster._hints import candidate_moves, clock_share, move_score, noisy_moves
+from wyb.games.fencemaster._notation import SIDES, action_of, format_board, options_of, parse_board
+from wyb.games.fencemaster._rules import (
+    generate_moves,
+    hash_key,
+    outcome,
+    play,
+    random_move,
+    side_to_move,
+    start,
+)
+from wyb.games.fencemaster._shapes import winning_shape
+from wyb.kernel import Option
+
+
+def _longest_game(size: int) -> int:
+    return cell_count(size) + 1  # the swap fills no cell
+
+
+NAME = "fencemaster"
+OPTIONS = {"size": Option(5, range(1, LARGEST_SIZE + 1))}
+MAX_MOVES = cell_count
+MAX_PLIES = _longest_game
+POSITION_WORDS = position_words
+BENCH_DEPTH = 7
+FEATURE_SETS = (CLASSIC,)
+
+
+def OPENING_PLIES(size: int) -> int:
+    return min(4, size - 1)
