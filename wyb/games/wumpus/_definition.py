@@ -1,0 +1,28 @@
+"""Wumpus, Hero, Mage, gathered under the names of the game contract."""
+
+# ruff: noqa: F401
+from wyb.games.wumpus._heuristics import CLASSIC, HEURISTICS, ORDERINGS
+from wyb.games.wumpus._notation import (
+    OPTIONS,
+    SIDES,
+    action_of,
+    format_board,
+    options_of,
+    parse_board,
+)
+from wyb.games.wumpus._rules import generate_moves, noisy_moves, outcome, play, side_to_move, start
+
+NAME = "wumpus"
+BENCH_DEPTH = 6
+OPENING_PLIES = 4
+OPENING_JUDGE = ("classic", 1.0)
+FEATURE_SETS = (HEURISTICS, CLASSIC)
+
+
+def MAX_MOVES(size: int, quiet_limit: int) -> int:
+    return 8 * size
+
+
+def MAX_PLIES(size: int, quiet_limit: int) -> int:
+    """The rules end every game by then: each piece's removal restarts the quiet count."""
+    return 2 * size * quiet_limit
