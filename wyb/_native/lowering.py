@@ -172,7 +172,14 @@ def _array_over(readonly: bool) -> Any:
 
         def generate(context: Any, builder: Any, signature: Any, values: Any) -> Any:
             view = context.make_array(kind)(context, builder)
-            context.populate_array(view, values[0], [values[1]], [WORD(8)], WORD(8), None)
+            context.populate_array(
+                view,
+                data=values[0],
+                shape=[values[1]],
+                strides=[WORD(8)],
+                itemsize=WORD(8),
+                meminfo=None,
+            )
             return view._getvalue()
 
         return kind(WORDS, types.int64), generate
