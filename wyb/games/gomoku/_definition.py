@@ -1,0 +1,39 @@
+"""Gomoku, gathered under the names of the game contract."""
+
+# ruff: noqa: F401
+from wyb.games.gomoku._board import LARGEST, SMALLEST
+from wyb.games.gomoku._classic import CLASSIC
+from wyb.games.gomoku._hints import (
+    candidate_moves,
+    clock_share,
+    exact_result,
+    move_score,
+    noisy_moves,
+    random_move,
+)
+from wyb.games.gomoku._notation import (
+    SIDES,
+    action_of,
+    format_board,
+    options_of,
+    parse_board,
+    winning_cells,
+    winning_shape,
+)
+from wyb.games.gomoku._rules import generate_moves, hash_key, outcome, play, side_to_move, start
+from wyb.games.gomoku._standard import STANDARD
+from wyb.kernel import Option
+
+
+def _cells(size: int) -> int:
+    return size * size
+
+
+NAME = "gomoku"
+OPTIONS = {"size": Option(11, range(SMALLEST, LARGEST + 1))}
+MAX_MOVES = MAX_PLIES = _cells
+BENCH_DEPTH = 7
+OPENING_PLIES = 5
+OPENING_JUDGE = ("classic", 100.0)
+FEATURE_SETS = (STANDARD, CLASSIC)
+DEFAULT_ORDERING = "action"
