@@ -6,6 +6,7 @@ from wyb.games.fencemaster._book import book_move
 from wyb.games.fencemaster._classic import CLASSIC
 from wyb.games.fencemaster._hints import candidate_moves, clock_share, move_score, noisy_moves
 from wyb.games.fencemaster._notation import SIDES, action_of, format_board, options_of, parse_board
+from wyb.games.fencemaster._patterns import PATTERNS
 from wyb.games.fencemaster._rules import (
     generate_moves,
     hash_key,
@@ -16,6 +17,7 @@ from wyb.games.fencemaster._rules import (
     start,
 )
 from wyb.games.fencemaster._shapes import winning_shape
+from wyb.games.fencemaster._standard import STANDARD
 from wyb.kernel import Option
 
 
@@ -29,7 +31,7 @@ MAX_MOVES = cell_count
 MAX_PLIES = _longest_game
 POSITION_WORDS = position_words
 BENCH_DEPTH = 7
-FEATURE_SETS = (CLASSIC,)
+FEATURE_SETS = (STANDARD, CLASSIC, PATTERNS)
 
 
 def OPENING_PLIES(size: int) -> int:
