@@ -17,6 +17,9 @@ from wyb.games._position import Position
 
 
 class Contestant(ABC):
+    def begin(self) -> None:  # noqa: B027
+        """The game is about to start."""
+
     @abstractmethod
     def choose(self, position: Position) -> int:
         """A legal move, as the game's kernels number it."""
@@ -54,6 +57,11 @@ class Agent(ABC):
     @property
     def plays_solved_positions_perfectly(self) -> bool:
         return False
+
+    @property
+    def takes_openings(self) -> bool:
+        """False if it can begin only from the game's own start."""
+        return True
 
 
 @dataclass(frozen=True)

@@ -1,24 +1,30 @@
 """A match: each opening is played twice, with the colours exchanged."""
 
-import itertools
-from collections.abc import Callable, Iterable
-from contextlib import closing
+import logging
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import closing, contextmanager
 
 from wyb._agents.agent import Agent
 from wyb._agents.spec import AgentSpec, make_agent
+from wyb._arena.event import Event
 from wyb._arena.executor import Executor, make_executor
-from wyb._arena.openings import Opening, dealt_openings
-from wyb._arena.playing import Pair, pair_half_points, play_pair
+from wyb._arena.openings import Opening
+from wyb._arena.openings_file import read_openings
+from wyb._arena.playing import play_pair
 from wyb._arena.result import MatchResult
-from wyb._errors import whole_number
+from wyb._arena.seen import Seen
+from wyb._arena.sprt import Sprt
+from wyb._arena.tally import Tally
+from wyb._errors import SettingError, whole_number
 from wyb._files import PathLike
 from wyb._progress import progress_bar
 from wyb._search.settings import Limit
-from wyb._seeds import check_seed, derive_seed
+from wyb._seeds import derive_seed
 from wyb._weights.weights import Weights
 from wyb.games._game import Game, load_game
 
 DEFAULT_GAMES = 200
+DEFAULT_SPRT_GAMES = 20_000
 DEFAULT_LIMIT = Limit(depth=3)
 MAX_GAMES = 100_000_000
 
@@ -27,13 +33,20 @@ def match(
     first: AgentSpec,
     second: AgentSpec,
     *,
-    games: int = DEFAULT_GAMES,
+    games: int | None = None,
     game: Game | PathLike | None = None,
     depth: int | None = None,
     nodes: int | None = None,
     move_time: float | None = None,
     clock: float | None = None,
     features: PathLike | None = None,
+    sprt: tuple[float, float] | None = None,
+    sprt_model: str = "logistic",
+    alpha: float = 0.05,
+    beta: float = 0.05,
+    openings: PathLike | None = None,
+    record: PathLike | None = None,
+    resume: bool = False,
     seed: int = 0,
     workers: int | None = None,
     scheduler: str | None = None,
@@ -41,26 +54,61 @@ def match(
 ) -> MatchResult:
     """Is `first` stronger than `second`? Each is `Weights` or an agent spec.
 
-    An odd number of games is rounded up to whole pairs. The default limit is depth 3.
+    `games` is rounded up to whole pairs. It defaults to 200, or to a pair for each line of an
+    `openings` file. With `sprt=(elo0, elo1)` the match ends at the test's verdict, or else after
+    `games`, by default 20,000. The default limit is depth 3.
 
     >>> match("classic", "random", games=20, depth=1).wins
     20
     """
-    pairs = (whole_number("games", games, 1, MAX_GAMES) + 1) // 2
-    limit = Limit(depth, nodes, move_time, clock) or DEFAULT_LIMIT
+    test = _test_of(sprt, sprt_model, alpha, beta)
     rules = game_of(game, (first, second))
-    agents = make_agent(first, rules, limit, features), make_agent(second, rules, limit, features)
-    openings = dealt_openings(rules, check_seed(seed))
-    for agent in agents:
-        agent.prepare()
+    limit = Limit(depth, nodes, move_time, clock) or DEFAULT_LIMIT
+    agents = [make_agent(spec, rules, limit, features) for spec in (first, second)]
+    lines = None if openings is None else read_openings(openings, rules)
+    if games is None:
+        games = DEFAULT_SPRT_GAMES if test else 2 * len(lines) if lines else DEFAULT_GAMES
+    event = Event(agents, [(0, 1)], pairs_for(games), seed, lines, test)
+    tally = event.tallies[0, 1]
+
     with make_executor(workers, scheduler) as executor, progress_bar("match", progress) as show:
-        return play_match(
-            agents,
-            itertools.islice(openings, pairs),
-            seed,
-            executor,
-            on_pair=lambda result: show(result.games / (2 * pairs), result._elo_text),
-        )
+
+        def show_progress() -> None:
+            result = tally.result()
+            note = f"{result.games:,} games, {result._elo_text}"
+            if test:
+                note += f", {test.model} LLR {result.llr:+.2f}"
+            show(event.played / event.planned, note)
+
+        with reporting_interruption(tally.result, record):
+            event.play(executor, record, resume, show_progress if progress else lambda: None)
+    return tally.result()
+
+
+def pairs_for(games: int) -> int:
+    return (whole_number("games", games, 1, MAX_GAMES) + 1) // 2
+
+
+@contextmanager
+def reporting_interruption(so_far: Callable[[], object], record: PathLike | None) -> Iterator[None]:
+    try:
+        yield
+    except KeyboardInterrupt:
+        remedy = f"\nThe games are in {record}; add --resume to go on." if record else ""
+        logging.getLogger("wyb").info("Interrupted. So far:\n%s%s", so_far(), remedy)
+        raise
+
+
+def _test_of(
+    bounds: tuple[float, float] | None, model: str, alpha: float, beta: float
+) -> Sprt | None:
+    if bounds is None:
+        if (model, alpha, beta) != (Sprt.model, Sprt.alpha, Sprt.beta):
+            raise SettingError("a model, alpha and beta belong to a test; add --sprt ELO0 ELO1")
+        return None
+    if not isinstance(bounds, tuple | list) or len(bounds) != 2:
+        raise SettingError(f"sprt takes two Elo bounds, such as (0, 10), not {bounds!r}")
+    return Sprt(*bounds, model, alpha, beta)
 
 
 def game_of(game: Game | PathLike | None, specs: Iterable[AgentSpec]) -> Game:
@@ -77,7 +125,7 @@ def play_match(
     on_pair: Callable[[MatchResult], None] | None = None,
 ) -> MatchResult:
     """A pair of games for each opening."""
-    tally = _Tally(agents)
+    tally = Tally(agents, Seen())
     deals = ((each, derive_seed(seed, "pair", number)) for number, each in enumerate(openings))
     with closing(executor.map(play_pair, agents, deals)) as pairs:
         for pair in pairs:
@@ -85,27 +133,3 @@ def play_match(
             if on_pair:
                 on_pair(tally.result())
     return tally.result()
-
-
-class _Tally:
-    def __init__(self, agents: tuple[Agent, Agent]) -> None:
-        self._names = [agent.name for agent in agents]
-        limits = (str(agent.limit) for agent in agents if hasattr(agent, "limit"))
-        self._limit = " against ".join(dict.fromkeys(limits)) or "no limit"
-        self._by_half_points = [0, 0, 0]
-        self._pentanomial = [0] * 5
-        self._seen: set[int] = set()
-
-    def add(self, pair: Pair) -> None:
-        self._pentanomial[pair_half_points(pair)] += 1
-        for side, game in enumerate(pair):
-            self._by_half_points[game.half_points(side)] += 1
-            self._seen.add(hash((side, game.opening.position, game.moves)))
-
-    def result(self) -> MatchResult:
-        losses, draws, wins = self._by_half_points
-        first, second = self._names
-        pentanomial = list(self._pentanomial)
-        return MatchResult(
-            first, second, self._limit, wins, draws, losses, pentanomial, len(self._seen)
-        )

@@ -7,10 +7,11 @@ an opening that weights were trained or selected on.
 import itertools
 from collections.abc import Iterator
 from dataclasses import dataclass
-from functools import cache
+from functools import lru_cache
 
 import numpy as np
 
+from wyb._arena.seen import Seen
 from wyb._native.memory import Struct, Words, words
 from wyb._native.random import random_below
 from wyb._search.conventions import DECIDED
@@ -34,6 +35,7 @@ class Opening:
     start: Position
     moves: tuple[int, ...]
     position: Position  # after the moves
+    seed: int = 0  # that set up `start`, unless it was read from a board
 
     @classmethod
     def at(cls, position: Position) -> "Opening":
@@ -67,7 +69,8 @@ def _deal(deal: _Deal, plies: int, for_learning: bool) -> bool:
 
 def random_opening(game: Game, seed: int, for_learning: bool, extra_plies: int = 0) -> Opening:
     """Neither judged nor compared with others. A game too small to deal from gives its start."""
-    start = game.start(seed) if game._seeded_start else _fixed_start(game)
+    start_seed = seed if game._seeded_start else 0
+    start = start_of(game, start_seed)
     plies = game._opening_plies + extra_plies
     state, played = words(game._state_size), words(plies)
     deal = _Deal(
@@ -79,8 +82,8 @@ def random_opening(game: Game, seed: int, for_learning: bool, extra_plies: int =
         generator=np.array([seed], np.int64),
     )
     if not game._compile(_deal, "openings")(deal, plies, for_learning):
-        return Opening.at(start)
-    return Opening(start, tuple(played.tolist()), Position(game, state.tolist()))
+        return Opening(start, (), start, start_seed)
+    return Opening(start, tuple(played.tolist()), Position(game, state.tolist()), start_seed)
 
 
 def dealt_openings(game: Game, seed: int, for_learning: bool = False) -> Iterator[Opening]:
@@ -89,15 +92,14 @@ def dealt_openings(game: Game, seed: int, for_learning: bool = False) -> Iterato
     When fresh ones grow scarce they get longer, and only a game too small for that repeats them.
     """
     judge = _Judge(game)
-    seen: set[int] = set()
+    seen = Seen()
     extra_plies = failures = 0
     for number in itertools.count():
         opening = random_opening(
             game, derive_seed(seed, "opening", number), for_learning, extra_plies
         )
-        key = hash(opening.position)
-        if (key not in seen and judge.finds_open(opening.position)) or failures >= 2 * _ATTEMPTS:
-            seen.add(key)
+        fresh = seen.is_new(opening.position._state) and judge.finds_open(opening.position)
+        if fresh or failures >= 2 * _ATTEMPTS:
             failures = 0
             yield opening
             continue
@@ -122,6 +124,6 @@ class _Judge:
         return abs(self._searcher.seat.score) < self._margin
 
 
-@cache
-def _fixed_start(game: Game) -> Position:
-    return game.start()
+@lru_cache(maxsize=16)
+def start_of(game: Game, seed: int) -> Position:
+    return game.start(seed)

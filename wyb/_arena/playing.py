@@ -1,14 +1,18 @@
 """One game, and one pair of games, between two agents."""
 
-from contextlib import ExitStack
+from collections.abc import Sequence
+from contextlib import ExitStack, suppress
 from dataclasses import dataclass
 
 from wyb._agents.agent import Agent, BrainContestant, Contestant
+from wyb._agents.forfeit import Fault, Forfeit
 from wyb._arena.openings import Opening
 from wyb._arena.playout import play_out
 from wyb._native.stopping import raise_if_stopped
 from wyb._seeds import derive_seed
 from wyb.kernel import DRAW, ONGOING
+
+ENDINGS = ("board", "solved", "ply limit", "forfeit")
 
 
 @dataclass(frozen=True)
@@ -16,7 +20,8 @@ class PlayedGame:
     opening: Opening
     moves: tuple[int, ...]  # after the opening's
     outcome: int
-    ending: str  # "board", "solved" or "ply limit"
+    ending: str  # one of ENDINGS
+    forfeit: Forfeit | None = None
 
     def half_points(self, side: int) -> int:
         return 1 if self.outcome == DRAW else 2 * (self.outcome == side)
@@ -39,20 +44,35 @@ def play_game(agents: tuple[Agent, Agent], opening: Opening, seed: int) -> Playe
             adjudicates = all(agent.plays_solved_positions_perfectly for agent in agents)
             trace = play_out(opening.position, (first.brain, second.brain), max_plies, adjudicates)
             return PlayedGame(opening, tuple(trace.moves.tolist()), trace.outcome, trace.ending)
-        return _referee(contestants, opening, max_plies)
+        return referee(contestants, [agent.name for agent in agents], opening, max_plies)
 
 
-def _referee(contestants: list[Contestant], opening: Opening, max_plies: int) -> PlayedGame:
+def referee(
+    contestants: Sequence[Contestant], names: Sequence[str], opening: Opening, max_plies: int
+) -> PlayedGame:
+    """A game played a move at a time. A contestant that raises Fault forfeits it."""
     position = opening.position
     moves: list[int] = []
-    while position._outcome == ONGOING:
-        raise_if_stopped()
-        if len(moves) >= max_plies:
-            return PlayedGame(opening, tuple(moves), DRAW, "ply limit")
-        side = position._side
-        moves.append(contestants[side].choose(position))
-        contestants[1 - side].observe(position, moves[-1])
-        position = position._after(moves[-1])
+    try:
+        for side in (0, 1):
+            contestants[side].begin()
+        while position._outcome == ONGOING and len(moves) < max_plies:
+            raise_if_stopped()
+            side = position._side
+            move = contestants[side].choose(position)
+            moves.append(int(move))
+            before, position, side = position, position._after(move), 1 - side
+            if position._outcome == ONGOING:
+                contestants[side].observe(before, move)
+            else:
+                with suppress(Fault):  # the result already stands
+                    contestants[side].observe(before, move)
+    except Fault as fault:
+        ply = len(opening.moves) + len(moves)
+        forfeit = Forfeit(names[side], ply, fault.reason, fault.traceback, str(position))
+        return PlayedGame(opening, tuple(moves), 1 - side, "forfeit", forfeit)
+    if position._outcome == ONGOING:
+        return PlayedGame(opening, tuple(moves), DRAW, "ply limit")
     return PlayedGame(opening, tuple(moves), position._outcome, "board")
 
 

@@ -1,9 +1,16 @@
 """What a match shows."""
 
-from dataclasses import dataclass
+import textwrap
+from collections.abc import Sequence
+from dataclasses import asdict, dataclass, field, fields
+from functools import cached_property
 from typing import Any
 
-from wyb._arena.statistics import elo_of, interval_without_variation, rate
+from wyb._agents.forfeit import Forfeit
+from wyb._arena.sprt import Sprt
+from wyb._arena.statistics import Rating, elo_of, interval_without_variation, rate
+
+_FORFEITS_SHOWN = 3
 
 
 @dataclass(frozen=True)
@@ -19,6 +26,16 @@ class MatchResult:
     pentanomial: list[int]
     """How many pairs earned 0, 0.5, 1, 1.5 and 2 points."""
     distinct_games: int
+    """The games that repeat no earlier one. Only these count as evidence."""
+    endings: dict[str, int] = field(default_factory=dict)
+    """How many games ended in each way: "board", "solved", "ply limit" and "forfeit"."""
+    ply_limit: int | None = None
+    forfeits: list[Forfeit] = field(default_factory=list)
+    """The first 1,000, each with its `agent`, `ply`, `reason`, `traceback` and `board`."""
+    wins_by_forfeit: int = 0
+    losses_by_forfeit: int = 0
+    _fresh_pentanomial: list[int] | None = field(default=None, repr=False)  # pairs with a new game
+    _sprt: Sprt | None = field(default=None, repr=False)
 
     @property
     def games(self) -> int:
@@ -36,7 +53,7 @@ class MatchResult:
     @property
     def elo_error(self) -> float | None:
         """Half the width of the 95% interval."""
-        return rate(self.pentanomial).error95 if self._varies else None
+        return max((rating.error95 for rating in self._ratings), default=None)
 
     @property
     def elo_interval(self) -> tuple[float | None, float | None]:
@@ -45,12 +62,47 @@ class MatchResult:
             return self.elo - self.elo_error, self.elo + self.elo_error
         if not self.games:
             return None, None
-        low, high = interval_without_variation(self.pentanomial)
+        low, high = interval_without_variation(self._evidence[0])
         return elo_of(low) if low > 1e-9 else None, elo_of(high) if high < 1 - 1e-9 else None
 
     @property
+    def los(self) -> float | None:
+        """The likelihood of superiority: the chance that the first agent is the stronger."""
+        return _most_cautious([each.los for each in self._ratings], 0.5) if self._ratings else None
+
+    @cached_property
+    def llr(self) -> float | None:
+        """The log-likelihood ratio of the sequential test, if there was one."""
+        if self._sprt is None:
+            return None
+        return _most_cautious([self._sprt.llr(counts) for counts in self._evidence], 0.0)
+
+    @property
+    def verdict(self) -> str | None:
+        """Of the sequential test: "H1" (the upper bound), "H0" or "inconclusive"."""
+        if self._sprt is None or self.llr is None:
+            return None
+        return self._sprt.verdict(self.llr) or "inconclusive"
+
+    @property
+    def _evidence(self) -> list[Sequence[float]]:
+        """The pentanomial, scaled down to the distinct games, with and without repeated pairs.
+
+        Repeats understate the spread, but leaving them out shifts the mean. So each figure of
+        confidence is worked out both ways, and the more cautious one is given.
+        """
+        if self.distinct_games == self.games:
+            return [self.pentanomial]
+        views = (self.pentanomial, self._fresh_pentanomial or self.pentanomial)
+        return [[count * self.distinct_games / 2 / sum(view) for count in view] for view in views]
+
+    @cached_property
+    def _ratings(self) -> list[Rating]:
+        return [rate(counts) for counts in self._evidence] if self._varies else []
+
+    @property
     def _varies(self) -> bool:
-        return sum(count > 0 for count in self.pentanomial) > 1
+        return sum(count > 0 for count in self._fresh_pentanomial or self.pentanomial) > 1
 
     @property
     def _elo_text(self) -> str:
@@ -62,13 +114,62 @@ class MatchResult:
         return f"Elo {' and '.join(bounds) or 'unknown'} (too little variation for an estimate)"
 
     def __str__(self) -> str:
-        return (
-            f"{self.first} against {self.second}: {self._elo_text}\n"
-            f"  {self.games:,} games at {self.limit}: {self.wins:,} won, {self.draws:,} drawn, "
+        lines = [
+            f"{self.games:,} games at {self.limit}: {self.wins:,} won, {self.draws:,} drawn, "
             f"{self.losses:,} lost ({self.score or 0:.1%})"
-        )
+        ]
+        if self.los is not None:
+            lines.append(f"pairs {self.pentanomial}, likelihood of superiority {self.los:.1%}")
+        if self.wins_by_forfeit or self.losses_by_forfeit:
+            lines.append(
+                f"by forfeit: {self.wins_by_forfeit:,} won, {self.losses_by_forfeit:,} lost; "
+                f"on the board: {self.wins - self.wins_by_forfeit:,} won, "
+                f"{self.losses - self.losses_by_forfeit:,} lost"
+            )
+        lines += remarks([self]) + self._test_lines()
+        heading = f"{self.first} against {self.second}: {self._elo_text}\n"
+        return heading + textwrap.indent("\n".join(lines), "  ")
+
+    def _test_lines(self) -> list[str]:
+        if self._sprt is None:
+            return []
+        test, (lower, upper) = self._sprt, self._sprt.limits
+        meaning = {
+            "H1": f"H1 accepted: the lead is {test.elo1:g} rather than {test.elo0:g}",
+            "H0": f"H0 accepted: the lead is {test.elo0:g} rather than {test.elo1:g}",
+        }.get(self.verdict or "", "inconclusive: these games decide nothing")
+        return [str(test), f"LLR {self.llr:+.2f} (limits {lower:+.2f}, {upper:+.2f}), {meaning}"]
 
     def to_dict(self) -> dict[str, Any]:
         """What `wyb match --json` prints."""
-        derived = ("games", "score", "elo", "elo_error", "elo_interval")
-        return {**vars(self), **{name: getattr(self, name) for name in derived}, "forfeits": []}
+        plain = [each.name for each in fields(self) if not each.name.startswith("_")]
+        names = [*plain, "games", "score", "elo", "elo_error", "elo_interval", "los"]
+        result = {name: getattr(self, name) for name in names}
+        result["forfeits"] = [asdict(forfeit) for forfeit in self.forfeits]
+        if self._sprt:
+            test = asdict(self._sprt) | {"limits": self._sprt.limits}
+            result |= {"llr": self.llr, "verdict": self.verdict, "sprt": test}
+        return result
+
+
+def remarks(results: Sequence[MatchResult]) -> list[str]:
+    """Lines about what the totals hide: repeats, endless games and forfeits."""
+    lines = []
+    games, distinct = sum(r.games for r in results), sum(r.distinct_games for r in results)
+    if distinct < games:
+        lines.append(f"only {distinct:,} distinct games: the repeats add no evidence")
+    if endless := sum(result.endings.get("ply limit", 0) for result in results):
+        lines.append(f"{endless:,} drawn at the ply limit of {results[0].ply_limit}")
+    by_agent: dict[str, dict[str, Forfeit]] = {}
+    for forfeit in (forfeit for result in results for forfeit in result.forfeits):
+        by_agent.setdefault(forfeit.agent, {}).setdefault(forfeit.reason, forfeit)
+    for by_reason in by_agent.values():
+        for forfeit in list(by_reason.values())[:_FORFEITS_SHOWN]:
+            lines.append(f"forfeit by {forfeit}")
+            lines += textwrap.indent(forfeit.traceback, "    ").splitlines()
+    return lines
+
+
+def _most_cautious(figures: Sequence[float], neutral: float) -> float:
+    """The figure nearest to `neutral`, or that itself if they lie on both sides of it."""
+    return min(max(neutral, min(figures)), max(figures))

@@ -27,12 +27,25 @@ def elo_of(score: float) -> float:
     return 400 * math.log10(score / (1 - score))
 
 
-def rate(counts: Sequence[float]) -> Rating:
-    filled = [count or _EMPTY_BIN for count in counts]
-    total, games_per_sample = sum(filled), (len(counts) - 1) // 2
-    bins = [(count / total, place / (len(counts) - 1)) for place, count in enumerate(filled)]
+def filled(counts: Sequence[float]) -> list[float]:
+    return [count or _EMPTY_BIN for count in counts]
+
+
+def bin_scores(counts: Sequence[float]) -> list[float]:
+    return [place / (len(counts) - 1) for place in range(len(counts))]
+
+
+def moments(counts: Sequence[float]) -> tuple[float, float]:
+    """The mean and variance of one sample's score."""
+    total = sum(counts)
+    bins = [(count / total, score) for count, score in zip(counts, bin_scores(counts), strict=True)]
     mean = sum(share * score for share, score in bins)
-    variance = sum(share * (score - mean) ** 2 for share, score in bins)
+    return mean, sum(share * (score - mean) ** 2 for share, score in bins)
+
+
+def rate(counts: Sequence[float]) -> Rating:
+    total, games_per_sample = sum(filled(counts)), len(counts) // 2
+    mean, variance = moments(filled(counts))
     error = math.sqrt(variance / total)
     return Rating(
         elo=elo_of(mean),

@@ -1,0 +1,31 @@
+"""Actions as people type them. Only the words and numbers matter, so `3 4` is `(3, 4)`."""
+
+import re
+
+from wyb._errors import IllegalAction
+from wyb.games._position import Position
+
+_WORD = re.compile(r"(?<![\w)\]])-\d+|\w+")  # a dash that joins two squares is no minus sign
+_SYNONYMS = {"pass": "none", "null": "none", "forfeit": "none"}
+
+
+def words_of(text: str) -> list[str]:
+    return [_SYNONYMS.get(word, word) for word in _WORD.findall(text.lower())]
+
+
+def read_move(position: Position, words: list[str], whole: bool = False) -> tuple[int, list[str]]:
+    """The legal move that `words` begin with, and the rest. With `whole`, none may be left."""
+    if position.winner is not None:
+        raise IllegalAction(f"the game is over before {' '.join(words)!r:.40}")
+    actions = {move: position._action(move) for move in position._moves()}
+    spelled = {move: words_of(str(action)) for move, action in actions.items()}
+    longest = max(map(len, spelled.values()))
+    for length in [len(words)] if whole else range(longest, 0, -1):
+        for move, spelling in spelled.items():
+            if spelling == words[:length]:
+                return move, words[length:]
+    typed = " ".join(words if whole else words[:longest])
+    examples = " or ".join(map(str, list(actions.values())[:2]))
+    raise IllegalAction(
+        f"{typed!r:.40} is not a legal action for {position.turn}, who could play {examples}"
+    )

@@ -1,0 +1,131 @@
+"""What a match and a tournament share: rounds of pairs, counted, recorded and resumable."""
+
+import itertools
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import ExitStack, closing
+from dataclasses import asdict
+from typing import Any
+
+from wyb._agents.agent import Agent
+from wyb._arena.executor import Executor
+from wyb._arena.openings import Opening, dealt_openings
+from wyb._arena.playing import Pair, play_pair
+from wyb._arena.recording import Recorder, describe, digest_of
+from wyb._arena.records import Pairing, header_of
+from wyb._arena.seen import Seen
+from wyb._arena.sprt import Sprt
+from wyb._arena.tally import Tally
+from wyb._errors import SettingError
+from wyb._files import PathLike
+from wyb._seeds import check_seed, derive_seed
+from wyb.games._user_code import UserFile
+
+_Fixture = tuple[Pairing, Opening, int]
+
+_MOST_STALE_PAIRS = 25
+_MOST_LEVEL_PAIRS = 100
+
+
+class Event:
+    """In each round, every pairing plays a pair of games on that round's opening."""
+
+    def __init__(
+        self,
+        agents: Sequence[Agent],
+        pairings: Sequence[Pairing],
+        rounds: int,
+        seed: int,
+        openings: Sequence[Opening] | None = None,
+        sprt: Sprt | None = None,
+    ) -> None:
+        self.agents, self.pairings = tuple(agents), pairings
+        self.game, self.seed = agents[0].game, check_seed(seed)
+        self.planned, self.played = rounds * len(pairings), 0  # in pairs
+        self._openings, self._sprt = openings, sprt
+        seen = Seen()
+        self.tallies = {(a, b): Tally((agents[a], agents[b]), seen, sprt) for a, b in pairings}
+        self._dealt = {(a, b) for a, b in pairings if all(agents[n].takes_openings for n in (a, b))}
+        if openings and not self._dealt:
+            name = next(agent.name for agent in agents if not agent.takes_openings)
+            raise SettingError(f"{name} can only begin from the empty board; leave out --openings")
+
+    def play(
+        self,
+        executor: Executor,
+        record: PathLike | None,
+        resume: bool,
+        on_pair: Callable[[], None],
+    ) -> None:
+        if resume and record is None:
+            raise SettingError("--resume continues a recorded run; name it with --record FILE")
+        for agent in self.agents:
+            agent.prepare()
+        with ExitStack() as stack:
+            recorder = None
+            if record is not None:
+                recorder = stack.enter_context(Recorder(record, self.game, self._header(), resume))
+                if resume:
+                    self._count_earlier(recorder, record)
+            if self._decided():
+                return
+            fixtures = itertools.islice(self._fixtures(), self.played, self.planned)
+            pairs = stack.enter_context(closing(executor.map(_play_fixture, self.agents, fixtures)))
+            for pair in pairs:
+                if recorder:
+                    recorder.add(self._next_pairing, pair)
+                self._count(pair)
+                on_pair()
+                if self._decided():
+                    return
+
+    @property
+    def _next_pairing(self) -> Pairing:
+        return self.pairings[self.played % len(self.pairings)]
+
+    def _count(self, pair: Pair) -> None:
+        self.tallies[self._next_pairing].add(pair)
+        self.played += 1
+
+    def _count_earlier(self, recorder: Recorder, record: PathLike) -> None:
+        for pairing, pair, _ in recorder.earlier_pairs():
+            if self.played == self.planned:
+                raise SettingError(f"{record} already holds more games than that; raise --games")
+            if pairing != self._next_pairing:
+                raise SettingError(f"cannot resume {record}: lines have been removed or reordered")
+            self._count(pair)
+
+    def _decided(self) -> bool:
+        """Whether a sequential test has its verdict, or shows no sign of ever reaching one."""
+        if self._sprt is None:
+            return False
+        (tally,) = self.tallies.values()
+        result = tally.result()
+        level = self.played >= _MOST_LEVEL_PAIRS and not result._varies
+        stuck = tally.stale_pairs >= _MOST_STALE_PAIRS or (level and abs(result.llr or 0) < 0.1)
+        return stuck or result.verdict != "inconclusive"
+
+    def _fixtures(self) -> Iterator[_Fixture]:
+        start = Opening.at(self.game.start())
+        openings: Iterator[Opening] = itertools.cycle(self._openings or [start])
+        if self._dealt and not self._openings:
+            openings = dealt_openings(self.game, self.seed)
+        seeds = (derive_seed(self.seed, "pair", number) for number in itertools.count())
+        for opening in openings:
+            for pairing in self.pairings:
+                yield pairing, opening if pairing in self._dealt else start, next(seeds)
+
+    def _header(self) -> dict[str, Any]:
+        settings: dict[str, Any] = {"seed": self.seed, "pairings": len(self.pairings)}
+        if self._openings:
+            states = [opening.position._state for opening in self._openings]
+            settings["openings"] = digest_of(repr(states).encode())
+        if self._sprt:
+            settings |= {f"sprt {name}": value for name, value in asdict(self._sprt).items()}
+        if isinstance(self.game._source, UserFile):
+            settings["rules"] = self.game._source.digest
+        return header_of(self.game, [describe(agent) for agent in self.agents], settings)
+
+
+def _play_fixture(agents: tuple[Agent, ...], fixture: _Fixture) -> Pair:
+    (first, second), opening, seed = fixture
+    return play_pair((agents[first], agents[second]), (opening, seed))

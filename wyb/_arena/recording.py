@@ -1,0 +1,139 @@
+"""Writing a record as a run goes, and taking it up again after an interruption."""
+
+import fcntl
+import hashlib
+import json
+import logging
+import os
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from dataclasses import fields, is_dataclass
+from pathlib import Path
+from typing import Any, Self
+
+from wyb._agents.agent import Agent
+from wyb._arena.playing import Pair
+from wyb._arena.records import Pairing, RecordedPair, entry_of, line_of, read_record
+from wyb._errors import SettingError
+from wyb._files import PathLike, check_writable
+from wyb._search.settings import Limit
+from wyb._weights.weights import Weights
+from wyb.games._game import Game
+
+_log = logging.getLogger("wyb")
+
+
+class Recorder:
+    """Holds a record for one run. Each pair is one write, so a crash tears only the last line."""
+
+    def __init__(self, path: PathLike, game: Game, header: dict[str, Any], resume: bool) -> None:
+        self._path, self._game, self._header, self._resume = path, game, header, resume
+
+    def __enter__(self) -> Self:
+        check_writable(self._path)
+        with self._writing():
+            self._file = Path(self._path).open("a+b", buffering=0)
+        try:
+            self._take_over()
+        except BaseException:
+            self._file.close()
+            raise
+        return self
+
+    def __exit__(self, *exception: object) -> None:
+        self._file.close()
+
+    def earlier_pairs(self) -> Iterator[RecordedPair]:
+        """What is already there. Read it all before adding: that also mends a torn last line."""
+        self._file.seek(0)
+        end = None
+        for pair in read_record(self._path, self._game).pairs():
+            end = pair.end
+            yield pair
+        with self._writing():
+            self._file.truncate(end or 0)
+            if end is None:
+                self._write(line_of(self._header))
+            elif os.pread(self._file.fileno(), 1, end - 1) != b"\n":
+                self._write(b"\n")
+
+    def add(self, pairing: Pairing, pair: Pair) -> None:
+        self._write(line_of(entry_of(pairing, pair)))
+
+    def _take_over(self) -> None:
+        try:
+            fcntl.flock(self._file, fcntl.LOCK_EX | fcntl.LOCK_NB)
+        except BlockingIOError:
+            raise SettingError(
+                f"another run is writing {self._path}; wait for it, or name another file"
+            ) from None
+        if os.fstat(self._file.fileno()).st_size == 0:
+            if self._resume:
+                _log.info("%s holds no games yet, so this run starts from the first", self._path)
+            self._write(line_of(self._header))
+        elif not self._resume:
+            raise SettingError(
+                f"{self._path} already exists; add --resume to continue it, or name another"
+            )
+        else:
+            self._check_settings(read_record(self._path, self._game).header)
+
+    def _check_settings(self, recorded: Mapping[str, Any]) -> None:
+        before, now = _by_name(recorded), _by_name(json.loads(line_of(self._header)))
+        changes = [
+            f"{name} was {before.get(name, 'not set')} and is now {now.get(name, 'not set')}"
+            for name in {**now, **before}
+            if before.get(name) != now.get(name)
+        ]
+        if changes:
+            raise SettingError(
+                f"cannot resume {self._path}: {'; '.join(changes[:4])}. "
+                "Repeat the first run's settings, or start a new record"
+            )
+
+    def _write(self, data: bytes) -> None:
+        with self._writing():
+            while data:
+                data = data[self._file.write(data) :]
+
+    @contextmanager
+    def _writing(self) -> Iterator[None]:
+        try:
+            yield
+        except OSError as cause:
+            raise SettingError(
+                f"cannot write {self._path}: {cause.strerror}; mend that, then add --resume"
+            ) from None
+
+
+def describe(agent: Agent) -> dict[str, Any]:
+    """Whatever decides how an agent plays, so that a resumed run can notice a change."""
+    return dict(_described(agent))
+
+
+def digest_of(*parts: bytes) -> str:
+    return hashlib.sha256(b"".join(parts)).hexdigest()[:16]
+
+
+def _described(settings: Any) -> Iterator[tuple[str, Any]]:
+    for field in fields(settings):
+        name, value = field.name, getattr(settings, field.name)
+        if isinstance(value, Weights):
+            sources = (feature.file.source for feature in value._space.added)
+            yield "features", value.features
+            yield name, digest_of(value._vectors.tobytes(), *sources)
+        elif isinstance(value, Limit):
+            yield name, str(value)
+        elif isinstance(value, str | int | float):
+            yield name, value
+        elif is_dataclass(value):
+            yield from _described(value)
+
+
+def _by_name(header: Mapping[str, Any]) -> dict[str, Any]:
+    settings = header.get("settings")
+    named = {**header["options"], **(settings if isinstance(settings, dict) else {})}
+    named["the number of agents"] = len(header["agents"])
+    for place, agent in enumerate(header["agents"], 1):
+        named |= {f"agent {place}'s {name}": value for name, value in agent.items()}
+    return {name: value for name, value in named.items() if value is not None}
