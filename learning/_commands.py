@@ -1,3 +1,172 @@
+"""`wyb train`, `evolve` and `fit`, which reach `wyb` through an entry point."""
+
+import inspect
+from collections.abc import Callable
+from contextlib import suppress
+from typing import TYPE_CHECKING, Annotated, Any
+
 import typer
+from typer import Option
+
+from wyb._cli import options as o
+
+if TYPE_CHECKING:
+    from learning._launch import Outcome
 
 commands = typer.Typer()
+
+LearningRate = Annotated[float | None, Option(help="The first step's size, in feature spreads.")]
+TableRate = Annotated[float | None, Option(help="The same, for pattern tables.")]
+GamesPerStep = Annotated[int | None, Option(help="Games for each update: a cap on useful workers.")]
+
+
+def _shared_options(
+    features: Annotated[
+        str | None,
+        Option(metavar="SET", help="A feature set, your own FILE.py to add, or SET+FILE.py."),
+    ] = None,
+    init: Annotated[
+        str | None, Option(metavar="AGENT", help="Start from these weights. [default: zeros]")
+    ] = None,
+    freeze: Annotated[
+        list[str] | None, Option(metavar="NAME", help="Keep these weights fixed; * is a wildcard.")
+    ] = None,
+    games: Annotated[int | None, Option(help="The budget in games.")] = None,
+    time: Annotated[float | None, Option(metavar="SECONDS", help="The budget in time.")] = None,
+    out: Annotated[
+        str | None,
+        Option(metavar="FILE", help="Save here too. Only an improvement replaces a file."),
+    ] = None,
+    run_dir: Annotated[
+        str | None, Option(metavar="DIR", help="For curves and checkpoints. [default: under runs/]")
+    ] = None,
+    resume: Annotated[bool, Option("--resume", help="Continue from the last checkpoint.")] = False,
+    test_games: Annotated[int, Option(help="Games in each closing match.")] = 400,
+    test_depth: Annotated[int, Option(help="Their depth.")] = 2,
+    name: Annotated[str | None, Option(help="The name inside the weights file.")] = None,
+    game: o.GameName = None,
+    size: o.Size = None,
+    option: o.GameOptions = None,
+    seed: Annotated[int | None, Option(help="The same seed gives the same weights.")] = None,
+    workers: o.Workers = None,
+    scheduler: o.Scheduler = None,
+    as_json: o.Json = False,
+) -> None:
+    """Only its signature is used."""
+
+
+def _learner_command(function: Callable[..., None]) -> None:
+    """Register a command with its own options, followed by the shared ones."""
+    own, shared = (inspect.signature(each).parameters for each in (function, _shared_options))
+
+    def command(**options: Any) -> None:
+        _run(function.__name__, options)
+
+    command.__signature__ = inspect.Signature([*own.values(), *shared.values()])  # type: ignore[attr-defined]
+    command.__annotations__ = function.__annotations__ | _shared_options.__annotations__
+    commands.command(function.__name__, help=function.__doc__)(command)
+
+
+@_learner_command
+def train(
+    method: Annotated[str | None, Option(help="tdleaf (the default) or treestrap.")] = None,
+    opponents: Annotated[
+        list[str] | None, Option("--opponent", metavar="AGENT", help="Play this agent, not itself.")
+    ] = None,
+    learning_rate: LearningRate = None,
+    table_learning_rate: TableRate = None,
+    trace_decay: Annotated[float | None, Option("--lambda", help="TD-Leaf's lambda.")] = None,
+    exploration: Annotated[float | None, Option(help="The chance of a random move.")] = None,
+    games_per_step: GamesPerStep = None,
+    depth: o.Depth = None,
+    nodes: o.Nodes = None,
+    move_time: o.MoveTime = None,
+    clock: o.Clock = None,
+) -> None:
+    """Learn weights by self-play.
+
+    The default limit is depth 2. The run ends with fresh matches that say whether it helped.
+    """
+
+
+@_learner_command
+def evolve(
+    method: Annotated[str | None, Option(help="cmaes (the default), spsa or duel.")] = None,
+    opponents: Annotated[
+        list[str] | None, Option("--opponent", metavar="AGENT", help="Add one to the pool.")
+    ] = None,
+    named_only: Annotated[
+        bool | None, Option("--named-only", help="Leave pattern tables as they are.")
+    ] = None,
+    sigma: Annotated[float | None, Option(help="A mutation's size, in feature spreads.")] = None,
+    population: Annotated[int | None, Option(help="Candidates in a generation.")] = None,
+    learning_rate: Annotated[float | None, Option(help="SPSA's first step.")] = None,
+    games_per_step: GamesPerStep = None,
+    depth: o.Depth = None,
+    nodes: o.Nodes = None,
+    move_time: o.MoveTime = None,
+    clock: o.Clock = None,
+) -> None:
+    """Tune weights by the results of matches alone.
+
+    The default limit is depth 2. The run ends with fresh matches that say whether it helped.
+    """
+
+
+@_learner_command
+def fit(
+    records: Annotated[list[str], typer.Argument(help="Files from `wyb match --record`.")],
+    device: Annotated[str | None, Option(help="A torch device. [default: cpu]")] = None,
+    learning_rate: LearningRate = None,
+    table_learning_rate: TableRate = None,
+    batch_size: Annotated[int | None, Option(help="Positions for each update.")] = None,
+    validation: Annotated[float | None, Option(help="The share of games held out.")] = None,
+    patience: Annotated[int | None, Option(help="Stop after this many idle passes.")] = None,
+) -> None:
+    """Fit weights to recorded games.
+
+    It stops when the held-out games no longer gain, and ends with fresh matches.
+    """
+
+
+def _run(command: str, options: dict[str, Any]) -> None:
+    from learning._folder import default_folder
+    from learning._launch import learn
+
+    as_json = options.pop("as_json")
+    game = [options.pop(name) for name in ("game", "size", "option")]
+    if any(part is not None for part in game) or not (options["resume"] or command == "fit"):
+        options["game"] = o.chosen_game(*game)
+    options |= {name: options.get(name) or None for name in ("freeze", "opponents")}
+    made = None if options["run_dir"] else default_folder(command, options["resume"])
+    folder = options["run_dir"] = options["run_dir"] or str(made)
+    try:
+        outcome = learn(command, options | {"progress": True})
+    finally:
+        if made and not (made / "run.json").exists():  # a refused run leaves nothing behind
+            with suppress(OSError):
+                (made / "run.lock").unlink(missing_ok=True)
+                made.rmdir()
+                made.parent.rmdir()
+    fields = {
+        "out": str(outcome.saved),
+        "run_dir": folder,
+        "games": outcome.games,
+        "seconds": outcome.seconds,
+        "improved": outcome.improved,
+        "matches": [match.to_dict() for match in outcome.matches],
+    }
+    o.print_result(as_json, fields, _summary(outcome, folder))
+
+
+def _summary(outcome: "Outcome", folder: str) -> str:
+    verdicts = {
+        True: "The weights improved on their start.",
+        False: "The weights did not improve on their start, at 95% confidence.",
+        None: "The weights are untested.",
+    }
+    lines = [f"Learned from {outcome.games:,} games in {outcome.seconds:.0f} s."]
+    lines += [*map(str, outcome.matches), verdicts[outcome.improved]]
+    if outcome.spared:
+        lines.append(f"{outcome.spared} already exists and was not replaced.")
+    return "\n".join([*lines, f"Weights: {outcome.saved}", f"Curves:  wyb report {folder}"])

@@ -5,6 +5,7 @@ for a game then serves every set, and a new feature costs a moment's compiling.
 """
 
 import math
+import threading
 from collections.abc import Callable
 from functools import cache
 
@@ -115,6 +116,7 @@ class _Batch(Struct):
     numbers: Floats  # one for each state: its score, or its coefficient in the gradient
     indices: Words
     values: Floats
+    places: Words  # where each index stands in `indices`; stale entries are harmless
 
 
 def _list_all(batch: _Batch, row: int) -> int:
@@ -144,12 +146,21 @@ def _fill_rows(batch: _Batch, width: int) -> None:
             batch.values[row * width + pair] = batch.pairs.values[pair]
 
 
-def _add_gradient(batch: _Batch) -> None:
+def _sum_rows(batch: _Batch) -> int:
+    """Sum the rows, each times its number, into (indices, values). Returns how many there are."""
+    used = 0
     for row in range(batch.count):
         coefficient = batch.numbers[row]
         if coefficient != 0.0:
             for pair in range(_list_all(batch, row)):
-                batch.values[batch.pairs.indices[pair]] += coefficient * batch.pairs.values[pair]
+                index = batch.pairs.indices[pair]
+                place = batch.places[index]
+                if place >= used or batch.indices[place] != index:
+                    place = batch.places[index] = used
+                    batch.indices[place], batch.values[place] = index, 0.0
+                    used += 1
+                batch.values[place] += coefficient * batch.pairs.values[pair]
+    return used
 
 
 def single_feature_address(name: str, function: object) -> int:
@@ -173,6 +184,7 @@ class CompiledFeatures:
             [single_feature_address(*extra) for extra in space.extras.items()], np.int64
         )
         self._lister = 0
+        self._scratch = threading.local()
 
     def evaluator(self, weights: np.ndarray) -> Evaluator:
         if weights.shape != (self.space.size,):
@@ -201,14 +213,24 @@ class CompiledFeatures:
         _batch_kernel(_fill_rows)(batch, self.space.max_pairs)
         return indices, values
 
-    def add_gradient(
-        self, total: np.ndarray, states: np.ndarray, sides: np.ndarray, coefficients: np.ndarray
-    ) -> None:
-        """Add each state's feature vector, times its coefficient, to `total`."""
-        if total.shape != (self.space.size,) or len(coefficients) != len(states):
-            raise ValueError("the gradient or the coefficients have the wrong length")
-        numbers = np.ascontiguousarray(coefficients, np.float64)
-        _batch_kernel(_add_gradient)(self._listing(states, sides, numbers=numbers, values=total))
+    def gradient(
+        self, states: np.ndarray, sides: np.ndarray, coefficients: np.ndarray
+    ) -> tuple[np.ndarray, np.ndarray]:
+        """The sum of each state's features times its coefficient, as (indices, values)."""
+        if not hasattr(self._scratch, "places"):
+            self._scratch.places = words(self.space.size)
+        most = min(self.space.size, len(sides) * self.space.max_pairs)
+        indices, values = np.empty(most, np.int64), np.empty(most)
+        batch = self._listing(
+            states,
+            sides,
+            numbers=np.ascontiguousarray(coefficients, np.float64).reshape(len(sides)),
+            indices=indices,
+            values=values,
+            places=self._scratch.places,
+        )
+        used = _batch_kernel(_sum_rows)(batch)
+        return indices[:used].copy(), values[:used].copy()
 
     def _listing(self, states: np.ndarray, sides: np.ndarray, **fields: object) -> _Batch:
         if not self._lister:
@@ -240,7 +262,7 @@ class CompiledFeatures:
 
 
 @cache
-def _batch_kernel(function: Callable[..., None]) -> Kernel:
+def _batch_kernel(function: Callable[..., object]) -> Kernel:
     return compile_kernel(function, "batch evaluation")
 
 

@@ -1,0 +1,118 @@
+"""The public functions. They import torch and the engine only when called."""
+
+from collections.abc import Sequence
+from typing import TYPE_CHECKING, TypedDict, Unpack
+
+from wyb._files import PathLike
+
+if TYPE_CHECKING:
+    from wyb import Game, Weights
+
+
+class RunOptions(TypedDict, total=False):
+    """What every learner takes. They are the command line's options: see docs/training.md."""
+
+    game: "Game | PathLike | None"
+    features: PathLike | None
+    init: "Weights | PathLike | None"
+    freeze: Sequence[str] | None
+    games: int | None
+    time: float | None
+    seed: int | None
+    depth: int | None
+    nodes: int | None
+    move_time: float | None
+    clock: float | None
+    test_games: int | None
+    test_depth: int | None
+    name: str | None
+    out: PathLike | None
+    run_dir: PathLike | None
+    resume: bool
+    workers: int | None
+    scheduler: str | None
+    progress: bool
+
+
+def train(
+    *,
+    method: str | None = None,
+    opponent: "Weights | PathLike | None" = None,
+    learning_rate: float | None = None,
+    table_learning_rate: float | None = None,
+    games_per_step: int | None = None,
+    exploration: float | None = None,
+    trace_decay: float | None = None,
+    **options: Unpack[RunOptions],
+) -> "Weights":
+    """Learn by self-play, with `tdleaf` (the default) or `treestrap`.
+
+    Nothing is written unless `out` or `run_dir` is given. The result's `provenance` holds the
+    closing match's verdict.
+
+    >>> train(games=2000, seed=1).provenance["Improved"]
+    'yes'
+    """
+    from learning._launch import learn
+
+    own = {
+        "method": method,
+        "opponents": None if opponent is None else [opponent],
+        "learning_rate": learning_rate,
+        "table_learning_rate": table_learning_rate,
+        "games_per_step": games_per_step,
+        "exploration": exploration,
+        "trace_decay": trace_decay,
+    }
+    return learn("train", own | dict(options)).weights
+
+
+def evolve(
+    *,
+    method: str | None = None,
+    opponents: "Sequence[Weights | PathLike] | None" = None,
+    named_only: bool | None = None,
+    sigma: float | None = None,
+    population: int | None = None,
+    games_per_step: int | None = None,
+    learning_rate: float | None = None,
+    **options: Unpack[RunOptions],
+) -> "Weights":
+    """Tune by the results of games alone, with `cmaes` (the default), `spsa` or `duel`."""
+    from learning._launch import learn
+
+    own = {
+        "method": method,
+        "opponents": opponents,
+        "named_only": named_only,
+        "sigma": sigma,
+        "population": population,
+        "games_per_step": games_per_step,
+        "learning_rate": learning_rate,
+    }
+    return learn("evolve", own | dict(options)).weights
+
+
+def fit(
+    *records: PathLike,
+    device: str | None = None,
+    learning_rate: float | None = None,
+    table_learning_rate: float | None = None,
+    batch_size: int | None = None,
+    validation: float | None = None,
+    patience: int | None = None,
+    **options: Unpack[RunOptions],
+) -> "Weights":
+    """Fit weights to the results of recorded games, by logistic regression."""
+    from learning._launch import learn
+
+    own = {
+        "records": list(records),
+        "device": device,
+        "learning_rate": learning_rate,
+        "table_learning_rate": table_learning_rate,
+        "batch_size": batch_size,
+        "validation": validation,
+        "patience": patience,
+    }
+    return learn("fit", own | dict(options)).weights

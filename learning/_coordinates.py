@@ -1,0 +1,114 @@
+"""The space that learners move in, where a step of one size means the same for every weight.
+
+Features differ in size by orders of magnitude, and hand-tuned weights come in any unit. A learner
+therefore holds offsets from the starting weights, and an offset of 1 shifts score / scale by about
+1 over its feature's usual spread.
+"""
+
+import math
+from collections.abc import Sequence
+from dataclasses import replace
+from fnmatch import fnmatchcase
+
+import numpy as np
+
+from learning._self_play import SelfPlay, play_traced, result_for_first_side
+from wyb._errors import SettingError, choices
+from wyb._native.stopping import interruptibly
+from wyb._search.seat import NO_LEAF
+from wyb._search.settings import Limit
+from wyb._weights.weights import Weights
+from wyb.games._evaluator import compiled_features
+
+SATURATED = 5.0  # beyond this, tanh's slope is under 0.0002 and nothing is learned
+_SAMPLE_GAMES = 96
+
+
+class Coordinates:
+    def __init__(self, start: Weights, freeze: Sequence[str], seed: int) -> None:
+        free = free_weights(start, freeze)
+        sample = SelfPlay(start, Limit(depth=1), exploration=0.1, seed=seed, purpose="sample")
+        leaves, views, scores, results = interruptibly(lambda: _sample(sample))
+        scale = start.scale
+        if scale is None or mostly_saturated(scores / scale):
+            scale = _fit_scale(scores, results, start._unit)
+        self.start, self.scale = replace(start, scale=scale), scale
+        self.steps = free * scale / _spreads(start, leaves, views)
+        """How far each weight moves for an offset of 1. Frozen weights have 0."""
+
+    def weights_at(self, offsets: np.ndarray) -> Weights:
+        return replace(self.start, _vectors=self.start._vectors + offsets * self.steps)
+
+
+def mostly_saturated(scaled_scores: np.ndarray) -> bool:
+    return len(scaled_scores) >= 50 and np.mean(np.abs(scaled_scores) > SATURATED) > 0.8
+
+
+def free_weights(start: Weights, freeze: Sequence[str]) -> np.ndarray:
+    """False for each weight that a pattern names, with or without its colour and phase."""
+    space = start._space
+    places: dict[str, int | slice] = dict(
+        zip(space.names, space.named_indices.tolist(), strict=True)
+    )
+    places |= space.table_slices
+    free = np.ones(start._vectors.shape, bool)
+    for pattern in freeze:
+        matched = False
+        for row in range(len(free)):
+            for name, place in places.items():
+                coloured = f"{start.game.sides[row]}.{name}" if len(free) > 1 else name
+                if any(
+                    fnmatchcase(each, pattern) for each in (coloured, name, name.split(".")[-1])
+                ):
+                    free[row, place], matched = False, True
+        if not matched:
+            raise SettingError(
+                f"nothing to freeze is named {pattern!r}: {choices(pattern, places)}"
+            )
+    if not free.any():
+        cause = "every weight is frozen" if free.size else f"{start.game.name} has no features"
+        raise SettingError(f"there is nothing to learn: {cause}")
+    return free
+
+
+def _sample(play: SelfPlay) -> list[np.ndarray]:
+    """Evaluated leaves with their views, and their scores and results for the first side."""
+    columns = []
+    for number in range(_SAMPLE_GAMES):
+        trace = play_traced(play, number)
+        kept = trace.leaf_views != NO_LEAF
+        scores = (trace.scores * (1 - 2 * trace.movers))[kept] * play.weights._unit
+        results = np.full(len(scores), result_for_first_side(trace.outcome))
+        columns.append((trace.leaves[kept], trace.leaf_views[kept], scores, results))
+    return [np.concatenate(column) for column in zip(*columns, strict=True)]
+
+
+def _fit_scale(scores: np.ndarray, results: np.ndarray, unit: float) -> float:
+    """The scale at which tanh(score / scale) best predicts the result, within reason."""
+    if not scores.any():
+        return 1.0
+    usual = unit * math.sqrt(np.mean((scores / unit) ** 2))
+    candidates = usual * 2.0 ** np.arange(-1, 3.1, 0.25)
+    errors = [np.mean((np.tanh(scores / scale) - results) ** 2) for scale in candidates]
+    return float(f"{candidates[np.argmin(errors)]:.3g}")
+
+
+def _spreads(start: Weights, leaves: np.ndarray, views: np.ndarray) -> np.ndarray:
+    """Each named feature's deviation over the positions that list it. Table entries get 1."""
+    space = start._space
+    indices, values = compiled_features(space).rows(leaves, views)
+    listed = (indices != 0) | (values != 0) | (np.arange(space.max_pairs) == 0)
+    indices, values = indices[listed], values[listed]
+
+    def total(of: np.ndarray) -> np.ndarray:
+        return np.bincount(indices, of, space.size)[space.named_indices]
+
+    count, squares = np.maximum(total(np.ones(len(values))), 1), total(values**2)
+    deviation = np.sqrt(np.maximum(squares / count - (total(values) / count) ** 2, 0))
+    # A rare or constant feature hardly varies, but its weight must not leap on that account.
+    size_when_present = np.sqrt(squares / np.maximum(total(values != 0), 1))
+    named = np.maximum(deviation, 0.5 * size_when_present)
+    spreads = np.ones(space.size)
+    # Rounding hides the last bits, in which NumPy's sums can differ between processors.
+    spreads[space.named_indices] = np.where(named > 0, named, 1.0).astype(np.float32)
+    return spreads

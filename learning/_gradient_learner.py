@@ -1,0 +1,127 @@
+"""What TD-Leaf and TreeStrap share: play a batch of games, add up their gradients, and step."""
+
+from abc import abstractmethod
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+
+from learning._coordinates import Coordinates, mostly_saturated
+from learning._learner import Divergence, Inputs, Learner, RunSettings, State
+from learning._optimiser import Optimiser
+from learning._self_play import SelfPlay
+from wyb._arena.executor import Executor
+from wyb._errors import SettingError, WeightsError, real_number, whole_number
+from wyb._weights.weights import Weights
+from wyb.games._evaluator import compiled_features
+
+
+@dataclass(frozen=True)
+class GradientSettings(RunSettings):
+    learning_rate: float = 0.03
+    """Adam's first step, in units of each feature's spread."""
+    table_learning_rate: float = 0.02
+    """Adagrad's first step for pattern tables."""
+    games_per_step: int = 32
+    """Games played with the same weights. No more workers than this can be kept busy."""
+    exploration: float = 0.02
+    """The chance of a random move."""
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        real_number("learning-rate", self.learning_rate, 0, 1e308)
+        real_number("table-learning-rate", self.table_learning_rate, 0, 1e308)
+        whole_number("games-per-step", self.games_per_step, 1, 100_000)
+        real_number("exploration", self.exploration, 0, 1)
+
+
+class Lesson(NamedTuple):
+    """What one game teaches: a sparse gradient of its loss over the flattened weights / scale."""
+
+    indices: np.ndarray
+    values: np.ndarray
+    squared_error: float
+    samples: int
+    scaled_scores: np.ndarray  # of the evaluated leaves, to notice divergence
+
+
+def sparse_gradient(
+    weights: Weights,
+    searchers: np.ndarray,
+    states: np.ndarray,
+    views: np.ndarray,
+    slopes: np.ndarray,
+) -> tuple[np.ndarray, np.ndarray]:
+    """The sum of slope x features, each state counting towards its searching side's weights."""
+    features, rows = compiled_features(weights._space), len(weights._vectors)
+    if rows == 1:
+        return features.gradient(states, views, slopes)
+    first, second = (
+        features.gradient(states, views, slopes * (searchers == row)) for row in (0, 1)
+    )
+    return np.r_[first[0], second[0] + weights._space.size], np.r_[first[1], second[1]]
+
+
+class GradientLearner(Learner):
+    default_games = 12_800
+    table_prior: float
+    """The squared gradient that each table entry is taken to have seen already."""
+
+    def __init__(self, inputs: Inputs, settings: GradientSettings) -> None:
+        if len(inputs.opponents) > 1:
+            raise SettingError("train takes one opponent")
+        self.settings = settings
+        self._opponent = next(iter(inputs.opponents), None)
+        coordinates = Coordinates(inputs.start, settings.freeze, settings.seed)
+        self._optimiser = Optimiser(
+            coordinates, settings.learning_rate, settings.table_learning_rate, self.table_prior
+        )
+        self._weights = self._last_good = coordinates.start
+
+    @staticmethod
+    @abstractmethod
+    def learn_from_game(job: tuple[SelfPlay, GradientSettings], number: int) -> Lesson:
+        """Runs on a worker."""
+
+    def play(self, executor: Executor, games_left: int) -> list[Lesson]:
+        settings = self.settings
+        play = SelfPlay(
+            self._weights,
+            settings.limit,
+            settings.exploration,
+            settings.seed,
+            opponent=self._opponent,
+        )
+        numbers = range(self.games, self.games + min(settings.games_per_step, games_left))
+        return list(executor.map(self.learn_from_game, (play, settings), numbers))
+
+    def update(self, experience: list[Lesson], progress: float) -> float | None:
+        indices, values, errors, samples, scores = zip(*experience, strict=True)
+        if mostly_saturated(np.concatenate(scores)):
+            raise self._divergence()
+        self._last_good = self._weights
+        vectors = self._weights._vectors
+        gradient = np.bincount(np.concatenate(indices), np.concatenate(values), vectors.size)
+        self._optimiser.step(gradient.reshape(vectors.shape), progress)
+        try:
+            self._weights = self._optimiser.weights()
+        except WeightsError:
+            raise self._divergence() from None
+        self.games += len(experience)
+        return sum(errors) / sum(samples) if sum(samples) else None
+
+    def _divergence(self) -> Divergence:
+        named, tables = self.settings.learning_rate, self.settings.table_learning_rate
+        if self._weights._space.tables and tables > 10 * named:
+            return Divergence("table-learning-rate", tables, self._last_good)
+        return Divergence("learning-rate", named, self._last_good)
+
+    def weights(self) -> Weights:
+        return self._weights
+
+    def state(self) -> State:
+        return self._optimiser.state()
+
+    def restore(self, state: State) -> None:
+        self._optimiser.restore(state)
+        self._weights = self._last_good = self._optimiser.weights()

@@ -1,0 +1,191 @@
+"""A whole run: check the options, learn, test the result in fresh matches, and save it."""
+
+import logging
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager
+from dataclasses import dataclass, fields, replace
+from pathlib import Path
+from typing import Any
+
+from learning._errors import Diverged
+from learning._folder import RunFolder
+from learning._learner import Divergence
+from learning._plan import Plan, make_plan
+from wyb._arena.executor import Executor, make_executor
+from wyb._arena.result import MatchResult
+from wyb._errors import SettingError, whole_number
+from wyb._files import PathLike, check_writable
+from wyb._progress import progress_bar
+from wyb._search.settings import Limit
+from wyb._seeds import derive_seed
+from wyb._weights.shipped import shipped_weights
+from wyb._weights.weights import Weights
+
+_log = logging.getLogger("wyb")
+
+
+@dataclass(frozen=True)
+class _Conduct:
+    """Options that leave the learned weights alone, so a resumed run may change them."""
+
+    test_games: int = 400
+    test_depth: int = 2
+    name: str | None = None
+    out: PathLike | None = None
+    run_dir: PathLike | None = None
+    resume: bool = False
+    workers: int | None = None
+    scheduler: str | None = None
+    progress: bool = False
+
+
+@dataclass(frozen=True)
+class Outcome:
+    weights: Weights
+    games: int
+    seconds: float
+    matches: list[MatchResult]
+    """Against the start, then against `classic` if the game has it."""
+    improved: bool | None
+    """None if the closing match was switched off."""
+    saved: Path | None
+    spared: Path | None
+    """An existing file that was left alone, since the weights were not shown to be better."""
+
+
+def learn(command: str, options: dict[str, Any]) -> Outcome:
+    """`options` are those of `learning.train`, `evolve` or `fit`. None means the default."""
+    given = {name: value for name, value in options.items() if value is not None}
+    conduct = _Conduct(**{f.name: given.pop(f.name) for f in fields(_Conduct) if f.name in given})
+    whole_number("test-games", conduct.test_games, 0, 10**7)
+    Limit(depth=conduct.test_depth)
+    if conduct.resume and conduct.run_dir is None:
+        raise SettingError("resume needs the run_dir of the run")
+    if conduct.out is not None:
+        check_writable(conduct.out)
+    with ExitStack() as stack:
+        executor = stack.enter_context(make_executor(conduct.workers, conduct.scheduler))
+        folder = (
+            None if conduct.run_dir is None else stack.enter_context(RunFolder(conduct.run_dir))
+        )
+        plan = make_plan(command, given, folder, conduct.resume)
+        stack.enter_context(_one_torch_thread())
+        return _Run(plan, conduct, folder, executor).carry_out()
+
+
+class _Run:
+    def __init__(
+        self, plan: Plan, conduct: _Conduct, folder: RunFolder | None, executor: Executor
+    ) -> None:
+        self.plan, self.conduct, self.folder, self.executor = plan, conduct, folder, executor
+        self.start = plan.inputs.start
+
+    def carry_out(self) -> Outcome:
+        from learning._loop import Loop
+
+        plan, folder = self.plan, self.folder
+        for opponent in plan.inputs.opponents:
+            opponent.prepare()
+        learner = plan.learner(plan.inputs, plan.settings)
+        if folder and not folder.description.exists():
+            if self.conduct.resume:
+                _log.info("%s holds no run yet, so this one starts from the beginning", folder.path)
+            folder.checkpoint.unlink(missing_ok=True)
+            self.start.save(folder.start)
+        loop = Loop(learner, self.start, plan.settings, folder)
+        self.describe("running")
+        try:
+            with progress_bar(plan.method, self.conduct.progress) as show:
+                loop.run(self.executor, show)
+            weights = self.labelled(learner.weights(), learner.games)
+            matches = self.closing_matches(weights)
+        except KeyboardInterrupt:
+            loop.save()
+            self.describe("interrupted")
+            kept = self.keep_untested(self.labelled(learner.weights(), learner.games))
+            resume = f" Continue with --resume --run-dir {folder.path}" if folder else ""
+            _log.warning("Interrupted after %s games.%s%s", f"{learner.games:,}", kept, resume)
+            raise
+        except Divergence as cause:
+            self.describe("diverged")
+            kept = self.keep_untested(self.labelled(cause.last_good, learner.games))
+            raise Diverged(
+                f"the run diverged after {learner.games:,} games: lower --{cause.option}, "
+                f"which is {cause.value:g}.{kept.replace('The weights', 'The last good weights')}"
+            ) from None
+        return self.finish(weights, matches, learner.games, loop.seconds)
+
+    def closing_matches(self, weights: Weights) -> list[MatchResult]:
+        from learning._loop import compare
+
+        games, limit = self.conduct.test_games, Limit(depth=self.conduct.test_depth)
+        if games == 0:
+            return []
+        rivals = [self.start]
+        if "classic" in shipped_weights(weights.game):
+            rivals.append(Weights.load("classic", weights.game))
+        _log.info("Testing the result on fresh openings")
+        seed = derive_seed(self.plan.settings.seed, "closing match")
+        return [compare(weights, rival, games, limit, seed, self.executor) for rival in rivals]
+
+    def finish(
+        self, weights: Weights, matches: list[MatchResult], games: int, seconds: float
+    ) -> Outcome:
+        improved = None
+        if matches:
+            lowest, _ = matches[0].elo_interval
+            improved = lowest is not None and lowest > 0
+            verdict = {
+                "Improved": "yes" if improved else "no",
+                "AgainstStart": matches[0]._elo_text,
+            }
+            weights = replace(weights, provenance={**weights.provenance, **verdict})
+        saved = spared = None
+        if self.folder:
+            weights.save(saved := self.folder.final)
+        if self.conduct.out is not None:
+            out = Path(self.conduct.out)
+            if improved or not out.exists():
+                weights.save(saved := out)
+            elif not (saved and out.samefile(saved)):
+                spared = out
+        if improved is False:
+            _log.warning("The run did not improve on its start with 95% confidence.")
+        self.describe("finished", matches)
+        return Outcome(weights, games, seconds, matches, improved, saved, spared)
+
+    def keep_untested(self, weights: Weights) -> str:
+        """Save weights that no match has vouched for, replacing none of the user's files."""
+        paths = [self.folder.latest] if self.folder else []
+        if self.conduct.out is not None and not Path(self.conduct.out).exists():
+            paths.append(Path(self.conduct.out))
+        for path in paths:
+            weights.save(path)
+        return f" The weights are in {paths[-1]}, untested." if paths else ""
+
+    def labelled(self, weights: Weights, games: int) -> Weights:
+        settings = self.plan.settings
+        provenance = {"Method": self.plan.method, "Seed": str(settings.seed), "Games": str(games)}
+        if earlier := self.start.provenance.get("Method"):
+            provenance["Init"] = earlier
+        return replace(weights, name=self.conduct.name or self.plan.method, provenance=provenance)
+
+    def describe(self, status: str, matches: list[MatchResult] | None = None) -> None:
+        if self.folder:
+            results = [match.to_dict() for match in matches or ()]
+            self.folder.write_description(
+                self.plan.description | {"status": status, "results": results}
+            )
+
+
+@contextmanager
+def _one_torch_thread() -> Iterator[None]:
+    """The cores belong to the games, and one thread always adds numbers in the same order."""
+    import torch
+
+    before = torch.get_num_threads()
+    torch.set_num_threads(1)
+    try:
+        yield
+    finally:
+        torch.set_num_threads(before)

@@ -1,0 +1,100 @@
+"""What the run loop needs of a learner, and the settings that all of them share."""
+
+from abc import ABC, abstractmethod
+from dataclasses import dataclass, field
+from typing import Any, ClassVar
+
+import numpy as np
+
+from wyb._agents.agent import Agent
+from wyb._arena.executor import Executor
+from wyb._errors import real_number, whole_number
+from wyb._search.settings import Limit
+from wyb._seeds import check_seed
+from wyb._weights.weights import Weights
+
+State = dict[str, np.ndarray]
+MAX_GAMES = 10**10
+
+
+@dataclass(frozen=True)
+class RunSettings:
+    """Everything that decides a run's result. A resumed run must have the same."""
+
+    games: int | None = None
+    """The budget in games. With `time` as well, the run ends at whichever comes first."""
+    time: float | None = None
+    """The budget in seconds, not counting compiling or the closing match."""
+    seed: int = 0
+    depth: int | None = None
+    nodes: int | None = None
+    move_time: float | None = None
+    clock: float | None = None
+    freeze: list[str] = field(default_factory=list)
+    """Names or shell patterns of weights and tables that keep their starting values."""
+
+    def __post_init__(self) -> None:
+        if self.games is not None:
+            whole_number("games", self.games, 1, MAX_GAMES)
+        if self.time is not None:
+            real_number("time", self.time, 0.001, 1e8)
+        check_seed(self.seed)
+        Limit(self.depth, self.nodes, self.move_time, self.clock)
+
+    @property
+    def limit(self) -> Limit:
+        return Limit(self.depth, self.nodes, self.move_time, self.clock) or Limit(depth=2)
+
+
+@dataclass(frozen=True)
+class Inputs:
+    """What a learner works from, besides its settings."""
+
+    start: Weights
+    opponents: tuple[Agent, ...] = ()
+    records: tuple[str, ...] = ()
+    device: str = "cpu"
+
+
+class Learner(ABC):
+    """A step is `play`, which is slow and changes nothing, then `update`, which is quick.
+
+    Ctrl-C can therefore always leave a learner in a state worth saving. All randomness derives
+    from the seed and counters, so those are the whole random state.
+    """
+
+    Settings: ClassVar[type[RunSettings]]
+    loss_name: ClassVar[str]
+    default_games: int
+
+    games = 0
+    """How much of the budget has been spent."""
+    finished = False
+    """Whether the learner wants to stop before its budget is spent."""
+
+    @abstractmethod
+    def __init__(self, inputs: Inputs, settings: Any) -> None: ...
+
+    @abstractmethod
+    def play(self, executor: Executor, games_left: int) -> Any:
+        """Gather one step's experience."""
+
+    @abstractmethod
+    def update(self, experience: Any, progress: float) -> float | None:
+        """Learn from it, `progress` of the way through the budget. Returns any loss to plot."""
+
+    @abstractmethod
+    def weights(self) -> Weights:
+        """The best guess so far."""
+
+    @abstractmethod
+    def state(self) -> State:
+        """Numbers from which `restore` continues exactly."""
+
+    @abstractmethod
+    def restore(self, state: State) -> None: ...
+
+
+class Divergence(Exception):
+    def __init__(self, option: str, value: float, last_good: Weights) -> None:
+        self.option, self.value, self.last_good = option, value, last_good

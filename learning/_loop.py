@@ -1,0 +1,152 @@
+"""The run loop that every learner shares: budget, progress, curves and checkpoints."""
+
+import itertools
+import signal
+import threading
+import time
+from collections.abc import Iterator
+from contextlib import ExitStack, closing, contextmanager
+from dataclasses import asdict, dataclass, field
+
+from learning._curves import Curves, Point
+from learning._folder import RunFolder
+from learning._learner import MAX_GAMES, Learner, RunSettings
+from wyb._agents.agent import SearchAgent
+from wyb._arena.executor import Executor
+from wyb._arena.match import play_match
+from wyb._arena.openings import dealt_openings
+from wyb._arena.result import MatchResult
+from wyb._progress import Show
+from wyb._search.settings import Limit
+from wyb._seeds import derive_seed
+from wyb._weights.weights import Weights
+
+_POINTS = 50
+_POINTS_PER_RATING = 5
+_GAMES_PER_RATED_PAIR = 32  # so rating games add a sixteenth to the run
+_SAVING_SHARE = 0.02  # of the run's time
+
+
+def compare(
+    weights: Weights, other: Weights, games: int, limit: Limit, seed: int, executor: Executor
+) -> MatchResult:
+    """A match on openings of the kind that learning never uses."""
+    first, second = (SearchAgent(each.name, each.game, each, limit) for each in (weights, other))
+    openings = itertools.islice(dealt_openings(weights.game, seed), (games + 1) // 2)
+    return play_match((first, second), openings, seed, executor)
+
+
+@dataclass
+class _Record:
+    """The loop's part of a checkpoint."""
+
+    games: int = 0
+    finished: bool = False
+    seconds: float = 0.0
+    marks: int = 0  # how many fiftieths of the budget the curves cover
+    rated_at: int = 0
+    losses: list[float] = field(default_factory=list)  # since the last point
+    points: list[Point] = field(default_factory=list)
+
+
+class Loop:
+    def __init__(
+        self, learner: Learner, start: Weights, settings: RunSettings, folder: RunFolder | None
+    ) -> None:
+        self._learner, self._start, self._settings, self._folder = learner, start, settings, folder
+        self._budget = settings.games or (MAX_GAMES if settings.time else learner.default_games)
+        self._record = _Record()
+        self._next_save = 0.0
+        if folder and (checkpoint := folder.read_checkpoint()):
+            record, state = checkpoint
+            self._record = _Record(**{name: record[name] for name in asdict(self._record)})
+            learner.games, learner.finished = self._record.games, self._record.finished
+            learner.restore(state)
+
+    @property
+    def seconds(self) -> float:
+        return self._record.seconds
+
+    def run(self, executor: Executor, show: Show) -> None:
+        learner, record = self._learner, self._record
+        with ExitStack() as stack:
+            curves = None
+            if self._folder:
+                record.points = record.points or [self._point(self._start, rating=None)]
+                curves = Curves(self._folder.path, learner.loss_name, record.points)
+                stack.enter_context(closing(curves))
+            began = time.monotonic() - record.seconds
+            note = ""
+            while (progress := self._progress()) < 1:
+                experience = learner.play(executor, self._budget - learner.games)
+                with uninterrupted():
+                    loss = learner.update(experience, progress)
+                    record.losses += [] if loss is None else [loss]
+                    record.seconds = time.monotonic() - began
+                if int(self._progress() * _POINTS) > record.marks:
+                    note = self._mark(executor, curves) or note
+                show(self._progress(), f"{learner.games:,} games{note}")
+                if time.monotonic() >= self._next_save:
+                    self.save()
+        self.save()
+
+    def save(self) -> None:
+        if self._folder is None:
+            return
+        began = time.monotonic()
+        self._record.games, self._record.finished = self._learner.games, self._learner.finished
+        with uninterrupted():
+            self._folder.write_checkpoint(vars(self._record), self._learner.state())
+            self._learner.weights().save(self._folder.latest)
+        self._next_save = began + max(1.0, (time.monotonic() - began) / _SAVING_SHARE)
+
+    def _progress(self) -> float:
+        by_time = self._record.seconds / self._settings.time if self._settings.time else 0.0
+        return min(1.0, max(self._learner.games / self._budget, by_time, self._learner.finished))
+
+    def _mark(self, executor: Executor, curves: Curves | None) -> str | None:
+        """Add a point to the curves. Returns a note if the point has a new rating."""
+        record, games = self._record, self._learner.games
+        marks, rating = int(self._progress() * _POINTS), None
+        weights = self._learner.weights()
+        if curves and marks // _POINTS_PER_RATING > record.marks // _POINTS_PER_RATING:
+            pairs = min(max((games - record.rated_at) // _GAMES_PER_RATED_PAIR, 5), 200)
+            seed = derive_seed(self._settings.seed, "rating", marks)
+            rating = compare(weights, self._start, 2 * pairs, Limit(depth=2), seed, executor)
+        with uninterrupted():
+            if curves and games > record.points[-1]["games"]:
+                record.points.append(self._point(weights, rating))
+                curves.add(record.points[-1])
+            record.marks, record.losses = marks, []
+            record.rated_at = games if rating else record.rated_at
+        return f", {rating.score:.0%} against the start" if rating else None
+
+    def _point(self, weights: Weights, rating: MatchResult | None) -> Point:
+        losses = self._record.losses
+        elo = rating and rating.elo
+        if rating and elo is None:  # all wins or all losses: plot the bound
+            elo = next((bound for bound in rating.elo_interval if bound is not None), None)
+        return {
+            "games": self._learner.games,
+            "seconds": self._record.seconds,
+            "loss": sum(losses) / len(losses) if losses else None,
+            "elo": elo if self._learner.games else 0.0,
+            "elo_error": (rating and rating.elo_error) if self._learner.games else 0.0,
+            "weights": weights.values,
+        }
+
+
+@contextmanager
+def uninterrupted() -> Iterator[None]:
+    """Hold back Ctrl-C until a change is complete."""
+    if threading.current_thread() is not threading.main_thread():
+        yield
+        return
+    pressed = []
+    before = signal.signal(signal.SIGINT, lambda *_: pressed.append(True))
+    try:
+        yield
+    finally:
+        signal.signal(signal.SIGINT, before)
+    if pressed:
+        signal.raise_signal(signal.SIGINT)

@@ -1,0 +1,196 @@
+"""From a user's options to a checked plan, which a resumed run must share with its folder."""
+
+import hashlib
+import importlib
+import os
+import shlex
+from dataclasses import asdict, dataclass, fields, replace
+from pathlib import Path
+from typing import Any
+
+from learning._coordinates import free_weights
+from learning._folder import RunFolder
+from learning._learner import Inputs, Learner, RunSettings
+from wyb._agents.spec import make_agent, weights_of
+from wyb._errors import SettingError, choices
+from wyb._weights.weights import Weights
+from wyb.games._features import FeatureSpace, read_features
+from wyb.games._game import load_game
+
+METHODS = {
+    "train": {"tdleaf": "TdLeaf", "treestrap": "TreeStrap"},
+    "evolve": {"cmaes": "CmaEs", "spsa": "Spsa", "duel": "Duel"},
+    "fit": {"fit": "Fit"},
+}
+_BUDGETS = {"games", "time"}
+_LIMITS = {"depth", "nodes", "move_time", "clock"}
+
+
+@dataclass(frozen=True)
+class Plan:
+    method: str
+    learner: type[Learner]
+    settings: RunSettings
+    inputs: Inputs
+    description: dict[str, Any]
+    """What run.json says of the plan."""
+
+
+def make_plan(
+    command: str, options: dict[str, Any], folder: RunFolder | None, resume: bool
+) -> Plan:
+    """Options that a resumed run leaves out keep their values, unless they name code to load."""
+    given = dict(options)
+    earlier = folder.read_description() if folder else None
+    if folder and earlier and not resume:
+        raise SettingError(
+            f"{folder.path} already holds a run; continue it with --resume, "
+            "or choose another --run-dir"
+        )
+    method = given.pop("method", None)
+    if method is None:
+        remembered = (earlier or {}).get("method")
+        method = remembered if remembered in METHODS[command] else next(iter(METHODS[command]))
+    if method not in METHODS[command]:
+        raise SettingError(
+            f"{command} has no method {method!r}: {choices(method, METHODS[command])}"
+        )
+    if folder and earlier:
+        _refuse_changes(folder, {"method": earlier.get("method")}, {"method": method})
+
+    game, features, init = (given.pop(name, None) for name in ("game", "features", "init"))
+    start = _starting_weights(
+        game, features, init or (folder.start if folder and earlier else None)
+    )
+    specs, records = given.pop("opponents", ()), tuple(map(str, given.pop("records", ())))
+    device = given.pop("device", "cpu")
+    learner = getattr(importlib.import_module(f"learning._{method}"), METHODS[command][method])
+    defaults = earlier["settings"] if earlier else _game_defaults(command, start, given)
+    settings = _settings(learner.Settings, method, defaults, given)
+    free_weights(start, settings.freeze)
+    opponents = tuple(make_agent(spec, start.game, settings.limit, features) for spec in specs)
+    inputs = Inputs(start, opponents, records, device)
+
+    sources = _sources(inputs)
+    if folder and earlier:
+        before = earlier["settings"] | earlier.get("sources", {})
+        _refuse_changes(folder, before, asdict(settings) | sources)
+    description = {
+        "method": method,
+        "command": earlier["command"]
+        if earlier
+        else _command(command, method, settings, inputs, init),
+        "settings": asdict(settings),
+        "game": start.game.name,
+        "options": dict(start.game.options),
+        "features": start.features,
+        "sources": sources,
+    }
+    return Plan(method, learner, settings, inputs, description)
+
+
+def _starting_weights(game: Any, features: Any, init: Any) -> Weights:
+    """Features that the initial weights lack start at zero."""
+    if init is None:
+        return Weights.create(game=game or "wyb", features=features, name="the start")
+    weights = weights_of(init, None if game is None else load_game(game), features)
+    name, added = read_features(features)
+    old = weights._space
+    kept = tuple(each for each in old.added if each.name not in {new.name for new in added})
+    space = FeatureSpace(weights.game, name or old.name, kept + added)
+    return replace(weights._moved_to(space), name="the start")
+
+
+def _game_defaults(command: str, start: Weights, given: dict[str, Any]) -> dict[str, Any]:
+    """A game's advice on training. A budget or limit that the user gives replaces the game's."""
+    advice = dict(start.game._declared("TRAINING", {})) if command == "train" else {}
+    overridden = {name for group in (_BUDGETS, _LIMITS) if group & set(given) for name in group}
+    return {name: value for name, value in advice.items() if name not in overridden}
+
+
+def _settings(
+    kind: type[RunSettings], method: str, defaults: dict[str, Any], given: dict[str, Any]
+) -> RunSettings:
+    known = {field.name for field in fields(kind)}
+    for name in given.keys() - known:
+        raise SettingError(f"{method} has no use for {_flag(name)}")
+    values = {name: value for name, value in defaults.items() if name in known} | given
+    if _LIMITS & set(given):
+        values |= dict.fromkeys(_LIMITS - set(given))
+    if "freeze" in given:
+        patterns = [given["freeze"]] if isinstance(given["freeze"], str) else given["freeze"]
+        values["freeze"] = [part.strip() for pattern in patterns for part in pattern.split(",")]
+    plain = {
+        name: value.item() if hasattr(value, "item") else value for name, value in values.items()
+    }
+    return kind(**plain)
+
+
+def _sources(inputs: Inputs) -> dict[str, str]:
+    """The inputs, described so that a change to any of them shows."""
+    start, game = inputs.start, inputs.start.game
+    edited = "" if isinstance(game._source, str) else f" ({game._source.digest})"
+    files = dict.fromkeys(f"{Path(f.file.path).name} ({f.file.digest})" for f in start._space.added)
+    return {
+        "game": " ".join([game.name + edited, *(f"{k}={v}" for k, v in game.options.items())]),
+        "features": "+".join([start._space.name, *files]),
+        "init": f"weights {_digest(start)}",
+        "opponent": ", ".join(
+            agent.name + (f" ({_digest(agent.weights)})" if hasattr(agent, "weights") else "")
+            for agent in inputs.opponents
+        ),
+        "records": ", ".join(_describe_record(path) for path in inputs.records),
+    }
+
+
+def _digest(weights: Weights) -> str:
+    return hashlib.sha256(weights._vectors.tobytes()).hexdigest()[:12]
+
+
+def _describe_record(path: str) -> str:
+    try:
+        return f"{Path(path).name} ({Path(path).stat().st_size:,} bytes)"
+    except OSError as cause:
+        raise SettingError(f"{path}: cannot read it: {cause.strerror}") from None
+
+
+def _refuse_changes(folder: RunFolder, before: dict[str, Any], now: dict[str, Any]) -> None:
+    def shown(value: Any) -> str:
+        return "unset" if value in (None, "", []) else str(value)
+
+    changes = [
+        f"{_flag(name)} was {shown(before.get(name))} and is now {shown(value)}"
+        for name, value in now.items()
+        if before.get(name) != value
+    ]
+    if changes:
+        raise SettingError(
+            f"cannot resume {folder.path} with other settings: {'; '.join(changes)}. Repeat them, "
+            f"or start a new run with --init {folder.latest}"
+        )
+
+
+def _flag(name: str) -> str:
+    return {"trace_decay": "--lambda", "records": "RECORDS"}.get(
+        name, "--" + name.replace("_", "-")
+    )
+
+
+def _command(command: str, method: str, settings: RunSettings, inputs: Inputs, init: Any) -> str:
+    """A command line that repeats the run."""
+    game = inputs.start.game
+    options = {
+        "method": method if command != "fit" else None,
+        "game": game._label,
+        "option": [f"{name}={value}" for name, value in game.options.items()],
+        "features": inputs.start.features,
+        "init": "start.xml" if isinstance(init, Weights) else init and os.fspath(init),
+        "opponent": [agent.name for agent in inputs.opponents],
+        **asdict(settings),
+    }
+    words = ["wyb", command, *inputs.records]
+    for name, value in options.items():
+        for each in value if isinstance(value, list) else [value]:
+            if each is not None and each is not False:
+                words += [_flag(name)] if each is True else [_flag(name), str(each)]
+    return shlex.join(words)

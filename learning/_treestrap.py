@@ -1,0 +1,68 @@
+"""TreeStrap(alpha-beta) (Veness, Silver, Uther and Blair, 2009).
+
+A search proves a bound, or an exact score, at every node that it expands. Move the evaluation of
+each such node to the nearest point within its bounds. Results reach the weights only through the
+finished and solved positions that searches see.
+"""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from learning._gradient_learner import GradientLearner, GradientSettings, Lesson, sparse_gradient
+from learning._self_play import SelfPlay, play_traced, scaled_scores
+from wyb._search.negamax import NodeLog
+from wyb._weights.weights import Weights
+from wyb.games._evaluator import compiled_features
+
+_LOGGED_WORDS = 1 << 20  # for each side of a game; later nodes are not learned from
+
+
+@dataclass(frozen=True)
+class TreeStrapSettings(GradientSettings):
+    games_per_step: int = 8
+
+
+def new_log(state_size: int) -> NodeLog:
+    capacity = _LOGGED_WORDS // (state_size + 3)
+    return NodeLog(
+        states=np.empty((capacity, state_size), np.int64),
+        views=np.empty(capacity, np.int64),
+        lower=np.empty(capacity),
+        upper=np.empty(capacity),
+        capacity=capacity,
+    )
+
+
+def lesson_of(log: NodeLog, weights: Weights, side: int) -> Lesson:
+    """The gradient of half the squared distances to the bounds, measured after tanh."""
+    states, views, lower, upper = (
+        np.asarray(column)[: log.count] for column in (log.states, log.views, log.lower, log.upper)
+    )
+    vector = weights._normalised[weights._row(side)]
+    scores = scaled_scores(compiled_features(weights._space).scores(vector, states, views), weights)
+    within = np.clip(scores, scaled_scores(lower, weights), scaled_scores(upper, weights))
+    values = np.tanh(scores)
+    errors = np.tanh(within) - values
+    searchers = np.full(log.count, side)
+    gradient = sparse_gradient(weights, searchers, states, views, -errors * (1 - values**2))
+    return Lesson(*gradient, float(np.sum(errors**2)), log.count, scores[::16])
+
+
+class TreeStrap(GradientLearner):
+    Settings = TreeStrapSettings
+    loss_name = "bound_error"
+    table_prior = 100.0
+
+    @staticmethod
+    def learn_from_game(job: tuple[SelfPlay, GradientSettings], number: int) -> Lesson:
+        play, _ = job
+        size = play.weights.game._state_size
+        logs = new_log(size), new_log(size)
+        play_traced(play, number, logs)
+        lessons = [
+            lesson_of(logs[side], play.weights, side) for side in play.learning_sides(number)
+        ]
+        indices, values, errors, samples, scores = zip(*lessons, strict=True)
+        gradient = np.concatenate(indices), np.concatenate(values)
+        return Lesson(*gradient, sum(errors), sum(samples), np.concatenate(scores))
