@@ -56,7 +56,9 @@ def test_the_book_skips_cells_that_are_taken():
 
 
 def test_the_book_leaves_a_threat_to_the_searcher():
-    assert book_line(after(3, (4, 4), (1, 0), (4, 3), (0, 1), (2, 2), (1, 2))) == []
+    position = after(3, (0, 0), (4, 4), (0, 1), (4, 3), (1, 0), (2, 2))
+    assert book_line(position.play((2, 3))) == [(3, 4)]
+    assert book_line(position.play((1, 2))) == []
 
 
 @pytest.mark.parametrize("size", [1, 2, 3, 4, 10, 20])
