@@ -5,8 +5,10 @@ process.
 """
 
 from abc import ABC, abstractmethod
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
+from wyb._agents.book import Book, game_book, read_book
+from wyb._errors import SettingError
 from wyb._search.mcts import MonteCarlo, random_brain
 from wyb._search.searcher import Searcher
 from wyb._search.seat import Brain
@@ -41,6 +43,15 @@ class BrainContestant(Contestant):
         return self.brain.choose(position)
 
 
+class BookContestant(Contestant):
+    def __init__(self, book: Book, brain: Brain) -> None:
+        self._book, self._brain = book, brain
+
+    def choose(self, position: Position) -> int:
+        move = self._book.move(position)
+        return self._brain.choose(position) if move is None else move
+
+
 @dataclass(frozen=True)
 class Agent(ABC):
     name: str
@@ -65,7 +76,19 @@ class Agent(ABC):
 
 
 @dataclass(frozen=True)
-class SearchAgent(Agent):
+class CompiledAgent(Agent):
+    book: Book | None = field(default=None, kw_only=True)
+
+    @abstractmethod
+    def brain(self, side: int, seed: int) -> Brain: ...
+
+    def join(self, side: int, seed: int) -> Contestant:
+        brain = self.brain(side, seed)
+        return BookContestant(self.book, brain) if self.book else BrainContestant(brain)
+
+
+@dataclass(frozen=True)
+class SearchAgent(CompiledAgent):
     weights: Weights
     limit: Limit
     settings: SearchSettings = field(default_factory=SearchSettings)
@@ -73,8 +96,8 @@ class SearchAgent(Agent):
     def searcher(self, side: int, seed: int) -> Searcher:
         return Searcher(self.weights, side, self.limit, self.settings, seed)
 
-    def join(self, side: int, seed: int) -> Contestant:
-        return BrainContestant(self.searcher(side, seed))
+    def brain(self, side: int, seed: int) -> Brain:
+        return self.searcher(side, seed)
 
     @property
     def plays_solved_positions_perfectly(self) -> bool:
@@ -82,14 +105,30 @@ class SearchAgent(Agent):
 
 
 @dataclass(frozen=True)
-class MctsAgent(Agent):
+class MctsAgent(CompiledAgent):
     limit: Limit
 
-    def join(self, side: int, seed: int) -> Contestant:
-        return BrainContestant(MonteCarlo(self.game, self.limit, seed))
+    def brain(self, side: int, seed: int) -> Brain:
+        return MonteCarlo(self.game, self.limit, seed)
 
 
 @dataclass(frozen=True)
-class RandomAgent(Agent):
-    def join(self, side: int, seed: int) -> Contestant:
-        return BrainContestant(random_brain(self.game, seed))
+class RandomAgent(CompiledAgent):
+    def brain(self, side: int, seed: int) -> Brain:
+        return random_brain(self.game, seed)
+
+
+def with_book(agent: Agent, value: str | bool) -> Agent:
+    """The agent with no book (`off`), its game's own (`on`), or the one in a file."""
+    if not isinstance(agent, CompiledAgent):
+        raise SettingError(f"{agent.name} chooses its own moves, so it has no use for a book")
+    word = str(value).lower()
+    if word in ("off", "false", "no", "0"):
+        return replace(agent, book=None)
+    if word not in ("on", "true", "yes", "1"):
+        return replace(agent, book=read_book(str(value), agent.game))
+    if (book := game_book(agent.game)) is None:
+        raise SettingError(
+            f"{agent.game.name} comes with no book; build one with `wyb book`, and give book=FILE"
+        )
+    return replace(agent, book=book)

@@ -7,7 +7,7 @@ from dataclasses import fields, replace
 from pathlib import Path
 from typing import Any
 
-from wyb._agents.agent import Agent, MctsAgent, RandomAgent, SearchAgent
+from wyb._agents.agent import Agent, MctsAgent, RandomAgent, SearchAgent, with_book
 from wyb._errors import SettingError, choices
 from wyb._files import PathLike
 from wyb._search.settings import Limit, SearchSettings
@@ -44,6 +44,7 @@ _SETTINGS: dict[str, Callable[[str], Any]] = {
     "ordering": str,
     "features": str,
     "black": str,
+    "book": str,
     "resize": _switch,
 }
 _LIMITS = tuple(field.name for field in fields(Limit))
@@ -93,6 +94,8 @@ def make_agent(
         switches = SearchSettings(**_take(settings, _SWITCHES))
         switches.ordering_for(game)
         agent = SearchAgent(name, game, _weights(head, settings, game, features), limit, switches)
+    if "book" in settings:
+        agent = with_book(agent, settings.pop("book"))
     if settings:
         raise SettingError(f"{spec}: {head} has no use for {', '.join(settings)}")
     return agent

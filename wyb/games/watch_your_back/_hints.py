@@ -50,6 +50,11 @@ def move_score(state: State, move: int) -> int:
     )
 
 
+def mirror_move(move: int) -> int:
+    """The same move with left and right exchanged, which halves the opening book."""
+    return move if move == FORFEIT else move ^ 0o0707
+
+
 def _importance(ply: int) -> float:
     """Placing decides most games, and a shrink punishes a late mistake at once."""
     if ply < MOVING_STARTS:

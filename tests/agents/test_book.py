@@ -1,0 +1,113 @@
+import json
+import pickle
+import shlex
+from pathlib import Path
+
+import pytest
+
+import wyb
+from tests.support import random_positions
+from wyb._agents.book import game_book, position_after, read_book
+from wyb._agents.spec import make_agent
+from wyb._search.settings import Limit
+
+GAME = wyb.load_game()
+VERSION_1 = """{"format": "wyb-book", "version": 1, "game": "wyb", "options": {}, "command": "",
+ "lines": [[[1,0]], [[1,0],[2,7],[0,3]]]}"""
+
+
+def chosen(spec, *actions):
+    position = GAME.start()
+    for action in actions:
+        position = position.play(action)
+    agent = pickle.loads(pickle.dumps(make_agent(spec, GAME, Limit(depth=2))))
+    return position._action(agent.join(position._side, 0).choose(position))
+
+
+def reflected(action):
+    if action is None or isinstance(action[0], int):
+        return action and (7 - action[0], action[1])
+    return tuple(map(reflected, action))
+
+
+def test_mirror_move_reflects_the_action():
+    for position in random_positions(GAME, 40, seed=1):
+        for move in position._moves():
+            twin = GAME._rules.mirror_move(move)
+            assert position._action(twin) == reflected(position._action(move))
+
+
+def test_a_version_1_book_serves_its_lines_and_their_mirror_images(tmp_path):
+    path = tmp_path / "book.json"
+    path.write_bytes(b"\xef\xbb\xbf" + VERSION_1.replace("\n", "\r\n").encode())
+    spec = f"classic,book={path}"
+    assert chosen(spec) == (1, 0)
+    assert chosen(spec, (1, 0), (2, 7)) == (0, 3)
+    assert chosen(spec, (6, 0), (5, 7)) == (7, 3)
+    assert chosen(spec, (3, 3)) == chosen("classic", (3, 3))
+    assert chosen("classic") == chosen("classic,book=off") != (1, 0)
+
+
+def test_the_shipped_book_has_both_colours_and_is_off_unless_asked_for():
+    book = game_book(GAME)
+    assert all(book.move(position_after(GAME, (move,))) for move in GAME.start()._moves())
+    assert chosen("classic,book=on") == GAME.start()._action(book.move(GAME.start()))
+    assert make_agent("classic", GAME, Limit(depth=1)).book is None
+
+
+def test_building_is_repeatable_folded_and_agrees_with_search(cli):
+    agent = "classic,search=negascout"
+    assert cli("book", agent, "--depth", 2, "--positions", 40, "--workers", 1, "--json").json
+    text = Path("book.json").read_text()
+    stored = json.loads(text)
+    assert cli(*shlex.split(stored["command"])[1:], "--workers", 2).status == 0
+    assert Path("book.json").read_text() == text
+
+    assert {len(line) % 2 for line in stored["lines"]} == {0, 1}
+    # Only the empty board is its own mirror image.
+    assert len(read_book("book.json", GAME).moves) == 2 * 40 - 1
+    for *actions, choice in stored["lines"]:
+        position = GAME.start()
+        for action in actions:
+            position = position.play(action)
+        weights = wyb.Weights.load("classic")
+        searcher = make_agent(agent, GAME, Limit(depth=2)).searcher(position._side, 0)
+        best = searcher.analyse(position).score
+        # `classic` scores from the searcher's view, so answer the choice as the same side.
+        replies = position.play(choice)
+        worst = min(
+            stand_or_capture(replies.play(reply), weights, position.turn)
+            for reply in replies.legal_actions()
+        )
+        assert worst == pytest.approx(best)
+
+
+def stand_or_capture(position, weights, side):
+    noisy = [0] * GAME._max_moves
+    count = GAME._rules.noisy_moves(list(position._state), noisy)
+    scores = [stand_or_capture(position._after(move), weights, side) for move in noisy[:count]]
+    best = max if position.turn == side else min
+    return best([wyb.evaluate(position, weights, side), *scores])
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "message"),
+    [
+        ("{", "<", "not an opening book"),
+        ("wyb-book", "other", "not an opening book"),
+        ('"version": 1', '"version": 2', "upgrade wyb"),
+        ('"game": "wyb"', '"game": "chess"', "is for chess, not wyb"),
+        ("[2,7]", "[0,0]", "entry 2: [0, 0] is not a legal action"),
+        ("[[1,0]],", "7,", "entry 1 must be a list"),
+        ('"lines"', '"rows"', 'no list of "lines"'),
+    ],
+)
+def test_a_bad_book_is_refused(cli, old, new, message):
+    Path("bad.json").write_text(VERSION_1.replace(old, new))
+    assert message in cli("match", "classic,book=bad.json", "random").refusal
+
+
+def test_bad_requests_are_refused_before_searching(cli):
+    assert "no weights" in cli("book", "random").refusal
+    assert "positions" in cli("book", "classic", "--positions", 0).refusal
+    assert "cannot write" in cli("book", "classic", "--out", ".").refusal

@@ -1,0 +1,119 @@
+"""Opening books. docs/tournament-agents.md describes the file."""
+
+import json
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field
+from typing import Any
+
+from wyb._errors import IllegalAction, SettingError
+from wyb._files import PathLike, read_text, write_atomically
+from wyb._weights.shipped import shipped_folder
+from wyb.games._game import Game
+from wyb.games._position import Position
+
+FORMAT, VERSION = "wyb-book", 1
+MAX_BYTES = 16_000_000
+
+Line = tuple[int, ...]
+"""Moves from the start of the game."""
+
+
+@dataclass(frozen=True, eq=False)
+class Book:
+    moves: Mapping[tuple[int, ...], int] = field(default_factory=dict)  # by state
+    scripted: bool = False  # whether to ask the game's own `book_move` as well
+
+    def move(self, position: Position) -> int | None:
+        if position._state in self.moves:
+            return self.moves[position._state]
+        move = position.game._call("book_move", list(position._state)) if self.scripted else -1
+        return move if move >= 0 and move in position._moves() else None
+
+
+def game_book(game: Game) -> Book | None:
+    """What `book=on` means: the shipped book and the game's scripted opening, if it has either."""
+    folder, scripted = shipped_folder(game), hasattr(game._rules, "book_move")
+    if folder and (folder / "book.json").exists():
+        return Book(read_book(folder / "book.json", game).moves, scripted)
+    return Book(scripted=True) if scripted else None
+
+
+def mirrored(game: Game, line: Line) -> Line:
+    """The same play reflected from left to right, if the game has that symmetry."""
+    if not hasattr(game._rules, "mirror_move"):
+        return line
+    return tuple(game._call("mirror_move", move) for move in line)
+
+
+def position_after(game: Game, line: Line) -> Position:
+    position = game.start()
+    for move in line:
+        position = position._after(move)
+    return position
+
+
+def write_book(path: PathLike, game: Game, lines: Iterable[Line], command: str) -> None:
+    """The last move of each line is the book's choice in the position that the others lead to."""
+    heading = {"format": FORMAT, "version": VERSION, "game": game.name}
+    fields = {**heading, "options": dict(game.options), "command": command}
+    head = "".join(f' "{name}": {json.dumps(value)},\n' for name, value in fields.items())
+    rows = ",\n".join(f"  {_written(game, line)}" for line in sorted(lines))
+    write_atomically(path, f'{{\n{head} "lines": [\n{rows}\n ]\n}}\n'.encode())
+
+
+def _written(game: Game, line: Line) -> str:
+    actions = [position_after(game, line[:ply])._action(move) for ply, move in enumerate(line)]
+    return json.dumps(actions, separators=(",", ":"))
+
+
+def read_book(path: PathLike, game: Game) -> Book:
+    """Every action is checked against the rules, and each line also serves its mirror image."""
+    start = game.start()
+    steps: dict[tuple[Position, str], tuple[int, Position]] = {}  # lines share their beginnings
+    moves: dict[tuple[int, ...], int] = {}
+    for number, actions in enumerate(_stored_lines(path, game), 1):
+        if not isinstance(actions, list) or not actions:
+            raise SettingError(f"{path}: entry {number} must be a list of actions")
+        line: Line = ()
+        before = after = start
+        for action in actions:
+            before, step = after, (after, repr(action))
+            if step not in steps:
+                try:
+                    move = before._move(action)
+                except IllegalAction as error:
+                    raise SettingError(f"{path}: entry {number}: {error}") from None
+                steps[step] = move, before._after(move)
+            move, after = steps[step]
+            line += (move,)
+        moves[before._state] = line[-1]
+        twin = mirrored(game, line)
+        moves.setdefault(position_after(game, twin[:-1])._state, twin[-1])
+    return Book(moves)
+
+
+def _stored_lines(path: PathLike, game: Game) -> list[Any]:
+    text = read_text(path, MAX_BYTES, SettingError)
+    try:
+        stored = json.loads(text)
+    except (ValueError, RecursionError) as error:
+        raise SettingError(f"{path}: not an opening book: {error}") from None
+    if not isinstance(stored, dict) or stored.get("format") != FORMAT:
+        raise SettingError(f"{path}: not an opening book; `wyb book` builds one")
+    if stored.get("version") != VERSION:
+        raise SettingError(
+            f"{path}: this wyb reads book version {VERSION}, not {stored.get('version')}; "
+            "upgrade wyb, or rebuild the book"
+        )
+    if (stored.get("game"), stored.get("options", {})) != (game.name, game.options):
+        raise SettingError(
+            f"{path}: this book is for {_title(stored.get('game'), stored.get('options'))}, "
+            f"not {_title(game.name, dict(game.options))}"
+        )
+    if not isinstance(stored.get("lines"), list):
+        raise SettingError(f'{path}: the book has no list of "lines"; rebuild it')
+    return stored["lines"]
+
+
+def _title(name: object, options: object) -> str:
+    return f"{name} with {options}" if options else str(name)

@@ -1,0 +1,66 @@
+import shlex
+from typing import Annotated
+
+import typer
+
+from wyb._cli import options as o
+
+commands = typer.Typer()
+
+
+@commands.command()
+def book(
+    agent: Annotated[str, typer.Argument(metavar="[AGENT]", help=o.AGENT_HELP)] = "champion",
+    out: Annotated[str, typer.Option(metavar="FILE", help="Where to write it.")] = "book.json",
+    positions: Annotated[int, typer.Option(help="How many positions to search.")] = 200,
+    game: o.GameName = None,
+    size: o.Size = None,
+    option: o.GameOptions = None,
+    features: o.UserFeatures = None,
+    depth: o.Depth = None,
+    nodes: o.Nodes = None,
+    move_time: o.MoveTime = None,
+    seed: o.Seed = 0,
+    workers: o.Workers = None,
+    scheduler: o.Scheduler = None,
+    as_json: o.Json = False,
+) -> None:
+    """Build an opening book by deep search.
+
+    It covers the likeliest positions for both sides. The default limit is 5,000,000 nodes each.
+    """
+    from wyb._agents.agent import SearchAgent
+    from wyb._agents.book import write_book
+    from wyb._agents.spec import make_agent
+    from wyb._arena.book_building import MAX_POSITIONS, build_book
+    from wyb._arena.executor import make_executor
+    from wyb._errors import SettingError, whole_number
+    from wyb._files import check_writable
+    from wyb._progress import progress_bar
+    from wyb._search.settings import Limit
+    from wyb._seeds import check_seed
+
+    whole_number("positions", positions, 1, MAX_POSITIONS)
+    limit = Limit(depth, nodes, move_time) or Limit(nodes=5_000_000)
+    author = make_agent(agent, o.chosen_game(game, size, option), limit, features)
+    if not isinstance(author, SearchAgent):
+        raise SettingError(f"{agent} has no weights to build a book with; name a weights file")
+    check_writable(out)
+    with make_executor(workers, scheduler) as executor, progress_bar("book", True) as show:
+        lines = build_book(author, positions, check_seed(seed), executor, show)
+
+    flags: list[tuple[str, object]] = [("game", game), ("size", size)]
+    flags += [("option", each) for each in option or ()]
+    flags += [("features", features), *limit.given.items()]
+    flags += [("positions", positions), ("seed", seed), ("out", out)]
+    words = ["wyb", "book", agent]
+    for name, value in flags:
+        words += [] if value is None else [f"--{name.replace('_', '-')}", str(value)]
+    write_book(out, author.game, lines, shlex.join(words))
+    plies = max(map(len, lines), default=0)
+    o.print_result(
+        as_json,
+        {"file": out, "positions": len(lines), "plies": plies},
+        f"Wrote {out}: {len(lines):,} positions, up to {plies} plies deep. "
+        f"Use it as {agent},book={out}",
+    )
