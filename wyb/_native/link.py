@@ -74,7 +74,7 @@ def _helper(node: Node) -> Any:
 
 def _options(node: Node) -> dict[str, Any]:
     if node.checked:
-        return {"boundscheck": True}
+        return {"boundscheck": True, "_nrt": True, "error_model": "python"}  # none is inherited
     # No allocation or reference counting. No fastmath either: it makes results vary by processor.
     return {"_nrt": False, "error_model": "numpy"}
 

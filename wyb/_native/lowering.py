@@ -136,6 +136,14 @@ def _on_stack(typing: Any, kind: Any) -> Any:
     return struct(kind), generate
 
 
+@_implements(memory.scratch)
+def _scratch(typing: Any, size: Any) -> Any:
+    def generate(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+        return cgutils.alloca_once(builder, WORD, size=size.literal_value)
+
+    return (WORDS(size), generate) if isinstance(size, types.IntegerLiteral) else None
+
+
 @_implements(memory.as_floats)
 def _as_floats(typing: Any, start: Any) -> Any:
     def generate(context: Any, builder: Any, signature: Any, values: Any) -> Any:

@@ -88,6 +88,11 @@ def on_stack(kind: type[_Record]) -> _Record:
     raise NotImplementedError("compiled code only")
 
 
+def scratch(size: int) -> Words:
+    """Uninitialised words that live until the kernel returns. `size` must be a constant."""
+    raise NotImplementedError("compiled code only")
+
+
 def as_floats(start: Words) -> Floats:
     """The same memory, read as doubles."""
     raise NotImplementedError("compiled code only")

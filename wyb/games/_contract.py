@@ -76,3 +76,7 @@ def random_move(state: State, bits: int) -> int:
 def clock_share(state: State) -> float:
     """The part of its remaining clock that the side to move should spend now."""
     return 0.05
+
+
+def recompute(state: State) -> None:
+    """Rebuild, from the board alone, the words that `play` only updates. For `wyb check-game`."""

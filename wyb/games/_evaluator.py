@@ -175,8 +175,8 @@ class CompiledFeatures:
     def __init__(self, space: FeatureSpace) -> None:
         self.space = space
         self._label = f"the {space.name} features"
-        write, game = space.base.write, space.game
-        self._write = write if game._trusted else guard_feature_set(write, game._state_size)
+        base, game = space.base, space.game
+        self._write = base.write if game._trusted else guard_feature_set(base, game._state_size)
         sink = _Sum if game._trusted else _CheckedSum
         substitutes = {_write: self._write, _Sum: sink, Features: sink}
         self._dot = compile_kernel(_dot, self._label, substitutes).address

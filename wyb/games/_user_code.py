@@ -14,6 +14,7 @@ from types import ModuleType
 
 from wyb._errors import UserCodeError
 from wyb._files import PathLike, read_bytes
+from wyb.games._rewriting import run_rewritten
 
 MAX_SOURCE_BYTES = 4_000_000
 
@@ -50,12 +51,11 @@ def _run(file: UserFile) -> ModuleType:
     module.__file__ = str(Path(file.path).resolve())
     sys.modules[module.__name__] = module
     try:
-        code = compile(file.source, file.path, "exec", dont_inherit=True)
         # Messages, `inspect` and export must see the source that ran, even if the file changes.
         encoding, _ = tokenize.detect_encoding(io.BytesIO(file.source).readline)
         lines = io.TextIOWrapper(io.BytesIO(file.source), encoding).readlines()
         linecache.cache[file.path] = (len(file.source), None, lines, file.path)
-        exec(code, vars(module))
+        run_rewritten(file.source, file.path, module)
     except (Exception, SystemExit) as failure:
         del sys.modules[module.__name__]
         raise UserCodeError(describe_failure(failure, file.path)) from None

@@ -1,0 +1,56 @@
+from dataclasses import asdict
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from wyb._cli import options as o
+
+if TYPE_CHECKING:
+    from wyb.games._conformance import Report
+    from wyb.games._game import Game
+
+commands = typer.Typer()
+
+
+@commands.command()
+def check_game(
+    game: Annotated[str, typer.Argument(metavar="GAME", help="FILE.py, or a game's name.")],
+    size: o.Size = None,
+    option: o.GameOptions = None,
+    games: Annotated[
+        int | None, typer.Option(help="Random games. [default: 40, or fewer if they are large]")
+    ] = None,
+    seed: o.Seed = 0,
+    as_json: o.Json = False,
+) -> None:
+    """Test a game against the contract, and explain each breach.
+
+    It plays at random, first uncompiled and with every index checked, then compiled. A breach
+    gives the exit status 1.
+    """
+    from wyb._progress import progress_bar
+    from wyb.games import _conformance
+
+    rules = o.chosen_game(game, size, option)
+    with progress_bar("check", True) as show:
+        report = _conformance.check_game(rules, games, seed, show)
+    fields = {"game": rules.name, "passed": not report.breaches} | vars(report)
+    fields["breaches"] = [asdict(breach) for breach in report.breaches]
+    o.print_result(as_json, fields, _describe(rules, report))
+    if report.breaches:
+        raise typer.Exit(1)
+
+
+def _describe(game: "Game", report: "Report") -> str:
+    if count := len(report.breaches):
+        verdict = f"{game.name} has {count} breach{'es' * (count > 1)} of the contract."
+        return "\n\n".join([*map(str, report.breaches), verdict])
+    results = ", ".join(f"{name} {count}" for name, count in report.results.most_common())
+    lines = [
+        f"{game.name} keeps the contract.",
+        f"uncompiled: {report.games:,} random games, {report.positions:,} positions ({results})",
+        f"compiled:   the same answers, and {report.compiled_games:,} more games without a fault",
+        f"most moves: {report.most_moves} (MAX_MOVES is {game._max_moves})",
+        f"most plies: {report.longest_game} (MAX_PLIES is {game._max_plies})",
+    ]
+    return "\n".join(lines)
