@@ -20,6 +20,8 @@ if TYPE_CHECKING:
     from wyb._agents.analysis import evaluate, search
     from wyb._arena.match import match
     from wyb._arena.result import MatchResult
+    from wyb._arena.standings import TournamentResult
+    from wyb._arena.tournament import tournament
     from wyb._search.searcher import SearchResult
     from wyb._weights.weights import Weights
     from wyb.games._game import Game, load_game
@@ -34,12 +36,14 @@ _HOMES = {
     "MatchResult": "_arena.result",
     "Position": "games._position",
     "SearchResult": "_search.searcher",
+    "TournamentResult": "_arena.standings",
     "Weights": "_weights.weights",
     "evaluate": "_agents.analysis",
     "load_game": "games._game",
     "match": "_arena.match",
     "perft": "games._perft",
     "search": "_agents.analysis",
+    "tournament": "_arena.tournament",
 }
 
 __all__ = [
@@ -50,6 +54,7 @@ __all__ = [
     "Position",
     "SearchResult",
     "SettingError",
+    "TournamentResult",
     "UserCodeError",
     "Weights",
     "WeightsError",
@@ -59,6 +64,7 @@ __all__ = [
     "match",
     "perft",
     "search",
+    "tournament",
 ]
 
 

@@ -54,8 +54,9 @@ class Event:
         executor: Executor,
         record: PathLike | None,
         resume: bool,
-        on_pair: Callable[[], None],
+        on_progress: Callable[[], None],
     ) -> None:
+        """`on_progress` is called once the record is in hand, and then after each pair."""
         if resume and record is None:
             raise SettingError("--resume continues a recorded run; name it with --record FILE")
         for agent in self.agents:
@@ -63,9 +64,10 @@ class Event:
         with ExitStack() as stack:
             recorder = None
             if record is not None:
-                recorder = stack.enter_context(Recorder(record, self.game, self._header(), resume))
+                recorder = stack.enter_context(Recorder(record, self.game, self.header(), resume))
                 if resume:
                     self._count_earlier(recorder, record)
+            on_progress()
             if self._decided():
                 return
             fixtures = itertools.islice(self._fixtures(), self.played, self.planned)
@@ -74,7 +76,7 @@ class Event:
                 if recorder:
                     recorder.add(self._next_pairing, pair)
                 self._count(pair)
-                on_pair()
+                on_progress()
                 if self._decided():
                     return
 
@@ -114,7 +116,7 @@ class Event:
             for pairing in self.pairings:
                 yield pairing, opening if pairing in self._dealt else start, next(seeds)
 
-    def _header(self) -> dict[str, Any]:
+    def header(self) -> dict[str, Any]:
         settings: dict[str, Any] = {"seed": self.seed, "pairings": len(self.pairings)}
         if self._openings:
             states = [opening.position._state for opening in self._openings]

@@ -126,6 +126,8 @@ def _described(settings: Any) -> Iterator[tuple[str, Any]]:
             yield name, str(value)
         elif isinstance(value, str | int | float):
             yield name, value
+        elif isinstance(value, Mapping):
+            yield name, digest_of(repr(sorted(value.items())).encode())
         elif is_dataclass(value):
             yield from _described(value)
 

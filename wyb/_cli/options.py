@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 from typer import Option
 
 from wyb._errors import SettingError
+from wyb._tables import columns as columns
 
 if TYPE_CHECKING:
     from wyb.games._game import Game
@@ -57,12 +58,3 @@ def chosen_game(name: str | None, size: int | None, options: list[str] | None) -
 
 def print_result(as_json: bool, fields: dict[str, Any], text: object) -> None:
     print(json.dumps(fields, allow_nan=False) if as_json else text, flush=True)
-
-
-def columns(rows: list[tuple[str, ...]]) -> str:
-    """A plain table: the first column to the left, and the others to the right."""
-    widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
-    return "\n".join(
-        "  ".join([row[0].ljust(widths[0]), *map(str.rjust, row[1:], widths[1:])]).rstrip()
-        for row in rows
-    )

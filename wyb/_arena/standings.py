@@ -1,0 +1,101 @@
+"""What a tournament shows."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import asdict, dataclass
+from typing import Any
+
+from wyb._arena.ratings import rate_agents
+from wyb._arena.records import Pairing
+from wyb._arena.result import MatchResult, remarks
+from wyb._tables import columns
+
+
+@dataclass(frozen=True)
+class Standing:
+    name: str
+    elo: float | None
+    elo_error: float | None
+    """Half the width of the 95% interval."""
+    bound: str | None
+    """Set to "at least" or "at most" when results are so lopsided that `elo` is a 95% bound."""
+    games: int
+    points: float
+    forfeits: int
+
+    @property
+    def _elo_text(self) -> str:
+        if self.elo is None:
+            return "unknown"
+        if self.elo_error is not None:
+            return f"{self.elo:+.0f} ± {self.elo_error:.0f}"
+        return f"{self.bound} {self.elo:+.0f}" if self.bound else "0 (the anchor)"
+
+
+@dataclass(frozen=True)
+class TournamentResult:
+    ratings: list[Standing]
+    """A row for each agent, the strongest first."""
+    matches: list[MatchResult]
+    """One for each pairing."""
+
+    @property
+    def games(self) -> int:
+        return sum(match.games for match in self.matches)
+
+    @property
+    def crosstable(self) -> dict[str, dict[str, float]]:
+        """`crosstable[a][b]` is a's score against b, from 0 to 1, if they have played."""
+        table: dict[str, dict[str, float]] = {each.name: {} for each in self.ratings}
+        for match in self.matches:
+            if match.score is not None:
+                table[match.first][match.second] = match.score
+                table[match.second][match.first] = 1 - match.score
+        return table
+
+    def __str__(self) -> str:
+        table, forfeits = self.crosstable, any(each.forfeits for each in self.ratings)
+        places = [str(place) for place in range(1, len(self.ratings) + 1)]
+        rows = [("agent", "Elo", "games", "score", *["forfeits"] * forfeits, *places)]
+        for place, each in zip(places, self.ratings, strict=True):
+            scores = [table[each.name].get(other.name) for other in self.ratings]
+            rows.append(
+                (
+                    f"{place} {each.name}",
+                    each._elo_text,
+                    f"{each.games:,}",
+                    f"{each.points / max(each.games, 1):.1%}",
+                    *[f"{each.forfeits:,}"] * forfeits,
+                    *("-" if score is None else f"{score:.1%}" for score in scores),
+                )
+            )
+        limits = (limit for match in self.matches for limit in match.limit.split(" against "))
+        shown = ", ".join(dict.fromkeys(limit for limit in limits if limit != "no limit"))
+        heading = f"{self.games:,} games at {shown or 'no limit'}; each row's score by opponent"
+        return "\n".join([heading, columns(rows), *remarks(self.matches)])
+
+    def to_dict(self) -> dict[str, Any]:
+        """What `wyb tournament --json` prints."""
+        return {
+            "games": self.games,
+            "ratings": [asdict(each) for each in self.ratings],
+            "crosstable": self.crosstable,
+            "matches": [match.to_dict() for match in self.matches],
+            "forfeits": [asdict(each) for match in self.matches for each in match.forfeits],
+        }
+
+
+def standings(names: Sequence[str], matches: Mapping[Pairing, MatchResult]) -> TournamentResult:
+    games, points, forfeits = [0] * len(names), [0.0] * len(names), [0] * len(names)
+    for (first, second), match in matches.items():
+        for agent, wins, lost_by_forfeit in (
+            (first, match.wins, match.losses_by_forfeit),
+            (second, match.losses, match.wins_by_forfeit),
+        ):
+            games[agent] += match.games
+            points[agent] += wins + match.draws / 2
+            forfeits[agent] += lost_by_forfeit
+    ratings = [
+        Standing(names[n], each.elo, each.elo_error, each.bound, games[n], points[n], forfeits[n])
+        for n, each in rate_agents(len(names), matches).items()
+    ]
+    return TournamentResult(ratings, list(matches.values()))
