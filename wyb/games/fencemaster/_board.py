@@ -16,7 +16,7 @@ A cell's word, from the lowest bit:
 
 from __future__ import annotations
 
-from wyb.kernel import ONGOING, State
+from wyb.kernel import ONGOING, State, popcount
 
 WHITE, BLACK, EMPTY, OFF_BOARD = range(4)
 LARGEST_SIZE = 20
@@ -106,6 +106,10 @@ def neighbour(state: State, cell: int, direction: int) -> int:
     return cell + state[STEPS + direction]
 
 
+def opposite(direction: int) -> int:
+    return (direction + 3) % 6
+
+
 def ring(state: State, cell: int, colour: int) -> int:
     """A bit for each direction in which `colour` has a stone next to the cell."""
     return state[cell] >> 6 * colour & ALL_SIX
@@ -114,6 +118,15 @@ def ring(state: State, cell: int, colour: int) -> int:
 def walls(state: State, cell: int) -> int:
     """A bit for each direction that leads off the board."""
     return state[cell] >> _WALLS_SHIFT & ALL_SIX
+
+
+def free_ring(state: State, cell: int) -> int:
+    """A bit for each direction that leads to an empty cell."""
+    return ALL_SIX & ~(ring(state, cell, WHITE) | ring(state, cell, BLACK) | walls(state, cell))
+
+
+def is_corner(state: State, cell: int) -> bool:
+    return popcount(walls(state, cell)) >= 3
 
 
 def cell_reach(state: State, cell: int) -> int:

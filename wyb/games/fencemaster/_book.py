@@ -16,6 +16,7 @@ from wyb.games.fencemaster._board import (
     content,
     coordinates,
     neighbour,
+    opposite,
 )
 from wyb.games.fencemaster._hints import noisy_moves
 from wyb.kernel import ONGOING, State
@@ -45,7 +46,7 @@ def _script(state: State) -> list[int]:
         return [state[SWAP]]
     for direction, corner in enumerate(corners):
         if content(state, corner) == mover:
-            return _from_corner(state, corner, inward=(direction + 3) % 6)
+            return _from_corner(state, corner, inward=opposite(direction))
     if state[STONES] > 1:
         return []  # the game began some other way
     stone = next(cell for cell in cells(state) if content(state, cell) < EMPTY)

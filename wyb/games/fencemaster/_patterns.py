@@ -1,4 +1,8 @@
-"""The standard features, and a weight for each way that a cell and its six neighbours can look."""
+"""The standard features, and a weight for each way that a cell and its six neighbours can look.
+
+There is a table for each content of the cell. Its first half is for inner cells, and its second
+for the board's outer two rings. Empty cells with no stone beside them are left out.
+"""
 
 from __future__ import annotations
 
@@ -37,6 +41,7 @@ def _number_surroundings() -> list[int]:
 _SURROUNDINGS = _number_surroundings()
 _KINDS = max(_SURROUNDINGS) + 1
 _FIRST = len(NAMES)
+_NEAR_A_SIDE = ALL_SIX << 6  # in a reach: at most one step from one
 
 
 def write_patterns(state: State, side: int, out: Features) -> None:
@@ -47,7 +52,7 @@ def write_patterns(state: State, side: int, out: Features) -> None:
         if held == OFF_BOARD or (held == EMPTY and own | enemy == 0):
             continue
         table = EMPTY if held == EMPTY else held ^ side
-        outer = cell_reach(state, cell) >> 6 & ALL_SIX != 0
+        outer = cell_reach(state, cell) & _NEAR_A_SIDE != 0
         kind = _SURROUNDINGS[own | wall | (enemy | wall) << 6]
         out.add(_FIRST + (2 * table + outer) * _KINDS + kind, 1)
 

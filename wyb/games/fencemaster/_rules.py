@@ -23,6 +23,7 @@ from wyb.games.fencemaster._board import (
     content,
     empty_board,
     neighbour,
+    opposite,
     position_words,
 )
 from wyb.games.fencemaster._chains import link_stone
@@ -73,7 +74,7 @@ def _toggle(state: State, cell: int, colour: int) -> None:
     state[cell] ^= (EMPTY ^ colour) << CONTENT_SHIFT
     state[KEY] ^= _STONE_KEYS[2 * cell + colour]
     for direction in range(6):
-        state[neighbour(state, cell, direction)] ^= 1 << (6 * colour + (direction + 3) % 6)
+        state[neighbour(state, cell, direction)] ^= 1 << (6 * colour + opposite(direction))
 
 
 def place(state: State, cell: int, colour: int) -> bool:

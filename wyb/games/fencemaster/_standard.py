@@ -8,115 +8,104 @@ from __future__ import annotations
 
 from wyb.games.fencemaster._board import (
     ALL_SIX,
+    EMPTY,
+    OFF_BOARD,
     arc_starts,
     cell_side,
     cells,
     content,
-    neighbour,
+    free_ring,
+    is_corner,
     ring,
-    walls,
 )
-from wyb.games.fencemaster._chains import chain_sides, chain_size, next_stone, wins_at
-from wyb.games.fencemaster._reach import (
-    EVERY_LEVEL,
-    FARTHEST,
-    one_further,
-    reach_through,
-    tripod_distance,
-)
-from wyb.kernel import Features, FeatureSet, State, lowest_bit, popcount
+from wyb.games.fencemaster._chains import chain_size, is_root, wins_at
+from wyb.games.fencemaster._reach import FARTHEST, prospects, tripod_distance
+from wyb.kernel import Features, FeatureSet, State, popcount
 
-_FEATURES = (
+_OF_CHAINS = (
+    "chains",
+    "largest_chain",
     "nearness",
-    "near",
     "safe_nearness",
-    "safe_near",
+    "almost_safe",
     "safe_tripod",
     "safe_sides",
     "second_chain",
-    "largest_chain",
-    "chains",
+)
+_OF_CELLS = (
     "side_stones",
     "corners",
     "thickness",
     "liberties",
     "links",
-    "loop_starts",
-    "loop_threats",
-    "can_win",
+    "half_loops",
+    "near_loops",
+    "threat",
     "double_threat",
 )
-_PER_COLOUR = len(_FEATURES)
-NAMES = ("tempo", *(f"{whose}_{name}" for whose in ("own", "enemy") for name in _FEATURES))
+_CHAIN_FEATURES = len(_OF_CHAINS)
+_PER_COLOUR = _CHAIN_FEATURES + len(_OF_CELLS)
+NAMES = (
+    "tempo",
+    *(f"{whose}_{name}" for whose in ("own", "enemy") for name in _OF_CHAINS + _OF_CELLS),
+)
 
 
-def _write_colour(state: State, colour: int, first: int, out: Features) -> None:
-    nearest = safest = second = FARTHEST
-    safe_sides = largest = chains = side_stones = corners = thickness = 0
-    liberties = links = loop_starts = loop_threats = winners = 0
+def _write_chains(state: State, colour: int, first: int, out: Features) -> None:
+    chains = largest = safe_sides = 0
+    nearest = safest = second_safest = FARTHEST
     for chain in cells(state):
-        if content(state, chain) != colour or chain_size(state, chain) == 0:
-            continue
-        once = twice = 0
-        stone = chain
-        for _ in range(chain_size(state, chain)):
-            own = ring(state, stone, colour)
-            side_stones += popcount(cell_side(state, stone))
-            corners += popcount(walls(state, stone)) == 3
-            thickness += popcount(own & ~arc_starts(own))
-            free = ALL_SIX & ~(own | ring(state, stone, 1 - colour) | walls(state, stone))
-            while free:
-                direction = lowest_bit(free)
-                free &= free - 1
-                cell = neighbour(state, stone, direction)
-                around = ring(state, cell, colour)
-                arcs = arc_starts(around)
-                back = 1 << (direction + 3) % 6
-                if arcs & back == 0:
-                    continue
-                reach = reach_through(state, cell, colour, chain)
-                twice |= once & reach
-                once |= reach
-                if arcs & (back - 1) == 0:
-                    liberties += 1
-                    links += arcs != back
-                    winners += wins_at(state, cell, colour)
-                    clear = ring(state, cell, 1 - colour) | walls(state, cell) == 0
-                    loop_starts += clear & (popcount(around) == 3)
-                    loop_threats += clear & (popcount(around) == 4)
-            stone = next_stone(state, stone)
-        held = chain_sides(state, chain) * EVERY_LEVEL
-        nearest = min(nearest, tripod_distance(held | one_further(once)))
-        distance = tripod_distance(held | twice | one_further(once))
-        second = min(second, max(safest, distance))
-        safest = min(safest, distance)
-        safe_sides = max(safe_sides, popcount((held | twice) & ALL_SIX))
-        largest = max(largest, chain_size(state, chain))
-        chains += 1
-    out.add(first + 0, (FARTHEST - nearest) / 4)
-    out.add(first + 1, 4 / (1 + nearest))
-    out.add(first + 2, (FARTHEST - safest) / 4)
-    out.add(first + 3, max(0, 4 - safest) / 2)
-    out.add(first + 4, 1 if safest == 0 else 0)
-    out.add(first + 5, safe_sides)
-    out.add(first + 6, (FARTHEST - second) / 4)
-    out.add(first + 7, largest / 4)
-    out.add(first + 8, chains / 2)
-    out.add(first + 9, side_stones / 2)
-    out.add(first + 10, corners)
-    out.add(first + 11, thickness / 4)
-    out.add(first + 12, liberties / 4)
-    out.add(first + 13, links / 2)
-    out.add(first + 14, loop_starts)
-    out.add(first + 15, loop_threats)
-    out.add(first + 16, min(winners, 1))
-    out.add(first + 17, 1 if winners > 1 else 0)
+        if content(state, chain) == colour and is_root(state, chain):
+            plain, safe = prospects(state, chain, colour)
+            distance = tripod_distance(safe)
+            chains += 1
+            largest = max(largest, chain_size(state, chain))
+            nearest = min(nearest, tripod_distance(plain))
+            safest, second_safest = min(safest, distance), min(second_safest, max(safest, distance))
+            safe_sides = max(safe_sides, popcount(safe & ALL_SIX))
+    out.add(first + 0, chains)
+    out.add(first + 1, largest)
+    out.add(first + 2, 1 / (1 + nearest))
+    out.add(first + 3, FARTHEST - safest)
+    out.add(first + 4, max(0, 4 - safest))
+    out.add(first + 5, 1 if safest == 0 else 0)
+    out.add(first + 6, safe_sides)
+    out.add(first + 7, FARTHEST - second_safest)
+
+
+def _write_cells(state: State, colour: int, first: int, out: Features) -> None:
+    side_stones = corners = thickness = liberties = links = half_loops = near_loops = winners = 0
+    for cell in cells(state):
+        held, around = content(state, cell), ring(state, cell, colour)
+        if held == colour:
+            side_stones += popcount(cell_side(state, cell))
+            corners += is_corner(state, cell)
+            thickness += popcount(around & ~arc_starts(around))
+        elif held != OFF_BOARD and around:
+            can_be_ringed = around | free_ring(state, cell) == ALL_SIX
+            half_loops += can_be_ringed & (popcount(around) == 3)
+            near_loops += can_be_ringed & (popcount(around) == 4)
+            if held == EMPTY:
+                liberties += 1
+                links += popcount(arc_starts(around)) > 1
+                winners += wins_at(state, cell, colour)
+    out.add(first + 0, side_stones)
+    out.add(first + 1, corners)
+    out.add(first + 2, thickness)
+    out.add(first + 3, liberties)
+    out.add(first + 4, links)
+    out.add(first + 5, half_loops)
+    out.add(first + 6, near_loops)
+    out.add(first + 7, min(winners, 1))
+    out.add(first + 8, 1 if winners > 1 else 0)
 
 
 def write_standard(state: State, side: int, out: Features) -> None:
     out.add(0, 1)
     for whose in range(2):
-        _write_colour(state, side ^ whose, 1 + whose * _PER_COLOUR, out)
+        first = 1 + whose * _PER_COLOUR
+        _write_chains(state, side ^ whose, first, out)
+        _write_cells(state, side ^ whose, first + _CHAIN_FEATURES, out)
 
 
 STANDARD = FeatureSet("standard", write_standard, names=NAMES)
