@@ -1,7 +1,9 @@
 """Plain-text tables."""
 
+from collections.abc import Sequence
 
-def columns(rows: list[tuple[str, ...]]) -> str:
+
+def columns(rows: Sequence[tuple[str, ...]]) -> str:
     """A plain table: the first column to the left, and the others to the right."""
     widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
     return "\n".join(

@@ -13,9 +13,12 @@ from wyb._files import PathLike
 from wyb._search.settings import Limit, SearchSettings
 from wyb._weights.shipped import shipped_weights
 from wyb._weights.weights import Weights, load_weights
-from wyb.games._game import Game
+from wyb.games._game import Game, load_game
 
 AgentSpec = PathLike | Weights | Agent
+
+HUMAN = "human"
+_WEIGHTLESS = ("random", "mcts", HUMAN)
 
 
 def _switch(text: str) -> bool:
@@ -46,6 +49,8 @@ _SETTINGS: dict[str, Callable[[str], Any]] = {
     "black": str,
     "book": str,
     "resize": _switch,
+    "wall": float,
+    "memory": float,
 }
 _LIMITS = tuple(field.name for field in fields(Limit))
 _SWITCHES = tuple(field.name for field in fields(SearchSettings))
@@ -81,14 +86,25 @@ def make_agent(
         return SearchAgent(spec.name, game, spec._for_game(game), limit)
     head, settings = split_spec(str(spec))
     name = settings.pop("name", str(spec))
-    limit = Limit(**_take(settings, _LIMITS)) or limit
     agent: Agent
+    if _is_player(head, game):
+        from wyb._agents.outside import outside_agent  # psutil is slow to import
+
+        allowance: dict[str, Any] = {
+            "clock": limit.clock,
+            **_take(settings, ("clock", "wall", "memory")),
+        }
+        _refuse_unused(spec, head, settings)
+        return outside_agent(name, game, head, **allowance)
+    limit = Limit(**_take(settings, _LIMITS)) or limit
+    if head == HUMAN:
+        raise SettingError("human plays one game at a time: use `wyb play human AGENT`")
     if head == "random":
         agent = RandomAgent(name, game)
     elif head == "mcts":
         agent = MctsAgent(name, game, limit)
     elif head.isidentifier() and not _is_path(head) and head not in shipped_weights(game):
-        known = [*shipped_weights(game), "random", "mcts", "FILE.xml"]
+        known = [*shipped_weights(game), "random", "mcts", "FILE.xml", "PLAYER.py"]
         raise SettingError(f"{game.name} has no agent {head!r}: {choices(head, known)}")
     else:
         switches = SearchSettings(**_take(settings, _SWITCHES))
@@ -96,8 +112,7 @@ def make_agent(
         agent = SearchAgent(name, game, _weights(head, settings, game, features), limit, switches)
     if "book" in settings:
         agent = with_book(agent, settings.pop("book"))
-    if settings:
-        raise SettingError(f"{spec}: {head} has no use for {', '.join(settings)}")
+    _refuse_unused(spec, head, settings)
     return agent
 
 
@@ -116,7 +131,7 @@ def weights_of(
     if isinstance(spec, SearchAgent):
         return spec.weights
     head, settings = split_spec(spec.name if isinstance(spec, Agent) else str(spec))
-    if head in ("random", "mcts", "human") or head.endswith(".py") or Path(head).is_dir():
+    if head in _WEIGHTLESS or _is_player(head, load_game(game or "wyb")):
         raise SettingError(f"{head} has no weights; name a weights file or shipped weights")
     return _weights(head, settings, game, features)
 
@@ -133,6 +148,19 @@ def _weights(
     black = load_weights(settings.pop("black"), weights.game, features, resize)
     first, second = (black, weights) if weights.game.sides[0] == "black" else (weights, black)
     return replace(first._with_second_side(second), name=weights.name)
+
+
+def _is_player(head: str, game: Game) -> bool:
+    """A shipped name wins over a folder of that name, which is written `./champion`."""
+    if head in ("", *_WEIGHTLESS, *shipped_weights(game)):
+        return False
+    return head.endswith(".py") or (_is_path(head) and Path(head).is_dir())
+
+
+def _refuse_unused(spec: AgentSpec, head: str, settings: dict[str, Any]) -> None:
+    if settings:
+        unused = ", ".join(name.replace("_", "-") for name in settings)
+        raise SettingError(f"{spec}: {head} has no use for {unused}")
 
 
 def _take(settings: dict[str, Any], names: Iterable[str]) -> dict[str, Any]:

@@ -75,7 +75,7 @@ def match(
 
         def show_progress() -> None:
             result = tally.result()
-            note = f"{result.games:,} games, {result._elo_text}"
+            note = f"{result.games:,} games, {result._elo_text}" if result.games else "starting"
             if test:
                 note += f", {test.model} LLR {result.llr:+.2f}"
             show(event.played / event.planned, note)

@@ -5,7 +5,14 @@ from wyb.games.fencemaster._board import LARGEST_SIZE, cell_count, position_word
 from wyb.games.fencemaster._book import book_move
 from wyb.games.fencemaster._classic import CLASSIC
 from wyb.games.fencemaster._hints import candidate_moves, clock_share, move_score, noisy_moves
-from wyb.games.fencemaster._notation import SIDES, action_of, format_board, options_of, parse_board
+from wyb.games.fencemaster._notation import (
+    SIDES,
+    action_of,
+    format_board,
+    labelled_board,
+    options_of,
+    parse_board,
+)
 from wyb.games.fencemaster._patterns import PATTERNS
 from wyb.games.fencemaster._rules import (
     generate_moves,

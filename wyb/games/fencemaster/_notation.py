@@ -50,6 +50,17 @@ def format_board(state: State) -> str:
     return "\n".join(lines)
 
 
+def labelled_board(state: State) -> str:
+    """For a person to play from. The columns slant, so each empty cell shows its own."""
+    size, lines = state[SIZE], []
+    for row in range(2 * size - 1):
+        held = {at: content(state, cell_at(state, row, at)) for at in columns(size, row)}
+        shown = (f"{at if each == EMPTY else _SYMBOLS[each]:>4}" for at, each in held.items())
+        lines.append(f"row {row:<2}" + "  " * abs(size - 1 - row) + "".join(shown))
+    status = format_board(state).split("\n")[2 * size :]
+    return "\n".join([*lines, "a cell is (row, the number shown)", *status])
+
+
 def parse_board(text: str, size: int | None = None, ply: int | None = None) -> State:
     """Read a board, which states its own size. `ply` overrides a last line that gives the turn."""
     lines = [(number, " ".join(line.split())) for number, line in enumerate(text.splitlines(), 1)]

@@ -5,7 +5,14 @@ from wyb.games.watch_your_back._classic import CLASSIC
 from wyb.games.watch_your_back._defence import DEFENCE, MATERIAL
 from wyb.games.watch_your_back._hints import clock_share, mirror_move, move_score
 from wyb.games.watch_your_back._last_board import exact_result
-from wyb.games.watch_your_back._notation import SIDES, action_of, format_board, parse_board
+from wyb.games.watch_your_back._notation import (
+    SIDES,
+    action_of,
+    format_board,
+    labelled_board,
+    parse_board,
+)
+from wyb.games.watch_your_back._protocol import PLAYER_PROTOCOL, protocol_turns
 from wyb.games.watch_your_back._rules import (
     generate_moves,
     noisy_moves,

@@ -63,6 +63,17 @@ def format_board(state: State) -> str:
     return "\n".join([*rows, f"{turns} turns into the {'placing' if placing else 'moving'} phase"])
 
 
+def labelled_board(state: State) -> str:
+    """For a person to play from."""
+    *rows, status = format_board(state).split("\n")
+    shrinks = [ply - state[PLY] for ply in (FIRST_SHRINK, SECOND_SHRINK) if ply > state[PLY]]
+    if shrinks and state[PLY] >= MOVING_STARTS:
+        status += f"; {shrinks[0]} until the board shrinks"
+    numbered = [f"{y}  {row}".rstrip() for y, row in enumerate(rows)]
+    key = "O is white and @ is black; a square is (column, row)"
+    return "\n".join(["   0 1 2 3 4 5 6 7", *numbered, key, status])
+
+
 def parse_board(text: str, ply: int | None = None) -> State:
     """Read a board. `ply` overrides a status line; with neither, White starts the stage."""
     lines = [(number, line.split()) for number, line in enumerate(text.splitlines(), 1)]

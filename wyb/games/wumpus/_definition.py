@@ -7,6 +7,7 @@ from wyb.games.wumpus._notation import (
     SIDES,
     action_of,
     format_board,
+    labelled_board,
     options_of,
     parse_board,
 )

@@ -61,6 +61,14 @@ def format_board(state: State) -> str:
     return "\n".join([*rows, status])
 
 
+def labelled_board(state: State) -> str:
+    """For a person to play from."""
+    *rows, status = format_board(state).split("\n")
+    heading = "    " + " ".join(f"{column:2}" for column in range(state[SIZE]))
+    numbered = [f"{number:2}  {row}" for number, row in enumerate(rows)]
+    return "\n".join([heading, *numbered, "a cell is (row, column)", status])
+
+
 def parse_board(text: str, size: int, quiet_limit: int) -> State:
     """The text's own size counts, and so does its limit if it has one."""
     lines = [(at, line.split()) for at, line in enumerate(text.splitlines(), 1) if line.strip()]

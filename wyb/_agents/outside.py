@@ -1,0 +1,156 @@
+"""Other people's tournament Players, each in a process of its own for each game.
+
+A game has the player protocol if it declares PLAYER_PROTOCOL and `protocol_turns`.
+"""
+
+import hashlib
+import os
+import re
+from ast import literal_eval
+from contextlib import closing
+from dataclasses import dataclass
+from pathlib import Path
+
+from wyb._agents.agent import Agent, Contestant
+from wyb._agents.forfeit import Fault
+from wyb._agents.player_process import Allowance, PlayerProcess
+from wyb._errors import IllegalAction, SettingError, UserCodeError, real_number
+from wyb._files import read_bytes
+from wyb.games._game import Game
+from wyb.games._position import Action, Position
+from wyb.games._user_code import MAX_SOURCE_BYTES
+
+DEFAULT_MEMORY = 1000.0  # enough to contain a leak; `wyb check-agent` applies the tournament's
+_CLASS = re.compile(rb"^class\s+Player\b", re.MULTILINE)
+
+
+@dataclass(frozen=True)
+class Protocol:
+    """A game's PLAYER_PROTOCOL: what its tournament allows each Player."""
+
+    clock: float  # CPU seconds a game
+    memory: float  # megabytes
+    libraries: tuple[str, ...]  # beyond the standard one
+    pass_move: int  # the forfeited turn, as the kernels number it
+    stages: dict[str, int]  # where the rules change, by ply; a check must play through them
+
+
+@dataclass(frozen=True)
+class OutsideAgent(Agent):
+    path: str  # absolute: a module's file or a package's folder
+    source: str  # a digest, so that a resumed run notices an edit
+    limit: Allowance
+
+    def join(self, side: int, seed: int) -> "OutsideContestant":
+        return OutsideContestant(PlayerProcess(self.path, self.limit, seed), self.game.sides[side])
+
+    def prepare(self) -> None:
+        with closing(PlayerProcess(self.path, self.limit, seed=0)) as process:
+            try:
+                process.load()
+            except Fault as fault:
+                lines = fault.traceback.splitlines()
+                places = [line.strip() for line in lines if line.startswith("  File ")]
+                where = f" ({places[-1]})" if places else ""
+                raise UserCodeError(
+                    f"cannot import {self.name}: it {fault.reason}{where}; "
+                    "mend that, or leave it out"
+                ) from None
+
+    @property
+    def takes_openings(self) -> bool:
+        return False
+
+
+class _WrittenMove(int):
+    """A move that remembers its spelling, since a Player's lists reach its opponent as lists."""
+
+    action: Action
+
+
+class OutsideContestant(Contestant):
+    def __init__(self, process: PlayerProcess, colour: str) -> None:
+        self.process, self._colour = process, colour
+
+    def begin(self) -> None:
+        self.process.load()
+        self.process.call("create", colour=self._colour)
+
+    def choose(self, position: Position) -> int:
+        turns = position.game._call("protocol_turns", list(position._state))
+        reply = self.process.call("action", colour=self._colour, turns=turns)
+        action = literal_eval(reply["action"])
+        try:
+            move = _WrittenMove(position._move(action))
+        except IllegalAction:
+            raise Fault(f"played the illegal action {action!r:.80}") from None
+        move.action = action
+        return move
+
+    def observe(self, before: Position, move: int) -> None:
+        self.tell(move.action if isinstance(move, _WrittenMove) else before._action(move))
+
+    def tell(self, action: Action) -> None:
+        self.process.call("update", colour=self._colour, action=repr(action))
+
+    def close(self) -> None:
+        self.process.close()
+
+
+def protocol_of(game: Game) -> Protocol:
+    declared = game._declared("PLAYER_PROTOCOL", None)
+    if declared is None:
+        raise SettingError(f"{game.name} has no player protocol, so no outside Player can play it")
+    return Protocol(**declared)
+
+
+def outside_agent(
+    name: str,
+    game: Game,
+    path: str,
+    clock: float | None = None,
+    wall: float | None = None,
+    memory: float = DEFAULT_MEMORY,
+) -> OutsideAgent:
+    protocol = protocol_of(game)
+    clock = real_number("clock", protocol.clock if clock is None else clock, 1e-3, 1e7)
+    allowance = Allowance(
+        clock,
+        real_number("wall", 3 * clock + 10 if wall is None else wall, 1e-3, 1e8),
+        real_number("memory", memory, 1, 1e7),
+    )
+    entry = _entry_of(Path(path))
+    digest = hashlib.sha256()
+    for file in own_files(entry):
+        digest.update(file.read_bytes())
+    return OutsideAgent(name, game, str(entry), digest.hexdigest()[:16], allowance)
+
+
+def own_files(entry: Path) -> list[Path]:
+    """What is surely the Player's. A lone module may share its folder with anything."""
+    if entry.is_file():
+        return [entry]
+    return sorted(f for f in entry.rglob("*") if f.suffix in (".py", ".xml") and f.is_file())
+
+
+def _entry_of(path: Path) -> Path:
+    """The module or package to import."""
+    if path.name == "__init__.py" or not os.path.isdir(path):  # noqa: PTH112 (it never raises)
+        if path.suffix != ".py":
+            raise SettingError(f"{path} is no .py file or folder; name one that holds a Player")
+        _source(path)
+        return path.resolve().parent if path.name == "__init__.py" else path.resolve()
+    sources = {file.name: _source(file) for file in sorted(path.glob("*.py")) if file.is_file()}
+    found = [name for name, source in sources.items() if _CLASS.search(source)]
+    found = [name for name in sources if name.lower() == "player.py"] or found
+    if b"Player" in sources.get("__init__.py", b"") or (not found and "__init__.py" in sources):
+        return path.resolve()
+    if not found:
+        raise SettingError(f"{path} holds no module with a class Player; name the .py file")
+    if len(found) > 1:
+        raise SettingError(f"{path} holds several Players ({', '.join(found)}); name the .py file")
+    return path.resolve() / found[0]
+
+
+def _source(file: Path) -> bytes:
+    return read_bytes(file, 16 * MAX_SOURCE_BYTES, SettingError).removeprefix(b"\xef\xbb\xbf")

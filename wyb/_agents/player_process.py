@@ -1,0 +1,181 @@
+"""The arena's end of a Player's process: requests, limits, and ending it."""
+
+import json
+import os
+import signal
+import socket
+import subprocess
+import sys
+import time
+from contextlib import suppress
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
+
+import psutil
+
+from wyb._agents.forfeit import Fault
+from wyb._native.stopping import raise_if_stopped
+
+MEGABYTE = 2**20
+_HOST = Path(__file__).with_name("player_host.py")
+_SECONDS_BETWEEN_LOOKS = 0.05
+_LEAST_IMPORT_SECONDS = 60.0
+_LONGEST_REPLY = MEGABYTE
+_ENVIRONMENT = {
+    "PYTHONIOENCODING": "utf-8:backslashreplace",
+    "OMP_NUM_THREADS": "1",
+    "OPENBLAS_NUM_THREADS": "1",
+    "MKL_NUM_THREADS": "1",
+}
+
+
+@dataclass(frozen=True)
+class Allowance:
+    """For one game. Importing is not timed, but its memory counts."""
+
+    clock: float  # CPU seconds
+    wall: float  # seconds
+    memory: float  # megabytes
+
+    def __str__(self) -> str:
+        return f"{self.clock:g} s a game"
+
+
+@dataclass
+class Usage:
+    cpu: float = 0.0
+    wall: float = 0.0
+    resident: float = 0.0  # the peak's growth in megabytes, from before the import
+    virtual: float = 0.0
+    noticed: dict[str, str] = field(default_factory=dict)
+
+
+class PlayerProcess:
+    """Every failure of the Player is raised as a Fault, after which the process is gone."""
+
+    def __init__(self, path: str, allowance: Allowance, seed: int, watched: bool = False) -> None:
+        self.usage, self._allowance = Usage(), allowance
+        self._worker: psutil.Process | None = None
+        self._cpu_at_reply, self._resident_at_start = 0.0, 0
+        self.fault: Fault | None = None
+        most_bytes = int((2 * allowance.memory + 1024) * MEGABYTE)
+        settings = {"path": path, "seed": seed, "watched": watched, "most_bytes": most_bytes}
+        self._channel, theirs = socket.socketpair()
+        self._channel.settimeout(_SECONDS_BETWEEN_LOOKS)
+        with theirs:
+            self._keeper = subprocess.Popen(
+                [sys.executable, "-B", "-P", _HOST, str(theirs.fileno()), json.dumps(settings)],
+                stdin=subprocess.PIPE,
+                stdout=subprocess.PIPE,
+                pass_fds=[theirs.fileno()],
+                env=os.environ | _ENVIRONMENT | {"PYTHONHASHSEED": str(seed % 2**32)},
+                start_new_session=True,  # Ctrl-C is for the arena, and must not look like a forfeit
+            )
+
+    def load(self) -> None:
+        if self._worker:  # for another Player in the same process
+            return
+        wall = max(self._allowance.wall, _LEAST_IMPORT_SECONDS)
+        self._worker = psutil.Process(self._exchange(None, wall, timed=False)["pid"])
+        self._resident_at_start = self._worker.memory_info().rss
+        self._exchange({"call": "load"}, wall, timed=False)
+
+    def call(self, name: str, **arguments: Any) -> dict[str, Any]:
+        return self._exchange({"call": name, **arguments}, self._allowance.wall, timed=True)
+
+    def close(self) -> str:
+        """End it all. Returns the stack at which the worker died, if it wrote one."""
+        if self._keeper.returncode is not None:
+            return ""
+        dump, _ = self._keeper.communicate()
+        self._channel.close()
+        lines = dump.decode(errors="replace").splitlines(keepends=True)
+        return "".join([line for line in lines if _HOST.name not in line][:30])
+
+    def _exchange(self, request: dict[str, Any] | None, wall: float, timed: bool) -> dict[str, Any]:
+        if self.fault:
+            raise self.fault
+        started = time.monotonic()
+        try:
+            if request:
+                with suppress(ConnectionError):  # its reply, or the lack of one, will say why
+                    self._channel.sendall(json.dumps(request).encode() + b"\n")
+            reply = self._receive(started + wall - self.usage.wall, wall, timed)
+            self._account(reply, time.monotonic() - started, timed)
+        except Fault as fault:
+            self.fault = fault
+            self.close()
+            raise
+        return reply
+
+    def _receive(self, deadline: float, wall: float, timed: bool) -> dict[str, Any]:
+        line = b""
+        while not line.endswith(b"\n") and len(line) < _LONGEST_REPLY:
+            raise_if_stopped()
+            try:
+                part = self._channel.recv(65536)
+            except TimeoutError:
+                self._look(timed)
+                if time.monotonic() > deadline:
+                    raise self._stopped(f"ran out of wall-clock time ({wall:g} s)") from None
+                continue
+            except ConnectionError:
+                part = b""
+            if not part:
+                raise self._died()
+            line += part
+        with suppress(ValueError):
+            if isinstance(reply := json.loads(line), dict) and "cpu" in reply:
+                return reply
+        raise Fault("wrote to the arena's channel")
+
+    def _account(self, reply: dict[str, Any], wall: float, timed: bool) -> None:
+        usage, self._cpu_at_reply = self.usage, reply["cpu"]
+        usage.resident, usage.virtual = reply["resident"] / MEGABYTE, reply["virtual"] / MEGABYTE
+        usage.noticed = reply.get("noticed", {})
+        if timed:
+            usage.cpu += reply.get("seconds", 0.0)
+            usage.wall += wall
+        if "fault" in reply:
+            raise Fault(reply["fault"], reply.get("traceback", ""))
+        if reason := self._excess(usage.cpu, usage.resident):
+            raise Fault(reason)
+
+    def _look(self, timed: bool) -> None:
+        """Check on a worker that has not answered yet."""
+        if self._worker is None:
+            return
+        try:
+            if self._worker.status() == psutil.STATUS_ZOMBIE:  # its children hold the channel open
+                raise self._died()
+            times, resident = self._worker.cpu_times(), self._worker.memory_info().rss
+        except psutil.NoSuchProcess:
+            raise self._died() from None
+        cpu = self.usage.cpu + (times.user + times.system - self._cpu_at_reply if timed else 0.0)
+        megabytes = (resident - self._resident_at_start) / MEGABYTE
+        if reason := self._excess(cpu, megabytes):
+            self.usage.cpu, self.usage.resident = cpu, max(megabytes, self.usage.resident)
+            raise self._stopped(reason)
+
+    def _excess(self, cpu: float, megabytes: float) -> str | None:
+        if megabytes > self._allowance.memory:
+            return f"ran out of memory (the limit is {self._allowance.memory:g} MB)"
+        if cpu > self._allowance.clock:
+            return f"ran out of time ({self._allowance.clock:g} CPU seconds a game)"
+        return None
+
+    def _stopped(self, reason: str) -> Fault:
+        """SIGTERM makes the worker write where it is, and die."""
+        if self._worker:
+            with suppress(psutil.NoSuchProcess, OSError):
+                self._worker.terminate()
+                self._channel.settimeout(0.5)
+                self._channel.recv(1)
+        return Fault(reason, self.close())
+
+    def _died(self) -> Fault:
+        stack, status = self.close(), self._keeper.returncode
+        if status - 128 in signal.valid_signals():
+            return Fault(f"died of signal {status - 128} ({signal.strsignal(status - 128)})", stack)
+        return Fault(f"ended its process with exit status {status}", stack)

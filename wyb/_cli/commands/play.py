@@ -1,0 +1,45 @@
+from typing import Annotated
+
+import typer
+
+from wyb._cli import options as o
+from wyb._cli.commands.analyse import Ply, read_position
+
+commands = typer.Typer()
+
+
+@commands.command()
+def play(
+    first: Annotated[
+        str, typer.Argument(metavar="[A]", help="The side that starts: human or any agent.")
+    ] = "human",
+    second: Annotated[str | None, typer.Argument(metavar="[B]", help="[default: champion]")] = None,
+    board: Annotated[
+        str | None, typer.Option(metavar="FILE", help="Start from this board.")
+    ] = None,
+    ply: Ply = None,
+    game: o.GameName = None,
+    size: o.Size = None,
+    option: o.GameOptions = None,
+    features: o.UserFeatures = None,
+    depth: o.Depth = None,
+    nodes: o.Nodes = None,
+    move_time: o.MoveTime = None,
+    clock: o.Clock = None,
+    seed: o.Seed = 0,
+) -> None:
+    """Play or watch one game in the terminal, with hints and undo.
+
+    The default limit is one second a move.
+    """
+    from wyb._agents.analysis import DEFAULT_LIMIT
+    from wyb._agents.spec import default_spec
+    from wyb._arena.terminal_game import play_in_terminal
+    from wyb._search.settings import Limit
+    from wyb._seeds import check_seed
+
+    limit = Limit(depth, nodes, move_time, clock) or DEFAULT_LIMIT
+    start = read_position(board, ply, game, size, option)
+    if board is None:
+        start = start.game.start(check_seed(seed))
+    play_in_terminal([first, second or default_spec(start.game)], start, limit, features, seed)
