@@ -1,0 +1,213 @@
+import ast
+import json
+import os
+import re
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+import wyb
+from tests.support import random_positions, random_weights
+from wyb._agents.export.checking import imported
+from wyb._agents.spec import make_agent
+from wyb._search.searcher import reported_score
+from wyb._search.settings import Limit
+from wyb.games._features import feature_sets
+
+GAME = wyb.load_game()
+OLD_PYTHON = shutil.which("python3.8")
+
+FEATURES = """
+import math
+import numpy as np
+from wyb.games import watch_your_back as board
+from wyb.games.watch_your_back import pieces
+from wyb.kernel import feature, lowest_bit, popcount
+
+VALUES = np.arange(64.0).reshape(8, 8) / 64
+ROWS = [0xFF << 8 * y & 2**63 - 1 for y in range(8)]
+
+def value_of(at, scale=2):
+    return scale * VALUES[at // 8, at % 8]
+
+@feature
+def placed_well(state: list[int], side: int) -> float:
+    total, own = 0.0, pieces(state, side)
+    while own:
+        total += value_of(lowest_bit(own))
+        own &= own - 1
+    return np.sqrt(total) / VALUES.shape[0]
+
+@feature
+def fullest_row(state, side):
+    max = 0
+    for row in ROWS:
+        if popcount(board.pieces(state, side) & row) > max:
+            max = popcount(board.pieces(state, side) & row)
+    return math.log(1 + max)
+"""
+
+
+def replayed(actions):
+    position = GAME.start()
+    for action in actions:
+        if position.winner is None:
+            position = position.play(action)
+    return position
+
+
+def assert_equal_scores(spec, folder, depth, features=None):
+    """The spec must leave the score independent of the tie-break."""
+    agent = make_agent(spec, GAME, Limit(depth=depth), features)
+    with imported(Path(folder)) as package:
+        for position in random_positions(GAME, 4, seed=3):
+            plain = package.Player(position.turn)._searcher.search(list(position._state), depth)
+            compiled = agent.searcher(position._side, 0).analyse(position)
+            score = reported_score(plain.score, agent.weights._unit)
+            assert score == (compiled.score, compiled.forced)
+
+
+@pytest.mark.parametrize("features", feature_sets(GAME))
+def test_every_feature_set_gives_the_compiled_scores(cli, features):
+    random_weights(GAME, features, seed=1).save("w.xml")
+    spec = "w.xml,search=negascout,table=off"
+    assert cli("export", spec, "--out", "agent").status == 0
+    assert_equal_scores(spec, "agent", depth=2)
+
+
+def test_a_users_features_are_carried_along(cli):
+    Path("my.py").write_text(FEATURES)
+    random_weights(GAME, "defence+my.py", seed=2).save("w.xml")
+    assert "--features my.py" in cli("export", "w.xml", "--out", "agent").refusal
+    spec = "w.xml,search=negamax,table=off"
+    assert cli("export", spec, "--features", "my.py", "--out", "agent").status == 0
+    assert "numpy" not in Path("agent/game.py").read_text()
+    assert_equal_scores(spec, "agent", depth=2, features="my.py")
+
+
+@pytest.mark.parametrize(
+    ("body", "message"),
+    [
+        ("return np.hypot(side, 1)", "my.py, line 5: cannot export this: hypot"),
+        ("match side:\n        case 0: return 1\n    return 2", "cannot export this: Pattern"),
+        ("return state[0] * 0x7123456789ABCDEF >> 60", "another score than when compiled"),
+    ],
+)
+def test_features_that_plain_python_cannot_match_are_refused(cli, body, message):
+    head = "import numpy as np\nfrom wyb.kernel import feature\n@feature\ndef odd(state, side):"
+    Path("my.py").write_text(f"{head}\n    {body}\n")
+    wyb.Weights.create(features="material+my.py").save("w.xml")
+    assert message in cli("export", "w.xml,features=my.py", "--out", "agent").refusal
+    assert sorted(each.name for each in Path().iterdir()) == ["my.py", "w.xml"]
+
+
+def test_retrained_weights_can_be_dropped_in(cli):
+    settings = ",search=negascout,table=off"
+    assert cli("export", f"classic{settings}", "--out", "agent").status == 0
+    for seed in (1, 2):
+        random_weights(GAME, "classic", seed).save(f"{seed}.xml")
+    make_agent("1.xml,black=2.xml", GAME, Limit(depth=1)).weights.save("agent/weights.xml")
+    assert_equal_scores(f"1.xml,black=2.xml{settings}", "agent", depth=2)
+
+    assert cli("weights", "convert", "1.xml", "--classic-files", "old").status == 0
+    old = Path("old/white_weights.xml").read_text().replace("\n", "\r\n")
+    Path("agent/weights.xml").write_text(old, "utf-16")
+    assert_equal_scores(f"1.xml{settings}", "agent", depth=2)
+
+    good = Path("1.xml").read_text()
+    for text, message in [
+        (good[:200], "weights.xml: .*line"),
+        (good.replace(">classic<", ">standard<"), "is 'standard', but this agent's is 'classic'"),
+        (good.replace("pincers", "pliers"), "'pincers' is missing"),
+        (re.sub('(?<="pincers">)[^<]+', "nan", good), "finite"),
+    ]:
+        Path("agent/weights.xml").write_text(text)
+        with pytest.raises(ValueError, match=message), imported(Path("agent")):
+            pass
+
+
+@pytest.mark.parametrize("python", [sys.executable, OLD_PYTHON], ids=["this", "3.8"])
+def test_two_exports_share_a_bare_process(cli, python):
+    if not python or subprocess.run([python, "-V"], capture_output=True).returncode:
+        pytest.skip("there is no python3.8 on PATH")
+    Path("my.py").write_text(FEATURES)
+    wyb.Weights.create({"pieces": 1, "placed_well": 0.1}, features="material+my.py").save("w.xml")
+    assert cli("export", "w.xml,features=my.py", "--out", "a/one", "--clock", 1).status == 0
+    assert cli("export", "classic,clock=0.5", "--out", "a/number-two").status == 0
+    referee = Path(__file__).with_name("referee.py")
+    for names, clocks in [(("one", "number-two"), (1, 0.5)), (("number-two",) * 2, (0.5, 0.5))]:
+        command = [python, "-I", "-S", referee, *names, "260"]
+        environment = os.environ | {"AGENTS": str(Path("a").resolve())}
+        report = json.loads(subprocess.check_output(command, cwd="/", env=environment))
+        assert replayed(report["actions"])._state[2] >= 24
+        assert all(used < clock for used, clock in zip(report["seconds"], clocks, strict=True))
+        assert not {"wyb", "numpy", "lxml"} & set(report["modules"])
+        assert report["threads"] == 1
+
+
+def test_the_source_is_python_3_8_and_imports_only_its_library(cli):
+    assert cli("export", "classic,search=greedy", "--out", "agent").status == 0
+    for file in Path("agent").glob("*.py"):
+        for node in ast.walk(ast.parse(file.read_text(), feature_version=(3, 8))):
+            modules = [each.name for each in node.names] if isinstance(node, ast.Import) else []
+            modules += [node.module] if isinstance(node, ast.ImportFrom) and not node.level else []
+            assert {each.partition(".")[0] for each in modules} <= sys.stdlib_module_names
+
+
+def test_the_book_is_on_unless_the_spec_says_otherwise(cli):
+    Path("b.json").write_text('{"format":"wyb-book","version":1,"game":"wyb","lines":[[[1,0]]]}')
+    assert cli("export", "classic", "--out", "agent", "--json").json["book"]
+    assert not cli("export", "classic,book=off", "--out", "agent", "--json").json["book"]
+    assert cli("export", "classic,book=b.json", "--out", "agent").status == 0
+    with imported(Path("agent")) as package:
+        assert package.Player("white").action(0) == (1, 0)
+
+
+@pytest.mark.parametrize(("name", "size"), [("gomoku", 7), ("fencemaster", 4)])
+def test_other_games_export_too(cli, name, size):
+    game = wyb.load_game(name, size=size)
+    assert (
+        cli("export", "classic,depth=1", "--game", name, "--size", size, "--out", "a").status == 0
+    )
+    with imported(Path("a")) as package:
+        players = {side: package.Player(side) for side in game.sides}
+    position = game.start()
+    while position.winner is None:
+        action = players[position.turn].action(0)
+        players[game.sides[1 - position._side]].update(action)
+        position = position.play(action)
+    assert all(tuple(player._state) == position._state for player in players.values())
+
+
+def test_only_an_earlier_export_is_replaced(cli):
+    Path("work").mkdir()
+    Path("work/agent.json").write_text("[]")
+    assert "not an earlier export" in cli("export", "classic", "--out", "work").refusal
+    assert "not an earlier export" in cli("export", "classic", "--out", "work/agent.json").refusal
+    assert "cannot write" in cli("export", "classic", "--out", "work/agent.json/a").refusal
+    assert [each.name for each in Path("work").iterdir()] == ["agent.json"]
+
+    assert cli("export", "material", "--out", "agent").status == 0
+    Path("agent/notes.txt").write_text("mine")
+    assert cli("export", "defence", "--out", "agent").status == 0
+    assert Path("agent/notes.txt").read_text() == "mine"
+    assert wyb.Weights.load("agent/weights.xml") == wyb.Weights.load("defence")
+
+
+@pytest.mark.parametrize(
+    ("arguments", "message"),
+    [
+        (["mcts", "--out", "a"], "no weights"),
+        (["classic", "--out", "a.b"], "has a dot"),
+        (["classic", "--out", "random"], "Python's own library"),
+        (["classic", "--out", "a", "--clock", "0"], "clock must be"),
+        (["classic", "--out", "a", "--clock", "nan"], "clock must be"),
+        (["classic", "--out", "a", "--game", "wumpus"], "random set-up"),
+    ],
+)
+def test_bad_requests_write_nothing(cli, arguments, message):
+    assert message in cli("export", *arguments).refusal
+    assert not any(Path().iterdir())

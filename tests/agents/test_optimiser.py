@@ -1,0 +1,162 @@
+"""Assembled code must give what its source gives."""
+
+import itertools
+import math
+import random
+
+import pytest
+
+import wyb
+from wyb._agents.export.assembling import assemble
+from wyb._agents.export.runtime import primitives
+from wyb.games._features import FeatureSpace, feature_space
+from wyb.games._user_code import UserFile
+from wyb.kernel import FeatureSet
+
+SPACE = feature_space(wyb.load_game(), "material")
+STEPS = [(1, -2), (-3, 4)]
+LONG = [at * at - 40_000 for at in range(600)]
+HALVES = [at / 2 for at in range(600)]
+
+
+def assembled(function, space=SPACE):
+    texts = assemble({"subject": function}, space)
+    namespace = {"unpack": primitives.unpack, "popcount": primitives.popcount}
+    for name in ("tables.py", "game.py"):
+        lines = [line for line in texts[name].splitlines() if not line.startswith("from .")]
+        exec("\n".join(lines), namespace)
+    return namespace
+
+
+def bump(state, at):
+    state[at] += 1
+    return state[at]
+
+
+def twice(value):
+    return value + value
+
+
+def sign(value):
+    if value < 0:
+        return -1
+    return 1 if value else 0
+
+
+def factorial(number):
+    return 1 if number <= 0 else number * factorial(number - 1)
+
+
+def effects_happen_once_and_in_order(state, a):
+    before = state[0] + a
+    return before, twice(bump(state, 0)), state[0] + a, min(bump(state, 0), 3), state[0] + a
+
+
+def skipped_code_saves_nothing(state, a):
+    first = (a and state[1] * a) or (0 < a < state[2] * a)
+    second = 7 // a if a else state[1] * a
+    return first, second, state[1] * a, state[2] * a
+
+
+def loops_change_what_they_assign(state, a):
+    total = a * 3
+    while a * 3 < 9:
+        total += a * 3 + state[0]
+        a, state[0] = a + 1, a
+    for dx, dy in STEPS:
+        total += dx**2 * sign(a * dy) + dx ** (a % 2)
+    for turn in range(3):
+        if turn == a:
+            break
+    return total, a * 3, dx, turn, state[0]
+
+
+def local_names_do_not_hide_outer_ones(state, a):
+    factorial, LONG = sign(a), 2
+    return factorial + LONG + uses_outer_names(a), -math.inf
+
+
+def uses_outer_names(a):
+    return factorial(a) + LONG[a] + HALVES[a]
+
+
+def unknown_syntax_is_left_alone(state, a):
+    return [twice(each) for each in state if each > a], f"{sign(a)}!"
+
+
+def assert_same(function):
+    subject = assembled(function)["subject"]
+    for a, seed in itertools.product(range(-2, 4), range(3)):
+        state = random.Random(seed).choices(range(-3, 6), k=3)
+        copy = list(state)
+        assert (subject(copy, a), copy) == (function(state, a), state)
+
+
+@pytest.mark.parametrize(
+    "function",
+    [
+        effects_happen_once_and_in_order,
+        skipped_code_saves_nothing,
+        loops_change_what_they_assign,
+        local_names_do_not_hide_outer_ones,
+        unknown_syntax_is_left_alone,
+    ],
+)
+def test_meaning_is_kept(function):
+    assert_same(function)
+
+
+def random_expression(chance, depth):
+    if depth == 0:
+        return chance.choice(["a", "b", "a", "b", "0", "1", "-2", "state[0]", "state[a % 3]"])
+    shapes = ["({} + {})", "({} - {})", "({} & {})", "({} and {})", "({} if {} else {})"]
+    shapes += ["max({}, {})", "({} < {} < {})", "helper(state, {})", "bump(state, {} % 3)"]
+    parts = (random_expression(chance, chance.randrange(depth)) for _ in range(3))
+    return chance.choice(shapes).format(*parts)
+
+
+def random_block(chance, depth):
+    lines = []
+    for _ in range(3):
+        value, other = random_expression(chance, 2), random_expression(chance, 2)
+        if depth and chance.random() < 0.4:
+            heads = [[f"if {value}:", "else:"], ["for b in range(2):"], ["for _ in range(a % 3):"]]
+            for head in chance.choice(heads):
+                lines += [head, *(f"    {line}" for line in random_block(chance, depth - 1))]
+        else:
+            shapes = ["a = {}", "b += {}", "a, b = {}, {}", "state[b % 3] = {}", "state[0] -= {}"]
+            lines.append(chance.choice(shapes).format(value, other))
+    return lines
+
+
+def test_meaning_is_kept_in_random_programs():
+    chance = random.Random(1)
+    for number in range(60):
+        body = "\n    ".join(random_block(chance, 2))
+        source = (
+            "def bump(state, at):\n    state[at] += 1\n    return state[at]\n"
+            "def helper(state, a):\n    b = a + state[0]\n    return b - a if b else a\n"
+            f"def subject(state, a):\n    b = 1\n    {body}\n    return a + b, a - b\n"
+        )
+        assert_same(UserFile(f"random_{number}.py", source.encode()).module.subject)
+
+
+def add_unless_zero(out, index, value):
+    if value == 0:
+        return
+    out.add(index, value)
+
+
+def write_by_helper(state, side, out):
+    add_unless_zero(out, 0, side)
+    add_unless_zero(out, 1, state[0])
+
+
+def test_a_sink_that_cannot_be_inlined_still_adds_up(monkeypatch):
+    monkeypatch.setattr(FeatureSpace, "base", FeatureSet("odd", write_by_helper, ("a", "b")))
+    assert assembled(twice)["evaluate"]([10.0, 100.0], [3], 1) == 310.0
+
+
+def test_the_shipped_features_need_no_calls():
+    text = assemble({}, feature_space(wyb.load_game(), "standard"))["game.py"]
+    assert text.count("def ") == 1

@@ -1,0 +1,1 @@
+"""Exporting an agent as a package that needs only the standard library."""

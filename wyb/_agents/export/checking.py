@@ -1,0 +1,80 @@
+"""Trying an export before it is handed over, since a user's code can mean two things.
+
+Compiled integers wrap at 64 bits and Python's do not, and compiled tables are NumPy arrays.
+"""
+
+import importlib.util
+import math
+import random
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any, NoReturn
+
+import numpy as np
+
+from wyb._errors import UserCodeError
+from wyb.games._evaluator import compiled_features
+from wyb.games._features import FeatureSpace
+from wyb.games._position import Position
+
+_PLIES = 600
+
+
+def check_export(folder: Path, space: FeatureSpace) -> None:
+    """Its rules must equal the game's, and its evaluation the compiled one, in random play."""
+    steps = list(_random_play(space))
+    states = np.array([position._state for position, _ in steps])
+    sides = np.array([position._side for position, _ in steps])
+    if space.base.view == "searcher":
+        sides[::3] ^= 1
+    weights = np.random.default_rng(0).normal(size=space.size)
+    expected = compiled_features(space).scores(weights, states, sides)
+    with imported(folder) as package:
+        rules, vector = package.game, weights.tolist()
+        for (position, move), side, score in zip(steps, sides.tolist(), expected, strict=True):
+            state, moves = list(position._state), [0] * space.game._max_moves
+            try:
+                found = rules.evaluate(vector, state, side)
+                played = moves[: rules.generate_moves(state, moves)], rules.action_of(state, move)
+                rules.play(state, move)
+            except Exception as failure:
+                _refuse(space, position, f"raise {type(failure).__name__} ({failure})")
+            if not math.isclose(found, score, rel_tol=1e-6, abs_tol=1e-6):
+                _refuse(space, position, "give another score than when compiled")
+            same_moves = played == (position._moves(), position._action(move))
+            if not same_moves or tuple(state) != position._after(move)._state:
+                _refuse(space, position, "have rules that differ from the game's")
+
+
+@contextmanager
+def imported(folder: Path) -> Iterator[Any]:
+    """An export's package, whatever its folder is called. It leaves no name in `sys.modules`."""
+    name = f"wyb_export_{id(folder)}"
+    spec: Any = importlib.util.spec_from_file_location(name, folder / "__init__.py")
+    sys.modules[name] = package = importlib.util.module_from_spec(spec)
+    try:
+        spec.loader.exec_module(package)
+        yield package
+    finally:
+        for loaded in [each for each in sys.modules if each.partition(".")[0] == name]:
+            del sys.modules[loaded]
+
+
+def _random_play(space: FeatureSpace) -> Iterator[tuple[Position, int]]:
+    chance, position = random.Random(0), space.game.start()
+    for _ in range(_PLIES):
+        if position.winner is not None:
+            position = space.game.start()
+        move = chance.choice(position._moves())
+        yield position, move
+        position = position._after(move)
+
+
+def _refuse(space: FeatureSpace, position: Position, fault: str) -> NoReturn:
+    raise UserCodeError(
+        f"cannot export the {space} features: in plain Python they {fault} on this board.\n"
+        f"{position}\nKeep whole numbers from 0 to 2**63 - 1 (mask after a left shift or a "
+        "multiplication), and use no methods of NumPy arrays."
+    ) from None

@@ -1,0 +1,52 @@
+"""The exported Player: the reference searcher, behind the tournament's protocol."""
+
+from __future__ import annotations
+
+import json
+import math
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+from wyb._agents.export.runtime.weights_file import read_weights
+from wyb._agents.protocol import Entry, ProtocolPlayer
+from wyb._search.budget import time_limit, time_target
+from wyb._search.conventions import MAX_DEPTH
+from wyb._search.reference import ReferenceSearcher, Switches
+from wyb.kernel import State
+
+
+def player_class(rules: Any, folder: Path) -> type[ProtocolPlayer]:
+    """Everything is read now, on import, which the referee does not time."""
+    agent = json.loads((folder / "agent.json").read_bytes())
+    weights = read_weights(folder / "weights.xml", agent["weights"], agent["sides"])
+    switches, limit = Switches(**agent["switches"]), agent["limit"]
+
+    class Player(ProtocolPlayer):
+        _entry = Entry(
+            rules=rules,
+            sides=agent["sides"],
+            start=agent["start"],
+            max_moves=switches.max_moves,
+            clock=agent["clock"],
+            endgame=switches.endgame,
+            book={tuple(state): move for state, move in agent["book"]},
+            scripted=agent["scripted"],
+        )
+
+        def _begin(self, side: int, seed: int) -> None:
+            evaluate = partial(rules.evaluate, weights[side])
+            self._searcher = ReferenceSearcher(rules, evaluate, switches, seed)
+
+        def _search(self, state: State, clock_left: float) -> int:
+            share = rules.clock_share(state)
+            found = self._searcher.search(
+                state,
+                depth=limit.get("depth", MAX_DEPTH),
+                nodes=limit.get("nodes", math.inf),
+                limit=min(time_limit(clock_left, share), limit.get("move_time", math.inf)),
+                target=None if limit else time_target(clock_left, share),
+            )
+            return found.line[0]
+
+    return Player
