@@ -130,6 +130,11 @@ class MatchResult:
         heading = f"{self.first} against {self.second}: {self._elo_text}\n"
         return heading + textwrap.indent("\n".join(lines), "  ")
 
+    def _repr_html_(self) -> str:
+        from wyb._display.notebook import match_html
+
+        return match_html(self.to_dict(), remarks([self]) + self._test_lines())
+
     def _test_lines(self) -> list[str]:
         if self._sprt is None:
             return []

@@ -73,6 +73,11 @@ class TournamentResult:
         heading = f"{self.games:,} games at {shown or 'no limit'}; each row's score by opponent"
         return "\n".join([heading, columns(rows), *remarks(self.matches)])
 
+    def _repr_html_(self) -> str:
+        from wyb._display.notebook import tournament_html
+
+        return tournament_html(self.ratings, self.crosstable, remarks(self.matches))
+
     def to_dict(self) -> dict[str, Any]:
         """What `wyb tournament --json` prints."""
         return {

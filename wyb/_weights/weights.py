@@ -112,6 +112,11 @@ class Weights:
             f"<Weights {self.name!r}: {self._vectors.size:,} for {self.game.name}, {self.features}>"
         )
 
+    def _repr_html_(self) -> str:
+        from wyb._display.notebook import weights_html
+
+        return weights_html(self)
+
     def __reduce__(self) -> tuple[Any, ...]:
         return Weights, (self._space, self._vectors, self.name, self.scale, dict(self.provenance))
 

@@ -66,6 +66,11 @@ class Position:
     def __repr__(self) -> str:
         return f"<{self._game.name} position\n{self}\n>"
 
+    def _repr_html_(self) -> str:
+        from wyb._display.notebook import position_html
+
+        return position_html(self)
+
     def __eq__(self, other: object) -> bool:
         if not isinstance(other, Position):
             return NotImplemented

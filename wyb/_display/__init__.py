@@ -1,0 +1,1 @@
+"""Values as HTML and SVG, for notebooks, the browser board and reports."""

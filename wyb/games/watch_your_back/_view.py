@@ -1,0 +1,71 @@
+"""How Watch Your Back! is drawn. A cell is named `x,y`."""
+
+from __future__ import annotations
+
+from typing import Any
+
+from wyb.games._view import Cell, Ground, Picture, Piece, counted, grid_labels
+from wyb.games.watch_your_back._board import (
+    BLACK,
+    FIRST_SHRINK,
+    LIVE,
+    MOVER,
+    MOVING_STARTS,
+    PIECES_EACH,
+    PLY,
+    SECOND_SHRINK,
+    SHRINKS,
+    WAITER,
+    WHITE,
+    pieces,
+    square,
+)
+from wyb.games.watch_your_back._notation import board_characters
+from wyb.games.watch_your_back._rules import outcome, side_to_move
+from wyb.kernel import ONGOING, State, popcount
+
+TITLE = "Watch Your Back!"
+RULES = (
+    "Each side places 12 pieces, then moves one a turn: a step along a row or column, or a jump "
+    "over a neighbour. A piece between two enemies, or between an enemy and a corner, is captured. "
+    "The board shrinks twice and takes the striped squares. A side with under two pieces loses."
+)
+DARK_SIDE = BLACK
+
+_PIECES = {"O": Piece(WHITE), "@": Piece(BLACK)}
+_GROUNDS: dict[str, Ground] = {"X": "wall", "#": "removed"}
+_SHRINK_PLIES = (FIRST_SHRINK, SECOND_SHRINK)
+
+
+def picture(state: State) -> Picture:
+    shrinks = state[SHRINKS]
+    will_shrink = shrinks < len(_SHRINK_PLIES) and outcome(state) == ONGOING
+    doomed = LIVE[shrinks] & ~LIVE[shrinks + 1] if will_shrink else 0
+    cells = []
+    for at, shown in enumerate(board_characters(state)):
+        y, x = divmod(at, 8)
+        piece, ground = _PIECES.get(shown), _GROUNDS.get(shown, "plain")
+        cells.append(Cell(f"{x},{y}", x, y, piece, ground, doomed=bool(doomed & square(x, y))))
+    notes = []
+    if state[PLY] < MOVING_STARTS:
+        notes.append(f"{counted(MOVING_STARTS - state[PLY], 'piece', 'pieces')} left to place.")
+    if will_shrink:
+        plies = counted(_SHRINK_PLIES[shrinks] - state[PLY], "ply", "plies")
+        notes.append(f"The board shrinks in {plies}.")
+    width = 8 - 2 * shrinks
+    stage = "Placing" if state[PLY] < MOVING_STARTS else f"Moving, {width} by {width}"
+    return Picture("squares", cells, grid_labels(range(8), range(8)), " ".join(notes), stage)
+
+
+def path(action: Any) -> tuple[str, ...]:
+    if action is None:
+        return ()
+    squares = action if isinstance(action[0], tuple) else (action,)
+    return tuple(f"{x},{y}" for x, y in squares)
+
+
+def add_piece(state: State, cell: str, side: int) -> bool:
+    if popcount(pieces(state, side)) == PIECES_EACH:
+        return False
+    state[MOVER if side == side_to_move(state) else WAITER] |= square(*map(int, cell.split(",")))
+    return True

@@ -1,0 +1,64 @@
+"""How Wumpus, Hero, Mage is drawn. A cell is named `row,column`."""
+
+from __future__ import annotations
+
+from itertools import product
+
+from wyb.games._view import Cell, Ground, Picture, Piece, counted, grid_labels
+from wyb.games.wumpus._board import (
+    BOTTOM,
+    NO_PIECE,
+    QUIET,
+    QUIET_LIMIT,
+    SIZE,
+    TOP,
+    cell_at,
+    code_of,
+    count,
+    is_pit,
+    kind_at,
+    put,
+)
+from wyb.games.wumpus._rules import outcome
+from wyb.kernel import ONGOING, State
+
+TITLE = "Wumpus, Hero, Mage"
+RULES = (
+    "Move a piece one cell in any direction. Hero (H) beats Wumpus (W), Wumpus beats Mage (M), and "
+    "Mage beats Hero, whichever attacks. Two of a kind remove each other, and a piece that enters "
+    "a pit is lost. The last side with a piece wins."
+)
+DARK_SIDE = TOP
+
+_KINDS = ("wumpus", "hero", "mage")
+
+
+def picture(state: State) -> Picture:
+    span = range(state[SIZE])
+    cells = []
+    for row, column in product(span, span):
+        ground: Ground = "pit" if is_pit(state, row, column) else "plain"
+        cells.append(Cell(f"{row},{column}", column, row, _piece(state, row, column), ground))
+    left = counted(state[QUIET_LIMIT] - state[QUIET], "ply", "plies")
+    note = f"A draw in {left}, unless a piece is lost." if outcome(state) == ONGOING else ""
+    return Picture("squares", cells, grid_labels(span, span), note)
+
+
+def path(action: tuple[tuple[int, int], tuple[int, int]]) -> tuple[str, ...]:
+    return tuple(f"{row},{column}" for row, column in action)
+
+
+def add_piece(state: State, cell: str, side: int) -> bool:
+    """A piece of the kind that the side has fewest of, if it has lost any."""
+    kind = min(range(len(_KINDS)), key=lambda kind: count(state, side, kind))
+    if count(state, side, kind) == state[SIZE] // 3:
+        return False
+    put(state, cell_at(*map(int, cell.split(","))), code_of(side, kind))
+    return True
+
+
+def _piece(state: State, row: int, column: int) -> Piece | None:
+    for side in (BOTTOM, TOP):
+        if (kind := kind_at(state, side, row, column)) != NO_PIECE:
+            return Piece(side, _KINDS[kind])
+    return None
