@@ -1,0 +1,1 @@
+"""The browser board and the run report. Only the board needs the `web` extra."""

@@ -1,0 +1,147 @@
+"""The routes. docs/browser.md describes them."""
+
+import secrets
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Annotated, Any, TypeVar
+
+from pydantic import BaseModel, ConfigDict, Field, ValidationError
+from starlette.applications import Starlette
+from starlette.concurrency import run_in_threadpool
+from starlette.exceptions import HTTPException
+from starlette.middleware import Middleware
+from starlette.middleware.trustedhost import TrustedHostMiddleware
+from starlette.requests import ClientDisconnect, Request
+from starlette.responses import FileResponse, JSONResponse, PlainTextResponse, Response
+from starlette.routing import Mount, Route
+from starlette.staticfiles import StaticFiles
+
+from wyb._agents.agent import CompiledAgent
+from wyb._errors import SettingError, WybError
+from wyb._web import thinking
+from wyb._web.catalogue import STRENGTHS, Catalogue
+from wyb._web.guard import SameOrigin
+from wyb._web.line import Line
+from wyb._web.replays import Replay
+from wyb._web.searches import Searches
+from wyb.games._game import _game
+
+MAX_REQUEST_BYTES = 256_000
+_STATIC = Path(__file__).with_name("static")
+
+
+class LineQuery(BaseModel):
+    model_config = ConfigDict(strict=True, extra="forbid")
+
+    game: str
+    options: dict[str, int] = {}
+    seed: Annotated[int, Field(ge=0, lt=2**62)] = 0
+    record: Annotated[int, Field(ge=0)] | None = None
+    """Start where this recorded game did."""
+    moves: list[str] = []
+
+
+class AnalysisQuery(LineQuery):
+    agent: str
+
+
+class MoveQuery(AnalysisQuery):
+    strength: str = "club"
+
+
+_Query = TypeVar("_Query", bound=LineQuery)
+
+
+class Site:
+    def __init__(self, catalogue: Catalogue, replays: Sequence[Replay], max_time: float) -> None:
+        self._catalogue, self._replays, self._max_time = catalogue, replays, max_time
+        self._run = secrets.token_hex(8)  # tells a reloaded page whether this is the same server
+        self.searches = Searches()
+
+    def app(self, allowed_hosts: Sequence[str]) -> Starlette:
+        return Starlette(
+            routes=[
+                Route("/", lambda _: FileResponse(_STATIC / "index.html")),
+                Route("/api/catalogue", self._offers),
+                Route("/api/records/{number:int}", self._record),
+                Route("/api/position", self._position, methods=["POST"]),
+                Route("/api/move", self._move, methods=["POST"]),
+                Route("/api/analysis", self._analysis, methods=["POST"]),
+                Mount("/static", StaticFiles(directory=_STATIC)),
+            ],
+            middleware=[
+                Middleware(TrustedHostMiddleware, allowed_hosts, www_redirect=False),
+                Middleware(SameOrigin),
+            ],
+            exception_handlers={WybError: _refuse, ClientDisconnect: _refuse},
+            max_body_size=MAX_REQUEST_BYTES,
+        )
+
+    def _offers(self, request: Request) -> Response:
+        return JSONResponse(
+            {
+                "run": self._run,
+                "games": [offer.describe() for offer in self._catalogue.offers.values()],
+                "strengths": {name: str(limit) for name, limit in STRENGTHS.items()},
+                "records": [replay.title for replay in self._replays],
+            }
+        )
+
+    def _record(self, request: Request) -> Response:
+        return JSONResponse(self._replay(request.path_params["number"]).describe())
+
+    async def _position(self, request: Request) -> Response:
+        query = await _read(request, LineQuery)
+        return JSONResponse(await run_in_threadpool(lambda: self._line(query).describe()))
+
+    async def _move(self, request: Request) -> Response:
+        query = await _read(request, MoveQuery)
+
+        def search() -> dict[str, Any]:
+            line = self._line(query)
+            agent = self._agent(query, line, query.strength)
+            return thinking.choose_move(agent, line, query.seed, self._max_time)
+
+        return JSONResponse(await self.searches.run(request, search))
+
+    async def _analysis(self, request: Request) -> Response:
+        query = await _read(request, AnalysisQuery)
+
+        def search() -> dict[str, Any]:
+            line = self._line(query)
+            return thinking.analyse(self._agent(query, line), line, self._max_time)
+
+        return JSONResponse(await self.searches.run(request, search))
+
+    def _line(self, query: LineQuery) -> Line:
+        offered = self._catalogue.offer(query.game).game
+        if query.record is None:
+            start = _game(offered._source, {**offered.options, **query.options}).start(query.seed)
+        else:
+            start = self._replay(query.record).start
+            if start.game.name != query.game:
+                raise SettingError(f"record {query.record} is a game of {start.game.name}")
+        return Line.replay(start, query.moves)
+
+    def _agent(
+        self, query: AnalysisQuery, line: Line, strength: str | None = None
+    ) -> CompiledAgent:
+        return self._catalogue.offer(query.game).agent(query.agent, line.position.game, strength)
+
+    def _replay(self, number: int) -> Replay:
+        if number >= len(self._replays):
+            raise HTTPException(404, f"there are {len(self._replays)} records, numbered from 0")
+        return self._replays[number]
+
+
+async def _read(request: Request, model: type[_Query]) -> _Query:
+    try:
+        return model.model_validate_json(await request.body())
+    except ValidationError as error:
+        first = error.errors()[0]
+        where = ".".join(map(str, first["loc"])) or "the body"
+        raise HTTPException(400, f"malformed request: {where:.80}: {first['msg']}") from None
+
+
+def _refuse(request: Request, error: Exception) -> Response:
+    return PlainTextResponse(str(error), 422)

@@ -1,0 +1,133 @@
+"""What the server offers. It is all loaded at the start, so a request can only pick from it."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import Any, TypeVar
+
+from wyb._agents.agent import CompiledAgent, MctsAgent, SearchAgent
+from wyb._agents.spec import AgentSpec, default_spec, make_agent, split_spec, weights_of
+from wyb._errors import SettingError, choices
+from wyb._search.settings import Limit
+from wyb._weights.shipped import shipped_weights
+from wyb.games._game import SHIPPED, Game, load_game
+from wyb.games._view import view_of
+
+STRENGTHS = {
+    "beginner": Limit(depth=1),
+    "casual": Limit(depth=2),
+    "club": Limit(depth=4),
+    "strong": Limit(move_time=0.5),
+    "strongest": Limit(move_time=3.0),
+}
+_CHOSEN_ON_THE_PAGE = Limit()
+_Choice = TypeVar("_Choice")
+
+
+@dataclass(frozen=True)
+class Offer:
+    """One game, with the options that the page starts on, and its agents by name."""
+
+    game: Game
+    agents: Mapping[str, CompiledAgent]
+
+    def agent(self, name: str, game: Game, strength: str | None = None) -> CompiledAgent:
+        """The agent for these options of the game. A limit in its spec outranks the strength."""
+        agent = _pick("agent", name, self.agents)
+        changes: dict[str, Any] = {"game": game}
+        if isinstance(agent, SearchAgent):
+            changes["weights"] = agent.weights._for_game(game)
+        if strength is not None:
+            limit = _pick("strength", strength, STRENGTHS)
+            if _fixed_limit(agent) is None:
+                changes["limit"] = limit
+        return replace(agent, **changes)
+
+    def describe(self) -> dict[str, Any]:
+        game, view = self.game, view_of(self.game)
+        declared = getattr(game._rules, "OPTIONS", {})
+        allowed = {name: declared[name].allowed for name in game.options}
+        return {
+            "name": game.name,
+            "title": view.TITLE if view else game.name,
+            "rules": view.RULES if view else None,
+            "sides": game.sides,
+            "dark_side": view.DARK_SIDE if view else 1,
+            "options": {
+                name: {"value": game.options[name], "min": to[0], "max": to[-1], "step": to.step}
+                for name, to in allowed.items()
+            },
+            "agents": [
+                {"name": name, "limit": _fixed_limit(each), "judges": isinstance(each, SearchAgent)}
+                for name, each in self.agents.items()
+            ],
+        }
+
+
+class Catalogue:
+    def __init__(
+        self, specs: Sequence[str] = (), game: Game | None = None, features: str | None = None
+    ) -> None:
+        """Without `game`, every shipped game is offered, and a weights file brings its own."""
+        named = [_agent(spec, game or _game_of(spec, features), features) for spec in specs]
+        games = [game] if game else [*(each.game for each in named), *map(load_game, SHIPPED)]
+        self.offers: dict[str, Offer] = {}
+        for each in games:
+            if each.name not in self.offers:
+                own = [agent for agent in named if agent.game.name == each.name]
+                self.offers[each.name] = Offer(each, _agents_of(each, own))
+        for agent in named:
+            if isinstance(agent, SearchAgent) and _has_users_code(agent):
+                replace(agent, limit=Limit(depth=1)).prepare()
+
+    def offer(self, game: str) -> Offer:
+        return _pick("game", game, self.offers)
+
+
+def _game_of(spec: str, features: str | None) -> Game:
+    head, _ = split_spec(spec)
+    is_weights_file = Path(head).suffix not in ("", ".py")
+    return weights_of(spec, None, features).game if is_weights_file else load_game()
+
+
+def _agent(spec: AgentSpec, game: Game, features: str | None = None) -> CompiledAgent:
+    agent = make_agent(spec, game, _CHOSEN_ON_THE_PAGE, features)
+    if not isinstance(agent, CompiledAgent):
+        raise SettingError(
+            f"{spec} cannot play in the browser, which takes moves back: "
+            "name weights, mcts or random, or use `wyb play`"
+        )
+    if isinstance(agent, SearchAgent | MctsAgent) and agent.limit.clock:
+        raise SettingError(f"{spec}: the browser board keeps no clock; give move-time instead")
+    return agent
+
+
+def _agents_of(game: Game, named: list[CompiledAgent]) -> dict[str, CompiledAgent]:
+    """The user's come first, so that the page starts on one of them."""
+    agents: dict[str, CompiledAgent] = {}
+    for agent in named:
+        if agents.setdefault(agent.name, agent) is not agent:
+            raise SettingError(f"two agents are called {agent.name}; add ,name=OTHER to one")
+    shipped: list[AgentSpec] = [default_spec(game), *shipped_weights(game), "mcts", "random"]
+    for spec in shipped:
+        if spec not in agents:
+            agent = _agent(spec, game)
+            agents.setdefault(agent.name, agent)
+    return agents
+
+
+def _has_users_code(agent: SearchAgent) -> bool:
+    return bool(agent.weights._space.added) or not agent.game._trusted
+
+
+def _fixed_limit(agent: CompiledAgent) -> str | None:
+    """None if the page chooses the strength."""
+    if isinstance(agent, SearchAgent | MctsAgent):
+        return str(agent.limit) if agent.limit else None
+    return "no search"
+
+
+def _pick(kind: str, name: str, offered: Mapping[str, _Choice]) -> _Choice:
+    if name not in offered:
+        raise SettingError(f"no {kind} {name!r:.80} is on offer: {choices(name[:80], offered)}")
+    return offered[name]

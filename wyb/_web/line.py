@@ -1,0 +1,79 @@
+"""A game so far. The page sends all its moves with each request, so the server keeps no games."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import lru_cache
+from typing import Any
+
+from wyb._display.board import draw, note_on
+from wyb._errors import IllegalAction
+from wyb.games._position import Action, Position
+from wyb.games._view import view_of
+
+
+def notation(action: Action) -> str:
+    """An action as short text: `f6`, `3,3`, `3,3-3,4` or `pass`."""
+    if action is None:
+        return "pass"
+    if not isinstance(action, tuple | list):
+        return str(action)
+    nested = any(isinstance(part, tuple | list) for part in action)
+    return ("-" if nested else ",").join(map(notation, action))
+
+
+@dataclass(frozen=True)
+class Line:
+    position: Position
+    last: tuple[Position, Action] | None
+    movers: list[int]
+    """The side that made each move. Sides need not alternate."""
+
+    @classmethod
+    def replay(cls, start: Position, moves: Sequence[str]) -> "Line":
+        limit = start.game._max_plies
+        if len(moves) > limit:
+            raise IllegalAction(f"the game is over: it is a draw after {limit:,} plies")
+        position, last, movers = start, None, []
+        for number, move in enumerate(moves, 1):
+            try:
+                side, action, after = _step(position, move)
+            except IllegalAction as error:
+                raise IllegalAction(f"move {number}: {error}") from None
+            movers.append(side)
+            position, last = after, (position, action)
+        return cls(position, last, movers)
+
+    @property
+    def winner(self) -> str | None:
+        out_of_plies = len(self.movers) >= self.position.game._max_plies
+        return self.position.winner or ("draw" if out_of_plies else None)
+
+    def describe(self) -> dict[str, Any]:
+        position, view = self.position, view_of(self.position.game)
+        actions = [] if self.winner else position.legal_actions()
+        return {
+            "board": draw(position, self.last),
+            "note": note_on(position) if self.winner == position.winner else "The ply limit.",
+            "side": position._side,
+            "winner": self.winner,
+            "movers": self.movers,
+            "legal": {notation(action): view.path(action) if view else () for action in actions},
+            "last": view.path(self.last[1]) if view and self.last else (),
+        }
+
+
+@lru_cache(maxsize=2048)
+def _step(position: Position, move: str) -> tuple[int, Action, Position]:
+    """Cached, since each request replays the game that the one before it did."""
+    if position.winner:
+        raise IllegalAction(f"the game is over ({position.winner}), so no move is legal")
+    examples = []
+    for number in position._moves():
+        action = position._action(number)
+        if notation(action) == move:
+            return position._side, action, position._after(number)
+        examples.append(notation(action))
+    raise IllegalAction(
+        f"{move!r:.80} is not legal for {position.turn}; "
+        f"there are {len(examples)} legal moves, such as {' and '.join(examples[:2])}"
+    )

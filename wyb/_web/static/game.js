@@ -1,0 +1,138 @@
+// The game that is being played or replayed. It lives here: the server keeps none.
+
+import { ask } from "./api.js";
+
+const AGENT_PACE_MS = 350; // so that quick agents and replays can be followed
+
+const sleep = (ms) => new Promise((resolve) => setTimeout(resolve, ms));
+
+export class Game {
+  /** {game, options, seed} or {game, record}: where the game starts. */
+  start = null;
+  moves = [];
+  /** How many of the moves the board shows. */
+  cursor = 0;
+  /** The server's description of the position at the cursor. */
+  position = null;
+  /** For each side, {agent, strength}. A person has the agent "". */
+  players = [];
+  /** The recorded game, for as long as the moves are its own. */
+  record = null;
+  /** Whether agents move, and earlier moves replay, by themselves. */
+  running = true;
+  /** "loading", "thinking" or null. */
+  busy = null;
+
+  #work = new AbortController();
+  #onChange;
+  #onError;
+
+  constructor(onChange, onError) {
+    this.#onChange = onChange;
+    this.#onError = onError;
+  }
+
+  get atEnd() {
+    return this.cursor === this.moves.length;
+  }
+
+  get personToMove() {
+    return this.busy !== "loading" && !this.position.winner && this.#isPerson(this.position.side);
+  }
+
+  get hasAgent() {
+    return this.players.some((player) => player.agent);
+  }
+
+  /** The ply to which Undo returns: a person's last move, or with no person, the last move. */
+  get undoPly() {
+    const anyPerson = this.players.some((player) => !player.agent);
+    return this.position.movers.findLastIndex((side) => !anyPerson || this.#isPerson(side));
+  }
+
+  query(ply) {
+    return { ...this.start, moves: this.moves.slice(0, ply) };
+  }
+
+  begin(start, players, { moves = [], cursor = 0, record = null, running = true } = {}) {
+    return this.#change({ start, players, moves, cursor, record, running });
+  }
+
+  /** Playing from an earlier position drops the later moves, unless it only repeats the next. */
+  play(move) {
+    const cursor = this.cursor + 1;
+    if (this.record && move === this.moves[this.cursor]) return this.goTo(cursor);
+    const moves = [...this.moves.slice(0, this.cursor), move];
+    return this.#change({ moves, cursor, record: null, running: true });
+  }
+
+  undo() {
+    const cursor = this.undoPly;
+    if (cursor < 0) return;
+    if (this.record) return this.goTo(cursor);
+    return this.#change({ moves: this.moves.slice(0, cursor), cursor, running: false });
+  }
+
+  goTo(ply) {
+    const cursor = Math.max(0, Math.min(ply, this.moves.length));
+    const resumes = cursor === this.moves.length && this.players.some((player) => !player.agent);
+    return this.#change({ cursor, running: resumes });
+  }
+
+  setRunning(running) {
+    return this.#change({ running });
+  }
+
+  /** Choosing an agent in a replay lets it play on from the position shown. */
+  setPlayers(players) {
+    if (!this.record) return this.#change({ players, running: this.atEnd });
+    const moves = this.moves.slice(0, this.cursor);
+    return this.#change({ players, moves, record: null, running: true });
+  }
+
+  #isPerson(side) {
+    return !this.players[side].agent;
+  }
+
+  /** Each change abandons the work that the one before it began. */
+  async #change(changes) {
+    this.#work.abort();
+    this.#work = new AbortController();
+    const { signal } = this.#work;
+    try {
+      for (let next = changes; next; next = await this.#nextStep(signal)) {
+        await this.#show(next, signal);
+      }
+    } catch (error) {
+      if (signal.aborted) return;
+      Object.assign(this, { busy: null, running: false, cursor: this.position?.movers.length });
+      if (this.position) this.#onChange();
+      this.#onError(error);
+    }
+  }
+
+  /** Nothing but the cursor changes until the server has accepted the new position. */
+  async #show(changes, signal) {
+    const { start, moves, cursor } = { ...this, ...changes };
+    this.busy = "loading";
+    if (start === this.start && moves === this.moves) this.cursor = cursor; // quick steps add up
+    const unmoved = start === this.start && cursor === this.position.movers.length;
+    const query = { ...start, moves: moves.slice(0, cursor) };
+    const position = unmoved ? this.position : await ask("position", query, signal);
+    signal.throwIfAborted();
+    Object.assign(this, changes, { position, busy: null });
+    const agentToMove = !position.winner && !this.#isPerson(position.side);
+    if (this.running && this.atEnd && agentToMove) this.busy = "thinking";
+    this.#onChange();
+  }
+
+  async #nextStep(signal) {
+    if (!this.running || (this.atEnd && this.busy !== "thinking")) return null;
+    const query = { ...this.query(this.cursor), ...this.players[this.position.side] };
+    const thought = this.atEnd ? ask("move", query, signal) : null;
+    const [answer] = await Promise.all([thought, sleep(AGENT_PACE_MS)]);
+    signal.throwIfAborted();
+    const moves = answer ? [...this.moves, answer.move] : this.moves;
+    return { moves, cursor: this.cursor + 1 };
+  }
+}

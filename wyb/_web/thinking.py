@@ -1,0 +1,71 @@
+"""Searches for the page: an agent's move, and its opinion of a position."""
+
+import math
+from dataclasses import replace
+from typing import Any
+
+from wyb._agents.agent import CompiledAgent, SearchAgent
+from wyb._agents.analysis import explain
+from wyb._errors import IllegalAction, SettingError
+from wyb._search.searcher import SearchResult
+from wyb._search.seat import Brain
+from wyb._search.settings import Limit
+from wyb._seeds import derive_seed
+from wyb._web.line import Line, notation
+
+# In nodes, so that a position gets the same verdict each time, and quick enough for a whole game.
+ANALYSIS_LIMIT = Limit(nodes=200_000)
+
+
+def choose_move(agent: CompiledAgent, line: Line, seed: int, max_time: float) -> dict[str, Any]:
+    if line.winner:
+        raise IllegalAction(f"the game is over ({line.winner}), so there is nothing to search")
+    position = line.position
+    move = agent.book.move(position) if agent.book else None
+    if move is None:
+        brain = agent.brain(position._side, derive_seed(seed, "move", len(line.movers)))
+        _cap(brain, max_time)
+        move = brain.choose(position)
+    return {"move": notation(position._action(move))}
+
+
+def analyse(judge: CompiledAgent, line: Line, max_time: float) -> dict[str, Any]:
+    """Every figure is from the view of the side that starts the game."""
+    if not isinstance(judge, SearchAgent):
+        raise SettingError(f"{judge.name} has no weights to judge a position by")
+    position, side = line.position, line.position._side
+    if line.winner:
+        chance = 0.5 if line.winner == "draw" else float(line.winner == position.game.sides[0])
+        return {"basis": "result", "chance": chance, "score": None, "line": [], "shares": []}
+    searcher = replace(judge, limit=ANALYSIS_LIMIT).searcher(side, 0)
+    _cap(searcher, max_time)
+    found = searcher.analyse(position)
+    sign = 1 - 2 * side
+    shares = explain(judge.weights, found.leaf, side) if found.evaluated else {}
+    largest_first = sorted(shares.items(), key=lambda item: -abs(item[1].share))
+    expected = _expected_result(found, judge.weights.scale)
+    return {
+        "basis": "evaluation" if found.evaluated else "proof",
+        "chance": None if expected is None else (1 + sign * expected) / 2,
+        "score": sign * found.score + 0.0 if found.evaluated else None,
+        "forced": found.forced and sign * found.forced,
+        "depth": found.depth,
+        "line": [notation(action) for action in found.pv],
+        "shares": [
+            {"name": name, "weight": each.weight, "share": sign * each.share}
+            for name, each in largest_first
+            if each.share
+        ],
+    }
+
+
+def _expected_result(found: SearchResult, scale: float | None) -> float | None:
+    """From -1 to 1, for the mover. Without a scale, a score says nothing about chances."""
+    if not found.evaluated:
+        return math.copysign(1, found.forced) if found.forced else 0.0
+    return math.tanh(found.score / scale) if scale else None
+
+
+def _cap(brain: Brain, seconds: float) -> None:
+    """Add a time limit to whatever limit there is. The best move so far is then played."""
+    brain.seat.move_time = min(brain.seat.move_time or seconds, seconds)
