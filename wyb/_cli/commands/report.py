@@ -1,0 +1,26 @@
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from wyb._cli import options as o
+
+commands = typer.Typer()
+
+
+@commands.command()
+def report(
+    run_dir: Annotated[Path, typer.Argument(help="The --run-dir of a learner or a tournament.")],
+    out: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="[default: RUN_DIR/report.html]")
+    ] = None,
+    features: o.UserFeatures = None,
+    as_json: o.Json = False,
+) -> None:
+    """Write one HTML file that shows a run, finished or not."""
+    from wyb._files import write_atomically
+    from wyb._web.report import report_on
+
+    path = out or run_dir / "report.html"
+    write_atomically(path, report_on(run_dir, features).encode())
+    o.print_result(as_json, {"report": str(path)}, f"Wrote {path}")

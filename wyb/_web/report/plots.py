@@ -1,0 +1,174 @@
+"""The figures of a report."""
+
+import base64
+import io
+import math
+import warnings
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+import matplotlib
+import numpy as np
+from matplotlib.axes import Axes
+from matplotlib.collections import PatchCollection
+from matplotlib.figure import Figure
+from matplotlib.lines import Line2D
+from matplotlib.patches import RegularPolygon
+from matplotlib.ticker import EngFormatter, MaxNLocator
+
+from wyb._arena.standings import Standing
+from wyb._web.report.run_folder import Point
+from wyb._web.report.squares import HeatMap
+
+_BLUE, _GREY, _FAINT = "#1f6fd0", "#6a6357", "#ece7db"
+# Lines differ in their dashes as well as in colour.
+_COLOURS = (_BLUE, "#c2662d", "#0a7a45", "#8a4fb5", "#23201c", "#c2457f")
+_DASHES = ("-", "--", "-.", ":", (0, (6, 1, 1, 1, 1, 1)))
+_LARGEST_PLOTTED = 1e100  # a run that diverged can hold numbers that overflow an axis
+_MOST_NUMBERED_CELLS = 130
+# Text stays text, and the same run gives the same file.
+_SVG: Any = {"svg.fonttype": "none", "svg.hashsalt": "wyb"}
+
+
+def data_url(figure: Figure) -> str:
+    image = io.BytesIO()
+    with matplotlib.rc_context(_SVG), warnings.catch_warnings():
+        warnings.filterwarnings("ignore", "Glyph .* missing")  # the browser has more fonts
+        figure.savefig(
+            image, format="svg", metadata=dict.fromkeys(("Creator", "Date", "Type", "Format"))
+        )
+    return "data:image/svg+xml;base64," + base64.b64encode(image.getvalue()).decode()
+
+
+def elo_curve(points: Sequence[Point], rival: str = "the start") -> Figure:
+    figure, axes = _curve_axes(points, f"Elo against {rival}")
+    rated = [point for point in points if point.elo is not None]
+    games, elo = [point.games for point in rated], _plottable([point.elo for point in rated])
+    error = _plottable([point.elo_error for point in rated])
+    axes.axhline(0, color=_GREY, linewidth=0.8)
+    # Beyond a bound, the band is open: it runs to the edge of the plot.
+    edge = 1.25 * np.nanmax(np.abs(elo) + np.nan_to_num(error), initial=1)
+    low = np.where(np.isnan(error), np.where(elo > 0, elo, -edge), elo - error)
+    high = np.where(np.isnan(error), np.where(elo > 0, edge, elo), elo + error)
+    band = axes.fill_between(games, low, high, color=_BLUE, alpha=0.16, linewidth=0)
+    band.sticky_edges.y.extend([-edge, edge])
+    axes.plot(games, elo, color=_BLUE, linewidth=2)
+    for x, y, spread in zip(games, elo, error, strict=True):
+        if math.isnan(spread):
+            axes.plot(x, y, "^" if y > 0 else "v", color=_BLUE, markersize=8)
+        else:
+            axes.errorbar(x, y, spread, fmt="o", color=_BLUE, markersize=4, elinewidth=0.6)
+    return figure
+
+
+def loss_curve(points: Sequence[Point]) -> Figure:
+    figure, axes = _curve_axes(points, "Loss")
+    measured = [point for point in points if point.loss is not None]
+    losses = _plottable([point.loss for point in measured])
+    axes.plot([point.games for point in measured], losses, ".-", color=_COLOURS[1], markersize=4)
+    return figure
+
+
+def weight_paths(points: Sequence[Point], styles: Mapping[str, int]) -> Figure:
+    """`styles` gives each weight of the panel its place in the legend."""
+    figure = Figure(figsize=(2.2, 1.35))
+    axes = _plain(figure.add_axes((0.24, 0.16, 0.7, 0.76)), font_size=8, ticks=3)
+    axes.xaxis.set_major_formatter(EngFormatter(sep=""))
+    axes.yaxis.set_major_formatter("{x:.3g}")
+    axes.axhline(0, color=_GREY, linewidth=0.6)
+    for name, style in styles.items():
+        values = _plottable([point.weights.get(name) for point in points])
+        axes.plot([point.games for point in points], values, **_line_style(style))
+    return figure
+
+
+def legend_line(style: int) -> Figure:
+    figure = Figure(figsize=(0.36, 0.1))
+    figure.add_artist(Line2D([0, 1], [0.5, 0.5], **_line_style(style)))
+    return figure
+
+
+def heat_map(heat: HeatMap) -> Figure:
+    figure = Figure(figsize=(3.8, 4), layout="constrained")
+    axes = figure.add_subplot(aspect="equal")
+    cells = [cell for cell in heat.picture.cells if cell.name in heat.worth]
+    worth = _plottable([heat.worth[cell.name] for cell in cells])
+    sides = 6 if heat.picture.tiling == "hexagons" else 4
+    radius, turn = 0.5 / math.cos(math.pi / sides), math.pi / 4 if sides == 4 else 0
+    tiles = [
+        RegularPolygon((each.x, each.y), sides, radius=radius, orientation=turn) for each in cells
+    ]
+    shading = PatchCollection(tiles, array=worth, cmap="cividis", edgecolor="white", linewidth=0.6)
+    axes.add_collection(shading)
+    for label in heat.picture.labels:
+        axes.text(label.x, label.y, label.text, ha="center", va="center", size=7, color=_GREY)
+        axes.update_datalim([(label.x, label.y)])
+    axes.update_datalim([(cell.x + 0.5, cell.y + 0.5) for cell in heat.picture.cells])
+    scale = figure.colorbar(shading, location="bottom", shrink=0.8, aspect=30, pad=0.01)
+    scale.ax.tick_params(labelsize=8)
+    if len(cells) <= _MOST_NUMBERED_CELLS:
+        size = min(8, 60 / math.sqrt(len(heat.picture.cells)))
+        middle = (np.nanmin(worth) + np.nanmax(worth)) / 2
+        for cell, value in zip(cells, worth, strict=True):
+            ink = "white" if value <= middle else "black"
+            text = short_number(value)
+            axes.text(cell.x, cell.y, text, ha="center", va="center", size=size, color=ink)
+    axes.margins(0.02)
+    axes.autoscale_view()
+    axes.invert_yaxis()
+    axes.set_axis_off()
+    return figure
+
+
+def short_number(value: float) -> str:
+    return f"{value:z.2f}" if abs(value) < 10 else f"{value:.3g}"
+
+
+def rating_list(ratings: Sequence[Standing]) -> Figure:
+    figure = Figure(figsize=(8, 0.8 + 0.3 * len(ratings)), layout="constrained")
+    axes = _plain(figure.add_subplot(xlabel="Elo"), font_size=10, ticks=8)
+    for place, each in enumerate(ratings):
+        if each.elo is not None:
+            marker = {"at least": ">", "at most": "<"}.get(each.bound or "", "o")
+            axes.errorbar(each.elo, place, xerr=each.elo_error, fmt=marker, color=_BLUE, capsize=3)
+    names = ["".join(filter(str.isprintable, each.name)) for each in ratings]
+    names = [name if len(name) <= 32 else f"…{name[-31:]}" for name in names]
+    axes.set_yticks(range(len(ratings)), names, parse_math=False)
+    axes.set_ylim(len(ratings) - 0.5, -0.5)
+    return figure
+
+
+def _curve_axes(points: Sequence[Point], label: str) -> tuple[Figure, Axes]:
+    """Games run along the bottom, and the seconds that they took along the top."""
+    figure = Figure(figsize=(5.4, 3.4), layout="constrained")
+    axes = _plain(figure.add_subplot(xlabel="Games", ylabel=label), font_size=9, ticks=6)
+    axes.xaxis.set_major_formatter("{x:,.0f}")
+    games, seconds = [point.games for point in points], _plottable([p.seconds for p in points])
+    axes.set_xlim(-0.02 * max(games[-1], 1), 1.02 * max(games[-1], 1))
+    if seconds[-1] > 0:
+        marks = [at for at in MaxNLocator(5).tick_values(0, seconds[-1]) if 0 < at <= seconds[-1]]
+        clock = axes.secondary_xaxis("top")
+        clock.set_xticks(np.interp(marks, seconds, games), [f"{mark:,g} s" for mark in marks])
+        clock.tick_params(labelsize=8, colors=_GREY)
+        clock.spines[:].set_visible(False)
+    return figure, axes
+
+
+def _plain(axes: Axes, font_size: int, ticks: int) -> Axes:
+    axes.spines[:].set_visible(False)
+    axes.grid(color=_FAINT)
+    axes.set_axisbelow(True)
+    axes.tick_params(labelsize=font_size, length=0, labelcolor=_GREY)
+    axes.locator_params(nbins=ticks)
+    return axes
+
+
+def _line_style(style: int) -> dict[str, Any]:
+    colour, dashes = _COLOURS[style % len(_COLOURS)], _DASHES[style % len(_DASHES)]
+    return {"color": colour, "linestyle": dashes, "linewidth": 1.3}
+
+
+def _plottable(values: Sequence[float | None]) -> np.ndarray:
+    """NaN, which leaves a gap, for whatever is missing or cannot be drawn."""
+    numbers = np.array(values, float)
+    return np.where(np.abs(numbers) < _LARGEST_PLOTTED, numbers, np.nan)

@@ -1,0 +1,27 @@
+"""The report on a tournament."""
+
+from collections import Counter
+from pathlib import Path
+
+from wyb._display.templating import render
+from wyb._web.report import plots
+from wyb._web.report.run_folder import read_tournament
+
+
+def tournament_report(folder: Path) -> str:
+    event = read_tournament(folder)
+    rated = any(each.elo is not None for each in event.ratings)
+    return render(
+        "tournament_report.html",
+        name=folder.resolve().name,
+        event=event,
+        command=None,
+        settings={"game": event.game, **event.options, **event.settings},
+        ratings=event.ratings,
+        crosstable=event.crosstable,
+        matches=event.matches,
+        remarks=(),
+        distinct=sum(match.distinct_games for match in event.matches),
+        forfeits=Counter((each.agent, each.reason) for each in event.forfeits),
+        plot=rated and plots.data_url(plots.rating_list(event.ratings)),
+    )
