@@ -1,0 +1,135 @@
+"""Drawings of positions, and what notebooks show."""
+
+import random
+import re
+from collections import Counter
+from dataclasses import replace
+from pathlib import Path
+
+import pytest
+from lxml import etree, html
+
+import wyb
+from wyb._display.board import draw
+from wyb._web.line import notation
+from wyb.games._view import view_of
+
+MARKUP = "<script>&</script>"
+# How each game's board text shows a piece of the first side, and of the second.
+PIECES = {
+    "wyb": ("O", "@"),
+    "wumpus": ("b[WHM]", "t[WHM]"),
+    "gomoku": ("X", "O"),
+    "fencemaster": (r"\bW\b", r"\bB\b"),
+}
+
+
+def random_game(game, seed):
+    rng, position = random.Random(seed), game.start(seed)
+    for _ in range(game._max_plies):
+        if position.winner:
+            return
+        before, action = position, rng.choice(position.legal_actions())
+        position = before.play(action)
+        yield before, action, position
+
+
+def pieces_in_text(position):
+    return sum(len(re.findall(piece, str(position))) for piece in PIECES[position.game.name])
+
+
+@pytest.mark.parametrize("name", PIECES)
+def test_views_agree_with_the_board_text_all_through_a_game(name):
+    game = wyb.load_game(name)
+    view = view_of(game)
+    for before, action, after in random_game(game, seed=2):
+        cells = view.picture(list(after._state)).cells
+        in_text = re.findall("({})|({})".format(*PIECES[name]), str(after))
+        assert [cell.piece.side for cell in cells if cell.piece] == [not a for a, _ in in_text]
+        legal = before.legal_actions()
+        assert len(set(map(view.path, legal))) == len(set(map(notation, legal))) == len(legal)
+        assert set(view.path(action)) <= {cell.name for cell in cells}
+        placed = len(view.path(action)) == 1
+        if lost := pieces_in_text(before) + placed - pieces_in_text(after):
+            drawing = etree.fromstring(draw(after, (before, action)))
+            assert len(drawing.xpath("//*[@class='captured']")) == lost
+
+
+@pytest.mark.parametrize("name", PIECES)
+def test_a_conjured_piece_stands_on_its_cell_and_leaves_the_turn(name):
+    game = wyb.load_game(name)
+    view, added = view_of(game), 0
+    for _, _, position in random_game(game, seed=3):
+        state = list(position._state)
+        cells = view.picture(state).cells
+        cell = next(each for each in cells if each.ground == "plain" and not each.piece)
+        if not position.winner and view.add_piece(state, cell.name, position._side):
+            changed = [a for a, b in zip(view.picture(state).cells, cells, strict=True) if a != b]
+            assert [(each.name, each.piece.side) for each in changed] == [
+                (cell.name, position._side)
+            ]
+            assert wyb.Position(game, state).turn == position.turn
+            added += 1
+    assert added > 5
+
+
+def test_the_striped_squares_are_those_that_the_shrink_takes():
+    game = wyb.load_game("wyb")
+    board = f"X------X\n{'-' * 8}\n{'-' * 8}\n--O--@--\n--O--@--\n{'-' * 8}\n{'-' * 8}\nX------X"
+    before = game.parse(board, ply=151)
+    pictures = [
+        view_of(game).picture(list(each._state)) for each in (before, before.play(((5, 3), (4, 3))))
+    ]
+    open_before, open_after = ({c.name for c in p.cells if c.ground == "plain"} for p in pictures)
+    assert {cell.name for cell in pictures[0].cells if cell.doomed} == open_before - open_after
+    assert [each.note for each in pictures] == [
+        "The board shrinks in 1 ply.",
+        "The board shrinks in 64 plies.",
+    ]
+
+
+def test_fencemasters_starred_stones_win_by_themselves():
+    game, shapes = wyb.load_game("fencemaster", size=4), Counter()
+    for seed in range(60):
+        *_, (_, _, end) = random_game(game, seed)
+        picture = view_of(game).picture(list(end._state))
+        starred = "".join("WB"[cell.piece.side] if cell.winning else "-" for cell in picture.cells)
+        rows = re.fullmatch("(.{4})(.{5})(.{6})(.{7})(.{6})(.{5})(.{4})", starred).groups()
+        assert game.parse("\n".join(["4", *rows])).winner == (
+            end.winner.replace("draw", "") or None
+        )
+        shapes[picture.note] += 1
+    assert shapes["A loop."] and shapes["A tripod."]
+
+
+def test_a_position_displays_as_a_board():
+    shown = html.fromstring(wyb.load_game("gomoku").start().play("f6")._repr_html_())
+    assert shown.xpath("//*[@data-cell='f6']/@aria-label") == ["f6: black piece"]
+    assert "White to move" in shown.text_content()
+
+
+def test_a_users_position_displays_as_its_text():
+    position = wyb.load_game(Path(__file__).with_name("sticks.py")).start()
+    assert html.fromstring(position._repr_html_()).find("pre").text.strip() == str(position)
+
+
+@pytest.mark.parametrize("weights", ["classic", None])
+def test_weights_display_as_a_table(weights):
+    weights = wyb.Weights.load(weights) if weights else wyb.Weights.create()
+    shown = html.fromstring(replace(weights, name=MARKUP)._repr_html_())
+    values = {row[0].text: float(row[1].text) for row in shown.find(".//tbody")}
+    assert values == pytest.approx(weights.values, rel=1e-3)
+    assert MARKUP in shown.text_content()
+
+
+@pytest.mark.parametrize(
+    ("wins", "losses", "pentanomial", "elo"),
+    [(30, 10, [2, 0, 6, 0, 12], r"\+191 ± \d+"), (40, 0, [0, 0, 0, 0, 20], r"above \+\d+")],
+)
+def test_a_match_displays_as_a_table(wins, losses, pentanomial, elo):
+    result = wyb.MatchResult(MARKUP, "b", "depth 2", wins, 0, losses, pentanomial, 40)
+    (row,) = html.fromstring(result._repr_html_()).find(".//tbody")
+    cells = [cell.text_content().strip() for cell in row]
+    assert cells[0] == f"{MARKUP} against b"
+    assert re.fullmatch(elo, cells[1])
+    assert cells[2:5] == [str(wins), "0", str(losses)]

@@ -1,0 +1,211 @@
+"""The page, in Chromium."""
+
+import random
+import re
+from dataclasses import replace
+from pathlib import Path
+
+import pytest
+from playwright.sync_api import expect
+
+import wyb
+from wyb._arena.records import read_record
+from wyb._web.line import notation
+
+STICKS = Path(__file__).with_name("sticks.py")
+MARKUP = "<img src=x onerror=alert(1)>"
+
+
+def cell(page, name):
+    return page.locator(f'[data-cell="{name}"]')
+
+
+def at_ply(page, ply):
+    expect(page.locator("#board")).to_have_attribute("data-ply", str(ply))
+
+
+def play(page, moves):
+    ply = int(page.get_attribute("#board", "data-ply"))
+    for number, move in enumerate(moves.split(), ply + 1):
+        for name in move.split("-"):
+            cell(page, name).click()
+        at_ply(page, number)
+
+
+def names(page, selector):
+    return set(page.eval_on_selector_all(selector, "all => all.map((each) => each.dataset.cell)"))
+
+
+def open_for_two(page, url):
+    page.goto(url)
+    page.select_option("#agent-1", "")
+    expect(page.locator("#strength-1")).to_be_disabled()
+
+
+def status(page):
+    return expect(page.locator("#status"))
+
+
+def test_watch_your_back_is_played_to_its_end_by_clicking(page, serve):
+    open_for_two(page, serve())
+    expect(page.locator("#note")).to_contain_text("shrinks in 152 plies")
+    assert page.locator(".doomed").count() == 28  # the outer ring, and the next corners
+    play(page, "3,3 4,3 5,3")
+    assert names(page, ".cell:has(.captured)") == {"4,3"}
+    assert names(page, ".cell:has(.last)") == {"5,3"}
+    # Black walks into the same trap nine more times, and is left with two pieces.
+    play(page, " ".join(f"4,3 {x},{y}" for x in (2, 3, 4) for y in (0, 1, 2)))
+    play(page, "0,5 0,3 7,6")
+    cell(page, "0,3").click()
+    assert names(page, ".cell:has(.legal)") == {"0,2", "0,4", "1,3"}
+    cell(page, "2,3").click()
+    expect(page.locator("#message")).to_have_text("That piece cannot go to 2,3.")
+    page.keyboard.press("Escape")
+    play(page, "0,3-0,4 0,5-0,6 0,4-0,5")
+    status(page).to_have_text("White wins")
+    page.click("#undo")
+    status(page).to_have_text("White to move")
+    assert "black piece" in cell(page, "0,6").get_attribute("aria-label")
+
+
+def test_wumpus_is_played_to_its_end_by_clicking(page, serve):
+    page.goto(serve())
+    page.select_option("#game", "wumpus")
+    expect(page.locator(".pit")).to_have_count(4)
+    red, green, blue = bytes.fromhex(page.get_attribute(".pit", "fill")[1:])
+    assert red > 2 * max(green, blue)
+    page.select_option("#agent-1", "")
+    expect(page.locator("#strength-1")).to_be_disabled()
+    page.fill("[name=size]", "3")
+    page.click("#new-game")
+    expect(page.locator(".cell")).to_have_count(9)
+    play(page, "2,0-1,0 0,0-1,0")
+    expect(cell(page, "1,0").locator(".captured")).to_have_count(2)
+    play(page, "2,1-1,1 0,1-1,1 2,2-1,2 0,2-1,2")
+    status(page).to_have_text("A draw")
+    page.click("#undo")
+    expect(page.locator(".piece")).to_have_count(2)
+
+
+def test_fencemaster_is_played_to_a_loop_after_a_swap(page, serve):
+    open_for_two(page, serve(game=wyb.load_game("fencemaster")))
+    expect(page.locator("polygon.outline")).to_have_count(61)
+    play(page, "3,3 3,3")
+    assert cell(page, "3,3").get_attribute("aria-label") == "3,3: black piece, last move"
+    play(page, "2,2 0,0 2,3 0,1 3,4 8,8 4,4 7,8 4,3 0,4 3,2")
+    status(page).to_have_text("White wins")
+    assert names(page, ".cell:has(.winning)") == {"2,2", "2,3", "3,4", "4,4", "4,3", "3,2"}
+    page.click("#undo")
+    expect(page.locator(".winning")).to_have_count(0)
+
+
+def test_gomoku_is_played_against_an_agent_with_undo_and_a_hint(page, serve):
+    page.goto(serve(game=wyb.load_game("gomoku")))
+    page.select_option("#strength-1", "casual")
+    cell(page, "f6").click()
+    at_ply(page, 2)
+    page.click("#undo")
+    at_ply(page, 0)
+    expect(page.locator("#moves li")).to_have_count(0)
+    page.click("#hint")
+    page.wait_for_selector(".hint")
+    (best,) = names(page, ".cell:has(.hint)")
+    expect(page.locator("#best-line strong")).to_have_text(best)
+    rng, ply = random.Random(1), 0
+    while legal := sorted(names(page, ".target")):
+        cell(page, rng.choice(legal)).click()
+        at_ply(page, ply := ply + 2)
+    status(page).to_have_text("White wins")
+    assert len(names(page, ".cell:has(.winning)")) >= 5
+    expect(page.locator("#graph")).to_have_attribute(
+        "aria-label", re.compile(f"{ply + 1} of {ply + 1}")
+    )
+    page.reload()
+    at_ply(page, ply)
+
+
+def test_the_keyboard_alone_plays_steps_and_undoes(page, serve):
+    open_for_two(page, serve(game=wyb.load_game("fencemaster")))
+    page.focus("#new-game")
+    for key in ("Tab", "ArrowUp", "ArrowRight", "Enter"):
+        page.keyboard.press(key)
+    at_ply(page, 1)
+    for key in ("ArrowDown", "ArrowDown", "Space"):
+        page.keyboard.press(key)
+    expect(page.locator("#moves li")).to_have_text(["3,4", "5,6"])
+    for key, ply in (("[", 1), ("Home", 0), ("End", 2), ("u", 1), ("n", 0)):
+        page.keyboard.press(key)
+        at_ply(page, ply)
+    expect(cell(page, "5,6")).to_be_focused()
+
+
+def test_agents_play_each_other_until_paused(page, serve):
+    page.goto(serve())
+    page.select_option("#agent-0", "classic")
+    page.wait_for_selector("#moves li:nth-child(3)")
+    page.click("#run")
+    status(page).to_contain_text("paused")
+    played = page.locator("#moves li").count()
+    page.wait_for_timeout(600)
+    at_ply(page, played)
+    page.click("#run")
+    page.wait_for_selector(f"#moves li:nth-child({played + 1})")
+
+
+def test_a_record_is_stepped_through_with_its_names_as_text(page, serve, tmp_path):
+    path = tmp_path / "games.jsonl"
+    wyb.match(f"classic,name={MARKUP}", "material", games=2, depth=1, record=path, workers=1)
+    _, played = read_record(path).games()
+    position, moves = played.opening.start, []
+    for move in played.opening.moves + played.moves:
+        moves.append(notation(position._action(move)))
+        position = position._after(move)
+    page.goto(serve(records=[path], max_time=0.001))
+    page.select_option("#record", "1")
+    expect(page.locator("#agent-1 option:checked")).to_have_text(f"{MARKUP} (recorded)")
+    expect(page.locator("#moves li")).to_have_text(moves)
+    page.click("#forward")
+    expect(cell(page, moves[0]).locator(".last")).to_have_count(1)
+    page.click("#run")
+    page.wait_for_selector("#moves li:nth-child(n + 3) [aria-current=true]")
+    page.click("#latest")
+    at_ply(page, len(moves))
+    status(page).to_have_text(["White wins", "Black wins", "A draw"][played.outcome])
+    assert page.locator(".piece").count() == sum(map(str(position).count, "O@"))
+    page.click("#back")
+    at_ply(page, len(moves) - 1)
+    expect(page.locator("img[src=x]")).to_have_count(0)
+
+
+def test_only_weights_with_a_scale_give_a_winning_chance(page, serve, tmp_path):
+    weights = wyb.Weights.create({"pieces": 1.0}, features="material")
+    replace(weights, scale=2.0).save(tmp_path / "mine.xml")
+    open_for_two(page, serve(f"{tmp_path / 'mine.xml'},name={MARKUP}"))
+    play(page, "3,3 4,3 5,3")
+    expect(page.locator("#verdict")).to_have_text(re.compile(r"White [6-9]\d% · Black \d+%"))
+    expect(page.locator("#shares th")).to_have_text(["pieces"])
+    expect(page.locator("#judge option:checked")).to_have_text(MARKUP)
+    page.select_option("#judge", "classic")
+    expect(page.locator("#basis")).to_contain_text("No winning chance")
+
+
+def test_a_users_game_is_played_on_its_text(page, serve):
+    page.goto(serve(game=wyb.load_game(STICKS)))
+    expect(page.locator("#verdict")).to_contain_text("wins in")
+    for left in ("|||||..", "|||....", "|......"):
+        page.get_by_role("button", name="<u>2</u>", exact=True).first.click()
+        expect(page.locator(".text-board")).to_have_text(f"<s>{left}</s>")
+    expect(page.locator(".text-board mark")).to_have_text("..")
+    page.locator("#choices button").click()
+    status(page).to_have_text("<i>first</i> wins")
+    page.click("#undo")
+    at_ply(page, 3)
+    expect(page.locator("b, i, u, s")).to_have_count(0)
+
+
+@pytest.mark.parametrize("width", [320, 780])
+def test_a_narrow_window_does_not_scroll_sideways(page, serve, width):
+    page.set_viewport_size({"width": width, "height": 640})
+    page.goto(serve(f"classic,name={'long' * 40}"))
+    page.wait_for_selector("#best-line strong")
+    assert page.evaluate("document.documentElement.scrollWidth") == width
