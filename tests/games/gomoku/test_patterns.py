@@ -16,7 +16,7 @@ PATTERNS = range(gomoku.OPEN_TWO, gomoku.FIVE + 1)
 
 def looked_up(piece):
     stones = sum(1 << at for at, cell in enumerate(piece) if cell == "X")
-    return _lines.pattern_of(stones, 0, len(piece))
+    return _lines.survey(stones, 0, len(piece), at=0)[0]
 
 
 def crowded_positions(size, seed):

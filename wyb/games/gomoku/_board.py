@@ -2,14 +2,14 @@
 
 A move, or cell, is `32 * row + column`. After a header, the state holds:
 
-- A word for each row, column and diagonal. Its two halves mark the cells that black and white
-  could use in a five. An empty cell is in both, a stone in one, and a cell off the board in none.
+- A word for each line of five cells or more. Its two halves mark the cells that black and white
+  could use. An empty cell is in both, a stone in one, and a cell off the board in none.
 - For each empty cell and colour, a code for the patterns that a stone there would make.
 
 The header counts the patterns and the threats, so that no evaluation scans the board.
 """
 
-from wyb.games.gomoku._lines import FIVE, span
+from wyb.games.gomoku._lines import FIVE, REACH, span
 from wyb.games.gomoku._threats import CODE_BITS, THREAT_KINDS, THREAT_OF_CODE
 from wyb.kernel import State
 
@@ -86,15 +86,22 @@ def closed_to(line: int, side: int, at: int) -> int:
     return line & ~(1 << _HALF * side + at)
 
 
+def directions_at(size: int, column: int, row: int) -> int:
+    """A bit for each line through a cell that has room for a five."""
+    falling = abs(column - row) + REACH < size
+    rising = abs(column + row + 1 - size) + REACH < size
+    return 1 << ACROSS | 1 << DOWN | falling << FALLING | rising << RISING
+
+
 def line_word(size: int, direction: int, column: int, row: int) -> int:
-    """Where the state keeps the line through a cell."""
+    """The state keeps `size` rows and columns, then `2 * size - 9` diagonals of each kind."""
     if direction == ACROSS:
         return LINES + row
     if direction == DOWN:
         return LINES + size + column
     if direction == FALLING:
-        return LINES + 3 * size - 1 + column - row
-    return LINES + 4 * size - 1 + column + row
+        return LINES + 3 * size - 5 + column - row
+    return LINES + 4 * size - 13 + column + row
 
 
 def place_in_line(direction: int, column: int, row: int) -> int:
@@ -112,7 +119,7 @@ def index_step(size: int, direction: int) -> int:
 
 def code_word(size: int, index: int) -> int:
     """Two cells share a word, which keeps the state quick to copy."""
-    return LINES + 6 * size - 2 + (index >> 1)
+    return LINES + 6 * size - 18 + (index >> 1)
 
 
 def code_shift(side: int, index: int) -> int:

@@ -17,7 +17,6 @@ from wyb.games.gomoku._notation import (
     format_board,
     options_of,
     parse_board,
-    winning_cells,
     winning_shape,
 )
 from wyb.games.gomoku._rules import generate_moves, hash_key, outcome, play, side_to_move, start
@@ -34,6 +33,6 @@ OPTIONS = {"size": Option(11, range(SMALLEST, LARGEST + 1))}
 MAX_MOVES = MAX_PLIES = _cells
 BENCH_DEPTH = 7
 OPENING_PLIES = 5
-OPENING_JUDGE = ("classic", 100.0)
+OPENING_JUDGE = ("standard", 0.2)  # moving first is worth so much that most deals are lopsided
 FEATURE_SETS = (STANDARD, CLASSIC)
 DEFAULT_ORDERING = "action"

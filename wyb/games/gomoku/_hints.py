@@ -13,7 +13,7 @@ from wyb.games.gomoku._board import (
     threat_at,
     threat_count,
 )
-from wyb.games.gomoku._lines import span
+from wyb.games.gomoku._lines import PATTERN_BITS, span
 from wyb.games.gomoku._rules import append_cells
 from wyb.games.gomoku._threats import (
     MAKES_FIVE,
@@ -21,7 +21,6 @@ from wyb.games.gomoku._threats import (
     MAKES_FOUR_AND_CAPPED_THREE,
     MAKES_FOUR_AND_THREE,
     MAKES_OPEN_FOUR,
-    PATTERN_BITS,
     THREAT_KINDS,
     THREAT_OF_CODE,
 )

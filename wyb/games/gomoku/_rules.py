@@ -22,6 +22,7 @@ from wyb.games.gomoku._board import (
     code_shift,
     code_word,
     column_of,
+    directions_at,
     empty_in,
     index_step,
     line_word,
@@ -35,12 +36,12 @@ from wyb.games.gomoku._board import (
     threat_word,
     usable_by,
 )
-from wyb.games.gomoku._lines import FIVE, NOTHING, REACH, pattern_made_at, pattern_of, span
-from wyb.games.gomoku._threats import PATTERN_BITS
+from wyb.games.gomoku._lines import FIVE, NOTHING, PATTERN_BITS, REACH, span, survey
 from wyb.kernel import DRAW, ONGOING, Moves, State, lowest_bit, popcount
 
 _EDGE_WIDTH = 3
 _PATTERN_MASK = (1 << PATTERN_BITS) - 1
+_FIELD_OF_BIT = [bit // PATTERN_BITS for bit in range(PATTERN_BITS * (2 * REACH + 1))]
 _ZOBRIST = list(map(random.Random(0).getrandbits, [62] * (2 * ROW_STEP * LARGEST)))
 
 
@@ -50,8 +51,9 @@ def start(size: int) -> State:
     for side in (BLACK, WHITE):
         state[threat_word(side, NOTHING)] = size * size
     for direction, column, row in product(range(4), range(size), range(size)):
-        word = line_word(size, direction, column, row)
-        state[word] = opened(state[word], place_in_line(direction, column, row))
+        if directions_at(size, column, row) >> direction & 1:
+            word = line_word(size, direction, column, row)
+            state[word] = opened(state[word], place_in_line(direction, column, row))
     return state
 
 
@@ -95,15 +97,15 @@ def generate_moves(state: State, moves: Moves) -> int:
 
 def play(state: State, move: int) -> None:
     size, side, column, row = state[SIZE], state[SIDE], column_of(move), row_of(move)
-    index = size * row + column
-    for colour in range(2):
-        _recode(state, colour, index, CODE_MASK, NOTHING)
-    for direction in range(4):
+    index, directions = size * row + column, directions_at(size, column, row)
+    while directions:  # as a `for` loop, this is unrolled, and takes far longer to compile
+        direction = lowest_bit(directions)
+        directions &= directions - 1
         word, at = line_word(size, direction, column, row), place_in_line(direction, column, row)
         line = state[word]
         state[word] = closed_to(line, 1 - side, at)
-        _extend_stretch(state, side, line, at, direction, index)
-        _cut_stretch(state, 1 - side, line, at, direction, index)
+        _recode_cells(state, side, direction, index, _join_stretch(state, side, line, at))
+        _recode_cells(state, 1 - side, direction, index, _cut_stretch(state, 1 - side, line, at))
 
     to_border = min(min(column, row), size - 1 - max(column, row))
     state[EDGE + side] += max(0, _EDGE_WIDTH - to_border)
@@ -126,50 +128,48 @@ def _stretch_around(usable: int, at: int) -> tuple[int, int]:
     return popcount(below), at + lowest_bit(~usable >> at)
 
 
-def _extend_stretch(
-    state: State, side: int, line: int, at: int, direction: int, index: int
-) -> None:
-    """The mover's stretch gains a stone."""
+def _join_stretch(state: State, side: int, line: int, at: int) -> int:
+    """Recount the mover's stretch. Returns the bits that change in the cells' patterns."""
     first, end = _stretch_around(usable_by(line, side), at)
-    if end - first > REACH:
-        stones = stones_in(line, side) & span(first, end)
-        _count_pattern(state, side, pattern_of(stones, first, end), -1)
-        _take_in(state, side, stones | 1 << at, first, end, at, direction, index)
+    stones = stones_in(line, side)
+    old, old_cells = survey(stones, first, end, at)
+    new, new_cells = survey(stones | 1 << at, first, end, at)
+    _count_pattern(state, side, old, -1)
+    _count_pattern(state, side, new, 1)
+    return old_cells ^ new_cells
 
 
-def _cut_stretch(state: State, side: int, line: int, at: int, direction: int, index: int) -> None:
-    """The other side's stretch falls into two."""
+def _cut_stretch(state: State, side: int, line: int, at: int) -> int:
+    """The same for the other side, whose stretch falls into two."""
+    stones = stones_in(line, side)
+    if stones == 0:
+        return 0
     first, end = _stretch_around(usable_by(line, side), at)
-    stones = stones_in(line, side) & span(first, end)
-    if stones != 0 and end - first > REACH:
-        _count_pattern(state, side, pattern_of(stones, first, end), -1)
-        _take_in(state, side, stones & span(first, at), first, at, at, direction, index)
-        _take_in(state, side, stones & span(at + 1, end), at + 1, end, at, direction, index)
-
-
-def _take_in(
-    state: State, side: int, stones: int, first: int, end: int, at: int, direction: int, index: int
-) -> None:
-    """Count a new stretch, and recode its empty cells within reach of the stone at `at`."""
-    _count_pattern(state, side, pattern_of(stones, first, end), 1)
-    step, shift = index_step(state[SIZE], direction), PATTERN_BITS * direction
-    cells = span(max(first, at - REACH), min(end, at + REACH + 1)) & ~stones
-    while cells:
-        cell = lowest_bit(cells)
-        cells &= cells - 1
-        made = pattern_made_at(stones, first, end, cell)
-        _recode(state, side, index + (cell - at) * step, _PATTERN_MASK << shift, made << shift)
+    old, old_cells = survey(stones, first, end, at)
+    before, cells_before = survey(stones, first, at, at)
+    after, cells_after = survey(stones, at + 1, end, at)
+    _count_pattern(state, side, old, -1)
+    _count_pattern(state, side, before, 1)
+    _count_pattern(state, side, after, 1)
+    return old_cells ^ cells_before ^ cells_after
 
 
 def _count_pattern(state: State, side: int, pattern: int, change: int) -> None:
     state[pattern_word(side, pattern)] += change * (pattern != NOTHING)
 
 
-def _recode(state: State, side: int, index: int, mask: int, bits: int) -> None:
-    """Replace some bits of a cell's code, and move the cell to the count of its new threat."""
-    word, shift = code_word(state[SIZE], index), code_shift(side, index)
-    old = state[word] >> shift & CODE_MASK
-    new = old & ~mask | bits
-    state[word] ^= (old ^ new) << shift
-    state[threat_word(side, threat_of(old))] -= 1
-    state[threat_word(side, threat_of(new))] += 1
+def _recode_cells(state: State, side: int, direction: int, centre: int, changes: int) -> None:
+    """Flip the changed bits of each cell's code, and move it to the count of its new threat."""
+    size = state[SIZE]
+    step = index_step(size, direction)
+    while changes:
+        place = _FIELD_OF_BIT[lowest_bit(changes)]
+        flipped = changes >> PATTERN_BITS * place & _PATTERN_MASK
+        changes ^= flipped << PATTERN_BITS * place
+        flipped <<= PATTERN_BITS * direction
+        index = centre + (place - REACH) * step
+        word, shift = code_word(size, index), code_shift(side, index)
+        code = state[word] >> shift & CODE_MASK
+        state[word] ^= flipped << shift
+        state[threat_word(side, threat_of(code))] -= 1
+        state[threat_word(side, threat_of(code ^ flipped))] += 1

@@ -1,4 +1,4 @@
-"""The default features: each side's patterns, and the threats that its next stone could make.
+"""The default features: the threats that each side's next stone could make.
 
 A threat is worth far more to the side that moves next, so the two sides have their own weights.
 Nothing depends on the size of the board. docs/gomoku.md describes every feature.
@@ -6,49 +6,54 @@ Nothing depends on the size of the board. docs/gomoku.md describes every feature
 
 import math
 
-from wyb.games.gomoku._board import EDGE, LARGEST, pattern_count, threat_count
-from wyb.games.gomoku._lines import CAPPED_THREE, OPEN_TWO
-from wyb.games.gomoku._threats import MAKES_FIVE, MAKES_OPEN_FOUR, THREAT_KINDS, THREAT_NAMES
+from wyb.games.gomoku._board import EDGE, LARGEST, threat_count
+from wyb.games.gomoku._threats import (
+    MAKES_DOUBLE_THREE,
+    MAKES_FIVE,
+    MAKES_FOUR_AND_THREE,
+    MAKES_OPEN_FOUR,
+    THREAT_NAMES,
+)
 from wyb.kernel import Features, FeatureSet, State
 
-STAGES = ("free", "against_three", "against_four")
-_FOR_EACH_SIDE = ("open_twos", "capped_threes", *(f"makes_{name}" for name in THREAT_NAMES[1:]))
-_FEATURES = (
+_STAGES = ("free", "pressed", "defending")
+_FREE, _PRESSED, _DEFENDING = range(len(_STAGES))
+_THREATS = THREAT_NAMES[1:MAKES_OPEN_FOUR]  # with anything stronger, the mover has won already
+_IN_EACH_STAGE = (
     "tempo",
     "edge",
-    *(f"{whose}_{name}" for whose in ("own", "enemy") for name in _FOR_EACH_SIDE),
+    *(f"{whose}_{threat}" for whose in ("own", "enemy") for threat in _THREATS),
 )
-_SIDE_BLOCK, _STAGE_BLOCK = len(_FOR_EACH_SIDE), len(_FEATURES)
+_SHARED = ("must_block", "enemy_open_four")
+_FIRST_STAGE, _STAGE_BLOCK, _SIDE_BLOCK = len(_SHARED), len(_IN_EACH_STAGE), len(_THREATS)
 
 # The first threat of a kind matters more than the fifth.
 _ROOTS = [math.sqrt(count) for count in range(LARGEST * LARGEST + 1)]
 
 
-def _stage(state: State, side: int) -> int:
-    """Whether `side` may play where it likes, or must answer a threat."""
-    if threat_count(state, 1 - side, MAKES_FIVE) > 0:
-        return 2
-    return 1 if threat_count(state, 1 - side, MAKES_OPEN_FOUR) > 0 else 0
-
-
-def _write_side(state: State, side: int, first: int, out: Features) -> None:
-    out.add(first, _ROOTS[pattern_count(state, side, OPEN_TWO)])
-    out.add(first + 1, _ROOTS[pattern_count(state, side, CAPPED_THREE)])
-    for threat in range(1, THREAT_KINDS):
-        out.add(first + 1 + threat, _ROOTS[threat_count(state, side, threat)])
+def _stage(state: State, enemy: int) -> int:
+    """The more the enemy threatens, the less time there is to use threats of one's own."""
+    if threat_count(state, enemy, MAKES_OPEN_FOUR) > 0:
+        return _DEFENDING
+    forks = threat_count(state, enemy, MAKES_DOUBLE_THREE)
+    forks += threat_count(state, enemy, MAKES_FOUR_AND_THREE)
+    return _PRESSED if forks > 0 else _FREE
 
 
 def _write(state: State, side: int, out: Features) -> None:
-    first = _stage(state, side) * _STAGE_BLOCK
-    out.add(first, 1.0)
-    out.add(first + 1, (state[EDGE + side] - state[EDGE + 1 - side]) / 4)
-    _write_side(state, side, first + 2, out)
-    _write_side(state, 1 - side, first + 2 + _SIDE_BLOCK, out)
+    out.add(0, min(threat_count(state, 1 - side, MAKES_FIVE), 1))
+    out.add(1, _ROOTS[threat_count(state, 1 - side, MAKES_OPEN_FOUR)])
+    first = _FIRST_STAGE + _stage(state, 1 - side) * _STAGE_BLOCK
+    out.add(first, 1)
+    out.add(first + 1, state[EDGE + side] - state[EDGE + 1 - side])
+    for kind in range(_SIDE_BLOCK):
+        out.add(first + 2 + kind, _ROOTS[threat_count(state, side, kind + 1)])
+        out.add(first + 2 + _SIDE_BLOCK + kind, _ROOTS[threat_count(state, 1 - side, kind + 1)])
 
 
 STANDARD = FeatureSet(
     "standard",
     _write,
-    [f"{stage}.{name}" for stage in STAGES for name in _FEATURES],
-    max_pairs=_STAGE_BLOCK,
+    [*_SHARED, *(f"{stage}.{name}" for stage in _STAGES for name in _IN_EACH_STAGE)],
+    max_pairs=_FIRST_STAGE + _STAGE_BLOCK,
 )

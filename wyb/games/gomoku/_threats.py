@@ -3,6 +3,7 @@
 from itertools import product
 
 from wyb.games.gomoku import _lines as lines
+from wyb.games.gomoku._lines import PATTERN_BITS
 
 # Weakest first. A three is open unless it is called capped, and a four is capped unless open.
 THREAT_NAMES = (
@@ -31,7 +32,6 @@ MAKES_FOUR_AND_THREE = THREAT_NAMES.index("four_and_three")
 MAKES_OPEN_FOUR = THREAT_NAMES.index("open_four")
 MAKES_FIVE = THREAT_NAMES.index("five")
 
-PATTERN_BITS = 3
 CODE_BITS = 4 * PATTERN_BITS
 
 # By a cell's best pattern, then by its second best.
