@@ -56,8 +56,13 @@ def _fives(state: State) -> list[list[int]]:
     return [[cell_at(*each) for each in run] for run in held]
 
 
+def winning_cells(state: State) -> list[str]:
+    """The stones that make the winner's line, or lines. Empty unless the game is won."""
+    return list(dict.fromkeys(cell_name(cell) for five in _fives(state) for cell in five))
+
+
 def winning_shape(state: State) -> str | None:
-    cells = dict.fromkeys(cell_name(cell) for five in _fives(state) for cell in five)
+    cells = winning_cells(state)
     return f"five in a row ({' '.join(cells)})" if cells else None
 
 
