@@ -17,6 +17,7 @@ import re
 import resource
 import signal
 import sys
+import threading
 import time
 import traceback
 from ast import literal_eval
@@ -28,14 +29,7 @@ from typing import Any, NoReturn
 _LONGEST_TRACEBACK = 6000
 _SET_CHILD_SUBREAPER = 36
 _RELATIVE_IMPORT = re.compile(rb"\bfrom +\.[\w.]* +import\b")
-_STARTING_EVENTS = {
-    "_thread.start_new_thread": "thread",
-    "_thread.start_joinable_thread": "thread",
-    "os.fork": "process",
-    "os.posix_spawn": "process",
-    "os.system": "process",
-    "subprocess.Popen": "process",
-}
+_PROCESS_EVENTS = {"os.fork", "os.posix_spawn", "os.system", "subprocess.Popen"}
 
 
 class _Worker:
@@ -120,6 +114,13 @@ class _Watch:
         self._folder = _folder_of(path)
         sys.meta_path.insert(0, self)
         sys.addaudithook(self._audit)
+        start = threading.Thread.start
+
+        def noted_start(thread: threading.Thread) -> None:  # Python 3.11 has no audit event for it
+            self._note("thread", through=sys.stdlib_module_names)
+            start(thread)
+
+        threading.Thread.start = noted_start  # type: ignore[assignment,method-assign]
 
     def find_spec(self, name: str, path: object, target: object = None) -> None:
         places = (self._folder / name, self._folder / f"{name}.py")
@@ -128,8 +129,8 @@ class _Watch:
             self._note(f"import {name}", through={"importlib", "_frozen_importlib"})
 
     def _audit(self, event: str, arguments: object) -> None:
-        if event in _STARTING_EVENTS:
-            self._note(_STARTING_EVENTS[event], through=sys.stdlib_module_names)
+        if event in _PROCESS_EVENTS:
+            self._note("process", through=sys.stdlib_module_names)
 
     def _note(self, what: str, through: Container[str]) -> None:
         """Only if the Player's code asked for it, directly or `through` these packages."""

@@ -21,6 +21,7 @@ MEGABYTE = 2**20
 _HOST = Path(__file__).with_name("player_host.py")
 _SECONDS_BETWEEN_LOOKS = 0.05
 _LEAST_IMPORT_SECONDS = 60.0
+_LONGEST_CLOSE_SECONDS = 10.0
 _LONGEST_REPLY = MEGABYTE
 _ENVIRONMENT = {
     "PYTHONIOENCODING": "utf-8:backslashreplace",
@@ -80,6 +81,7 @@ class PlayerProcess:
         self._worker = psutil.Process(self._exchange(None, wall, timed=False)["pid"])
         self._resident_at_start = self._worker.memory_info().rss
         self._exchange({"call": "load"}, wall, timed=False)
+        self.usage.wall = 0.0
 
     def call(self, name: str, **arguments: Any) -> dict[str, Any]:
         return self._exchange({"call": name, **arguments}, self._allowance.wall, timed=True)
@@ -88,7 +90,15 @@ class PlayerProcess:
         """End it all. Returns the stack at which the worker died, if it wrote one."""
         if self._keeper.returncode is not None:
             return ""
-        dump, _ = self._keeper.communicate()
+        try:
+            dump, _ = self._keeper.communicate(timeout=_LONGEST_CLOSE_SECONDS)
+        except subprocess.TimeoutExpired:  # the keeper has failed, or something escaped it
+            with suppress(psutil.Error):
+                if self._worker:
+                    self._worker.kill()
+            with self._keeper:
+                self._keeper.kill()
+            dump = b""
         self._channel.close()
         lines = dump.decode(errors="replace").splitlines(keepends=True)
         return "".join([line for line in lines if _HOST.name not in line][:30])
@@ -96,47 +106,50 @@ class PlayerProcess:
     def _exchange(self, request: dict[str, Any] | None, wall: float, timed: bool) -> dict[str, Any]:
         if self.fault:
             raise self.fault
-        started = time.monotonic()
         try:
             if request:
                 with suppress(ConnectionError):  # its reply, or the lack of one, will say why
                     self._channel.sendall(json.dumps(request).encode() + b"\n")
-            reply = self._receive(started + wall - self.usage.wall, wall, timed)
-            self._account(reply, time.monotonic() - started, timed)
+            reply = self._receive(wall, timed)
+            self._account(reply, timed)
         except Fault as fault:
             self.fault = fault
             self.close()
             raise
         return reply
 
-    def _receive(self, deadline: float, wall: float, timed: bool) -> dict[str, Any]:
-        line = b""
+    def _receive(self, wall: float, timed: bool) -> dict[str, Any]:
+        line, looked = b"", time.monotonic()
         while not line.endswith(b"\n") and len(line) < _LONGEST_REPLY:
             raise_if_stopped()
             try:
                 part = self._channel.recv(65536)
             except TimeoutError:
-                self._look(timed)
-                if time.monotonic() > deadline:
-                    raise self._stopped(f"ran out of wall-clock time ({wall:g} s)") from None
-                continue
+                part = None
             except ConnectionError:
                 part = b""
-            if not part:
+            # A long gap means that the arena was suspended, which is not the Player's doing.
+            before, looked = looked, time.monotonic()
+            self.usage.wall += min(looked - before, 1.0)
+            if self.usage.wall > wall:
+                raise self._stopped(f"ran out of wall-clock time ({wall:g} s)")
+            if part is None:
+                self._look(timed)
+            elif not part:
                 raise self._died()
-            line += part
+            else:
+                line += part
         with suppress(ValueError):
             if isinstance(reply := json.loads(line), dict) and "cpu" in reply:
                 return reply
         raise Fault("wrote to the arena's channel")
 
-    def _account(self, reply: dict[str, Any], wall: float, timed: bool) -> None:
+    def _account(self, reply: dict[str, Any], timed: bool) -> None:
         usage, self._cpu_at_reply = self.usage, reply["cpu"]
         usage.resident, usage.virtual = reply["resident"] / MEGABYTE, reply["virtual"] / MEGABYTE
         usage.noticed = reply.get("noticed", {})
         if timed:
             usage.cpu += reply.get("seconds", 0.0)
-            usage.wall += wall
         if "fault" in reply:
             raise Fault(reply["fault"], reply.get("traceback", ""))
         if reason := self._excess(usage.cpu, usage.resident):

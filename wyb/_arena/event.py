@@ -59,14 +59,14 @@ class Event:
         """`on_progress` is called once the record is in hand, and then after each pair."""
         if resume and record is None:
             raise SettingError("--resume continues a recorded run; name it with --record FILE")
-        for agent in self.agents:
-            agent.prepare()
+        recorder = None if record is None else Recorder(record, self.game, self.header(), resume)
+        for agent in sorted(self.agents, key=lambda agent: agent.takes_openings):
+            agent.prepare()  # outside Players first: one that will not import need not wait
         with ExitStack() as stack:
-            recorder = None
-            if record is not None:
-                recorder = stack.enter_context(Recorder(record, self.game, self.header(), resume))
+            if recorder:
+                stack.enter_context(recorder)
                 if resume:
-                    self._count_earlier(recorder, record)
+                    self._count_earlier(recorder)
             on_progress()
             if self._decided():
                 return
@@ -88,7 +88,8 @@ class Event:
         self.tallies[self._next_pairing].add(pair)
         self.played += 1
 
-    def _count_earlier(self, recorder: Recorder, record: PathLike) -> None:
+    def _count_earlier(self, recorder: Recorder) -> None:
+        record = recorder.path
         for pairing, pair, _ in recorder.earlier_pairs():
             if self.played == self.planned:
                 raise SettingError(f"{record} already holds more games than that; raise --games")

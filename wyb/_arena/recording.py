@@ -27,12 +27,14 @@ class Recorder:
     """Holds a record for one run. Each pair is one write, so a crash tears only the last line."""
 
     def __init__(self, path: PathLike, game: Game, header: dict[str, Any], resume: bool) -> None:
-        self._path, self._game, self._header, self._resume = path, game, header, resume
+        self.path, self._game, self._header, self._resume = path, game, header, resume
+        check_writable(path)
+        if Path(path).exists():
+            self._holds_a_run()  # so that a refusal comes before any compiling
 
     def __enter__(self) -> Self:
-        check_writable(self._path)
         with self._writing():
-            self._file = Path(self._path).open("a+b", buffering=0)
+            self._file = Path(self.path).open("a+b", buffering=0)
         try:
             self._take_over()
         except BaseException:
@@ -47,7 +49,7 @@ class Recorder:
         """What is already there. Read it all before adding: that also mends a torn last line."""
         self._file.seek(0)
         end = None
-        for pair in read_record(self._path, self._game).pairs():
+        for pair in read_record(self.path, self._game).pairs():
             end = pair.end
             yield pair
         with self._writing():
@@ -65,18 +67,27 @@ class Recorder:
             fcntl.flock(self._file, fcntl.LOCK_EX | fcntl.LOCK_NB)
         except BlockingIOError:
             raise SettingError(
-                f"another run is writing {self._path}; wait for it, or name another file"
+                f"another run is writing {self.path}; wait for it, or name another file"
             ) from None
-        if os.fstat(self._file.fileno()).st_size == 0:
+        if not self._holds_a_run():
             if self._resume:
-                _log.info("%s holds no games yet, so this run starts from the first", self._path)
+                _log.info("%s holds no games yet, so this run starts from the first", self.path)
+            with self._writing():
+                self._file.truncate(0)
             self._write(line_of(self._header))
-        elif not self._resume:
+
+    def _holds_a_run(self) -> bool:
+        """False for a new file, or one cut short within this header. Refuses another run's."""
+        header = line_of(self._header)
+        with self._writing(), Path(self.path).open("rb") as file:
+            if header.startswith(file.read(len(header) + 1)):
+                return False
+        if not self._resume:
             raise SettingError(
-                f"{self._path} already exists; add --resume to continue it, or name another"
+                f"{self.path} already exists; add --resume to continue it, or name another"
             )
-        else:
-            self._check_settings(read_record(self._path, self._game).header)
+        self._check_settings(read_record(self.path, self._game).header)
+        return True
 
     def _check_settings(self, recorded: Mapping[str, Any]) -> None:
         before, now = _by_name(recorded), _by_name(json.loads(line_of(self._header)))
@@ -87,7 +98,7 @@ class Recorder:
         ]
         if changes:
             raise SettingError(
-                f"cannot resume {self._path}: {'; '.join(changes[:4])}. "
+                f"cannot resume {self.path}: {'; '.join(changes[:4])}. "
                 "Repeat the first run's settings, or start a new record"
             )
 
@@ -102,7 +113,7 @@ class Recorder:
             yield
         except OSError as cause:
             raise SettingError(
-                f"cannot write {self._path}: {cause.strerror}; mend that, then add --resume"
+                f"cannot write {self.path}: {cause.strerror}; mend that, then add --resume"
             ) from None
 
 

@@ -1,0 +1,108 @@
+import json
+
+import pytest
+
+from wyb._search.settings import Limit
+
+
+@pytest.fixture(autouse=True)
+def quick_partner(monkeypatch):
+    monkeypatch.setattr("wyb._arena.sparring._IN_EARNEST", Limit(depth=1))
+
+
+@pytest.fixture
+def failing(cli, student):
+    def check(body, top="", *options):
+        run = cli("check-agent", student(body, top), "--json", *options)
+        assert run.status == 1
+        return json.loads(run.out)
+
+    return check
+
+
+def test_a_sound_player_passes_through_everything_with_both_colours(cli, student):
+    found = cli("check-agent", student(top="import numpy"), "--json").json
+    assert found["passed"] and found["forbidden_imports"] == []
+    assert found["cpu_seconds"] > 0 and 1 < found["peak_memory_mb"] < 100
+    for colour in ("white", "black"):
+        met = set(found["played_through"][colour])
+        assert {"the first shrink", "the second shrink", "the opponent's forfeited turn"} <= met
+
+
+def test_the_first_illegal_action_is_shown_with_its_board(cli, student):
+    body = "def pick(self, actions): return (7, 7) if self.ply > 1 else (3, 3)"
+    run = cli("check-agent", student(body))
+    assert run.status == 1 and "FAILED" in run.out
+    assert "at ply 2 it played the illegal action (7, 7)\n    X - " in run.out
+
+
+def test_a_crash_on_a_forfeited_turn_is_found(failing):
+    body = """
+    def update(self, action):
+        if self.ply >= 24:
+            (x, y), target = action
+        super().update(action)
+    """
+    forfeits = failing(body)["forfeits"]
+    assert [each["ply"] for each in forfeits] == [26, 25]
+    assert (
+        "forfeited turn (None)" in forfeits[0]["reason"] and "TypeError" in forfeits[0]["traceback"]
+    )
+
+
+def test_a_player_may_refuse_a_forfeit_that_is_only_staged(cli, student, monkeypatch):
+    monkeypatch.setattr("wyb._arena.player_check._MOST_GAMES_A_SIDE", 1)
+    body = """
+    def update(self, action):
+        self.me, self.other = self.other, self.me
+        assert action in (self.actions() or [None])
+        self.me, self.other = self.other, self.me
+        super().update(action)
+    """
+    found = cli("check-agent", student(body), "--json").json
+    assert found["passed"] and "refuses illegal updates" in found["warnings"][0]
+
+
+def test_a_player_that_ignores_the_shrink_fails(failing):
+    body = """
+    def shrink(self): pass
+    def pick(self, actions): return random.choice(actions)
+    """
+    assert min(each["ply"] for each in failing(body)["forfeits"]) >= 152
+
+
+def test_shared_state_is_found(failing, monkeypatch):
+    monkeypatch.setattr("wyb._arena.player_check._MOST_GAMES_A_SIDE", 1)
+    body = """
+    def __init__(self, colour):
+        super().__init__(colour)
+        Student.colour = colour
+    def action(self, turns):
+        self.me = Student.colour
+        return super().action(turns) if self.me != self.other else None
+    """
+    assert "against itself" in failing(body)["forfeits"][0]["reason"]
+
+
+def test_imports_threads_processes_and_memory_are_reported(failing):
+    top = """
+    import importlib, subprocess, threading, lxml
+    importlib.import_module("filelock")
+    threading.Thread(target=int).start()
+    subprocess.run("true")
+    BALLAST = b"x" * 120_000_000
+    """
+    found = failing("def action(self, turns): return None", top)
+    assert found["forbidden_imports"] == ["lxml", "filelock"]
+    assert 110 < found["peak_memory_mb"] < 160
+    problems = "\n".join(found["problems"])
+    assert all(each in problems for each in ("lxml (agent.py, line", "thread", "process", "100 MB"))
+
+
+def test_the_clock_is_enforced(failing):
+    found = failing("def pick(self, actions):\n    while True: pass", "", "--clock", 0.1)
+    assert "out of time" in found["forfeits"][0]["reason"] and found["cpu_seconds"] >= 0.1
+
+
+def test_a_wrong_path_is_a_mistake_not_a_failure(cli):
+    assert "no .py file or folder" in cli("check-agent", "classic").refusal
