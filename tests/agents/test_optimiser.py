@@ -152,9 +152,39 @@ def write_by_helper(state, side, out):
     add_unless_zero(out, 1, state[0])
 
 
-def test_a_sink_that_cannot_be_inlined_still_adds_up(monkeypatch):
-    monkeypatch.setattr(FeatureSpace, "base", FeatureSet("odd", write_by_helper, ("a", "b")))
-    assert assembled(twice)["evaluate"]([10.0, 100.0], [3], 1) == 310.0
+def write_patterns(state, side, out):
+    word = state[0]
+    for at in range(3):
+        out.add(word >> at & 1, 1)
+
+
+def write_patterns_from_the_state(state, side, out):
+    for at in range(3):
+        out.add(state[0] >> at & 1, 1)
+
+
+def write_patterns_and_count_them(state, side, out):
+    word, count = state[0], 0
+    for at in range(3):
+        count += word >> at & 1
+        out.add(word >> at & 1, 1)
+    out.add(0, count)
+
+
+@pytest.mark.parametrize(
+    ("write", "score", "cached"),
+    [
+        (write_by_helper, 310.0, False),
+        (write_patterns, 210.0, True),
+        (write_patterns_from_the_state, 210.0, False),
+        (write_patterns_and_count_them, 230.0, False),
+    ],
+)
+def test_every_way_of_writing_pairs_adds_up(monkeypatch, write, score, cached):
+    monkeypatch.setattr(FeatureSpace, "base", FeatureSet("odd", write, ("a", "b")))
+    module = assembled(twice)
+    assert module["evaluate"]([10.0, 100.0], [3], 1) == score
+    assert ("pattern_indices" in module) == cached
 
 
 def test_the_shipped_features_need_no_calls():

@@ -10,9 +10,10 @@ from collections.abc import Mapping
 from types import FunctionType, ModuleType, SimpleNamespace
 from typing import Any
 
-from wyb._agents.export.inlining import Inliner, summed
+from wyb._agents.export.inlining import Inliner
 from wyb._agents.export.simplifying import simplified
 from wyb._agents.export.sources import Sources, is_library
+from wyb._agents.export.summing import summed
 from wyb._agents.export.syntax import Outer, load, names, nodes, rebuilt
 from wyb.games._features import FeatureSpace
 from wyb.kernel import popcount
@@ -88,7 +89,9 @@ class _Module:
         value = outer.value
         if id(value) not in self._outers:
             self._outers[id(value)] = outer
-            if isinstance(value, FunctionType) and not is_library(value):
+            if isinstance(value, ast.FunctionDef):
+                self._helpers[id(value)] = self.define(None, value)
+            elif isinstance(value, FunctionType) and not is_library(value):
                 self._helpers[id(value)] = self.define(None, self._inliner.definition(value))
 
     def texts(self) -> dict[str, str]:

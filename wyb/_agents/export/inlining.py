@@ -11,7 +11,6 @@ from wyb._agents.export.syntax import (
     assign,
     is_plain,
     is_pure,
-    load,
     names,
     nodes,
     rebuilt,
@@ -142,18 +141,3 @@ def _as_expression(body: list[ast.stmt], known: dict[str, ast.expr]) -> ast.expr
             case _:
                 return None
     return None
-
-
-def summed(definition: ast.FunctionDef) -> ast.FunctionDef | None:
-    """With each `out.add(i, v)` as `total += weights[i] * v`, if `out` has no other use."""
-
-    def change(node: Any) -> Any:
-        match node:
-            case ast.Expr(ast.Call(ast.Attribute(ast.Name("out"), "add"), [index, value])):
-                weight = ast.Subscript(load("weights"), index, ast.Load())
-                term = ast.BinOp(weight, ast.Mult(), value)
-                return assign("total", ast.BinOp(load("total"), ast.Add(), term))
-        return node
-
-    changed = rebuilt(definition, change)
-    return None if "out" in names(changed, ast.Load) else changed

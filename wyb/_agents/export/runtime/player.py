@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import json
 import math
-from functools import partial
+from functools import lru_cache, partial
 from pathlib import Path
 from typing import Any
 
@@ -14,6 +14,8 @@ from wyb._search.budget import time_limit, time_target
 from wyb._search.conventions import MAX_DEPTH
 from wyb._search.reference import ReferenceSearcher, Switches
 from wyb.kernel import State
+
+_REMEMBERED_WORDS = 1 << 17  # of states whose scores are kept: about 10 MB for four-word states
 
 
 def player_class(rules: Any, folder: Path) -> type[ProtocolPlayer]:
@@ -35,8 +37,12 @@ def player_class(rules: Any, folder: Path) -> type[ProtocolPlayer]:
         )
 
         def _begin(self, side: int, seed: int) -> None:
-            evaluate = partial(rules.evaluate, weights[side])
-            self._searcher = ReferenceSearcher(rules, evaluate, switches, seed)
+            # A third of the leaves were met in an earlier iteration, or by other moves.
+            remember = lru_cache(_REMEMBERED_WORDS // len(self._state))
+            score = remember(partial(rules.evaluate, weights[side]))
+            self._searcher = ReferenceSearcher(
+                rules, lambda state, view: score(tuple(state), view), switches, seed
+            )
 
         def _search(self, state: State, clock_left: float) -> int:
             share = rules.clock_share(state)

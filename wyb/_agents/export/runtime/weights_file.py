@@ -16,7 +16,7 @@ def read_weights(path: Path, layout: dict[str, Any], sides: list[str]) -> list[a
     """A vector for each side, scaled as the compiled searcher's are: the largest is 1 to 2."""
     try:
         vectors = _vectors(ElementTree.parse(path).getroot(), layout, sides)
-    except (OSError, ValueError, SyntaxError, zlib.error) as error:
+    except (OSError, LookupError, SyntaxError, ValueError, zlib.error) as error:
         raise ValueError(
             f"{path}: {error}. `wyb weights show` checks a file, and `wyb export` makes an agent "
             "for any weights"
