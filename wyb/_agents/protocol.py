@@ -114,7 +114,8 @@ class ProtocolPlayer(ABC):
             if result == 0:
                 # Chance keeps a drawn game out of a cycle that the opponent has learned to survive.
                 return (self._risk(child, 0) + 0.1) * self._random.random()
-            return (self._risk(child, 1) + 0.01) * min(-result, _HORIZON) - result * 1e-6
+            # A distant win is hard to see, so length counts for as much as the number of traps.
+            return (self._risk(child, 1) + 0.5) * -result
 
         return max((each for each in options if each[2] == 0 or best < 0), key=promise)[0]
 
