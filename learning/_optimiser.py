@@ -26,15 +26,14 @@ class Optimiser:
         device: str = "cpu",
     ) -> None:
         self.coordinates = coordinates
-        space, rows = coordinates.start._space, len(coordinates.steps)
+        space = coordinates.start._space
         self._named = space.named_indices
         self._tables = slice(len(space.base.names), space.base_size)
-        named, tables = (
-            torch.zeros(rows, size, dtype=torch.float64, device=device)
-            for size in (len(self._named), space.size - len(self._named))
-        )
-        self._rates = learning_rate, table_learning_rate
-        self._parameters = named, tables
+        self._device, self._rates = device, (learning_rate, table_learning_rate)
+        self._starts = self._split(coordinates.start._vectors / coordinates.scale)
+        self._steps = self._split(coordinates.steps / coordinates.scale)
+        self._parameters = [torch.zeros_like(part, requires_grad=True) for part in self._starts]
+        named, tables = self._parameters
         self._optimisers = [
             torch.optim.Adam([named], betas=(0.8, 0.99)),
             torch.optim.Adagrad([tables], initial_accumulator_value=table_prior),
@@ -42,21 +41,44 @@ class Optimiser:
 
     def step(self, gradient: np.ndarray, progress: float) -> None:
         """Go down `gradient`, which is of the loss with respect to weights / scale."""
-        by_offset = gradient * self.coordinates.steps
-        by_offset /= self.coordinates.scale
-        parts = by_offset[:, self._named], by_offset[:, self._tables]
-        for optimiser, parameter, part, rate in zip(
-            self._optimisers, self._parameters, parts, self._rates, strict=False
+        for parameter, steps, part in zip(
+            self._parameters, self._steps, self._split(gradient), strict=True
         ):
-            parameter.grad = torch.from_numpy(np.ascontiguousarray(part)).to(parameter.device)
+            parameter.grad = part * steps
+        self._apply(progress)
+
+    def scaled_weights(self) -> torch.Tensor:
+        """Weights / scale, as a function of the offsets that autograd can differentiate."""
+        named, tables = (
+            start + parameter * steps
+            for start, parameter, steps in zip(
+                self._starts, self._parameters, self._steps, strict=True
+            )
+        )
+        first = self._tables.start
+        return torch.cat([named[:, :first], tables, named[:, first:]], dim=1)
+
+    def descend(self, loss: torch.Tensor, progress: float) -> None:
+        """Go down the gradient of a loss that was computed from `scaled_weights`."""
+        for parameter in self._parameters:
+            parameter.grad = None
+        loss.backward()
+        self._apply(progress)
+
+    def _apply(self, progress: float) -> None:
+        for optimiser, rate in zip(self._optimisers, self._rates, strict=False):
             optimiser.param_groups[0]["lr"] = rate * (1 - (1 - _FINAL_RATE) * progress)
             optimiser.step()
+
+    def _split(self, vectors: np.ndarray) -> list[torch.Tensor]:
+        parts = vectors[:, self._named], vectors[:, self._tables]
+        return [torch.from_numpy(np.ascontiguousarray(part)).to(self._device) for part in parts]
 
     def weights(self) -> Weights:
         """Raises WeightsError if they have overflowed."""
         offsets = np.empty(self.coordinates.steps.shape)
         offsets[:, self._named], offsets[:, self._tables] = (
-            parameter.cpu().numpy() for parameter in self._parameters
+            parameter.detach().cpu().numpy() for parameter in self._parameters
         )
         with np.errstate(over="ignore", invalid="ignore"):
             return self.coordinates.weights_at(offsets)
@@ -66,7 +88,7 @@ class Optimiser:
         for number, optimiser in enumerate(self._optimisers):
             parameter = self._parameters[number]
             for key, value in {"offsets": parameter, **optimiser.state[parameter]}.items():
-                state[f"optimiser{number}.{key}"] = value.cpu().numpy()
+                state[f"optimiser{number}.{key}"] = value.detach().cpu().numpy()
         return state
 
     def restore(self, state: State) -> None:
@@ -77,5 +99,5 @@ class Optimiser:
                 for key, value in state.items()
                 if key.startswith(prefix)
             }
-            self._parameters[number].copy_(own.pop("offsets"))
+            self._parameters[number].detach().copy_(own.pop("offsets"))
             optimiser.load_state_dict(optimiser.state_dict() | {"state": {0: own} if own else {}})

@@ -12,6 +12,7 @@ from learning._coordinates import free_weights
 from learning._folder import RunFolder
 from learning._learner import Inputs, Learner, RunSettings
 from wyb._agents.spec import make_agent, weights_of
+from wyb._arena.records import read_record
 from wyb._errors import SettingError, choices
 from wyb._weights.weights import Weights
 from wyb.games._features import FeatureSpace, read_features
@@ -59,6 +60,8 @@ def make_plan(
         _refuse_changes(folder, {"method": earlier.get("method")}, {"method": method})
 
     game, features, init = (given.pop(name, None) for name in ("game", "features", "init"))
+    if game is None and given.get("records"):
+        game = read_record(given["records"][0]).game
     start = _starting_weights(
         game, features, init or (folder.start if folder and earlier else None)
     )

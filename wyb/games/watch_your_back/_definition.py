@@ -12,6 +12,7 @@ from wyb.games.watch_your_back._notation import (
     labelled_board,
     parse_board,
 )
+from wyb.games.watch_your_back._patterns import PATTERNS
 from wyb.games.watch_your_back._protocol import PLAYER_PROTOCOL, protocol_turns
 from wyb.games.watch_your_back._rules import (
     generate_moves,
@@ -29,4 +30,4 @@ MAX_PLIES = 400  # the rules have no limit, so matches call endless play a draw 
 BENCH_DEPTH = 9
 OPENING_PLIES = 4
 OPENING_JUDGE = ("material", 2.0)
-FEATURE_SETS = (STANDARD, MATERIAL, CLASSIC, DEFENCE)
+FEATURE_SETS = (STANDARD, MATERIAL, CLASSIC, DEFENCE, PATTERNS)

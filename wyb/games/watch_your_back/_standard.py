@@ -30,9 +30,17 @@ from wyb.games.watch_your_back._board import (
 )
 from wyb.kernel import Features, FeatureSet, State, popcount
 
-PHASES = ("placing", "wide", "first_shrink", "narrow", "second_shrink")
+PHASES = ("opening", "placing", "wide", "first_shrink", "narrow", "second_shrink")
 _WARNING = 24  # the plies before a shrink that make a phase of their own
-_PHASE_STARTS = (0, MOVING_STARTS, FIRST_SHRINK - _WARNING, FIRST_SHRINK, SECOND_SHRINK - _WARNING)
+_OPENING_ENDS = 12
+_PHASE_STARTS = (
+    0,
+    _OPENING_ENDS,
+    MOVING_STARTS,
+    FIRST_SHRINK - _WARNING,
+    FIRST_SHRINK,
+    SECOND_SHRINK - _WARNING,
+)
 _PHASE_ENDS = _PHASE_STARTS[1:] + (SECOND_SHRINK,)
 
 # By ply, up to the second shrink: its phase, and how far through that phase it is.
@@ -52,26 +60,34 @@ FEATURES = (
     "lead_share",
     "ahead",
     "centre",
+    "centre_late",
+    "whole_centre",
+    "foothold",
+    "secure_centre",
     "inner_ring",
     "last_corners",
     "middle_ring",
     "beside_corner",
     "doomed_late",
-    "centre_late",
     "mobility",
-    "centre_access",
     "side_by_side",
-    "diagonal_pairs",
-    "blocks",
-    "secure",
-    "secure_centre",
-    "own_exposed",
-    "enemy_exposed",
-    "own_captures",
+    "exposed",
     "enemy_captures",
     "enemy_fork",
 )
 _PER_PHASE = len(FEATURES)
+
+# Whoever gets the whole centre nearly always wins, so the opening looks closer at that fight.
+CENTRE_FIGHT = (
+    "openings",
+    "shut_out",
+    "support",
+    "risky_squares",
+    "centre_exposed",
+    "centre_pairs",
+)
+_OWN_FIGHT = len(PHASES) * _PER_PHASE
+_ENEMY_FIGHT = _OWN_FIGHT + len(CENTRE_FIGHT)
 
 
 def _lead(own: int, enemy: int, squares: int) -> int:
@@ -93,10 +109,29 @@ def _secure(own: int) -> int:
     return own & (east(own) | west(own)) & (north(own) | south(own))
 
 
+def _side_by_side(own: int) -> int:
+    return popcount(own & west(own)) + popcount(own & north(own))
+
+
 def _jumps(own: int) -> int:
-    """Where jumps over friends land. A jump over an enemy seldom captures, so it is left out."""
+    """Where jumps over friends land. Leaving out jumps over enemies saves time and loses little."""
     across = east(east(own) & own) | west(west(own) & own)
     return across | south(south(own) & own) | north(north(own) & own)
+
+
+def _write_centre_fight(ours: int, theirs: int, free: int, first: int, out: Features) -> None:
+    """One side's prospects in the centre."""
+    vacant, held = CENTRE & free, CENTRE & ours
+    unguarded = free | theirs
+    across = east(theirs) & west(unguarded) | west(theirs) & east(free)
+    along = south(theirs) & north(unguarded) | north(theirs) & south(free)
+    openings = popcount(vacant & ~(across | along))
+    out.add(first + 0, min(openings, 2))
+    out.add(first + 1, 1 if openings == 0 and held == 0 else 0)
+    out.add(first + 2, popcount(vacant & neighbours(ours & ~CENTRE)))
+    out.add(first + 3, popcount(vacant & across) + popcount(vacant & along))
+    out.add(first + 4, popcount(held & (across | along)))
+    out.add(first + 5, min(_side_by_side(held), 1))
 
 
 def write_standard(state: State, side: int, out: Features) -> None:
@@ -105,55 +140,51 @@ def write_standard(state: State, side: int, out: Features) -> None:
     first, progress = PHASE_AT[now] * _PER_PHASE, _PROGRESS_AT[now]
     free = LIVE[shrinks] & ~(own | enemy)
     own_count, enemy_count = popcount(own), popcount(enemy)
+    own_centre, enemy_centre = popcount(own & CENTRE), popcount(enemy & CENTRE)
     own_steps, enemy_steps = neighbours(own) & free, neighbours(enemy) & free
     if now < MOVING_STARTS:
         # Pieces still in hand count too, or the lead would swing with every placement.
         own_count += (MOVING_STARTS - now + side) >> 1
         enemy_count += (MOVING_STARTS - now + 1 - side) >> 1
-        own_reach, enemy_reach = ZONES[side], ZONES[1 - side]
+        enemy_reach = ZONES[1 - side]
+        if now < _OPENING_ENDS:
+            _write_centre_fight(own, enemy, free, _OWN_FIGHT, out)
+            _write_centre_fight(enemy, own, free, _ENEMY_FIGHT, out)
     else:
-        own_reach, enemy_reach = own_steps | _jumps(own), enemy_steps | _jumps(enemy)
-    lead, centre_lead = own_count - enemy_count, _lead(own, enemy, CENTRE)
-    own_pairs, enemy_pairs = own & west(own), enemy & west(enemy)
-    own_secure, enemy_secure = _secure(own), _secure(enemy)
+        enemy_reach = enemy_steps | _jumps(enemy)
+    lead = own_count - enemy_count
     own_attacks = _attack_squares(own, enemy, shrinks) & free
     enemy_attacks = _attack_squares(enemy, own, shrinks) & free
     enemy_captures = popcount(enemy_attacks & enemy_reach)
-    side_by_side = popcount(own_pairs) + popcount(own & north(own))
-    side_by_side -= popcount(enemy_pairs) + popcount(enemy & north(enemy))
-    diagonal = popcount(own & north(east(own) | west(own)))
-    diagonal -= popcount(enemy & north(east(enemy) | west(enemy)))
-    blocks = popcount(own_pairs & north(own_pairs)) - popcount(enemy_pairs & north(enemy_pairs))
 
     out.add(first + 0, 1)
     out.add(first + 1, side)
     out.add(first + 2, lead)
     out.add(first + 3, 4 * lead / (own_count + enemy_count + 1))
     out.add(first + 4, max(-1, min(lead, 1)))
-    out.add(first + 5, centre_lead)
-    out.add(first + 6, _lead(own, enemy, _INNER_RING))
-    out.add(first + 7, _lead(own, enemy, CORNERS[2]))
-    out.add(first + 8, _lead(own, enemy, _MIDDLE_RING))
-    out.add(first + 9, _lead(own, enemy, beside_corners(shrinks)))
-    out.add(first + 10, progress * _lead(own, enemy, ~LIVE[min(shrinks + 1, 2)]))
-    out.add(first + 11, progress * centre_lead)
-    out.add(first + 12, popcount(own_steps) - popcount(enemy_steps))
-    out.add(first + 13, _lead(own_steps, enemy_steps, LIVE[2]))
-    out.add(first + 14, side_by_side)
-    out.add(first + 15, diagonal)
-    out.add(first + 16, blocks)
-    out.add(first + 17, popcount(own_secure) - popcount(enemy_secure))
-    out.add(first + 18, _lead(own_secure, enemy_secure, CENTRE))
-    out.add(first + 19, popcount(enemy_attacks))
-    out.add(first + 20, popcount(own_attacks))
-    out.add(first + 21, popcount(own_attacks & own_reach))
-    out.add(first + 22, enemy_captures)
-    out.add(first + 23, 1 if enemy_captures > 1 else 0)
+    out.add(first + 5, own_centre - enemy_centre)
+    out.add(first + 6, progress * (own_centre - enemy_centre))
+    out.add(first + 7, (own_centre >> 2) - (enemy_centre >> 2))
+    out.add(first + 8, min(own_centre, 1) - min(enemy_centre, 1))
+    out.add(first + 9, _lead(_secure(own), _secure(enemy), CENTRE))
+    out.add(first + 10, _lead(own, enemy, _INNER_RING))
+    out.add(first + 11, _lead(own, enemy, CORNERS[2]))
+    out.add(first + 12, _lead(own, enemy, _MIDDLE_RING))
+    out.add(first + 13, _lead(own, enemy, beside_corners(shrinks)))
+    out.add(first + 14, progress * _lead(own, enemy, ~LIVE[min(shrinks + 1, 2)]))
+    out.add(first + 15, popcount(own_steps) - popcount(enemy_steps))
+    out.add(first + 16, _side_by_side(own) - _side_by_side(enemy))
+    out.add(first + 17, popcount(enemy_attacks) - popcount(own_attacks))
+    out.add(first + 18, enemy_captures)
+    out.add(first + 19, 1 if enemy_captures > 1 else 0)
 
 
 STANDARD = FeatureSet(
     "standard",
     write_standard,
-    names=tuple(f"{phase}.{name}" for phase in PHASES for name in FEATURES),
-    max_pairs=_PER_PHASE,
+    names=(
+        *(f"{phase}.{name}" for phase in PHASES for name in FEATURES),
+        *(f"opening.{whose}_{name}" for whose in ("own", "enemy") for name in CENTRE_FIGHT),
+    ),
+    max_pairs=_PER_PHASE + 2 * len(CENTRE_FIGHT),
 )

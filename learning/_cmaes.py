@@ -1,0 +1,69 @@
+"""CMA-ES (Hansen), from the `cma` library: rank a population, and move towards its better half."""
+
+import warnings
+from dataclasses import dataclass
+
+import numpy as np
+
+from learning._evolution import Evolution, EvolutionSettings
+from learning._learner import Inputs, State
+from wyb._arena.executor import Executor
+from wyb._errors import SettingError, whole_number
+
+with warnings.catch_warnings():
+    warnings.simplefilter("ignore")  # it warns about optional plotting
+    import cma
+
+
+@dataclass(frozen=True)
+class CmaEsSettings(EvolutionSettings):
+    population: int = 24
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        whole_number("population", self.population, 4, 10_000)
+
+
+class CmaEs(Evolution):
+    """The library's state can only be pickled, so a checkpoint holds the losses, to be replayed."""
+
+    Settings = CmaEsSettings
+
+    def __init__(self, inputs: Inputs, settings: CmaEsSettings) -> None:
+        super().__init__(inputs, settings)
+        if len(self.best) < 2:
+            raise SettingError("cmaes needs at least two weights that are free; use --method spsa")
+        normal = self.random("cmaes").standard_normal
+        options = {
+            "popsize": settings.population,
+            "randn": lambda *shape: normal(shape),
+            "seed": np.nan,  # leaves NumPy's global generator alone
+            "AdaptSigma": cma.sigma_adaptation.CMAAdaptSigmaCSA,
+            "CMA_mirrors": 0,
+            "verbose": -9,
+        }
+        self._strategy = cma.CMAEvolutionStrategy(self.best, settings.sigma, options)
+        self._losses: list[np.ndarray] = []
+        self._population = self._strategy.ask()
+
+    def play(self, executor: Executor, games_left: int) -> np.ndarray:
+        pairs = self.pairs_each(len(self._population), games_left)
+        return self.play_round(executor, self._population, self.opponents(), pairs)
+
+    def update(self, experience: np.ndarray, progress: float) -> float:
+        self._tell(1 - experience.mean(axis=1) / 4)
+        self.move_to(np.array(self._strategy.mean), progress, "sigma", self.settings.sigma)
+        return self.end_step(experience)
+
+    def _tell(self, losses: np.ndarray) -> None:
+        self._losses.append(losses)
+        self._strategy.tell(self._population, losses.tolist())
+        self._population = self._strategy.ask()
+
+    def state(self) -> State:
+        return super().state() | {"losses": np.array(self._losses)}
+
+    def restore(self, state: State) -> None:
+        super().restore(state)
+        for losses in state["losses"]:
+            self._tell(losses)

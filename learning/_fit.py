@@ -1,0 +1,143 @@
+"""Logistic fitting (the "Texel" method): predict each recorded game's result from its positions.
+
+The mover's chance is sigmoid(2 x score / scale), which is (1 + tanh(score / scale)) / 2, so fitted
+weights mean what the other learners' do. After each pass the held-out games judge the weights. A
+pass that brings no gain halves the step, `patience` of them in a row end the run, and the best
+pass's weights are the result.
+"""
+
+import math
+from dataclasses import dataclass, replace
+
+import numpy as np
+import torch
+
+from learning._coordinates import Coordinates, mostly_saturated
+from learning._learner import Divergence, Inputs, Learner, RunSettings, State
+from learning._optimiser import Optimiser
+from learning._positions import Positions, read_positions
+from wyb._arena.executor import Executor
+from wyb._errors import SettingError, real_number, whole_number
+from wyb._seeds import derive_seed
+from wyb._weights.weights import Weights
+from wyb.games._evaluator import compiled_features
+
+_PASSES = 40
+_FEWEST_BATCHES = 32  # in a pass, so that a small record still gets enough steps
+_TABLE_PRIOR = 100.0
+
+
+@dataclass(frozen=True)
+class FitSettings(RunSettings):
+    """The budget in games counts each game once for every pass over it."""
+
+    learning_rate: float = 0.02
+    table_learning_rate: float = 0.02
+    batch_size: int = 8192
+    validation: float = 0.1
+    """The share of games that are held out."""
+    patience: int = 3
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        real_number("learning-rate", self.learning_rate, 0, 1e30)
+        real_number("table-learning-rate", self.table_learning_rate, 0, 1e30)
+        whole_number("batch-size", self.batch_size, 1, 1_000_000)
+        real_number("validation", self.validation, 0.001, 0.9)
+        whole_number("patience", self.patience, 1, 1000)
+
+
+class Fit(Learner):
+    Settings = FitSettings
+    loss_name = "validation_cross_entropy"
+
+    def __init__(self, inputs: Inputs, settings: FitSettings) -> None:
+        if not inputs.records:
+            raise SettingError("fit needs recorded games, from `wyb match --record FILE`")
+        self.settings, self._device = settings, _usable(inputs.device)
+        self._training, self._held_out = read_positions(
+            inputs.records, inputs.start.game, settings.validation, settings.seed
+        )
+        self._features = compiled_features(inputs.start._space)
+        coordinates = Coordinates(inputs.start, settings.freeze, settings.seed)
+        rates = settings.learning_rate, settings.table_learning_rate
+        self._optimiser = Optimiser(coordinates, *rates, _TABLE_PRIOR, inputs.device)
+        count = len(self._training.states)
+        self._batches = min(count, max(math.ceil(count / settings.batch_size), _FEWEST_BATCHES))
+        self.default_games = _PASSES * self._training.games
+        self._step = self._misses = self._halvings = 0
+        self._best, self._best_loss = coordinates.start, self._validation_loss()
+        self._shuffled: tuple[int, list[np.ndarray]] = -1, []
+
+    def loss(
+        self, weights: torch.Tensor, positions: Positions, rows: np.ndarray | slice
+    ) -> torch.Tensor:
+        """The summed cross-entropy. `weights` are already divided by the scale."""
+        movers = positions.movers[rows].astype(np.int64)
+        indices, values = self._features.rows(positions.states[rows], movers)
+        indices += (movers % len(weights))[:, None] * weights.shape[1]
+        chosen, values_, chances = (
+            torch.from_numpy(each).to(self._device)
+            for each in (indices.ravel(), values, (positions.results[rows] + 1) / 2)
+        )
+        scores = (weights.ravel().index_select(0, chosen).view_as(values_) * values_).sum(dim=1)
+        self._saturated = mostly_saturated(scores.detach().cpu().numpy())
+        return torch.nn.functional.binary_cross_entropy_with_logits(
+            2 * scores, chances, reduction="sum"
+        )
+
+    def _validation_loss(self) -> float:
+        count, size = len(self._held_out.states), self.settings.batch_size
+        with torch.no_grad():
+            weights = self._optimiser.scaled_weights()
+            batches = (slice(first, first + size) for first in range(0, count, size))
+            return sum(self.loss(weights, self._held_out, rows).item() for rows in batches) / count
+
+    def play(self, executor: Executor, games_left: int) -> torch.Tensor | float:
+        """A batch's loss, ready to differentiate, or after the last batch the validation loss."""
+        number, batch = divmod(self._step, self._batches + 1)
+        if batch == self._batches or games_left <= self._training.games / self._batches + 1:
+            return self._validation_loss()
+        if self._shuffled[0] != number:
+            random = np.random.default_rng(derive_seed(self.settings.seed, "pass", number))
+            order = random.permutation(len(self._training.states))
+            self._shuffled = number, np.array_split(order, self._batches)
+        return self.loss(self._optimiser.scaled_weights(), self._training, self._shuffled[1][batch])
+
+    def update(self, experience: torch.Tensor | float, progress: float) -> float | None:
+        if self._saturated:
+            raise Divergence("learning-rate", self.settings.learning_rate, self._best)
+        self._step += 1
+        self.games = self._step * self._training.games // (self._batches + 1)
+        if isinstance(experience, torch.Tensor):
+            self._optimiser.descend(experience, 1 - (1 - progress) / 2**self._halvings)
+            return None
+        if experience < self._best_loss:
+            self._best, self._best_loss, self._misses = self._optimiser.weights(), experience, 0
+        else:
+            self._misses, self._halvings = self._misses + 1, min(self._halvings + 1, 30)
+        self.finished = self._misses >= self.settings.patience
+        return experience
+
+    def weights(self) -> Weights:
+        return self._best
+
+    def state(self) -> State:
+        counters = np.array([self._step, self._misses, self._halvings])
+        best = {"best": self._best._vectors, "best_loss": np.array(self._best_loss)}
+        return self._optimiser.state() | best | {"counters": counters}
+
+    def restore(self, state: State) -> None:
+        self._optimiser.restore(state)
+        self._step, self._misses, self._halvings = state["counters"].tolist()
+        self._best = replace(self._best, _vectors=state["best"])
+        self._best_loss = float(state["best_loss"])
+
+
+def _usable(device: str) -> torch.device:
+    try:
+        torch.zeros(1, dtype=torch.float64, device=device).cpu()
+    except (RuntimeError, AssertionError, TypeError, ImportError) as cause:
+        reason = str(cause).strip().splitlines()[0][:120]
+        raise SettingError(f"torch cannot use the device {device!r} ({reason}); try cpu") from None
+    return torch.device(device)
