@@ -5,9 +5,9 @@ function and the value of every constant that ends up in the machine code, where
 defined, so an edited kernel is never served stale.
 """
 
+import dis
 import hashlib
 import sys
-from array import array
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 from functools import cache
@@ -19,6 +19,7 @@ import numpy as np
 
 from wyb import kernel
 from wyb._native import memory
+from wyb._native.tables import as_constant
 
 _LIBRARIES = sys.stdlib_module_names | {"numpy", "numba"}
 
@@ -66,7 +67,7 @@ class _Tracer:
             return SimpleNamespace(
                 **{name: self.resolve(each, checked, []) for name, each in members.items()}
             )
-        return _as_constant(value)
+        return as_constant(value, checked)
 
     def _node(self, function: FunctionType, checked: bool) -> Node:
         if known := self.nodes.get((function, checked)):
@@ -76,9 +77,10 @@ class _Tracer:
         if not checked:
             hints = get_type_hints(function).items()
             node.annotations = {name: self.substitutes.get(id(hint), hint) for name, hint in hints}
-        used = sorted({name for code in _codes(function.__code__) for name in code.co_names})
+        used = sorted({name for code in codes_within(function.__code__) for name in code.co_names})
+        loaded = _globals_loaded(function.__code__) if checked else used
         visible = {
-            name: function.__globals__[name] for name in used if name in function.__globals__
+            name: function.__globals__[name] for name in loaded if name in function.__globals__
         }
         cells = (cell.cell_contents for cell in function.__closure__ or ())
         visible.update(zip(function.__code__.co_freevars, cells, strict=True))
@@ -97,27 +99,17 @@ def _is_primitive(function: FunctionType) -> bool:
     return module in (kernel.__name__, memory.__name__) or _in_library(module)
 
 
-def _as_constant(value: Any) -> Any:
-    """Tables of numbers become arrays, which Numba embeds in the code."""
-    if isinstance(value, bytes):
-        return np.frombuffer(value, np.uint8)
-    if isinstance(value, array):
-        return np.array(value)
-    if type(value) in (list, tuple):
-        try:
-            table = np.array(value)
-        except ValueError:  # ragged
-            return value
-        mixed = table.dtype.kind == "f" and table.ndim > 1 and isinstance(value[0], tuple)
-        return table if table.dtype.kind in "bif" and not mixed else value
-    return value
-
-
-def _codes(code: CodeType) -> Iterator[CodeType]:
+def codes_within(code: CodeType) -> Iterator[CodeType]:
     yield code
     for constant in code.co_consts:
         if isinstance(constant, CodeType):
-            yield from _codes(constant)
+            yield from codes_within(constant)
+
+
+def _globals_loaded(code: CodeType) -> list[str]:
+    """Slower than `co_names`, but a function `count` that uses `.count` does not call itself."""
+    steps = (step for each in codes_within(code) for step in dis.get_instructions(each))
+    return sorted({step.argval for step in steps if step.opname == "LOAD_GLOBAL"})
 
 
 def _describe(value: Any) -> str:
@@ -149,7 +141,8 @@ def _describe(value: Any) -> str:
 def _toolchain() -> bytes:
     """The files that decide what machine code a given kernel becomes."""
     here = Path(__file__).parent
-    return _digest(*((here / name).read_bytes() for name in ("link.py", "lowering.py"))).encode()
+    names = ("link.py", "lowering.py", "conveniences.py")
+    return _digest(*((here / name).read_bytes() for name in names)).encode()
 
 
 def _digest(*parts: str | bytes) -> str:

@@ -16,7 +16,7 @@ import numba
 import platformdirs
 from numba.core import event
 
-from wyb._native import lowering, memory
+from wyb._native import conveniences, lowering, memory  # noqa: F401 (it registers itself)
 from wyb._native.graph import Node
 
 _log = logging.getLogger("wyb")

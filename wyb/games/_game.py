@@ -2,7 +2,7 @@
 
 import importlib
 import inspect
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from functools import cache, cached_property
 from importlib.metadata import entry_points
 from pathlib import Path
@@ -12,11 +12,16 @@ from typing import Any
 from wyb._errors import BoardError, SettingError, UserCodeError, choices, whole_number
 from wyb._files import PathLike, read_text
 from wyb._native.compiler import Kernel, compile_kernel
+from wyb._seeds import check_seed
 from wyb.games import _contract
+from wyb.games._breach import Fault
+from wyb.games._declarations import check_constant, check_module
 from wyb.games._guards import guard_rule
+from wyb.games._inspector import Inspector, check_state, code_of
+from wyb.games._noise import check_noise_dies_down
 from wyb.games._position import Position
-from wyb.games._user_code import UserFile, describe_failure
-from wyb.kernel import Option
+from wyb.games._user_code import UserFile, describe_failure, registered_module
+from wyb.kernel import ONGOING, Option
 
 SHIPPED = {
     "wyb": "watch_your_back",
@@ -39,26 +44,31 @@ class Game:
         self._source = source
         self._rules = _rules_of(source)
         self._trusted = source in SHIPPED
+        self._inspector = Inspector(getattr(self._rules, "format_board", None), watching=False)
         self._kernels: dict[Callable[..., Any], Kernel] = {}
         self.options: Mapping[str, int] = MappingProxyType(dict(options))
         self.name: str = self._declared("NAME", None) or Path(self._label).stem
         self.sides: tuple[str, str] = tuple(self._declared("SIDES", ("white", "black")))
-        if len(set(self.sides) - {"draw"}) != 2 or len(self.sides) != 2:
-            raise UserCodeError(f"{self._label}: SIDES must be two different names")
         self._max_moves = self._bounded("MAX_MOVES", None, 1, MAX_MOVES)
         self._max_plies = self._bounded("MAX_PLIES", 1000, 1, MAX_PLIES)
-        self._opening_plies = self._bounded("OPENING_PLIES", 4, 0, self._max_plies)
+        self._opening_plies = self._bounded(
+            "OPENING_PLIES", min(4, self._max_plies // 2), 0, self._max_plies
+        )
         self._seeded_start = "seed" in inspect.signature(self._rules.start).parameters
-        words = len(self.start()._state)
+        first = self.start()
+        words = len(first._state)
         self._state_size = whole_number(
             f"{self._label}: a state's length", words, 1, MAX_STATE_WORDS
         )
         self._position_words = self._bounded("POSITION_WORDS", words, 1, words)
+        if first._outcome != ONGOING:
+            fault = Fault("says that the game is over at its start", "return ONGOING until it ends")
+            raise self._inspector.breach("outcome", self._rules.outcome, first._state, fault)
 
     def start(self, seed: int = 0) -> Position:
         """The position before the first move. `seed` matters where the set-up is random."""
-        seeded = {"seed": seed} if self._seeded_start else {}
-        return Position(self, self._call("start", **self.options, **seeded))
+        state = self._call("start", **self._wanted_by("start", seed=check_seed(seed)))
+        return Position(self, self._checked_state("start", state))
 
     def parse(self, text: str, ply: int | None = None) -> Position:
         """The position that board text shows. A board of another size brings its own options."""
@@ -66,16 +76,20 @@ class Game:
             raise BoardError(f"{self.name} cannot read boards: it has no parse_board function")
         if len(text) > MAX_BOARD_BYTES:
             raise BoardError(f"board text is limited to {MAX_BOARD_BYTES:,} characters")
-        extra = dict(self.options)
+        extra = self._wanted_by("parse_board")
         if ply is not None:
             if "ply" not in inspect.signature(self._rules.parse_board).parameters:
                 raise SettingError(f"a {self.name} board says whose turn it is: leave out the ply")
             extra["ply"] = whole_number("ply", ply, 0, 10**9)
         state = self._call("parse_board", text.removeprefix("\ufeff"), expected=BoardError, **extra)
-        shown = self._rules.options_of(state) if hasattr(self._rules, "options_of") else {}
+        state = self._checked_state("parse_board", state)
+        shown = self._call("options_of", list(state)) if hasattr(self._rules, "options_of") else {}
         game = _game(self._source, {**self.options, **shown})
         if len(state) != game._state_size:
-            raise UserCodeError(f"{self._label}: parse_board and start give different lengths")
+            raise BoardError(
+                f"{self._label}: parse_board gives {len(state)} words for this board, and start "
+                f"gives {game._state_size}; if the board has another size, pass that size"
+            )
         return Position(game, state)
 
     def read(self, path: PathLike, ply: int | None = None) -> Position:
@@ -99,19 +113,61 @@ class Game:
 
     def _call(self, name: str, *arguments: Any, expected: Any = None, **keywords: Any) -> Any:
         """Run a function of the game uncompiled. A ValueError becomes `expected`, if given."""
+        function = getattr(self._rules, name)
         try:
-            return getattr(self._rules, name)(*arguments, **keywords)
+            return function(*arguments, **keywords)
         except Exception as failure:
             if expected and isinstance(failure, ValueError):
                 raise expected(str(failure)) from None
             if self._trusted:
                 raise
-            raise UserCodeError(describe_failure(failure, self._label)) from failure
+            raise UserCodeError(
+                describe_failure(failure, code_of(function).co_filename)
+            ) from failure
 
     def _declared(self, name: str, default: Any) -> Any:
         """A constant of the game, which it may give as a function of its options."""
-        value = getattr(self._rules, name, default)
-        return self._call(name, **self.options) if callable(value) else value
+        if not hasattr(self._rules, name):
+            return default
+        value = getattr(self._rules, name)
+        value = self._call(name, **self._wanted_by(name)) if callable(value) else value
+        if not self._trusted:
+            check_constant(self._label, name, value)
+        return value
+
+    def _wanted_by(self, name: str, **others: int) -> dict[str, int]:
+        """The options, and any `others`, that a function of the game has parameters for."""
+        parameters = inspect.signature(getattr(self._rules, name)).parameters
+        takes_all = any(each.kind is each.VAR_KEYWORD for each in parameters.values())
+        options = {
+            key: each for key, each in self.options.items() if takes_all or key in parameters
+        }
+        return options | {key: each for key, each in others.items() if key in parameters}
+
+    def _checked_state(self, name: str, state: Any) -> Sequence[int]:
+        try:
+            return state if self._trusted else check_state(state, "returned")
+        except Fault as fault:
+            raise self._inspector.breach(name, getattr(self._rules, name), None, fault) from None
+
+    def _ask(self, name: str, state: Sequence[int]) -> int:
+        if self._trusted:
+            return getattr(self._rules, name)(list(state))
+        return self._inspector.ask(name, getattr(self._rules, name), state)
+
+    def _legal_moves(self, state: Sequence[int]) -> list[int]:
+        generate = self._rules.generate_moves
+        if not self._trusted:
+            return self._inspector.moves("generate_moves", generate, state, self._max_moves)
+        moves = [0] * self._max_moves
+        return moves[: generate(list(state), moves)]
+
+    def _played(self, state: Sequence[int], move: int) -> Sequence[int]:
+        if not self._trusted:
+            return self._inspector.change("play", self._rules.play, state, move)
+        child = list(state)
+        self._rules.play(child, move)
+        return child
 
     def _bounded(self, name: str, default: int | None, lowest: int, highest: int) -> int:
         return whole_number(
@@ -130,6 +186,8 @@ class Game:
     def _compile(self, function: Callable[..., Any], label: str) -> Kernel:
         """An engine kernel, with this game in place of the contract module."""
         if function not in self._kernels:
+            if not self._trusted and not self._kernels and hasattr(self._rules, "noisy_moves"):
+                check_noise_dies_down(self)
             functions = dict(vars(self._functions))
             for name, rule in functions.items():
                 if not self._trusted and rule is not getattr(_contract, name):
@@ -188,11 +246,6 @@ def _rules_of(source: Source) -> ModuleType:
         if source not in registered.names:
             remedy = choices(source, [*SHIPPED, *sorted(registered.names), "FILE.py"])
             raise SettingError(f"unknown game {source!r}: {remedy}")
-        try:
-            module, label = registered[source].load(), source
-        except Exception as failure:
-            raise UserCodeError(describe_failure(failure, source)) from None
-    needed = ("MAX_MOVES", "start", *_contract.REQUIRED)
-    if missing := [name for name in needed if not hasattr(module, name)]:
-        raise UserCodeError(f"{label} is not a whole game: it lacks {', '.join(missing)}")
+        module, label = registered_module(registered[source]), source
+    check_module(label, module)
     return module

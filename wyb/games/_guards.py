@@ -11,6 +11,7 @@ from typing import Any
 
 from wyb._native.graph import Checked, trace
 from wyb._native.memory import readable, scratch, writable
+from wyb._seeds import derive_seed
 from wyb.games._breach import BreachError, Fault
 from wyb.games._inspector import Function, Inspector, answer_range
 from wyb.kernel import Features, FeatureSet, Moves, State
@@ -39,7 +40,7 @@ class _FailedCompiled(BreachError):
 
 def _failure(name: str, function: Function, inspector: Inspector, replay: _Replay) -> Any:
     """A kernel that raises the explanation. It is found again by the function's fingerprint."""
-    key = int(trace(Checked(function), {}).fingerprint[:12], 16) * 1024 + sum(name.encode()) % 1024
+    key = derive_seed(0, name, trace(Checked(function), {}).fingerprint)
     _replays[key] = name, function, inspector, replay
 
     def fail(words: Any, number: int) -> None:
@@ -65,7 +66,7 @@ def guard_feature(name: str, function: Any) -> Callable[[State, int, int], float
 
     def guarded(state: State, size: int, side: int) -> float:
         try:
-            value = float(user(readable(state, size), side))
+            value = 1.0 * user(readable(state, size), side)
         except Exception:
             value = math.nan
         if not math.isfinite(value):
@@ -169,7 +170,7 @@ def _guard_play(user: Any, fail: Any, size: int) -> Function:
 def _guard_share(user: Any, fail: Any, size: int) -> Function:
     def clock_share(state: State) -> float:
         try:
-            share = float(user(readable(state, size)))
+            share = 1.0 * user(readable(state, size))
         except Exception:
             share = math.nan
         if not math.isfinite(share):

@@ -61,7 +61,7 @@ class Position:
     def __str__(self) -> str:
         if not hasattr(self._game._rules, "format_board"):
             return " ".join(map(str, self._state))
-        return self._game._call("format_board", list(self._state))
+        return str(self._game._call("format_board", list(self._state)))
 
     def __repr__(self) -> str:
         return f"<{self._game.name} position\n{self}\n>"
@@ -86,36 +86,36 @@ class Position:
 
     @property
     def _side(self) -> int:
-        return self._game._call("side_to_move", list(self._state))
+        return self._game._ask("side_to_move", self._state)
 
     @property
     def _outcome(self) -> int:
-        return self._game._call("outcome", list(self._state))
+        return self._game._ask("outcome", self._state)
 
     def _words(self) -> np.ndarray:
         try:
             return np.array(self._state, np.int64).reshape(self._game._state_size)
-        except (OverflowError, ValueError):
+        except ValueError:
             raise UserCodeError(
-                f"{self._game._label}: a state must keep its length, and its words must stay "
-                "below 2**63; `wyb check-game` explains it"
+                f"{self._game._label}: start must give states of one length, whatever the seed"
             ) from None
 
     def _moves(self) -> list[int]:
-        if self._outcome != ONGOING:
-            return []
-        moves = [0] * self._game._max_moves
-        return moves[: self._game._call("generate_moves", list(self._state), moves)]
+        return self._game._legal_moves(self._state) if self._outcome == ONGOING else []
 
     def _after(self, move: int) -> "Position":
-        state = list(self._state)
-        self._game._call("play", state, int(move))
-        return Position(self._game, state)
+        return Position(self._game, self._game._played(self._state, int(move)))
 
     def _action(self, move: int) -> Action:
         if not hasattr(self._game._rules, "action_of"):
             return int(move)
-        return self._game._call("action_of", list(self._state), int(move))
+        action = self._game._call("action_of", list(self._state), int(move))
+        if not self._game._trusted and _canonical(action) != action:
+            raise UserCodeError(
+                f"{self._game._label}: action_of returned {action!r:.40}; "
+                "return a whole number, a string, None, or a tuple of those"
+            )
+        return action
 
     def _move(self, action: Action) -> int:
         """The kernel's number for a legal action."""

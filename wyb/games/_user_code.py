@@ -1,14 +1,16 @@
 """Users' Python files: games and features."""
 
 import hashlib
+import importlib.util
 import io
 import linecache
 import sys
 import tokenize
 import traceback
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache
+from importlib.metadata import EntryPoint
 from pathlib import Path
 from types import ModuleType
 
@@ -25,6 +27,7 @@ class UserFile:
 
     path: str
     source: bytes
+    package: str = ""  # for the relative imports of an installed module
 
     @classmethod
     def read(cls, path: PathLike) -> "UserFile":
@@ -45,10 +48,25 @@ def marked_features(module: ModuleType) -> dict[str, Callable[..., float]]:
     return {name: each for name, each in members if getattr(each, "_is_feature", None) is True}
 
 
+def registered_module(entry: EntryPoint) -> ModuleType:
+    """An installed game runs as a user's file does, so that it gets the same help and guards."""
+    try:
+        spec = importlib.util.find_spec(entry.module)
+    except Exception as failure:
+        raise UserCodeError(describe_failure(failure, entry.value)) from None
+    if entry.attr or not spec or not (spec.origin or "").endswith(".py"):
+        raise UserCodeError(
+            f"the entry point {entry.name} = {entry.value} must name an installed Python module, "
+            "with no colon"
+        )
+    return replace(UserFile.read(str(spec.origin)), package=spec.parent or "").module
+
+
 @cache
 def _run(file: UserFile) -> ModuleType:
     module = ModuleType(f"wyb_user_{file.digest}")
     module.__file__ = str(Path(file.path).resolve())
+    module.__package__ = file.package
     sys.modules[module.__name__] = module
     try:
         # Messages, `inspect` and export must see the source that ran, even if the file changes.

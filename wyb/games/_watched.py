@@ -15,7 +15,7 @@ SMALLEST_WORD, LARGEST_WORD = -(2**63), 2**63 - 1
 
 def check_word(value: Any, verb: str) -> int:
     """`verb` says what the function did with it, such as "stored"."""
-    if not isinstance(value, numbers.Integral):
+    if not hasattr(value, "__index__"):
         raise Fault(
             f"{verb} {value!r:.40}, which is not a whole number",
             "use only whole numbers here, in one flat list; divide with //",

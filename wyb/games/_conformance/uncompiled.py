@@ -116,7 +116,9 @@ class UncompiledChecks:
             return
 
         def read(parse_board: Any) -> Words:
-            state = check_state(parse_board(text, **self._game.options), "returned")
+            state = check_state(
+                parse_board(text, **self._game._wanted_by("parse_board")), "returned"
+            )
             if len(state) != len(facts.state):
                 raise Fault(
                     f"returned {len(state)} words, where start returns {len(facts.state)}",
