@@ -12,12 +12,18 @@ from wyb.games.wumpus._notation import (
     parse_board,
 )
 from wyb.games.wumpus._rules import generate_moves, noisy_moves, outcome, play, side_to_move, start
+from wyb.games.wumpus._standard import standard_set
+from wyb.kernel import FeatureSet
 
 NAME = "wumpus"
 BENCH_DEPTH = 6
 OPENING_PLIES = 4
 OPENING_JUDGE = ("classic", 1.0)
-FEATURE_SETS = (HEURISTICS, CLASSIC)
+TRAINING = {"games": 4000}
+
+
+def FEATURE_SETS(size: int, quiet_limit: int) -> tuple[FeatureSet, ...]:
+    return standard_set(size), HEURISTICS, CLASSIC
 
 
 def MAX_MOVES(size: int, quiet_limit: int) -> int:
