@@ -73,4 +73,7 @@ def _bit_length(number: Any) -> Any:
 
 @overload(float)
 def _float(value: Any) -> Any:
-    return (lambda value: 1.0 * value) if isinstance(value, types.Boolean) else None
+    def of_bool(value: Any) -> float:
+        return 1.0 * value
+
+    return of_bool if isinstance(value, types.Boolean) else None

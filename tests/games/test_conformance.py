@@ -1,0 +1,190 @@
+"""`wyb check-game` passes sound games, and explains each way of breaking a small one."""
+
+import json
+from pathlib import Path
+
+import pytest
+
+import wyb
+from tests.support import ROOT
+
+RACE = """\
+from wyb.kernel import DRAW, ONGOING, UNSOLVED, FeatureSet, Option, feature
+MAX_MOVES = 3
+def start():
+    return [0, 0, 0]  # the turn, the total, twice the total
+def side_to_move(state):
+    return state[0]
+def generate_moves(state, moves):
+    for step in range(3):
+        moves[step] = step + 1
+    return 3
+def play(state, move):
+    state[0] = 1 - state[0]
+    state[1] += move
+    state[2] += 2 * move
+def outcome(state):
+    return ONGOING if state[1] < 12 else 1 - state[0]
+@feature
+def left(state, side):
+    return (24 - state[2]) % 8
+def format_board(state):
+    return f"turn {state[0]} total {state[1]}"
+def parse_board(text):
+    _, turn, _, total = text.split()
+    return [int(turn), int(total), 2 * int(total)]
+def recompute(state):
+    state[2] = 2 * state[1]
+"""
+END = "    state[2] = 2 * state[1]\n"
+
+
+def edited(old, new):
+    assert RACE.count(old) == 1
+    Path("race.py").write_text(RACE.replace(old, new))
+    return "race.py"
+
+
+def added(code):
+    return END, f"{END}{code}\n"
+
+
+@pytest.mark.parametrize(
+    "game",
+    [
+        ("wyb",),
+        ("wumpus",),
+        ("gomoku", "--size", 7),
+        ("fencemaster", "--size", 4),
+        (ROOT / "docs/examples/connect_four.py",),
+        (ROOT / "tests/games/own/othello.py", "--size", 4),
+        (ROOT / "tests/games/own/kalah.py",),
+    ],
+    ids=lambda game: Path(game[0]).stem,
+)
+def test_a_sound_game_passes(cli, game):
+    finished = cli("check-game", *game, "--games", 4, "--json")
+    report = json.loads(finished.out)
+    assert report["breaches"] == []
+    assert (finished.status, report["passed"], report["compiled_games"]) == (0, True, 200)
+    assert sum(report["results"].values()) == 4
+
+
+BREACHES = {
+    "past the end": ("state[1] += move", "state[move] += 1", "play", 13, "used state[3]"),
+    "negative index": ("return state[0]", "return state[state[0] - 3]", "side_to_move", 6, "[-2]"),
+    "too many moves": ("MAX_MOVES = 3", "MAX_MOVES = 2", "generate_moves", 9, "raise MAX_MOVES"),
+    "appending": ("moves[step] = step + 1", "moves.append(step)", "generate_moves", 9, "length"),
+    "no moves": ("return 3", "return 0", "generate_moves", 10, "needs a pass move"),
+    "unwritten": ("range(3)", "range(2)", "generate_moves", 10, "moves[2] unwritten"),
+    "negative move": ("step + 1", "step - 1", "generate_moves", 10, "the move -1"),
+    "repeated move": ("step + 1", "step // 2 + 1", "generate_moves", 7, "move 1 twice"),
+    "64 bits": ("+= 2 * move", "= move << 63", "play", 14, "a word holds 63"),
+    "float": ("+= 2 * move", "= move / 2", "play", 14, "not a whole number"),
+    "new state": ("state[2] += 2 * move", "return [0, 0, 0]", "play", 14, "in place"),
+    "no change": ("    state[0] = 1 - state[0]", "    return", "play", 11, "as it was"),
+    "endless loop": ("state[2] += 2 * move", "while move: pass", "play", 14, "still looping"),
+    "mutation": ("return state[0]", "state[1] = 0", "side_to_move", 6, "only play may"),
+    "bad side": ("return state[0]", "return state[0] + 1", "side_to_move", 6, "returned 2"),
+    "bool outcome": ("else 1 - state[0]", "else True", "outcome", 16, "returned True"),
+    "no end": ("state[1] < 12", "state[1] >= 0", "outcome", 15, "MAX_PLIES"),
+    "division": ("(24 - state[2]) % 8", "1 / state[1]", "the feature 'left'", 19, "divisor"),
+    "nan": ("(24 - state[2]) % 8", "float('nan')", "the feature 'left'", 19, "finite"),
+    "lost turn": ("[int(turn),", "[0,", "parse_board", 22, "board text"),
+    "stale count": ("2 * int(total)", "0", "parse_board", 22, "the feature 'left'"),
+    "incremental": (END, END.replace("2 *", "3 *"), "play", 11, "state[2]"),
+    "same action": (*added("def action_of(state, move): return move // 2"), "action_of", 27, "own"),
+    "list action": (*added("def action_of(state, move): return [move]"), "action_of", 27, "tuple"),
+    "weak hash": (*added("def hash_key(state): return state[1]"), "hash_key", 27, "side to move"),
+    "illegal hint": (
+        *added("def noisy_moves(state, moves): moves[0] = 7; return 1"),
+        *("noisy_moves", 27, "move 7, which is not legal"),
+    ),
+    "wrong result": (*added("def exact_result(state): return 1"), "exact_result", 27, "claims"),
+    "pair index": (
+        *added("FEATURE_SETS = [FeatureSet('x', lambda s, side, out: out.add(1, 1), ['a'])]"),
+        *("the feature set 'x'", 27, "index 1, outside 0 to 0"),
+    ),
+    "chance": (
+        "state[2] += 2 * move",
+        "import random; state[2] = random.getrandbits(60)",
+        *("play", 11, "two different results"),
+    ),
+}
+
+
+@pytest.mark.parametrize("name", BREACHES)
+def test_a_breach_is_explained(cli, name):
+    old, new, function, line, words = BREACHES[name]
+    if name in ("negative index", "bad side"):  # keep the start sound, so that the game loads
+        new = f"{new} if state[1] else 0"
+    finished = cli("check-game", edited(old, new), "--games", 6, "--json")
+    assert finished.status == 1, finished.err
+    found = json.loads(finished.out)["breaches"]
+    (breach,) = [each for each in found if (each["function"], each["line"]) == (function, line)]
+    assert words in f"{breach['problem']} {breach['remedy']}"
+    assert breach["position"].startswith("turn ")
+
+
+def test_the_report_shows_the_line_the_remedy_and_the_position(cli):
+    finished = cli("check-game", edited("state[1] += move", "state[3] += move"), "--games", 1)
+    assert finished.out.splitlines()[:3] == [
+        "race.py, line 13: play used state[3], outside 0 to 2",
+        "    state[3] += move",
+        "  Remedy: test that the row and the column are on the board before you use them.",
+    ]
+    assert "    turn 0 total 0\n" in finished.out
+
+
+def test_an_overflow_shows_as_a_disagreement_with_compiled_code(cli):
+    finished = cli(
+        "check-game", edited("(24 - state[2]) % 8", "(state[1] << 62) % 7"), "--games", 2
+    )
+    assert finished.status == 1
+    assert "line 17: the feature 'left' gave" in finished.out
+    assert "uncompiled, but" in finished.out
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "message"),
+    [
+        ("MAX_MOVES = 3", "MAX_MOVES = = 3", "race.py, line 2: invalid syntax"),
+        ("MAX_MOVES = 3", "MAX_MOVES = three", "race.py, line 2: NameError"),
+        ("MAX_MOVES = 3", "MAX_MOVES = 0", "MAX_MOVES must be a whole number from 1"),
+        ("def outcome", "def result", "it lacks outcome"),
+        ("def play(state, move)", "def play(state)", "line 11: the engine calls play(state, move)"),
+        ("def start()", "def start(size)", "missing 1 required"),
+        ("[0, 0, 0]", "[[0], [0]]", "line 3: start returned [0], which is not a whole number"),
+        ("[0, 0, 0]", "None", "start returned None"),
+        ("[0, 0, 0]", "[0, 12, 24]", "over at its start"),
+        (*added("SIDES = 'XO'"), "SIDES must be two different names"),
+        (*added("OPTIONS = {'size': 5}"), "OPTIONS must be like"),
+        (*added("FEATURE_SETS = [left]"), "FEATURE_SETS must be a list"),
+        (*added("hash_key = 3"), "hash_key must be a plain function"),
+    ],
+)
+def test_a_game_that_cannot_load_is_refused(cli, old, new, message):
+    assert message in cli("check-game", edited(old, new)).refusal
+
+
+def test_a_failure_in_machine_code_is_explained_from_the_position_before_it(cli):
+    """At 5 the index is out of range, and at 6 the loop never ends."""
+    code = "if state[1] == 5: state[move + 2] = 0\n    while state[1] == 6: move += 1"
+    game = wyb.load_game(edited("state[2] += 2 * move", code))
+    failures = {4: r"line 14: play used state\[3\]", 5: "line 15: play was still looping"}
+    for total, message in failures.items():
+        with pytest.raises(wyb.UserCodeError, match=message) as raised:
+            wyb.perft(game.parse(f"turn 1 total {total}"), 1)
+        assert str(raised.value).endswith(f"with the move 1:\n    turn 1 total {total}")
+
+
+def test_single_steps_are_explained_too(cli):
+    position = wyb.load_game(edited("    return 3\n", "")).start()
+    with pytest.raises(wyb.UserCodeError, match="generate_moves returned None"):
+        position.legal_actions()
+
+
+def test_noisy_moves_that_never_run_out_are_refused_before_any_search(cli):
+    source = RACE.replace("< 12", "< 500") + "noisy_moves = generate_moves\n"
+    Path("race.py").write_text(source)
+    assert "never finish" in cli("match", "random", "mcts", "--game", "race.py").refusal

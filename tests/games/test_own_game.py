@@ -1,0 +1,127 @@
+"""The guide's own commands and code, installed games, and Python as users write it."""
+
+import re
+import shlex
+import shutil
+import sys
+from pathlib import Path
+
+import pytest
+
+import wyb
+from tests.support import ROOT
+
+GUIDE = (ROOT / "docs/own-game.md").read_text()
+EXAMPLE = ROOT / "docs/examples/connect_four.py"
+
+
+def blocks(language, text=GUIDE):
+    return re.findall(rf"```{language}\n(.*?)```", text, re.DOTALL)
+
+
+def test_the_guide_leads_from_the_example_to_weights_and_a_match(cli, capsys):
+    shutil.copy(EXAMPLE, ".")
+    outputs = []
+    for line in blocks("sh")[0].splitlines():
+        finished = cli(*shlex.split(line)[1:])
+        assert finished.status == 0, (line, finished.err)
+        outputs.append(finished.out)
+    assert "keeps the contract" in outputs[0]
+    assert "improved on their start" in outputs[1]
+    assert "40 games" in outputs[-1]
+    assert list(wyb.Weights.load("four.xml", "connect_four.py").values) == [
+        "centre",
+        "twos",
+        "threes",
+    ]
+    exec(blocks("python")[0], {})
+    assert "[0, 1, 2, 3, 4, 5, 6] None" in capsys.readouterr().out
+
+
+def test_the_guide_quotes_the_example_which_is_short():
+    source = EXAMPLE.read_text()
+    steps = GUIDE.partition("## The example")[2].partition("\n## ")[0]
+    assert [block in source for block in blocks("python", steps)] == [True] * 5
+    assert len(source.splitlines()) < 120
+
+
+def test_connect_four_has_the_published_counts():
+    """Seven plies are the first that can fill a column, and eight the first after a win."""
+    start = wyb.load_game(EXAMPLE).start()
+    assert [wyb.perft(start, depth) for depth in (7, 8)] == [823_536, 5_673_234]
+
+
+def test_a_game_registered_by_entry_point(cli, monkeypatch):
+    Path("my_games").mkdir()
+    Path("my_games/__init__.py").write_text("TITLE = 'installed'\n")
+    Path("my_games/four.py").write_text(f"{EXAMPLE.read_text()}from . import TITLE as NAME\n")
+    Path("my_games-1.dist-info").mkdir()
+    Path("my_games-1.dist-info/METADATA").write_text("Name: my_games\nVersion: 1\n")
+    Path("my_games-1.dist-info/entry_points.txt").write_text(
+        "[wyb.games]\nfour = my_games.four\nmissing = my_games.five\n"
+    )
+    monkeypatch.syspath_prepend(Path.cwd())
+    monkeypatch.delitem(sys.modules, "my_games", raising=False)
+    game = wyb.load_game("four")
+    assert (game.name, game.start().play(3).turn) == ("installed", "yellow")
+    assert "must name an installed" in cli("perft", 1, "--game", "missing").refusal
+    assert "did you mean 'four'" in cli("perft", 1, "--game", "fours").refusal
+
+
+def value_of(code):
+    """A user's feature `mine`, compiled, on Watch Your Back!'s state [0, 2**9, 1, 0]."""
+    Path("mine.py").write_text(f"{code}\nimport wyb.kernel\nwyb.kernel.feature(mine)\n")
+    weights = wyb.Weights.create({"mine": 1.0}, features="material+mine.py")
+    return wyb.evaluate(wyb.load_game().start().play((1, 1)), weights)
+
+
+EVERYDAY_PYTHON = """\
+RAGGED = [[], [(1, 2)], [(3, 4), (5, 6)]]
+CORNERS = [(0, 0), (0, 7)]
+ODD = range(1, 9, 2)
+def count(state, word):
+    return state[1:].count(word)
+def mine(state, side):
+    row = 2
+    answers = [
+        sum(a * b for a, b in RAGGED[row] if a > side) + len(RAGGED[state[0]]),
+        int((state[0], 7) in CORNERS) + 2 * int(3 in ODD),
+        int(all(row < len(state) and state[row] >= 0 for row in range(row, 9))),
+        int(any(all(state[i] <= row for i in range(row)) for row in range(1, 3))),
+        max(sum(word > limit for word in state) for limit in ODD),
+        count(state, 0) + state.index(1) + state[1].bit_length() + state[1].bit_count(),
+        sum(place * step for place, step in enumerate(reversed(range(1, 10, 3)))),
+    ]
+    return sum(answer * 100**place for place, answer in enumerate(answers)) + float(any(state))
+"""
+
+
+def test_everyday_python_means_the_same_compiled(cli):
+    untouched = {}
+    exec(EVERYDAY_PYTHON, untouched)
+    assert value_of(EVERYDAY_PYTHON) == untouched["mine"]([0, 2**9, 1, 0], 1)
+
+
+@pytest.mark.parametrize(
+    ("body", "message"),
+    [
+        ("return TABLE[side]", "TABLE is a dict"),
+        ("return helper(state)", "missing is not defined"),
+        ("state[0] = 1", "it changes the state"),
+        ("return state[side / 2]", "an index is a float"),
+        ("import math", "an import inside a function"),
+        ("return helper(state, side)", "a call does not fit its function"),
+    ],
+)
+def test_code_that_does_not_compile_gets_its_line_and_cause(cli, body, message):
+    code = f"TABLE = {{}}\ndef helper(state): return missing\ndef mine(state, side):\n    {body}"
+    with pytest.raises(wyb.UserCodeError) as raised:
+        value_of(code)
+    line = 2 if "missing" in message else 4
+    assert str(raised.value).startswith(f"mine.py, line {line}: cannot compile this: {message}")
+    assert len(str(raised.value).splitlines()) == 3
+
+
+def test_recursion_is_refused_as_it_could_overflow_the_stack(cli):
+    with pytest.raises(wyb.UserCodeError, match=r"line 1: .* mine calls itself"):
+        value_of("def mine(state, side): return side and mine(state, side)")
