@@ -53,3 +53,8 @@ def test_an_outside_player_cannot_undo_and_can_forfeit(play, student):
     assert shown.endswith(
         "black raised ZeroDivisionError: division by zero, and forfeits: white wins.\n"
     )
+
+
+def test_a_line_that_is_not_text_is_only_a_bad_line(cli, monkeypatch):
+    monkeypatch.setattr("sys.stdin", io.TextIOWrapper(io.BytesIO(b"\xff\xfe\n3 3\n"), "utf-8"))
+    assert "white plays (3, 3)" in cli("play", "human", "human").out

@@ -21,9 +21,11 @@ def read_move(position: Position, words: list[str], whole: bool = False) -> tupl
     spelled = {move: words_of(str(action)) for move, action in actions.items()}
     longest = max(map(len, spelled.values()))
     for length in [len(words)] if whole else range(longest, 0, -1):
-        for move, spelling in spelled.items():
-            if spelling == words[:length]:
-                return move, words[length:]
+        found = [move for move, spelling in spelled.items() if words and spelling == words[:length]]
+        if len(found) > 1:
+            raise IllegalAction(f"that could be {actions[found[0]]} or {actions[found[1]]}")
+        if found:
+            return found[0], words[length:]
     typed = " ".join(words if whole else words[:longest])
     examples = " or ".join(map(str, list(actions.values())[:2]))
     raise IllegalAction(

@@ -1,5 +1,6 @@
 """A person at the terminal."""
 
+import io
 import sys
 
 from wyb._agents.action_text import read_move, words_of
@@ -29,11 +30,15 @@ class Quit(Exception):
 class Human(Contestant):
     def __init__(self, hint_limit: Limit, seed: int) -> None:
         self._hint_limit, self._seed = hint_limit, seed
+        if isinstance(sys.stdin, io.TextIOWrapper):
+            sys.stdin.reconfigure(errors="replace")
 
     def choose(self, position: Position) -> int:
-        moves = position._moves()
+        written = {str(position._action(move)): move for move in position._moves()}
         while True:
-            line = _ask(f"{position.turn} (such as {position._action(moves[len(moves) // 2])})> ")
+            line = _ask(f"{position.turn} (such as {list(written)[len(written) // 2]})> ")
+            if line in written:  # a game's actions may differ only in case or punctuation
+                return written[line]
             try:
                 return read_move(position, words_of(line), whole=True)[0]
             except IllegalAction as error:

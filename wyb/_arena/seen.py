@@ -11,7 +11,7 @@ _PROBES = struct.Struct("<8I")
 class Seen:
     """A Bloom filter. It never takes a repeat for new, and so errs only towards caution.
 
-    It takes a new value for a repeat once in 6 billion times after a million values, and once in
+    It takes a new value for a repeat once in 8 billion times after a million values, and once in
     600 after ten million.
     """
 
