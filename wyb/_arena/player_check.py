@@ -86,7 +86,9 @@ class _Check:
             played, process = self._sparring_game(side, seed)
             if self._refused_to_believe(played):
                 self._accepts_staging = False
-                self._warn("it refuses illegal updates, so it was not tried on a staged update(None)")
+                self._warn(
+                    "it refuses illegal updates, so it was not tried on a staged update(None)"
+                )
                 played, process = self._sparring_game(side, seed)
             self._add(side, played, process.usage)
             self._note_progress(side, played)
