@@ -25,7 +25,7 @@ from wyb._seeds import check_seed, derive_seed
 from wyb.games._game import Game
 from wyb.games._position import Position
 
-_MOST_GAMES_A_SIDE = 5
+_MOST_GAMES_A_SIDE = 8
 _QUICK_SECONDS = 10.0  # of the Player's CPU time, after which a side gets no further game
 _PLIES_AFTER_LAST_STAGE = 60
 _PLIES_AGAINST_ITSELF = 32

@@ -1,10 +1,10 @@
 """An opponent that tries to make a game long, rather than to win it."""
 
+import math
 import random
 
 from wyb._agents.agent import Contestant
 from wyb._agents.spec import default_spec, weights_of
-from wyb._search.conventions import DECIDED
 from wyb._search.searcher import Searcher
 from wyb._search.settings import Limit, SearchSettings
 from wyb.games._game import Game
@@ -15,28 +15,40 @@ _AT_A_GLANCE = Limit(depth=1)
 
 
 class SparringPartner(Contestant):
-    """Behind, it plays its best. Otherwise it gives back any lead, to keep the game going."""
+    """It captures only when well behind, and otherwise just keeps out of harm's way."""
 
     def __init__(self, game: Game, side: int, seed: int) -> None:
         best = default_spec(game)
-        judge, _ = game._declared("OPENING_JUDGE", (best, None))
+        judge, margin = game._declared("OPENING_JUDGE", (best, 0.0))
         strong, plain = weights_of(best, game), weights_of(judge, game)
         self._earnest = Searcher(strong, side, _IN_EARNEST, SearchSettings(), seed)
         self._glance = Searcher(strong, 1 - side, _AT_A_GLANCE, SearchSettings(), seed)
         self._judge = Searcher(plain, 1 - side, _AT_A_GLANCE, SearchSettings(), seed)
+        self._well_behind = -margin / plain._unit
         self._random = random.Random(seed)
 
     def choose(self, position: Position) -> int:
-        side, moves = position._side, position._moves()
-        self._random.shuffle(moves)
-        after = {move: position._after(move) for move in moves}
-        lasting = [move for move in moves if after[move].winner is None]
-        leads = {move: min(_score(self._judge, after[move], side), DECIDED) for move in lasting}
-        least = min((lead for lead in leads.values() if lead >= 0), default=None)
-        if least is None:
+        side, captures = position._side, _noisy_moves(position)
+        after = {move: position._after(move) for move in position._moves() if move not in captures}
+        lasting = [move for move in after if after[move].winner is None]
+        leads = {move: _score(self._judge, after[move], side) for move in lasting}
+        lead = max(leads.values(), default=-math.inf)
+        if lead <= self._well_behind:
             return self._earnest.choose(position)
-        level = [move for move in lasting if leads[move] == least]
-        return max(level, key=lambda move: min(_score(self._glance, after[move], side), DECIDED))
+        safe = [move for move in lasting if leads[move] >= min(lead, 0.0)]
+        self._random.shuffle(safe)
+        # The first move that it does not think bad: its best would crowd out a weak Player.
+        scores = {}
+        for move in safe:
+            scores[move] = _score(self._glance, after[move], side)
+            if scores[move] >= 0:
+                return move
+        return max(safe, key=scores.__getitem__)
+
+
+def _noisy_moves(position: Position) -> list[int]:
+    moves = [0] * position.game._max_moves
+    return moves[: position.game._functions.noisy_moves(list(position._state), moves)]
 
 
 def _score(searcher: Searcher, position: Position, side: int) -> float:
