@@ -145,11 +145,11 @@ HEURISTICS = FeatureSet(
     names=("pieces", "moves", "advantage", "manhattan", "euclidean", "spacing"),
 )
 
-# The highest value is searched first. Distances are better short, so they swap the sides.
+# The highest value is searched first. That prunes more than the lowest first, for distances too.
 ORDERINGS = {
     "moves": moves,
     "advantage": advantage,
-    "manhattan": lambda state, side: manhattan(state, 1 - side),
-    "euclidean": lambda state, side: euclidean(state, 1 - side),
-    "spacing": lambda state, side: spacing(state, 1 - side),
+    "manhattan": manhattan,
+    "euclidean": euclidean,
+    "spacing": spacing,
 }
