@@ -84,6 +84,11 @@ BREACHES = {
     "new state": ("state[2] += 2 * move", "return [0, 0, 0]", "play", 14, "in place"),
     "no change": ("    state[0] = 1 - state[0]", "    return", "play", 11, "as it was"),
     "endless loop": ("state[2] += 2 * move", "while move: pass", "play", 14, "still looping"),
+    "endless queue": (
+        "state[2] += 2 * move",
+        "queue = [move]\n    for cell in queue: queue.append(cell)",
+        *("play", 15, "still looping"),
+    ),
     "mutation": ("return state[0]", "state[1] = 0", "side_to_move", 6, "only play may"),
     "bad side": ("return state[0]", "return state[0] + 1", "side_to_move", 6, "returned 2"),
     "bool outcome": ("else 1 - state[0]", "else True", "outcome", 16, "returned True"),
@@ -118,7 +123,8 @@ def test_a_breach_is_explained(cli, name):
     old, new, function, line, words = BREACHES[name]
     if name in ("negative index", "bad side"):  # keep the start sound, so that the game loads
         new = f"{new} if state[1] else 0"
-    finished = cli("check-game", edited(old, new), "--games", 6, "--json")
+    games = 1 if name.startswith("endless") else 6
+    finished = cli("check-game", edited(old, new), "--games", games, "--json")
     assert finished.status == 1, finished.err
     found = json.loads(finished.out)["breaches"]
     (breach,) = [each for each in found if (each["function"], each["line"]) == (function, line)]
@@ -160,6 +166,7 @@ def test_an_overflow_shows_as_a_disagreement_with_compiled_code(cli):
         (*added("SIDES = 'XO'"), "SIDES must be two different names"),
         (*added("OPTIONS = {'size': 5}"), "OPTIONS must be like"),
         (*added("FEATURE_SETS = [left]"), "FEATURE_SETS must be a list"),
+        (*added("FEATURE_SETS = [FeatureSet('standard', left, [])]"), "rename the one"),
         (*added("hash_key = 3"), "hash_key must be a plain function"),
     ],
 )
@@ -168,10 +175,10 @@ def test_a_game_that_cannot_load_is_refused(cli, old, new, message):
 
 
 def test_a_failure_in_machine_code_is_explained_from_the_position_before_it(cli):
-    """At 5 the index is out of range, and at 6 the loop never ends."""
-    code = "if state[1] == 5: state[move + 2] = 0\n    while state[1] == 6: move += 1"
+    """Play from the start never reaches -5, with its bad index, or -7, with its endless loop."""
+    code = "if state[1] == -5: state[move + 2] = 0\n    while state[1] == -7: move += 1"
     game = wyb.load_game(edited("state[2] += 2 * move", code))
-    failures = {4: r"line 14: play used state\[3\]", 5: "line 15: play was still looping"}
+    failures = {-6: r"line 14: play used state\[3\]", -8: "line 15: play was still looping"}
     for total, message in failures.items():
         with pytest.raises(wyb.UserCodeError, match=message) as raised:
             wyb.perft(game.parse(f"turn 1 total {total}"), 1)
@@ -182,6 +189,11 @@ def test_single_steps_are_explained_too(cli):
     position = wyb.load_game(edited("    return 3\n", "")).start()
     with pytest.raises(wyb.UserCodeError, match="generate_moves returned None"):
         position.legal_actions()
+
+
+def test_a_plain_mistake_is_found_before_anything_is_compiled(cli):
+    game = edited(*added("def move_score(state, move): move + 1"))
+    assert "line 27: move_score returned None" in cli("perft", 1, "--game", game).refusal
 
 
 def test_noisy_moves_that_never_run_out_are_refused_before_any_search(cli):

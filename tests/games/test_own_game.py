@@ -80,7 +80,8 @@ RAGGED = [[], [(1, 2)], [(3, 4), (5, 6)]]
 CORNERS = [(0, 0), (0, 7)]
 ODD = range(1, 9, 2)
 def count(state, word):
-    return state[1:].count(word)
+    sum = state[1:].count(word)
+    return sum
 def mine(state, side):
     row = 2
     answers = [

@@ -32,6 +32,7 @@ _TRANSLATIONS = (
         "it changes the state or a global table",
         "Only play may change the state, and nothing may change a global. Work on a .copy().",
     ),
+    (r"yield in a closure", "a generator cannot be used here", "Write a list, in square brackets."),
     (r"STORE_GLOBAL", "it changes a global", "Keep all that changes in the state."),
     (r"IMPORT_NAME", "an import inside a function", "Move it to the top of the file."),
     (r"etitem\(.*?\), float64", "an index is a float", "Divide with //."),

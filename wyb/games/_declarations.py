@@ -8,6 +8,7 @@ from typing import Any
 from wyb._errors import UserCodeError
 from wyb.games import _contract
 from wyb.games._inspector import code_of
+from wyb.games._user_code import marked_features
 from wyb.kernel import FeatureSet, Option, Table
 
 _CONTRACT = (*_contract.REQUIRED, *_contract.HINTS, "recompute")
@@ -15,6 +16,7 @@ _PARAMETERS = {
     **{name: tuple(inspect.signature(getattr(_contract, name)).parameters) for name in _CONTRACT},
     "action_of": ("state", "move"),
     "format_board": ("state",),
+    "labelled_board": ("state",),
     "options_of": ("state",),
     "winning_shape": ("state",),
     "book_move": ("state",),
@@ -95,6 +97,11 @@ def check_module(label: str, module: ModuleType) -> None:
             f"{label} is not a whole game: it lacks {', '.join(missing)}; see docs/own-game.md"
         )
     check_constant(label, "OPTIONS", getattr(module, "OPTIONS", {}))
+    sets = getattr(module, "FEATURE_SETS", ())
+    if marked_features(module) and _all(FeatureSet, sets) and "standard" in (s.name for s in sets):
+        raise UserCodeError(
+            f"{label}: its @feature functions are the standard set; rename the one in FEATURE_SETS"
+        )
     for name in ("start", "parse_board", *_PARAMETERS):
         if not hasattr(module, name):
             continue

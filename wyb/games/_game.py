@@ -18,8 +18,8 @@ from wyb.games._breach import Fault
 from wyb.games._declarations import check_constant, check_module
 from wyb.games._guards import guard_rule
 from wyb.games._inspector import Inspector, check_state, code_of
-from wyb.games._noise import check_noise_dies_down
 from wyb.games._position import Position
+from wyb.games._rehearsal import rehearse
 from wyb.games._user_code import UserFile, describe_failure, registered_module
 from wyb.kernel import ONGOING, Option
 
@@ -186,8 +186,8 @@ class Game:
     def _compile(self, function: Callable[..., Any], label: str) -> Kernel:
         """An engine kernel, with this game in place of the contract module."""
         if function not in self._kernels:
-            if not self._trusted and not self._kernels and hasattr(self._rules, "noisy_moves"):
-                check_noise_dies_down(self)
+            if not self._trusted and not self._kernels:
+                rehearse(self)
             functions = dict(vars(self._functions))
             for name, rule in functions.items():
                 if not self._trusted and rule is not getattr(_contract, name):

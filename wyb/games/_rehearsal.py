@@ -1,4 +1,8 @@
-"""Quiescence follows noisy moves until none is left, and no limit interrupts its first pass."""
+"""A short uncompiled game before a user's rules are first compiled.
+
+It finds plain mistakes at once, and one that compiled code could not report: quiescence follows
+noisy moves until none is left, and no limit interrupts its first pass.
+"""
 
 import random
 import statistics
@@ -11,36 +15,49 @@ from wyb.kernel import ONGOING
 if TYPE_CHECKING:
     from wyb.games._game import Game
 
+_PLIES, _STRIDE = 60, 6
 _HOPELESS = 1e12  # lines of noisy moves from a typical position, far beyond what pruning saves
-_PLIES_SAMPLED, _STRIDE = 60, 6
 _LONGEST_LINE = 100
 
 
-def check_noise_dies_down(game: "Game") -> None:
+def rehearse(game: "Game") -> None:
     rng = random.Random(0)
-    sampled = [game.start()]
-    while len(sampled) < _PLIES_SAMPLED and (moves := sampled[-1]._moves()):
-        sampled.append(sampled[-1]._after(rng.choice(moves)))
-    estimates = [_noisy_lines(position, rng) for position in sampled[::_STRIDE]]
+    line = [game.start()]
+    while len(line) < _PLIES and (moves := line[-1]._moves()):
+        line.append(line[-1]._after(rng.choice(moves)))
+    _ask_for_hints(line[0])
+    sampled = line[::_STRIDE]
+    estimates = [_noisy_lines(position, rng) for position in sampled]
     if statistics.median_high(estimates) >= _HOPELESS:
         fault = Fault(
             "lists so many moves, ply after ply, that a search would never finish",
             "list only rare moves that swing the score, or leave noisy_moves out",
         )
-        state = sampled[_STRIDE * estimates.index(max(estimates))]._state
+        state = sampled[estimates.index(max(estimates))]._state
         raise game._inspector.breach("noisy_moves", game._rules.noisy_moves, state, fault)
+
+
+def _listed(name: str, position: Position) -> list[int]:
+    game = position.game
+    function = getattr(game._functions, name)
+    return game._inspector.moves(name, function, position._state, game._max_moves)
+
+
+def _ask_for_hints(position: Position) -> None:
+    game, move = position.game, _listed("candidate_moves", position)[0]
+    numbers = {"move_score": [move], "random_move": [0]}
+    for name in ("side_to_move", "exact_result", "hash_key", "clock_share", *numbers):
+        function = getattr(game._functions, name)
+        game._inspector.ask(name, function, position._state, *numbers.get(name, []))
 
 
 def _noisy_lines(position: Position, rng: random.Random) -> float:
     """Knuth's estimate: the product of the choices along one random line."""
-    game, lines = position.game, 1.0
+    lines = 1.0
     for _ in range(_LONGEST_LINE):
         if position._outcome != ONGOING or lines >= _HOPELESS:
             break
-        noisy = game._inspector.moves(
-            "noisy_moves", game._rules.noisy_moves, position._state, game._max_moves
-        )
-        if not noisy:
+        if not (noisy := _listed("noisy_moves", position)):
             break
         lines *= len(noisy)
         position = position._after(rng.choice(noisy))

@@ -1,6 +1,6 @@
 """Two changes to a user's source as it loads. Line numbers stay, and so does its meaning.
 
-- `while` loops are counted, since nothing could interrupt an endless one in machine code.
+- Loops that could be endless are counted, since nothing can interrupt one in machine code.
 - `sum`, `any` and `all` over a generator become plain loops, which Numba can compile.
 """
 
@@ -42,7 +42,9 @@ def run_rewritten(source: bytes, path: str, module: ModuleType) -> None:
 
 def _rewrite(source: bytes, path: str) -> CodeType:
     tree = ast.parse(source, path)
-    redefined = _bound_names(tree)
+    redefined = set().union(
+        *({s.name} if isinstance(s, ast.FunctionDef) else _bound_names(s) for s in tree.body)
+    )
     body: list[ast.stmt] = []
     for statement in tree.body:
         if isinstance(statement, ast.FunctionDef):
@@ -84,7 +86,7 @@ def _bound_names(tree: ast.AST) -> set[str]:
 
 class _LoopCounter(ast.NodeTransformer):
     def __init__(self) -> None:
-        self._loops: list[int] = []  # for each enclosing function, its `while` loops so far
+        self._loops: list[int] = []  # for each enclosing function, its counted loops so far
 
     def visit_FunctionDef(self, function: ast.FunctionDef) -> ast.AST:
         self._loops.append(0)
@@ -94,7 +96,13 @@ class _LoopCounter(ast.NodeTransformer):
             function.body[first:first] = _statements("_wyb_rounds = 0", function.body[first])
         return function
 
-    def visit_While(self, loop: ast.While) -> ast.AST:
+    def visit_For(self, loop: ast.For) -> ast.AST:
+        """A `for` can be endless only over a list that it adds to, as in a flood fill."""
+        growth = {f"{ast.unparse(loop.iter)}.{method}" for method in ("append", "extend", "insert")}
+        used = {ast.unparse(node) for node in ast.walk(loop) if isinstance(node, ast.Attribute)}
+        return self.visit_While(loop) if growth & used else self.generic_visit(loop)
+
+    def visit_While(self, loop: ast.While | ast.For) -> ast.AST:
         self.generic_visit(loop)
         if self._loops:
             self._loops[-1] += 1
@@ -107,8 +115,9 @@ class _Unroller(ast.NodeTransformer):
 
     def __init__(self, function: ast.FunctionDef, redefined: set[str]) -> None:
         self.helpers: list[ast.stmt] = []
-        self._name, self._redefined = function.name, redefined
-        self._locals = _bound_names(ast.Module([*function.body, function.args], []))  # type: ignore[list-item]
+        self._name = function.name
+        self._locals = set().union(*map(_bound_names, [function.args, *function.body]))
+        self._redefined = redefined | self._locals
 
     def visit_Call(self, call: ast.Call) -> ast.AST:
         self.generic_visit(call)

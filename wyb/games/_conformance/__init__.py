@@ -14,7 +14,7 @@ from wyb.games._conformance.compiled import CompiledChecks
 from wyb.games._conformance.examiner import Examiner, Facts
 from wyb.games._conformance.uncompiled import UncompiledChecks
 from wyb.games._game import Game
-from wyb.games._noise import check_noise_dies_down
+from wyb.games._rehearsal import rehearse
 from wyb.kernel import DRAW, ONGOING
 
 _DEFAULT_GAMES = 40
@@ -69,11 +69,9 @@ def check_game(
                     check(facts)
     with report.noting_breaches():
         _check_endings(examiner, report, samples)
-    if not report.breaches and examiner.has("noisy_moves"):
-        with report.noting_breaches():
-            check_noise_dies_down(game)
     if not report.breaches:
         with report.noting_breaches():
+            rehearse(game)
             compiled = CompiledChecks(examiner)
             compiled.compare(samples)
             compiled.play(_COMPILED_GAMES_A_GAME * report.games, seed)
