@@ -19,7 +19,7 @@ from wyb._weights.weights import Weights
 
 @dataclass(frozen=True)
 class TdLeafSettings(GradientSettings):
-    trace_decay: float = 0.8
+    trace_decay: float = 0.7
     """Lambda: at 0 a leaf learns from the next search alone, and at 1 from the result alone."""
 
     def __post_init__(self) -> None:

@@ -20,7 +20,8 @@ _LOGGED_WORDS = 1 << 20  # for each side of a game; later nodes are not learned 
 
 @dataclass(frozen=True)
 class TreeStrapSettings(GradientSettings):
-    games_per_step: int = 8
+    learning_rate: float = 0.005
+    games_per_step: int = 4
 
 
 def new_log(state_size: int) -> NodeLog:

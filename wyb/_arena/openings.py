@@ -109,13 +109,14 @@ def dealt_openings(game: Game, seed: int, for_learning: bool = False) -> Iterato
 
 
 class _Judge:
-    """Fixed weights: the shipped ones that the game names, or zeros, which see only forced wins."""
+    """Fixed weights: those that the game names or lists, or zeros, which see only forced wins."""
 
     def __init__(self, game: Game) -> None:
         weights, self._margin = Weights.create(game=game), DECIDED
         if game._trusted and (judge := game._declared("OPENING_JUDGE", None)):
-            name, margin = judge
-            weights = Weights.load(name, game)
+            fixed, margin = judge
+            named = isinstance(fixed, str)
+            weights = Weights.load(fixed, game) if named else Weights.create(fixed, game)
             self._margin = margin / weights._unit
         self._searcher = Searcher(weights, 0, _JUDGING_LIMIT, SearchSettings(table=False), seed=0)
 

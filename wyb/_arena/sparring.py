@@ -18,9 +18,9 @@ class SparringPartner(Contestant):
     """It captures only when well behind, and otherwise just keeps out of harm's way."""
 
     def __init__(self, game: Game, side: int, seed: int) -> None:
-        best = default_spec(game)
-        judge, margin = game._declared("OPENING_JUDGE", (best, 0.0))
-        strong, plain = weights_of(best, game), weights_of(judge, game)
+        strong = weights_of(default_spec(game), game)
+        plain = weights_of(default_spec(game, "material"), game)
+        margin = 2.0 if plain.features == "material" else 0.0
         self._earnest = Searcher(strong, side, _IN_EARNEST, SearchSettings(), seed)
         self._glance = Searcher(strong, 1 - side, _AT_A_GLANCE, SearchSettings(), seed)
         self._judge = Searcher(plain, 1 - side, _AT_A_GLANCE, SearchSettings(), seed)

@@ -47,7 +47,7 @@ def compile_kernel(
             users = [each for each in _walk(node, set()) if each.checked]
             refuse_recursion(users)
             try:
-                _kernels[node.fingerprint] = Kernel(*link.build(node, label))
+                _kernels[node.fingerprint] = Kernel(*link.build(node, label, bool(users)))
             except Exception as failure:
                 if not users:
                     raise

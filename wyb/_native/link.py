@@ -6,45 +6,30 @@ original stays plain Python, and one searcher source serves every game with dire
 
 import builtins
 import logging
-import os
-from collections.abc import Iterator
-from contextlib import contextmanager
 from types import CellType, FunctionType, ModuleType, SimpleNamespace
 from typing import Any
 
 import numba
-import platformdirs
-from numba.core import event
 
 from wyb._native import conveniences, lowering, memory  # noqa: F401 (it registers itself)
+from wyb._native.cache import KernelCache
 from wyb._native.graph import Node
 
 _log = logging.getLogger("wyb")
 _helpers: dict[str, Any] = {}
 
 
-def build(node: Node, label: str) -> tuple[Any, int]:
+def build(node: Node, label: str, has_user_code: bool) -> tuple[Any, int]:
     """A Python callable that releases the GIL, and the address that kernels can call."""
     copy = _copy(node)
+
+    def prepare() -> None:
+        _log.info("Compiling %s (once: the result is cached)", label)
+        _bind(copy, node)
+
     dispatcher = numba.njit(copy, nogil=True, no_cfunc_wrapper=True, **_options(node))
-    _enable_cache(dispatcher)
-
-    class OnCacheMiss(event.Listener):
-        def on_start(self, started: Any) -> None:
-            if started.data["dispatcher"] is dispatcher:
-                _log.info("Compiling %s (once: the result is cached)", label)
-                _bind(copy, node)
-
-        def on_end(self, ended: Any) -> None:
-            pass
-
-    with event.install_listener("numba:compile", OnCacheMiss()):
-        try:
-            dispatcher.compile(_signature(node))
-        except OSError as cause:  # the code is ready, and only saving it failed
-            if not dispatcher.overloads:
-                raise
-            _log.warning("Cannot cache compiled code: %s", cause.strerror)
+    dispatcher._cache = KernelCache(copy, self_contained=not has_user_code, on_miss=prepare)
+    dispatcher.compile(_signature(node))
     (result,) = dispatcher.overloads.values()
     _helpers[f"entry {node.fingerprint}"] = dispatcher  # keeps the machine code alive
     return result.entry_point, result.library.get_pointer_to_function(result.fndesc.llvm_func_name)
@@ -118,22 +103,3 @@ def _compiled(value: Any) -> Any:
             vars(module).update({name: _compiled(each) for name, each in vars(value).items()})
             return module
     return value
-
-
-def _enable_cache(dispatcher: Any) -> None:
-    folder = os.environ.get("WYB_CACHE_DIR") or numba.config.CACHE_DIR
-    with _numba_cache_in(folder or platformdirs.user_cache_dir("wyb")):
-        try:
-            dispatcher.enable_caching()
-        except RuntimeError:
-            _log.warning("No writable folder for compiled code: set WYB_CACHE_DIR to one")
-
-
-@contextmanager
-def _numba_cache_in(folder: str) -> Iterator[None]:
-    """Other users of Numba in this process keep their own setting."""
-    before, numba.config.CACHE_DIR = numba.config.CACHE_DIR, folder
-    try:
-        yield
-    finally:
-        numba.config.CACHE_DIR = before

@@ -40,7 +40,7 @@ _POLL_INTERVAL = 1024
 
 
 class NodeLog(Struct):
-    """The bounds that the search proved at each node, from `views`' side, for TreeStrap."""
+    """The bounds that the search proved at each quiet node, from `views`' side, for TreeStrap."""
 
     states: Words
     views: Words
@@ -235,7 +235,7 @@ def _negamax(search: Search, ply: int, depth: int, alpha: float, beta: float) ->
     # Step 6. Remember what was proved.
     if search.uses_table:
         tt.store(entry, key, slot_of(best_move), depth, bound, shifted(best, ply))
-    if search.log.count < search.log.capacity:
+    if search.log.count < search.log.capacity and rules.noisy_moves(state, moves) == 0:
         _log_node(search, state, best, bound)
     return best
 

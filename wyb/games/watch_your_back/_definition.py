@@ -29,5 +29,6 @@ MAX_MOVES = 48  # 12 pieces, each with a step or a jump in 4 directions
 MAX_PLIES = 400  # the rules have no limit, so matches call endless play a draw here
 BENCH_DEPTH = 9
 OPENING_PLIES = 4
-OPENING_JUDGE = ("material", 2.0)
+# An opening is dealt only if it gives neither side a piece or a centre square for nothing.
+OPENING_JUDGE = ({"opening.pieces": 1.0, "opening.centre": 1.0}, 1.0)
 FEATURE_SETS = (STANDARD, MATERIAL, CLASSIC, DEFENCE, PATTERNS)

@@ -1,7 +1,7 @@
 """The default features. Each counts own minus enemy, unless its name says whose it is.
 
-Leaves are scored from the mover's view, so `own_` and `enemy_` features can weigh a threat by
-whose turn it is. docs/features.md describes them all.
+Leaves are scored from the mover's view, so the `enemy_` features are threats that there is still
+time to answer. docs/features.md describes them all.
 """
 
 from __future__ import annotations
@@ -58,7 +58,6 @@ FEATURES = (
     "black_to_move",
     "pieces",
     "lead_share",
-    "ahead",
     "centre",
     "centre_late",
     "whole_centre",
@@ -70,24 +69,15 @@ FEATURES = (
     "beside_corner",
     "doomed_late",
     "mobility",
+    "centre_access",
     "side_by_side",
+    "diagonal_pairs",
+    "secure",
     "exposed",
     "enemy_captures",
     "enemy_fork",
 )
 _PER_PHASE = len(FEATURES)
-
-# Whoever gets the whole centre nearly always wins, so the opening looks closer at that fight.
-CENTRE_FIGHT = (
-    "openings",
-    "shut_out",
-    "support",
-    "risky_squares",
-    "centre_exposed",
-    "centre_pairs",
-)
-_OWN_FIGHT = len(PHASES) * _PER_PHASE
-_ENEMY_FIGHT = _OWN_FIGHT + len(CENTRE_FIGHT)
 
 
 def _lead(own: int, enemy: int, squares: int) -> int:
@@ -113,25 +103,15 @@ def _side_by_side(own: int) -> int:
     return popcount(own & west(own)) + popcount(own & north(own))
 
 
+def _diagonal_pairs(own: int) -> int:
+    """Pieces with a friend diagonally below them."""
+    return popcount(own & north(east(own) | west(own)))
+
+
 def _jumps(own: int) -> int:
     """Where jumps over friends land. Leaving out jumps over enemies saves time and loses little."""
     across = east(east(own) & own) | west(west(own) & own)
     return across | south(south(own) & own) | north(north(own) & own)
-
-
-def _write_centre_fight(ours: int, theirs: int, free: int, first: int, out: Features) -> None:
-    """One side's prospects in the centre."""
-    vacant, held = CENTRE & free, CENTRE & ours
-    unguarded = free | theirs
-    across = east(theirs) & west(unguarded) | west(theirs) & east(free)
-    along = south(theirs) & north(unguarded) | north(theirs) & south(free)
-    openings = popcount(vacant & ~(across | along))
-    out.add(first + 0, min(openings, 2))
-    out.add(first + 1, 1 if openings == 0 and held == 0 else 0)
-    out.add(first + 2, popcount(vacant & neighbours(ours & ~CENTRE)))
-    out.add(first + 3, popcount(vacant & across) + popcount(vacant & along))
-    out.add(first + 4, popcount(held & (across | along)))
-    out.add(first + 5, min(_side_by_side(held), 1))
 
 
 def write_standard(state: State, side: int, out: Features) -> None:
@@ -147,12 +127,10 @@ def write_standard(state: State, side: int, out: Features) -> None:
         own_count += (MOVING_STARTS - now + side) >> 1
         enemy_count += (MOVING_STARTS - now + 1 - side) >> 1
         enemy_reach = ZONES[1 - side]
-        if now < _OPENING_ENDS:
-            _write_centre_fight(own, enemy, free, _OWN_FIGHT, out)
-            _write_centre_fight(enemy, own, free, _ENEMY_FIGHT, out)
     else:
         enemy_reach = enemy_steps | _jumps(enemy)
     lead = own_count - enemy_count
+    own_secure, enemy_secure = _secure(own), _secure(enemy)
     own_attacks = _attack_squares(own, enemy, shrinks) & free
     enemy_attacks = _attack_squares(enemy, own, shrinks) & free
     enemy_captures = popcount(enemy_attacks & enemy_reach)
@@ -161,30 +139,29 @@ def write_standard(state: State, side: int, out: Features) -> None:
     out.add(first + 1, side)
     out.add(first + 2, lead)
     out.add(first + 3, 4 * lead / (own_count + enemy_count + 1))
-    out.add(first + 4, max(-1, min(lead, 1)))
-    out.add(first + 5, own_centre - enemy_centre)
-    out.add(first + 6, progress * (own_centre - enemy_centre))
-    out.add(first + 7, (own_centre >> 2) - (enemy_centre >> 2))
-    out.add(first + 8, min(own_centre, 1) - min(enemy_centre, 1))
-    out.add(first + 9, _lead(_secure(own), _secure(enemy), CENTRE))
-    out.add(first + 10, _lead(own, enemy, _INNER_RING))
-    out.add(first + 11, _lead(own, enemy, CORNERS[2]))
-    out.add(first + 12, _lead(own, enemy, _MIDDLE_RING))
-    out.add(first + 13, _lead(own, enemy, beside_corners(shrinks)))
-    out.add(first + 14, progress * _lead(own, enemy, ~LIVE[min(shrinks + 1, 2)]))
-    out.add(first + 15, popcount(own_steps) - popcount(enemy_steps))
+    out.add(first + 4, own_centre - enemy_centre)
+    out.add(first + 5, progress * (own_centre - enemy_centre))
+    out.add(first + 6, (own_centre >> 2) - (enemy_centre >> 2))
+    out.add(first + 7, min(own_centre, 1) - min(enemy_centre, 1))
+    out.add(first + 8, _lead(own_secure, enemy_secure, CENTRE))
+    out.add(first + 9, _lead(own, enemy, _INNER_RING))
+    out.add(first + 10, _lead(own, enemy, CORNERS[2]))
+    out.add(first + 11, _lead(own, enemy, _MIDDLE_RING))
+    out.add(first + 12, _lead(own, enemy, beside_corners(shrinks)))
+    out.add(first + 13, progress * _lead(own, enemy, ~LIVE[min(shrinks + 1, 2)]))
+    out.add(first + 14, popcount(own_steps) - popcount(enemy_steps))
+    out.add(first + 15, _lead(own_steps, enemy_steps, CENTRE))
     out.add(first + 16, _side_by_side(own) - _side_by_side(enemy))
-    out.add(first + 17, popcount(enemy_attacks) - popcount(own_attacks))
-    out.add(first + 18, enemy_captures)
-    out.add(first + 19, 1 if enemy_captures > 1 else 0)
+    out.add(first + 17, _diagonal_pairs(own) - _diagonal_pairs(enemy))
+    out.add(first + 18, popcount(own_secure) - popcount(enemy_secure))
+    out.add(first + 19, popcount(enemy_attacks) - popcount(own_attacks))
+    out.add(first + 20, enemy_captures)
+    out.add(first + 21, 1 if enemy_captures > 1 else 0)
 
 
 STANDARD = FeatureSet(
     "standard",
     write_standard,
-    names=(
-        *(f"{phase}.{name}" for phase in PHASES for name in FEATURES),
-        *(f"opening.{whose}_{name}" for whose in ("own", "enemy") for name in CENTRE_FIGHT),
-    ),
-    max_pairs=_PER_PHASE + 2 * len(CENTRE_FIGHT),
+    names=tuple(f"{phase}.{name}" for phase in PHASES for name in FEATURES),
+    max_pairs=_PER_PHASE,
 )
