@@ -49,6 +49,7 @@ def test_boards_read_as_people_type_them(text):
         (("." * 27 + "\n") * 27, "27 rows"),
         (PLAIN.replace("XO", "X?"), r"line 3: '\?' is not a cell"),
         (PLAIN.replace("XO", "XO."), "line 3: 6 cells"),
+        (PLAIN + "from a game", "line 6: 'F' is not a cell"),
         (PLAIN.replace("O", "X"), r"black \(X\) has 3 stones"),
         (BOARD.replace("white", "black"), "line 7 says 'black to move'"),
         (BOARD.replace(" 1 ", " 5 "), "line 2: this is row 1"),

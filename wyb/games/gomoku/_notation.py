@@ -124,13 +124,16 @@ def _replay(words: list[tuple[int, str]], size: int) -> State:
 
 def _read_diagram(lines: list[tuple[int, str]]) -> State:
     squeezed = [(number, line.replace(" ", "").upper()) for number, line in lines]
-    rows = [(number, row) for number, row in squeezed if not _is_heading(number, row)]
+    kept = [(number, row) for number, row in squeezed if not _is_heading(number, row)]
+    rows = [(number, _read_row(number, row, place)) for place, (number, row) in enumerate(kept, 1)]
     size = len(rows)
     if not SMALLEST <= size <= LARGEST:
         raise ValueError(f"the board has {size} rows; it needs from {SMALLEST} to {LARGEST}")
     stones: tuple[list[int], list[int]] = ([], [])
-    for row, (number, written) in enumerate(rows):
-        for column, shown in enumerate(_cells_of_row(written, number, row, size)):
+    for row, (number, cells) in enumerate(rows):
+        if len(cells) != size:
+            raise ValueError(f"line {number}: {len(cells)} cells on a board of {size} rows")
+        for column, shown in enumerate(cells):
             if shown not in _EMPTY:
                 stones[shown in _STONES[WHITE]].append(cell_at(column, row))
     black, white = stones
@@ -154,7 +157,8 @@ def _is_heading(number: int, row: str) -> bool:
     return row.startswith("ABCDE")
 
 
-def _cells_of_row(written: str, number: int, row: int, size: int) -> str:
+def _read_row(number: int, written: str, place: int) -> str:
+    """A row's cells, without its labels."""
     parts = _NUMBERED_ROW.fullmatch(written)
     assert parts  # every part is optional
     before, cells, after = parts.groups()
@@ -162,8 +166,6 @@ def _cells_of_row(written: str, number: int, row: int, size: int) -> str:
         raise ValueError(
             f"line {number}: {stray[0]!r} is not a cell; use X for black, O for white, . for empty"
         )
-    if len(cells) != size:
-        raise ValueError(f"line {number}: {len(cells)} cells on a board of {size} rows")
-    if any(label and int(label) != row + 1 for label in (before, after)):
-        raise ValueError(f"line {number}: this is row {row + 1}; rows count down from 1 at the top")
+    if any(label and int(label) != place for label in (before, after)):
+        raise ValueError(f"line {number}: this is row {place}; rows count down from 1 at the top")
     return cells
