@@ -1,0 +1,174 @@
+import io
+import random
+import re
+import sys
+import threading
+
+import pytest
+from pygomo import BoardPosition, EngineClient, Move
+
+import wyb
+from tests.support import ROOT
+from wyb._agents import gomocup
+from wyb._agents.agent import SearchAgent
+from wyb._agents.gomocup_clock import ManagerClock
+
+MOVE = r"\d+,\d+"
+FOUR = ["3,3,1", "4,3,1", "5,3,1", "6,3,1", "2,3,2"]
+
+
+@pytest.fixture(scope="module", autouse=True)
+def compiled():
+    wyb.search(wyb.load_game("gomoku").start(), "champion", depth=1)
+
+
+@pytest.fixture
+def talk(cli, monkeypatch):
+    """The engine's answers to some lines, without its messages."""
+
+    def run(*lines, agent="champion,depth=2"):
+        sent = b"".join(each if isinstance(each, bytes) else f"{each}\n".encode() for each in lines)
+        monkeypatch.setattr(sys, "stdin", io.TextIOWrapper(io.BytesIO(sent)))
+        finished = cli("gomocup", "--agent", agent)
+        assert finished.status == 0, finished.err
+        return [line for line in finished.out.splitlines() if not line.startswith("MESSAGE ")]
+
+    return run
+
+
+def name_of(x, y):
+    return f"{chr(ord('a') + x)}{y + 1}"
+
+
+def test_a_whole_session_with_the_pygomo_client():
+    script = "from wyb._cli.commands.gomocup import main; main()"
+    with EngineClient(sys.executable, args=["-c", script], working_directory=str(ROOT)) as engine:
+        assert engine.about() == f'name="wyb", version="{wyb.__version__}"'
+        assert engine.start(20)
+        engine.set_time(turn_time_ms=100, match_time_ms=60_000, time_left_ms=60_000)
+        engine.set_rule(0)
+        rng, position = random.Random(0), wyb.load_game("gomoku", size=20).start()
+        reply = engine.begin().move
+        while not (position := position.play(name_of(reply.col, reply.row))).winner:
+            move = rng.choice(position._moves())
+            position = position._after(move)
+            reply = engine.turn((move % 32, move // 32)).move
+        assert position.winner == "black"
+        assert engine.takeback(reply)
+        assert engine.restart()
+        board = BoardPosition()
+        for x, y, owner in (map(int, line.split(",")) for line in FOUR):
+            board.add_move(Move((x, y)), owner)
+        assert engine.board(board).move.to_numeric() == "7,3"
+
+
+def test_nothing_is_printed_unasked(talk):
+    assert talk("INFO folder C:\\My Games", "INFO", "info timeout_turn soon", "", "INFO x 1") == []
+
+
+def test_end_is_the_last_line_obeyed(talk):
+    assert talk("START 5", "END", "ABOUT") == ["OK"]
+    assert talk("START 5", "BOARD", "END", "DONE") == ["OK"]
+
+
+def test_lines_read_as_people_and_windows_send_them(talk):
+    sent = b"\xef\xbb\xbf start\t15 \r\n\r\nboard\r\n 0, 0, 2\r\n\r\ndone\r\nrestart\r\nbegin"
+    assert re.fullmatch(f"OK {MOVE} OK 7,7", " ".join(talk(sent)))
+
+
+def test_x_is_the_column_and_either_side_may_be_ours(talk):
+    theirs = [line[:-1] + str(3 - int(line[-1])) for line in FOUR]
+    assert talk("START 20", "BOARD", *FOUR, "DONE", "BOARD", *theirs, "DONE") == [
+        "OK",
+        "7,3",
+        "7,3",
+    ]
+
+
+@pytest.mark.parametrize(
+    ("lines", "answer"),
+    [
+        (["START 4"], "ERROR .* from 5 to 26"),
+        (["START 27"], "ERROR .* from 5 to 26"),
+        (["START"], "ERROR expected a board size"),
+        (["START " + "9" * 5000], "ERROR expected a board size"),
+        (["TURN 2"], "ERROR expected x,y"),
+        (["TURN 1,1" + " " * 9000 + "x"], "ERROR expected x,y"),
+        (["TURN 5,0"], "ERROR 5,0 is off the board"),
+        (["TURN -1,0"], "ERROR -1,0 is off the board"),
+        (["TURN 2,2"], "ERROR 2,2 is already taken"),
+        (["TAKEBACK 0,0"], "ERROR there is no stone"),
+        (["BEGIN"], "ERROR BEGIN needs an empty board"),
+        (["BOARD", "0,0,3", "1,1,1", "DONE"], "ERROR the owner of 0,0"),
+        (["BOARD", "0,0,1", "0,0,2", "DONE"], "ERROR 0,0 is already taken"),
+        (["BOARD", "0,0", "9,9,1", "DONE"], "ERROR expected x,y,owner"),
+        (["INFO rule 4", "TURN 0,0", "INFO rule 0"], "ERROR rule 4 is not supported"),
+        (["INFO max_memory 1000", "TURN 0,0", "INFO max_memory 0"], "ERROR max_memory"),
+        (["RECTSTART 5,6"], "UNKNOWN 'RECTSTART'"),
+        ([b"\xff\x00\n"], "UNKNOWN "),
+    ],
+)
+def test_a_bad_line_gets_one_answer_and_changes_nothing(talk, lines, answer):
+    *before, refusal, taken_back, move = talk("START 5", "BEGIN", *lines, "TAKEBACK 2,2", "BEGIN")
+    assert (before, taken_back, move) == (["OK", "2,2"], "OK", "2,2")
+    assert re.match(answer, refusal)
+
+
+def test_moves_need_a_board(talk):
+    answers = talk("BEGIN", "TURN 1,1", "BOARD", "DONE", "RESTART", "TAKEBACK 1,1", "START 5")
+    assert answers == ["ERROR there is no board yet; send START and a size first"] * 5 + ["OK"]
+
+
+def test_a_finished_game_has_no_move_until_one_is_taken_back(talk):
+    five = [f"{x},0,2" for x in range(5)]
+    answers = talk("START 9", "BOARD", *five, "DONE", "TAKEBACK 0,0", "TAKEBACK 4,0", "TURN 8,8")
+    assert re.fullmatch(f"OK ERROR the game is over.* OK OK {MOVE}", " ".join(answers))
+
+
+def test_weights_for_another_size_are_refused_at_start(talk):
+    wyb.Weights.load("champion", "gomoku").save("mine.xml")
+    refusal, accepted = talk("START 20", "START 11", agent="mine.xml")
+    assert re.match("ERROR mine.xml.*size", refusal)
+    assert [accepted] == talk("START 20", agent="mine.xml,resize=on") == ["OK"]
+
+
+@pytest.mark.parametrize("agent", ["random", "nobody", "champion,clock=5"])
+def test_an_unusable_agent_is_refused_before_any_command(cli, agent):
+    assert agent in cli("gomocup", "--agent", agent).refusal
+
+
+def test_the_engine_moves_while_the_compiler_is_still_busy(monkeypatch):
+    done, output = threading.Event(), io.StringIO()
+    monkeypatch.setattr(SearchAgent, "prepare", lambda agent: done.wait())
+    monkeypatch.setattr(gomocup, "_LONGEST_START", 0)
+    engine = gomocup.GomocupEngine("champion", 0, output)
+    try:
+        three = ["3,3,2", "4,3,2", "5,3,2"]
+        engine.run(["INFO timeout_turn 50", "START 9", "BOARD", *three, "DONE", "END"])
+        assert engine.compiling
+    finally:
+        done.set()
+    assert output.getvalue().split()[-1] in ("2,3", "6,3")
+
+
+@pytest.mark.parametrize("turn", [0.1, 1.0, 30.0])
+@pytest.mark.parametrize("match", [0.0, 5.0, 180.0])
+def test_the_longest_game_fits_the_clock(turn, match):
+    clock, spent = ManagerClock(turn, match), 0.0
+    for moves_left in range(200, 0, -1):
+        allowance = clock.allowance(1 / min(15, moves_left), moves_left)
+        assert allowance.search <= allowance.answer < turn
+        clock.charge(allowance.search + 0.002)
+        spent += allowance.search + 0.002
+    assert spent < (match or 200 * turn)
+
+
+def test_time_left_overrides_the_count_and_a_new_game_resets_it():
+    clock = ManagerClock(turn=30.0, match=100.0)
+    fresh = clock.allowance(0.1, 50)
+    clock.set_time_left(-3.0)
+    clock.new_game()
+    assert clock.allowance(0.1, 50).search == 0
+    clock.charge(0.01)
+    clock.new_game()
+    assert clock.allowance(0.1, 50) == fresh

@@ -1,0 +1,45 @@
+import gc
+import io
+import os
+import signal
+import sys
+from typing import Annotated
+
+import typer
+
+from wyb._cli import options as o
+
+commands = typer.Typer()
+
+
+@commands.command()
+def gomocup(
+    agent: Annotated[str, typer.Option(help=o.AGENT_HELP)] = "champion",
+    seed: Annotated[int, typer.Option(help="Breaks ties between equal moves.")] = 0,
+) -> None:
+    """Play Gomoku as a Gomocup (Piskvork) engine.
+
+    Commands come on standard input. `pbrain-wyb` is the same, under the name that managers expect.
+    """
+    from wyb._agents.gomocup import GomocupEngine, read_lines
+    from wyb._seeds import check_seed
+
+    if isinstance(sys.stdin, io.TextIOWrapper):
+        sys.stdin.reconfigure(encoding="utf-8-sig", errors="replace")
+    engine = GomocupEngine(agent, check_seed(seed), sys.stdout)
+    status = 0
+    try:
+        engine.run(read_lines(sys.stdin))
+    except KeyboardInterrupt:
+        status = 128 + signal.SIGINT
+    if engine.compiling:  # a normal exit would wait for the compiler, which cannot be interrupted
+        os._exit(status)
+    gc.freeze()  # collecting all that Numba holds would only delay the exit
+    raise typer.Exit(status)
+
+
+def main() -> None:
+    """The `pbrain-wyb` script."""
+    from wyb._cli import main as run
+
+    run(["gomocup", *sys.argv[1:]])
