@@ -126,3 +126,9 @@ def test_code_that_does_not_compile_gets_its_line_and_cause(cli, body, message):
 def test_recursion_is_refused_as_it_could_overflow_the_stack(cli):
     with pytest.raises(wyb.UserCodeError, match=r"line 1: .* mine calls itself"):
         value_of("def mine(state, side): return side and mine(state, side)")
+
+
+def test_a_feature_that_fails_in_machine_code_gets_its_name_and_line(cli):
+    code = "def mine(state, side):\n    total = 1\n    return total / state[0]"
+    with pytest.raises(wyb.UserCodeError, match="line 3: the feature 'mine' raised ZeroDiv"):
+        value_of(code)
