@@ -2,13 +2,16 @@
 
 import math
 import random
+import re
 from collections import Counter
 from dataclasses import dataclass
 from itertools import product
+from pathlib import Path
 
 import pytest
 
 import wyb
+from tests.support import ROOT
 from wyb.games import wumpus
 
 BEATS = {"H": "W", "W": "M", "M": "H"}
@@ -192,3 +195,37 @@ def test_a_bad_board_is_refused(old, new, message):
 @pytest.mark.parametrize("size", [0, 4, 18])
 def test_a_bad_size_is_refused(cli, size):
     assert "size of wumpus" in cli("perft", 1, "--game", "wumpus", "--size", size).refusal
+
+
+def test_the_standard_features_of_a_cornered_wumpus():
+    """It has a hunter two steps away, which covers both of the steps that are not into a pit."""
+    rows = ["bW . . . . .", "O . tH . . .", *[". . . . . ."] * 2, ". . . . . tM", ". . . . bM bH"]
+    position = wyb.load_game("wumpus").parse("\n".join(rows))
+    names = wyb.Weights.create(game="wumpus").values
+    values = {n: wyb.evaluate(position, wyb.Weights.create({n: 1.0}, "wumpus")) for n in names}
+    assert {name: values[name] for name in names if "own_" in name and values[name]} == (
+        pytest.approx(
+            {
+                "own_hunter_at_1": 1,
+                "own_hunter_at_2": 1,
+                "own_no_escape": 2,  # the Hero's hunter covers its one step too
+                "own_hunted_off_centre": 2,
+                "own_hunted_beside_pit": 1,
+                "own_unhunted": 1,
+                "own_off_centre": 2.68,
+                "own_twin_beside": 1,
+                "own_twin_nearness_ahead": 1 + 1 / 4,
+            }
+        )
+    )
+    assert (values["ahead"], values["lead_share"], values["enemy_untouchable"]) == (1, 0.2, 0)
+
+
+def test_the_docs_board_and_feature_work(cli):
+    page = (ROOT / "docs/wumpus.md").read_text()
+    board, code = re.findall(r"```(?:text|python)\n(.*?)\n```", page, re.DOTALL)
+    position = wyb.load_game("wumpus").parse(board)
+    assert str(position) == board
+    Path("mine.py").write_text(code)
+    weights = wyb.Weights.create({"heroes_on_the_edge": 1.0}, "wumpus", "classic+mine.py")
+    assert wyb.evaluate(position, weights) == 2
