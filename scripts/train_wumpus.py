@@ -1,4 +1,4 @@
-"""Retrain weights/wumpus/champion.xml from zero. The seed gives the same weights on any cores."""
+"""Retrain weights/wumpus/champion.xml from zero. Any number of workers gives the same weights."""
 
 import argparse
 from pathlib import Path
@@ -17,6 +17,7 @@ def main() -> None:
         game="wumpus",
         games=4000,
         depth=3,
+        trace_decay=0.8,
         seed=1,
         name="champion",
         workers=arguments.workers,

@@ -19,7 +19,7 @@ NAME = "wumpus"
 BENCH_DEPTH = 6
 OPENING_PLIES = 4
 OPENING_JUDGE = ("classic", 1.0)
-TRAINING = {"games": 4000}
+TRAINING = {"games": 4000, "trace_decay": 0.8}
 
 
 def FEATURE_SETS(size: int, quiet_limit: int) -> tuple[FeatureSet, ...]:
