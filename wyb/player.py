@@ -40,6 +40,7 @@ class Player(ProtocolPlayer):
         sides=_game.sides,
         start=_game.start()._state,
         max_moves=_game._max_moves,
+        pass_move=_entrant.pass_move,
         clock=_entrant.clock,
         endgame=_agent.plays_solved_positions_perfectly,
         book=(_agent.book or Book()).moves,

@@ -62,6 +62,13 @@ def test_it_plays_itself_in_one_thread_within_its_clock():
     assert "torch" not in report["modules"]
 
 
+def test_it_takes_the_referees_word_for_a_forfeit(player_class):
+    player = player_class("classic,depth=1")("black")
+    player._state = list(GAME.parse("XO-O---X\n" + "--------\n" * 6 + "X@-@---X")._state)
+    player.update(None)
+    assert player.action(1)[0] in [(1, 7), (3, 7)]
+
+
 def test_the_book_is_on_by_default(player_class):
     assert player_class("classic")._entry.book
     assert not player_class("classic,book=off")._entry.book

@@ -19,6 +19,10 @@ class Entrant(NamedTuple):
     clock: float
 
     @property
+    def pass_move(self) -> int | None:
+        return self.agent.game._declared("PLAYER_PROTOCOL", {}).get("pass_move")
+
+    @property
     def fixed_limit(self) -> dict[str, float]:
         """Any depth, nodes or move time in the spec. The clock then only guards against a loss."""
         given = getattr(self.agent, "limit", Limit()).given

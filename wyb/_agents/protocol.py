@@ -29,6 +29,7 @@ class Entry(NamedTuple):
     sides: Sequence[str]
     start: Sequence[int]
     max_moves: int
+    pass_move: int | None  # the forfeit, if the game has one
     clock: float
     endgame: bool
     book: Mapping[tuple[int, ...], int]
@@ -69,7 +70,9 @@ class ProtocolPlayer(ABC):
         if rules.outcome(state) != ONGOING:
             return
         wanted = _with_tuples(action)
-        for move in self._moves(state):
+        # A forfeit changes no piece, so the referee's word for it is enough.
+        forfeit = self._entry.pass_move if action is None else None
+        for move in self._moves(state) if forfeit is None else [forfeit]:
             if rules.action_of(state, move) == wanted:
                 rules.play(state, move)
                 break

@@ -101,6 +101,7 @@ def _manifest(entrant: Entrant, agent: SearchAgent) -> str:
         "switches": reference_switches(agent)._asdict(),
         "sides": game.sides,
         "start": game.start()._state,
+        "pass_move": entrant.pass_move,
         "weights": _layout(agent.weights._space),
         "scripted": book.scripted,
         "book": list(book.moves.items()),

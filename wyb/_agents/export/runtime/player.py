@@ -30,6 +30,7 @@ def player_class(rules: Any, folder: Path) -> type[ProtocolPlayer]:
             sides=agent["sides"],
             start=agent["start"],
             max_moves=switches.max_moves,
+            pass_move=agent["pass_move"],
             clock=agent["clock"],
             endgame=switches.endgame,
             book={tuple(state): move for state, move in agent["book"]},
