@@ -96,16 +96,19 @@ def test_users_code_is_never_run_and_their_names_stay_text(cli, tmp_path):
 
 
 def test_the_band_is_the_error_bar_and_is_open_beyond_a_bound():
-    points = [Point(**each) for each in (point(0, 0, 0), point(10, 100, 30), point(20, 200))]
+    level = point(15, 0)  # every pair was split, which bounds nothing
+    points = [Point(**each) for each in (point(0, 0, 0), point(10, 100, 30), level, point(20, 200))]
     axes = plots.elo_curve(points).axes[0]
-    outline = axes.collections[0].get_paths()[0].vertices
+    outline = axes.collections[-1].get_paths()[0].vertices
     assert {y for x, y in outline if x == 10} == {70, 130}
+    assert 15 not in outline[:, 0]
     assert {y for x, y in outline if x == 20} == {200, axes.get_ylim()[1]}
 
 
 def test_heat_maps_recover_weights_whose_squares_are_known():
-    centre = {f"{phase}.centre": 3.0 for phase in ("placing", "wide", "first_shrink")}
-    maps = heat_maps(wyb.Weights.create(centre | {"placing.pieces": 1.0}, features="standard"))
+    names = wyb.Weights.create(features="standard").values
+    values = {name: {"centre": 3, "pieces": 1}.get(name.split(".")[1], 0) for name in names}
+    maps = heat_maps(wyb.Weights.create(values, features="standard"))
     assert [each.picture.stage for each in maps] == ["Placing", "Moving, 8 by 8", "Moving, 6 by 6"]
     for name, worth in maps[0].worth.items():
         assert worth == (4 if name in ("3,3", "3,4", "4,3", "4,4") else 1)

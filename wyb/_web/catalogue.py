@@ -52,7 +52,7 @@ class Offer:
             "title": view.TITLE if view else game.name,
             "rules": view.RULES if view else None,
             "sides": game.sides,
-            "dark_side": view.DARK_SIDE if view else 1,
+            "dark_side": view.DARK_SIDE if view else None,
             "options": {
                 name: {"value": game.options[name], "min": to[0], "max": to[-1], "step": to.step}
                 for name, to in allowed.items()

@@ -23,7 +23,7 @@ from wyb._web.report.squares import HeatMap
 _BLUE, _GREY, _FAINT = "#1f6fd0", "#6a6357", "#ece7db"
 # Lines differ in their dashes as well as in colour.
 _COLOURS = (_BLUE, "#c2662d", "#0a7a45", "#8a4fb5", "#23201c", "#c2457f")
-_DASHES = ("-", "--", "-.", ":", (0, (6, 1, 1, 1, 1, 1)))
+_DASHES = ("-", "--", "-.", ":", (0, (6, 1, 1, 1, 1, 1)), (0, (8, 2)))
 _LARGEST_PLOTTED = 1e100  # a run that diverged can hold numbers that overflow an axis
 _MOST_NUMBERED_CELLS = 130
 # Text stays text, and the same run gives the same file.
@@ -42,23 +42,30 @@ def data_url(figure: Figure) -> str:
 
 def elo_curve(points: Sequence[Point], rival: str = "the start") -> Figure:
     figure, axes = _curve_axes(points, f"Elo against {rival}")
-    rated = [point for point in points if point.elo is not None]
-    games, elo = [point.games for point in rated], _plottable([point.elo for point in rated])
-    error = _plottable([point.elo_error for point in rated])
     axes.axhline(0, color=_GREY, linewidth=0.8)
-    # Beyond a bound, the band is open: it runs to the edge of the plot.
-    edge = 1.25 * np.nanmax(np.abs(elo) + np.nan_to_num(error), initial=1)
-    low = np.where(np.isnan(error), np.where(elo > 0, elo, -edge), elo - error)
-    high = np.where(np.isnan(error), np.where(elo > 0, edge, elo), elo + error)
-    band = axes.fill_between(games, low, high, color=_BLUE, alpha=0.16, linewidth=0)
-    band.sticky_edges.y.extend([-edge, edge])
-    axes.plot(games, elo, color=_BLUE, linewidth=2)
-    for x, y, spread in zip(games, elo, error, strict=True):
-        if math.isnan(spread):
-            axes.plot(x, y, "^" if y > 0 else "v", color=_BLUE, markersize=8)
-        else:
-            axes.errorbar(x, y, spread, fmt="o", color=_BLUE, markersize=4, elinewidth=0.6)
+    rated = [point for point in points if point.elo is not None]
+    games, elo = np.array([point.games for point in rated]), _plottable([p.elo for p in rated])
+    error = _plottable([point.elo_error for point in rated])
+    axes.errorbar(games, elo, error, fmt="-", color=_BLUE, linewidth=2, elinewidth=0.6)
+    # With no error, a match was a sweep, whose point is a bound, or it was level in every pair.
+    known = ~np.isnan(error)
+    above, below, level = ~known & (elo > 0), ~known & (elo < 0), ~known & (elo == 0)
+    axes.plot(games[known], elo[known], "o", color=_BLUE, markersize=4)
+    for marker, chosen in (("^", above), ("v", below), ("D", level)):
+        axes.plot(games[chosen], elo[chosen], marker, color=_BLUE, markerfacecolor="white")
+    _shade_band(axes, games[~level], elo[~level], error[~level])
     return figure
+
+
+def _shade_band(axes: Axes, games: np.ndarray, elo: np.ndarray, error: np.ndarray) -> None:
+    """Beyond a bound, the band is open: it runs to the edge of the plot."""
+    low, high = elo - np.nan_to_num(error), elo + np.nan_to_num(error)
+    bottom, top = np.nanmin(low, initial=0), np.nanmax(high, initial=0)
+    margin = 0.15 * (top - bottom)
+    low[np.isnan(error) & (elo < 0)] = bottom - margin
+    high[np.isnan(error) & (elo > 0)] = top + margin
+    band = axes.fill_between(games, low, high, color=_BLUE, alpha=0.16, linewidth=0)
+    band.sticky_edges.y.extend([bottom - margin, top + margin])
 
 
 def loss_curve(points: Sequence[Point]) -> Figure:

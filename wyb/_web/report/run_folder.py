@@ -51,7 +51,7 @@ class Point(BaseModel):
     loss: float | None = None
     elo: float | None = None
     elo_error: float | None = None
-    """None beside an `elo` means that the match was so lopsided that it gave only a bound."""
+    """None if every pair of the match ended alike. After a sweep, `elo` is then a bound."""
     weights: dict[str, float | None] = {}
 
 

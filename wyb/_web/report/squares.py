@@ -19,7 +19,7 @@ from wyb.kernel import UNSOLVED
 
 _GAMES = 40
 _PLIES_BETWEEN_SAMPLES = 7  # odd, so that both sides are sampled
-_TRIALS_A_STAGE = 8000  # positions times squares
+_TRIALS_A_STAGE = 16_000  # positions times squares
 _OPEN_GROUNDS = ("plain", "side", "corner")
 
 

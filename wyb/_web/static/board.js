@@ -52,6 +52,7 @@ export class Board {
     this.#cells = new Map(cells.map((cell) => [cell.dataset.cell, cell]));
     for (const cell of cells) {
       cell.setAttribute("role", "button");
+      cell.tabIndex = -1;
       cell.dataset.spoken = cell.getAttribute("aria-label");
     }
   }
@@ -71,7 +72,9 @@ export class Board {
       this.#focusedChoice = document.activeElement.textContent;
     }
     const moves = this.#legal.filter(([, path]) => !path.length).map(([move]) => move);
-    const buttons = moves.map((move) => element("button", { onclick: () => this.#onMove(move) }, move));
+    const buttons = moves.map((move) =>
+      element("button", { onclick: () => this.#onMove(move) }, move),
+    );
     this.#choices.replaceChildren(...buttons);
     if (this.#focusedChoice !== null && document.activeElement === document.body) {
       (buttons[moves.indexOf(this.#focusedChoice)] ?? buttons[0])?.focus({ preventScroll: true });
@@ -97,13 +100,18 @@ export class Board {
     const empty = [...this.#cells].filter(([, cell]) => !cell.querySelector(".piece"));
     const anywhere = empty.every(([name]) => targets.has(name));
     for (const [name, cell] of this.#cells) {
-      const states = { selected: name === this.#selected, movable: origins.has(name), target: targets.has(name) };
+      const states = {
+        selected: name === this.#selected,
+        movable: origins.has(name),
+        target: targets.has(name),
+      };
       for (const [state, on] of Object.entries(states)) cell.classList.toggle(state, on);
       const said = states.selected ? ", selected" : states.target ? ", legal move" : "";
       cell.setAttribute("aria-label", cell.dataset.spoken + said);
       for (const old of cell.querySelectorAll(".mark")) old.remove();
       const occupied = cell.matches(".on-pit, :has(.piece)");
-      if (states.target && occupied) cell.append(circle("legal ring", 43));
+      if (states.target && occupied)
+        cell.insertBefore(circle("legal ring", 43), cell.querySelector(".captured"));
       else if (states.target && !anywhere) cell.append(circle("legal", this.#selected ? 20 : 8));
       if (hinted.includes(name)) cell.append(circle("hint", 44));
     }
@@ -152,7 +160,7 @@ export class Board {
   /** The board is one stop for Tab, at the cell that was last visited. */
   #focus(cell, take) {
     if (!cell) return;
-    this.#cells.get(this.#focused)?.removeAttribute("tabindex");
+    this.#cells.get(this.#focused)?.setAttribute("tabindex", -1);
     this.#focused = cell.dataset.cell;
     cell.setAttribute("tabindex", 0);
     if (take) cell.focus({ preventScroll: true });

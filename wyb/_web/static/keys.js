@@ -19,7 +19,8 @@ export function listenForShortcuts() {
   document.addEventListener("keydown", (event) => {
     const button = BUTTONS[event.key.toLowerCase()];
     const modified = event.altKey || event.ctrlKey || event.metaKey;
-    if (!button || modified || event.defaultPrevented || event.target.matches("input, select")) return;
+    if (!button || modified || event.defaultPrevented || event.target.matches("input, select"))
+      return;
     event.preventDefault();
     byId(button).click();
   });

@@ -18,7 +18,10 @@ const complain = (error) => say(error.message, true);
 
 const game = new Game(show, complain);
 const analyst = new Analyst(game, showOpinions, complain);
-const board = new Board((move) => game.personToMove && game.play(move), (text) => say(text, true));
+const board = new Board(
+  (move) => game.personToMove && game.play(move),
+  (text) => say(text, true),
+);
 
 let shown = {}; // menus are rebuilt only when they must be, since that closes an open one
 let wantsHint = false;
@@ -30,7 +33,7 @@ function show() {
   if (start.game !== shown.start?.game || (record && start !== shown.start)) {
     setup.showOffer(offer, record?.options ?? start.options ?? {});
   }
-  if (start !== shown.start) clearAnalysis();
+  if (start !== shown.start) clearAnalysis(offer);
   if (players !== shown.players || record !== shown.record) {
     setup.showPlayers(offer, catalogue.strengths, players, record, (next) => game.setPlayers(next));
     byId("game").value = start.game;
@@ -99,9 +102,10 @@ byId("setup").onsubmit = (event) => {
   newGame(game.start.game, setup.chosenOptions(), players);
 };
 byId("game").onchange = ({ target }) => chooseGame(target.value);
-byId("record").onchange = ({ target }) => target.value && chooseRecord(Number(target.value)).catch(complain);
+byId("record").onchange = ({ target }) =>
+  target.value && chooseRecord(Number(target.value)).catch(complain);
 byId("judge").onchange = () => {
-  clearAnalysis();
+  clearAnalysis(offerOf(game.start.game));
   show();
 };
 onGraphClick((ply) => game.goTo(ply));

@@ -6,7 +6,11 @@ const PERSON = "";
 const FIRST_STRENGTH = "club";
 
 export function showCatalogue({ games, records }) {
-  fill(byId("game"), games.map(({ name, title }) => [name, title]), games[0].name);
+  fill(
+    byId("game"),
+    games.map(({ name, title }) => [name, title]),
+    games[0].name,
+  );
   const titles = records.map((title, number) => [number, `${number + 1}. ${title}`]);
   fill(byId("record"), [["", "Choose a recorded game"], ...titles], "");
   byId("records").hidden = !records.length;
@@ -43,18 +47,30 @@ export function showPlayers(offer, strengths, players, record, onChange) {
   const rows = players.flatMap((player, side) => {
     const name = capitalised(offer.sides[side]);
     const menu = (field, label, choices, chosen) => {
-      const onchange = ({ target }) => onChange(players.with(side, { ...player, [field]: target.value }));
+      const onchange = ({ target }) =>
+        onChange(players.with(side, { ...player, [field]: target.value }));
       const select = element("select", { id: `${field}-${side}`, ariaLabel: label, onchange });
       return fill(select, choices, chosen);
     };
     const person = [PERSON, record ? `${record.names[side]} (recorded)` : "You"];
     const agents = [person, ...offer.agents.map((agent) => [agent.name, agent.name])];
-    const fixed = player.agent ? offer.agents.find((agent) => agent.name === player.agent).limit : "–";
-    const levels = Object.entries(strengths).map(([level, limit]) => [level, `${capitalised(level)}: ${limit}`]);
-    const strength = menu("strength", `${name}'s strength`, fixed ? [[player.strength, fixed]] : levels, player.strength);
+    const fixed = player.agent
+      ? offer.agents.find((agent) => agent.name === player.agent).limit
+      : "–";
+    const levels = Object.entries(strengths).map(([level, limit]) => [
+      level,
+      `${capitalised(level)}: ${limit}`,
+    ]);
+    const strength = menu(
+      "strength",
+      `${name}'s strength`,
+      fixed ? [[player.strength, fixed]] : levels,
+      player.strength,
+    );
     strength.disabled = Boolean(fixed);
+    const swatch = side === offer.dark_side ? "side dark" : "side";
     return [
-      element("span", { className: side === offer.dark_side ? "side dark" : "side" }, name),
+      element("span", { className: offer.dark_side === null ? "" : swatch }, name),
       menu("agent", `${name}'s player`, agents, player.agent),
       strength,
     ];
