@@ -9,14 +9,9 @@ import wyb
 
 CHAMPION = Path(__file__).parents[1] / "weights" / "fencemaster" / "champion.xml"
 
-# (features, size, games, depth, learning rate). One champion serves every size, so the tables
-# start on a larger board, which has more inner cells, and are finished on the default one.
-STAGES = (
-    ("standard", 5, 3_200, 2, 0.03),
-    ("patterns", 7, 4_800, 2, 0.01),
-    ("patterns", 5, 28_800, 2, 0.01),
-    ("patterns", 5, 6_400, 3, 0.003),
-)
+# (size, games). One champion serves every size, so it starts on a larger board, which has cells
+# and chains that the default one lacks, and is finished on the default one.
+STAGES = ((7, 3_200), (5, 25_600))
 
 
 def main() -> None:
@@ -27,27 +22,27 @@ def main() -> None:
     arguments = parser.parse_args()
 
     weights = None
-    for stage, (features, size, games, depth, rate) in enumerate(STAGES):
+    for stage, (size, games) in enumerate(STAGES):
         weights = learning.train(
             game=wyb.load_game("fencemaster", size=size),
-            features=features,
+            features="patterns",
             init=weights,
             games=games,
-            depth=depth,
-            learning_rate=rate,
-            table_learning_rate=2 * rate,
+            depth=2,
+            learning_rate=0.01,
+            table_learning_rate=0.03,
             seed=arguments.seed + stage,
             workers=arguments.workers,
             progress=True,
         )
-        print(f"{features}, size {size}, depth {depth}: {weights.provenance['AgainstStart']}")
+        print(f"size {size}, against its start: {weights.provenance['AgainstStart']}")
 
     assert weights is not None
     provenance = {
         "Method": "tdleaf",
         "Script": "scripts/train_fencemaster.py",
         "Seed": str(arguments.seed),
-        "Games": str(sum(games for _, _, games, _, _ in STAGES)),
+        "Games": str(sum(games for _, games in STAGES)),
     }
     replace(weights, name="champion", provenance=provenance).save(arguments.out)
 

@@ -4,7 +4,7 @@ import pytest
 
 from tests.games.fencemaster import oracle
 from tests.games.fencemaster.oracle import board_of, game_of, random_game
-from wyb.games._features import feature_sets
+from wyb.games._features import FeatureSpace, feature_sets
 
 
 class Tally(Counter):
@@ -110,7 +110,25 @@ def test_features_ignore_rotation_reflection_and_colour(name):
             assert pairs(twin, name, side) == pairs(position, name, 0)
 
 
-def test_a_lone_stone_shows_seven_patterns_of_two_kinds():
+def test_a_lone_stone_shows_a_chain_and_seven_surroundings_of_two_kinds():
     first = len(feature_sets(game_of(5))["patterns"].names)
     tally = pairs(oracle.after(5, (4, 4)), "patterns", 0)
-    assert sorted(value for index, value in tally.items() if index >= first) == [1, 6]
+    assert sorted(value for index, value in tally.items() if index >= first) == [1, 1, 6]
+
+
+def test_patterns_list_each_chain_link_and_threat_once():
+    for position, size, board, _ in samples():
+        tally = pairs(position, "patterns", 0)
+        spans = FeatureSpace(position.game, "patterns").table_slices.items()
+        totals = {name: sum(tally[at] for at in range(s.start, s.stop)) for name, s in spans}
+        links = 0
+        for colour in "WB":
+            stones = {at for at in board if board[at] == colour}
+            wins = oracle.winning_cells(size, board, colour)
+            quiet = (at for at in board if board[at] == "-" and at not in wins)
+            links += sum(arcs(at, stones) + len(oracle.sides_of(size, [at])) > 1 for at in quiet)
+        assert totals["links"] == links
+        assert totals["chains"] == len(oracle.chains(board, "W") + oracle.chains(board, "B"))
+        assert totals["around_own"] == list(board.values()).count("W")
+        found = named(position, "patterns", 0)
+        assert found["enemy_threat"] + found["enemy_double_threat"] == min(len(wins), 2)

@@ -1,12 +1,7 @@
 """Fencemaster: what a feature needs to read a position.
 
-@feature
-def stones_on_sides(state, side):
-    count = 0
-    for cell in cells(state):
-        if content(state, cell) == side and cell_side(state, cell):
-            count += 1
-    return count
+A cell is a number. Get one from `cells`, `cell_at` or `neighbour`. docs/fencemaster.md has an
+example.
 """
 
 from wyb.games.fencemaster._board import (

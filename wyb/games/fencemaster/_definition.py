@@ -1,6 +1,8 @@
 """Fencemaster, gathered under the names of the game contract."""
 
 # ruff: noqa: F401
+from __future__ import annotations
+
 from wyb.games.fencemaster._board import LARGEST_SIZE, cell_count, position_words
 from wyb.games.fencemaster._book import book_move
 from wyb.games.fencemaster._classic import CLASSIC
@@ -13,7 +15,7 @@ from wyb.games.fencemaster._notation import (
     options_of,
     parse_board,
 )
-from wyb.games.fencemaster._patterns import PATTERNS
+from wyb.games.fencemaster._patterns import patterns
 from wyb.games.fencemaster._rules import (
     generate_moves,
     hash_key,
@@ -25,7 +27,7 @@ from wyb.games.fencemaster._rules import (
 )
 from wyb.games.fencemaster._shapes import winning_shape
 from wyb.games.fencemaster._standard import STANDARD
-from wyb.kernel import Option
+from wyb.kernel import FeatureSet, Option
 
 
 def _longest_game(size: int) -> int:
@@ -38,8 +40,16 @@ MAX_MOVES = cell_count
 MAX_PLIES = _longest_game
 POSITION_WORDS = position_words
 BENCH_DEPTH = 7
-FEATURE_SETS = (STANDARD, CLASSIC, PATTERNS)
+
+
+def FEATURE_SETS(size: int) -> tuple[FeatureSet, ...]:
+    return STANDARD, CLASSIC, patterns(size)
 
 
 def OPENING_PLIES(size: int) -> int:
     return min(4, size - 1)
+
+
+def TRAINING(size: int) -> dict[str, int]:
+    """A larger board has longer games that teach more each, so fewer of them are enough."""
+    return {"games": max(640, min(4_800, 120_000 // size**2))}
