@@ -11,7 +11,7 @@ from learning._errors import Diverged
 from learning._folder import RunFolder
 from learning._learner import Divergence
 from learning._plan import Plan, make_plan
-from wyb._arena.executor import Executor, make_executor
+from wyb._arena.executor import ClusterError, Executor, make_executor
 from wyb._arena.result import MatchResult
 from wyb._errors import SettingError, whole_number
 from wyb._files import PathLike, check_writable
@@ -99,7 +99,7 @@ class _Run:
                 loop.run(self.executor, show)
             weights = self.labelled(learner.weights(), learner.games)
             matches = self.closing_matches(weights)
-        except KeyboardInterrupt:
+        except (KeyboardInterrupt, ClusterError):
             loop.save()
             self.describe("interrupted")
             kept = self.keep_untested(self.labelled(learner.weights(), learner.games))

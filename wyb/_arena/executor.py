@@ -1,5 +1,6 @@
 """Running games in parallel. Results come back in order, so they never depend on the workers."""
 
+import importlib.util
 import itertools
 import os
 from abc import ABC, abstractmethod
@@ -10,7 +11,7 @@ from typing import Self, TypeVar
 
 import numpy as np
 
-from wyb._errors import whole_number
+from wyb._errors import SettingError, whole_number
 from wyb._native.memory import words
 from wyb._native.stopping import obeying
 
@@ -22,9 +23,11 @@ MAX_WORKERS = 1024
 _QUEUED_PER_WORKER = 8
 
 
-class Executor(ABC):
-    workers: int
+class ClusterError(SettingError):
+    """The cluster failed or cannot be used. The run itself is sound, and can be resumed."""
 
+
+class Executor(ABC):
     @abstractmethod
     def map(
         self, function: Callable[[Shared, Item], Result], shared: Shared, items: Iterable[Item]
@@ -93,6 +96,17 @@ def usable_cores() -> int:
 
 
 def make_executor(workers: int | None = None, scheduler: str | None = None) -> Executor:
-    return Threads(
-        usable_cores() if workers is None else whole_number("workers", workers, 1, MAX_WORKERS)
-    )
+    """With a scheduler, its workers decide how many games run at once."""
+    count = usable_cores() if workers is None else whole_number("workers", workers, 1, MAX_WORKERS)
+    if scheduler is None:
+        return Threads(count)
+    if not isinstance(scheduler, str) or not scheduler.strip():
+        raise SettingError(f"scheduler must be an address, as tcp://HOST:PORT, not {scheduler!r}")
+    if importlib.util.find_spec("distributed") is None:
+        raise SettingError(
+            "--scheduler needs Dask: install wyb with its `cluster` extra, "
+            "or run `pip install distributed`"
+        )
+    from wyb._arena.cluster import Cluster
+
+    return Cluster(scheduler.strip())

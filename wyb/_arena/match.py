@@ -7,7 +7,7 @@ from contextlib import closing, contextmanager
 from wyb._agents.agent import Agent
 from wyb._agents.spec import AgentSpec, make_agent
 from wyb._arena.event import Event
-from wyb._arena.executor import Executor, make_executor
+from wyb._arena.executor import ClusterError, Executor, make_executor
 from wyb._arena.openings import Opening
 from wyb._arena.openings_file import read_openings
 from wyb._arena.playing import play_pair
@@ -93,7 +93,7 @@ def pairs_for(games: int) -> int:
 def reporting_interruption(so_far: Callable[[], object], record: PathLike | None) -> Iterator[None]:
     try:
         yield
-    except KeyboardInterrupt:
+    except (KeyboardInterrupt, ClusterError):
         remedy = f"\nThe games are in {record}; add --resume to go on." if record else ""
         logging.getLogger("wyb").info("Interrupted. So far:\n%s%s", so_far(), remedy)
         raise

@@ -10,7 +10,7 @@ from pathlib import Path
 from wyb._agents.agent import Agent
 from wyb._agents.spec import AgentSpec, make_agent
 from wyb._arena.event import Event
-from wyb._arena.executor import make_executor
+from wyb._arena.executor import ClusterError, make_executor
 from wyb._arena.match import DEFAULT_LIMIT, game_of, pairs_for, reporting_interruption
 from wyb._arena.openings_file import read_openings
 from wyb._arena.standings import TournamentResult, standings
@@ -86,7 +86,7 @@ def tournament(
         try:
             with reporting_interruption(lambda: _result(event), record):
                 event.play(executor, record, resume, on_progress)
-        except KeyboardInterrupt:
+        except (KeyboardInterrupt, ClusterError):
             summary.close()
             raise
     summary.close()

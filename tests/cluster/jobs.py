@@ -1,0 +1,29 @@
+"""Work for the workers, which import it by name."""
+
+import os
+import time
+from pathlib import Path
+
+from wyb import UserCodeError
+from wyb._native.stopping import raise_if_stopped
+
+
+def look_up(table, index):
+    time.sleep(0.01)
+    return table[index], os.getpid()
+
+
+def fail_at(bad, item):
+    if item == bad:
+        raise UserCodeError(f"my.py, line 3: item {item}")
+    return 1 // (item + 1)
+
+
+def run_until_stopped(folder, item):
+    try:
+        while item:
+            Path(folder, "started").touch()
+            raise_if_stopped()
+            time.sleep(0.01)
+    finally:
+        Path(folder, f"ended {item}").touch()

@@ -1,0 +1,154 @@
+"""Running games on a Dask cluster, in batches long enough to hide the cost of scheduling them."""
+
+import itertools
+import logging
+import pickle
+import queue
+import time
+from collections import Counter, deque
+from collections.abc import Callable, Generator, Iterable, Iterator
+from dataclasses import dataclass
+from typing import Any
+
+from distributed import Future
+
+from wyb._arena.cluster_link import SECONDS_BETWEEN_ROLL_CALLS, Link
+from wyb._arena.cluster_worker import Report, pack
+from wyb._arena.executor import Executor, Item, Result, Shared
+from wyb._native.stopping import Stopped
+
+_BATCH_SECONDS = 0.5
+_LARGEST_BATCH = 4096
+_FASTEST_GROWTH = 4  # a few quick items say little about the rest
+_RUNNING_PER_THREAD = 2  # one to work on, and the next at hand
+_UNREAD_PER_THREAD = 8  # how far the others may get ahead of a slow batch
+_SHORT_MAP_SECONDS = 0.25
+_SHORT_MAPS_WORTH_A_HINT = 50
+
+
+class Cluster(Executor):
+    def __init__(self, address: str) -> None:
+        self._link = Link(address)
+        self._sizes: dict[Callable[..., Any], _BatchSize] = {}
+        self._short_maps = 0
+        try:
+            self._link.call_roll()
+        except BaseException:
+            self.close()
+            raise
+
+    def map(
+        self, function: Callable[[Shared, Item], Result], shared: Shared, items: Iterable[Item]
+    ) -> Generator[Result, None, None]:
+        began, size = time.monotonic(), self._sizes.setdefault(function, _BatchSize())
+        flight = _Flight(self._link, pack((function, shared)), size)
+        try:
+            for report in flight.reports(self._batches(iter(items), size)):
+                yield from report.results
+                if report.mistake:
+                    raise report.mistake
+        finally:
+            flight.abandon()
+        if time.monotonic() - began < _SHORT_MAP_SECONDS:
+            self._short_maps += 1
+            if self._short_maps == _SHORT_MAPS_WORTH_A_HINT:
+                logging.getLogger("wyb").info(
+                    "Steps this short keep the cluster waiting; a larger --games-per-step helps"
+                )
+
+    def close(self) -> None:
+        self._link.close()
+
+    def _batches(self, items: Iterator[Item], size: "_BatchSize") -> Iterator[list[Item]]:
+        """A round of one batch for each thread at a time, so that the last items are shared too."""
+        while True:
+            threads = sum(self._link.threads.values())
+            taken = list(itertools.islice(items, threads * size.items))
+            if not taken:
+                return
+            parts = min(threads, len(taken))
+            for part in range(parts):
+                yield taken[len(taken) * part // parts : len(taken) * (part + 1) // parts]
+
+
+class _BatchSize:
+    """How many items of one function take about _BATCH_SECONDS."""
+
+    def __init__(self) -> None:
+        self.items = 1
+
+    def adjust_to(self, report: Report) -> None:
+        fitting = int(_BATCH_SECONDS * len(report.results) / max(report.seconds, 1e-9))
+        tried = max(self.items, _FASTEST_GROWTH * len(report.results))
+        self.items = max(1, min(fitting, tried, _LARGEST_BATCH))
+
+
+@dataclass
+class _Batch:
+    items: bytes
+    worker: str = ""
+    report: Report | None = None
+
+
+class _Flight:
+    """The batches of one map. However often Dask has to run one, its report is read once."""
+
+    def __init__(self, link: Link, work: bytes, size: _BatchSize) -> None:
+        self._link, self._size = link, size
+        self._work = link.share(work)
+        self._running: dict[Future, _Batch] = {}
+        self._load: Counter[str] = Counter()  # running batches, by worker
+        self._done: queue.SimpleQueue[Future] = queue.SimpleQueue()
+
+    def reports(self, batches: Iterator[list[Any]]) -> Iterator[Report]:
+        unread: deque[_Batch] = deque()
+        while True:
+            self._link.call_roll()
+            threads = sum(self._link.threads.values())
+            room = min(
+                _RUNNING_PER_THREAD * threads - len(self._running),
+                _UNREAD_PER_THREAD * threads - len(unread),
+            )
+            for items in itertools.islice(batches, max(room, 0)):
+                unread.append(_Batch(pack(items)))
+                self._start(unread[-1])
+            if not unread:
+                return
+            if report := unread[0].report:
+                unread.popleft()
+                yield report
+            else:
+                self._collect()
+
+    def abandon(self) -> None:
+        for future in [*self._running, self._work]:
+            if isinstance(future, Future):
+                future.release()
+
+    def _start(self, batch: _Batch) -> None:
+        """Left to itself, Dask would heap the batches on the worker that holds the shared part."""
+        threads = self._link.threads
+        batch.worker = min(threads, key=lambda worker: self._load[worker] / threads[worker])
+        future = self._link.start(self._work, batch.items, batch.worker)
+        self._running[future] = batch
+        self._load[batch.worker] += 1
+        future.add_done_callback(self._done.put)
+
+    def _collect(self) -> None:
+        try:
+            future = self._done.get(timeout=SECONDS_BETWEEN_ROLL_CALLS)
+        except queue.Empty:
+            return
+        batch = self._running[future]
+        try:
+            parcel = self._link.fetch(future)
+        except Stopped:  # its worker was closing
+            parcel = None
+        del self._running[future]
+        self._load[batch.worker] -= 1
+        future.release()
+        if parcel is None:
+            self._start(batch)
+        else:
+            batch.report = pickle.loads(parcel)
+            self._size.adjust_to(batch.report)
