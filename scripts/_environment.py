@@ -1,6 +1,7 @@
 """Sets up the project's virtual environment from the pinned versions, if it needs it."""
 
-import fcntl
+from __future__ import annotations
+
 import hashlib
 import os
 import subprocess
@@ -17,6 +18,10 @@ PYTHON = ENVIRONMENT / "bin" / "python"
 def set_up(requirements: str) -> None:
     if sys.version_info < (3, 11):  # noqa: UP036 (this runs on whatever Python the user has)
         sys.exit(f"wyb needs Python 3.11 or later, and this is {sys.version.split()[0]}")
+    if os.name != "posix":
+        sys.exit("wyb needs Linux or macOS; on Windows, run it in WSL (`wsl --install`)")
+    import fcntl
+
     inputs = [ROOT / "pyproject.toml", *sorted((ROOT / "scripts").glob("requirements*.txt"))]
     wanted = hashlib.sha256(b"".join([bytes(ROOT), *map(Path.read_bytes, inputs)])).hexdigest()
     stamp = ENVIRONMENT / f"{requirements}.installed"

@@ -1,13 +1,11 @@
 """The way in: `compile_kernel`."""
 
 import threading
-import time
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass
 from types import SimpleNamespace
 from typing import Any
 
-from wyb._errors import SettingError
 from wyb._native.explaining import explained, refuse_recursion
 from wyb._native.graph import Node, trace
 from wyb._native.memory import Struct
@@ -37,8 +35,6 @@ def compile_kernel(
     `substitutes` maps placeholders that the code names (a function, a module or an annotation) to
     what they stand for this time. `label` tells the user what is being compiled.
     """
-    if not hasattr(time, "clock_gettime"):
-        raise SettingError("the compiled engine needs Linux or macOS; on Windows, run it in WSL")
     with _lock:
         node = trace(function, substitutes or {})
         if node.fingerprint not in _kernels:

@@ -1,0 +1,34 @@
+"""Windows cannot be run here, so these take away what it lacks."""
+
+import subprocess
+import sys
+
+import pytest
+
+from tests.support import ROOT
+
+AS_WINDOWS = """
+import asyncio, os, pathlib, runpy, sys, time, venv
+del time.clock_gettime
+sys.modules["fcntl"] = sys.modules["resource"] = None
+"""
+
+
+def run_as_windows(code, folder, *arguments):
+    code = f"{AS_WINDOWS}\nsys.path[:0] = [{str(ROOT)!r}, {str(ROOT / 'scripts')!r}]\n{code}"
+    command = [sys.executable, "-c", code, *arguments]
+    return subprocess.run(command, cwd=folder, capture_output=True, text=True)
+
+
+@pytest.mark.parametrize("command", ["train", "match classic random", "tournament classic random"])
+def test_commands_point_to_wsl(command, tmp_path):
+    done = run_as_windows("from wyb._cli import main; main()", tmp_path, *command.split())
+    assert done.returncode == 2
+    assert "WSL" in done.stderr and "Traceback" not in done.stderr
+
+
+def test_the_scripts_point_to_wsl(tmp_path):
+    code = "import _environment; os.name = 'nt'; _environment.set_up('requirements.txt')"
+    done = run_as_windows(code, tmp_path)
+    assert done.returncode == 1
+    assert "WSL" in done.stderr and "Traceback" not in done.stderr
