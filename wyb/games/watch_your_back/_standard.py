@@ -57,7 +57,6 @@ FEATURES = (
     "tempo",
     "black_to_move",
     "pieces",
-    "lead_share",
     "centre",
     "centre_late",
     "whole_centre",
@@ -129,7 +128,6 @@ def write_standard(state: State, side: int, out: Features) -> None:
         enemy_reach = ZONES[1 - side]
     else:
         enemy_reach = enemy_steps | _jumps(enemy)
-    lead = own_count - enemy_count
     own_secure, enemy_secure = _secure(own), _secure(enemy)
     own_attacks = _attack_squares(own, enemy, shrinks) & free
     enemy_attacks = _attack_squares(enemy, own, shrinks) & free
@@ -137,26 +135,25 @@ def write_standard(state: State, side: int, out: Features) -> None:
 
     out.add(first + 0, 1)
     out.add(first + 1, side)
-    out.add(first + 2, lead)
-    out.add(first + 3, 4 * lead / (own_count + enemy_count + 1))
-    out.add(first + 4, own_centre - enemy_centre)
-    out.add(first + 5, progress * (own_centre - enemy_centre))
-    out.add(first + 6, (own_centre >> 2) - (enemy_centre >> 2))
-    out.add(first + 7, min(own_centre, 1) - min(enemy_centre, 1))
-    out.add(first + 8, _lead(own_secure, enemy_secure, CENTRE))
-    out.add(first + 9, _lead(own, enemy, _INNER_RING))
-    out.add(first + 10, _lead(own, enemy, CORNERS[2]))
-    out.add(first + 11, _lead(own, enemy, _MIDDLE_RING))
-    out.add(first + 12, _lead(own, enemy, beside_corners(shrinks)))
-    out.add(first + 13, progress * _lead(own, enemy, ~LIVE[min(shrinks + 1, 2)]))
-    out.add(first + 14, popcount(own_steps) - popcount(enemy_steps))
-    out.add(first + 15, _lead(own_steps, enemy_steps, CENTRE))
-    out.add(first + 16, _side_by_side(own) - _side_by_side(enemy))
-    out.add(first + 17, _diagonal_pairs(own) - _diagonal_pairs(enemy))
-    out.add(first + 18, popcount(own_secure) - popcount(enemy_secure))
-    out.add(first + 19, popcount(enemy_attacks) - popcount(own_attacks))
-    out.add(first + 20, enemy_captures)
-    out.add(first + 21, 1 if enemy_captures > 1 else 0)
+    out.add(first + 2, own_count - enemy_count)
+    out.add(first + 3, own_centre - enemy_centre)
+    out.add(first + 4, progress * (own_centre - enemy_centre))
+    out.add(first + 5, (own_centre >> 2) - (enemy_centre >> 2))
+    out.add(first + 6, min(own_centre, 1) - min(enemy_centre, 1))
+    out.add(first + 7, _lead(own_secure, enemy_secure, CENTRE))
+    out.add(first + 8, _lead(own, enemy, _INNER_RING))
+    out.add(first + 9, _lead(own, enemy, CORNERS[2]))
+    out.add(first + 10, _lead(own, enemy, _MIDDLE_RING))
+    out.add(first + 11, _lead(own, enemy, beside_corners(shrinks)))
+    out.add(first + 12, progress * _lead(own, enemy, ~LIVE[min(shrinks + 1, 2)]))
+    out.add(first + 13, popcount(own_steps) - popcount(enemy_steps))
+    out.add(first + 14, _lead(own_steps, enemy_steps, CENTRE))
+    out.add(first + 15, _side_by_side(own) - _side_by_side(enemy))
+    out.add(first + 16, _diagonal_pairs(own) - _diagonal_pairs(enemy))
+    out.add(first + 17, popcount(own_secure) - popcount(enemy_secure))
+    out.add(first + 18, popcount(enemy_attacks) - popcount(own_attacks))
+    out.add(first + 19, enemy_captures)
+    out.add(first + 20, 1 if enemy_captures > 1 else 0)
 
 
 STANDARD = FeatureSet(
