@@ -1,0 +1,156 @@
+"""Install wyb as a user would, away from this checkout, and use it.
+
+    python scripts/check_install.py [wheel] [sdist] [git]
+
+Each form gets a new, read-only environment and an empty compile cache. The dependencies are
+borrowed from the environment that runs this script, so nothing is downloaded. `git` installs the
+last commit.
+"""
+
+import argparse
+import json
+import os
+import re
+import stat
+import subprocess
+import sys
+import sysconfig
+import tempfile
+import time
+import urllib.request
+import venv
+from collections.abc import Iterator
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager
+from pathlib import Path
+
+ROOT = Path(__file__).resolve().parents[1]
+FORMS = ("wheel", "sdist", "git")
+PLACES = {"wyb": "wyb", "learning": "learning", "weights": "wyb/_shipped"}
+TRAIN = "train --features classic --games 64 --depth 1 --test-games 4 --workers 1"
+FIRST_MOVE = (
+    "import sys; sys.path[:0] = ['.']; import agent; print(agent.Player('white').action(0))"
+)
+
+
+def require(condition: object, complaint: str) -> None:
+    if not condition:
+        sys.exit(f"The installation is faulty: {complaint}")
+
+
+class Installation:
+    def __init__(self, folder: Path) -> None:
+        self.home, self.prefix = folder / "home", folder / "environment"
+        self.home.mkdir()
+        venv.create(self.prefix, symlinks=True)
+        self.packages = Path(sysconfig.get_path("purelib", "venv", {"base": str(self.prefix)}))
+        # Python reads no .pth files in a folder added this way, so no editable install leaks in.
+        (self.packages / "borrowed.pth").write_text(sysconfig.get_path("purelib"))
+        search_path = os.pathsep.join([str(self.prefix / "bin"), os.environ["PATH"]])
+        self.variables = {"HOME": str(self.home), "PATH": search_path}
+
+    def run(self, *command: str) -> subprocess.CompletedProcess[str]:
+        done = subprocess.run(
+            command, cwd=self.home, env=self.variables, capture_output=True, text=True
+        )
+        require(done.returncode == 0, f"{' '.join(command)} failed:\n{done.stdout}{done.stderr}")
+        return done
+
+    def wyb(self, arguments: str) -> subprocess.CompletedProcess[str]:
+        return self.run(str(self.prefix / "bin" / "wyb"), *arguments.split())
+
+    def install(self, form: str) -> None:
+        if form == "git":
+            commit = self.run("git", "-C", str(ROOT), "rev-parse", "HEAD").stdout.strip()
+            source = f"git+{ROOT.as_uri()}@{commit}"
+        else:
+            self.run(sys.executable, "-m", "build", "-n", f"--{form}", "-o", "dist", str(ROOT))
+            (source,) = map(str, (self.home / "dist").iterdir())
+        offline = ["--no-index", "--no-deps", "--no-build-isolation", "--ignore-installed"]
+        self.run("python", "-m", "pip", "install", *offline, source)
+
+    @contextmanager
+    def read_only(self) -> Iterator[None]:
+        """Root ignores permissions, so this also looks for changes afterwards."""
+
+        def stamps() -> set[tuple[Path, int]]:
+            return {(path, path.lstat().st_mtime_ns) for path in self.prefix.rglob("*")}
+
+        for path in [self.prefix, *self.prefix.rglob("*")]:
+            if not path.is_symlink():
+                path.chmod(path.stat().st_mode & ~(stat.S_IWUSR | stat.S_IWGRP | stat.S_IWOTH))
+        before = stamps()
+        yield
+        changed = sorted({str(path) for path, _ in before ^ stamps()})
+        require(not changed, f"it wrote to its own folder: {changed[:5]}")
+
+
+def check_files(new: Installation) -> None:
+    tracked = new.run("git", "-C", str(ROOT), "ls-files", *PLACES).stdout.splitlines()
+    for top, _, rest in (name.partition("/") for name in tracked):
+        require((new.packages / PLACES[top] / rest).is_file(), f"{top}/{rest} is missing")
+    code = "import learning, wyb; print(learning.__file__); print(wyb.__file__)"
+    for file in new.run("python", "-c", code).stdout.splitlines():
+        require(Path(file).is_relative_to(new.packages), f"it imports {file}")
+    for folder in (ROOT / "weights").iterdir():
+        shown = new.wyb(f"weights show classic --game {folder.name} --json").stdout
+        require(json.loads(shown)["weights"], f"{folder.name} has no weights")
+
+
+def check_training(new: Installation) -> None:
+    """Two first runs at once fill the compile cache, and a third must run from it alone."""
+    with ThreadPoolExecutor() as pool:
+        first = list(pool.map(new.wyb, [f"{TRAIN} --out {name}.xml" for name in "ab"]))
+    require(all("Compiling" in each.stderr for each in first), "the cache was not empty")
+    require("Compiling" not in new.wyb(f"{TRAIN} --out c.xml").stderr, "the cache was not used")
+    results = {(new.home / f"{name}.xml").read_bytes() for name in "abc"}
+    require(len(results) == 1, "equal runs gave different weights")
+
+
+def check_match(new: Installation) -> None:
+    result = json.loads(new.wyb("match a.xml classic,book=on --games 4 --depth 1 --json").stdout)
+    require(result["wins"] + result["draws"] + result["losses"] == 4, f"the match gave {result}")
+
+
+def check_export(new: Installation) -> None:
+    require(json.loads(new.wyb("export champion --out agent --json").stdout)["book"], "no book")
+    move = new.run("python", "-I", "-S", "-c", FIRST_MOVE).stdout
+    require(re.fullmatch(r"\(\d, \d\)\n", move), f"the exported agent played {move}")
+
+
+def check_server(new: Installation) -> None:
+    fetch = urllib.request.build_opener(urllib.request.ProxyHandler({})).open
+    command = [str(new.prefix / "bin" / "wyb"), "serve", "--port", "0"]
+    with subprocess.Popen(
+        command, cwd=new.home, env=new.variables, stdout=subprocess.PIPE, text=True
+    ) as server:
+        try:
+            assert server.stdout
+            url = re.search(r"http://\S+", server.stdout.readline())
+            assert url, "the server did not start"
+            pages = {"": b"<html", "static/main.js": b"import", "api/catalogue": b"champion"}
+            for page, expected in pages.items():
+                require(expected in fetch(url[0] + page, timeout=60).read(), f"/{page} is wrong")
+        finally:
+            server.terminate()
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
+    parser.add_argument("forms", nargs="*", metavar="FORM", help="wheel (default), sdist or git")
+    forms = parser.parse_args().forms or ["wheel"]
+    if not set(forms) <= set(FORMS):
+        parser.error(f"choose from {', '.join(FORMS)}")
+    for form in forms:
+        began = time.monotonic()
+        with tempfile.TemporaryDirectory(prefix="wyb-install-") as folder:
+            new = Installation(Path(folder).resolve())
+            new.install(form)
+            with new.read_only():
+                for check in (check_files, check_training, check_match, check_export, check_server):
+                    check(new)
+        print(f"{form}: train, match, export and serve work ({time.monotonic() - began:.0f} s)")
+
+
+if __name__ == "__main__":
+    main()
