@@ -66,7 +66,8 @@ def free_weights(start: Weights, freeze: Sequence[str]) -> np.ndarray:
                 f"nothing to freeze is named {pattern!r}: {choices(pattern, places)}"
             )
     if not free.any():
-        cause = "every weight is frozen" if free.size else f"{start.game.name} has no features"
+        no_features = f"{start.game.name} has no features; mark some functions with @feature"
+        cause = "every weight is frozen" if free.size else no_features
         raise SettingError(f"there is nothing to learn: {cause}")
     return free
 

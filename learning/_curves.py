@@ -11,7 +11,7 @@ from wyb._errors import SettingError
 from wyb._files import write_atomically
 
 Point = dict[str, Any]
-"""games, seconds, loss, elo, elo_error and weights. A value that was not measured is None."""
+"""A line of metrics.jsonl: see docs/training.md. A value that was not measured is None."""
 
 
 class Curves:
@@ -29,7 +29,11 @@ class Curves:
             self.add(point)
 
     def add(self, point: Point) -> None:
-        scalars = {f"loss/{self._loss_name}": point["loss"], "elo/against_start": point["elo"]}
+        scalars = {
+            f"loss/{self._loss_name}": point["loss"],
+            "elo/against_start": point["elo"],
+            "elo/against_classic": point.get("classic_elo"),
+        }
         scalars |= {f"weights/{name}": value for name, value in point["weights"].items()}
         # One event for all the curves: `add_scalar` would write one for each.
         values = [

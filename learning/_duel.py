@@ -21,6 +21,7 @@ _POOL_PAIRS = 64
 
 @dataclass(frozen=True)
 class DuelSettings(EvolutionSettings):
+    sigma: float = 0.3
     games_per_step: int = 32
 
 
@@ -29,15 +30,18 @@ class Duel(Evolution):
 
     def __init__(self, inputs: Inputs, settings: DuelSettings) -> None:
         super().__init__(inputs, settings)
-        self._trial = 0
+        self._mutation, self._direction, self._may_reverse = 0, 1, True
         self._pentanomial = np.zeros(5, np.int64)
         self._won_duel = False
 
     def _challenger(self) -> np.ndarray:
-        """If a mutation hurts, its opposite may well help, so each is tried both ways."""
-        number, reverse = divmod(self._trial, 2)
-        mutation = self.settings.sigma * self.random("mutation", number).normal(size=len(self.best))
-        return self.best - mutation if reverse else self.best + mutation
+        """A few features change, alike for both colours: changing them all nearly always hurts."""
+        random = self.random("mutation", self._mutation)
+        features = np.flatnonzero(self._free.any(axis=0))
+        count = min(len(features), random.geometric(1 / max(1.5, len(features) / 16)))
+        offsets = np.zeros(self._free.shape)
+        offsets[:, random.choice(features, count, replace=False)] = random.normal(size=count)
+        return self.best + self._direction * self.settings.sigma * offsets[self._free]
 
     def play(self, executor: Executor, games_left: int) -> np.ndarray:
         if self._won_duel:
@@ -57,25 +61,32 @@ class Duel(Evolution):
             if promoted:
                 self.best = self._challenger()
                 self.add_to_pool(self.best)
-            self._next_trial(new_mutation=True)
+            self._next_trial(bool(promoted))
         else:
             self._pentanomial += np.bincount(experience[0], minlength=5)
             pairs = self._pentanomial.sum()
             verdict = _TEST.verdict(_TEST.llr(self._pentanomial.tolist()))
             self._won_duel = verdict == "H1" and pairs >= _FEWEST_PAIRS
             if verdict == "H0" or (pairs >= _MOST_PAIRS and not self._won_duel):
-                self._next_trial(new_mutation=False)
+                self._next_trial(promoted=False)
         return self.end_step(experience)
 
-    def _next_trial(self, new_mutation: bool) -> None:
-        self._trial = self._trial // 2 * 2 + 2 if new_mutation else self._trial + 1
+    def _next_trial(self, promoted: bool) -> None:
+        """A mutation that helped is tried again. One that never has is tried in reverse."""
+        if promoted:
+            self._may_reverse = False
+        elif self._may_reverse:
+            self._direction, self._may_reverse = -1, False
+        else:
+            self._mutation, self._direction, self._may_reverse = self._mutation + 1, 1, True
         self._pentanomial, self._won_duel = np.zeros(5, np.int64), False
 
     def state(self) -> State:
-        trial = np.array([self._trial, self._won_duel, *self._pentanomial], np.int64)
-        return super().state() | {"trial": trial}
+        trial = np.array([self._mutation, self._direction, self._may_reverse, self._won_duel])
+        return super().state() | {"trial": trial, "pentanomial": self._pentanomial}
 
     def restore(self, state: State) -> None:
         super().restore(state)
-        self._trial, self._won_duel = int(state["trial"][0]), bool(state["trial"][1])
-        self._pentanomial = state["trial"][2:].copy()
+        self._mutation, self._direction, *flags = state["trial"].tolist()
+        self._may_reverse, self._won_duel = map(bool, flags)
+        self._pentanomial = state["pentanomial"]

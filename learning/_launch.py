@@ -18,7 +18,6 @@ from wyb._files import PathLike, check_writable
 from wyb._progress import progress_bar
 from wyb._search.settings import Limit
 from wyb._seeds import derive_seed
-from wyb._weights.shipped import shipped_weights
 from wyb._weights.weights import Weights
 
 _log = logging.getLogger("wyb")
@@ -116,14 +115,12 @@ class _Run:
         return self.finish(weights, matches, learner.games, loop.seconds)
 
     def closing_matches(self, weights: Weights) -> list[MatchResult]:
-        from learning._loop import compare
+        from learning._loop import compare, rivals_of
 
         games, limit = self.conduct.test_games, Limit(depth=self.conduct.test_depth)
         if games == 0:
             return []
-        rivals = [self.start]
-        if "classic" in shipped_weights(weights.game):
-            rivals.append(Weights.load("classic", weights.game))
+        rivals = rivals_of(self.start)
         _log.info("Testing the result on fresh openings")
         seed = derive_seed(self.plan.settings.seed, "closing match")
         return [compare(weights, rival, games, limit, seed, self.executor) for rival in rivals]

@@ -19,11 +19,12 @@ from wyb._arena.result import MatchResult
 from wyb._progress import Show
 from wyb._search.settings import Limit
 from wyb._seeds import derive_seed
+from wyb._weights.shipped import shipped_weights
 from wyb._weights.weights import Weights
 
 _POINTS = 50
 _POINTS_PER_RATING = 5
-_GAMES_PER_RATED_PAIR = 32  # so rating games add a sixteenth to the run
+_GAMES_PER_RATED_PAIR = 48  # so each rival adds about 4% to the run
 _SAVING_SHARE = 0.02  # of the run's time
 
 
@@ -34,6 +35,12 @@ def compare(
     first, second = (SearchAgent(each.name, each.game, each, limit) for each in (weights, other))
     openings = itertools.islice(dealt_openings(weights.game, seed), (games + 1) // 2)
     return play_match((first, second), openings, seed, executor)
+
+
+def rivals_of(start: Weights) -> list[Weights]:
+    """What a run is measured against: its start, then the game's hand-tuned weights, if any."""
+    has_classic = "classic" in shipped_weights(start.game)
+    return [start, Weights.load("classic", start.game)] if has_classic else [start]
 
 
 @dataclass
@@ -72,7 +79,7 @@ class Loop:
         with ExitStack() as stack:
             curves = None
             if self._folder:
-                record.points = record.points or [self._point(self._start, rating=None)]
+                record.points = record.points or [self._point(self._start, [])]
                 curves = Curves(self._folder.path, learner.loss_name, record.points)
                 stack.enter_context(closing(curves))
             began = time.monotonic() - record.seconds
@@ -104,36 +111,37 @@ class Loop:
         by_time = self._record.seconds / self._settings.time if self._settings.time else 0.0
         return min(1.0, max(self._learner.games / self._budget, by_time, self._learner.finished))
 
-    def _mark(self, executor: Executor, curves: Curves | None) -> str | None:
-        """Add a point to the curves. Returns a note if the point has a new rating."""
+    def _mark(self, executor: Executor, curves: Curves | None) -> str:
+        """Add a point to the curves. Returns a note on its ratings, if it has any."""
         record, games = self._record, self._learner.games
-        marks, rating = int(self._progress() * _POINTS), None
-        weights = self._learner.weights()
+        marks, weights = int(self._progress() * _POINTS), self._learner.weights()
+        ratings = []
         if curves and marks // _POINTS_PER_RATING > record.marks // _POINTS_PER_RATING:
             pairs = min(max((games - record.rated_at) // _GAMES_PER_RATED_PAIR, 5), 200)
             seed = derive_seed(self._settings.seed, "rating", marks)
-            rating = compare(weights, self._start, 2 * pairs, Limit(depth=2), seed, executor)
+            for rival in rivals_of(self._start):
+                ratings.append(compare(weights, rival, 2 * pairs, Limit(depth=2), seed, executor))
         with uninterrupted():
             if curves and games > record.points[-1]["games"]:
-                record.points.append(self._point(weights, rating))
+                record.points.append(self._point(weights, ratings))
                 curves.add(record.points[-1])
             record.marks, record.losses = marks, []
-            record.rated_at = games if rating else record.rated_at
-        return f", {rating.score:.0%} against the start" if rating else None
+            record.rated_at = games if ratings else record.rated_at
+        return "".join(f", {each.score:.0%} against {each.second}" for each in ratings)
 
-    def _point(self, weights: Weights, rating: MatchResult | None) -> Point:
+    def _point(self, weights: Weights, ratings: list[MatchResult]) -> Point:
         losses = self._record.losses
-        elo = rating and rating.elo
-        if rating and elo is None:  # all wins or all losses: plot the bound
-            elo = next((bound for bound in rating.elo_interval if bound is not None), None)
-        return {
+        point = {
             "games": self._learner.games,
             "seconds": self._record.seconds,
             "loss": sum(losses) / len(losses) if losses else None,
-            "elo": elo if self._learner.games else 0.0,
-            "elo_error": (rating and rating.elo_error) if self._learner.games else 0.0,
+            **dict.fromkeys(("elo", "elo_error"), None if self._learner.games else 0.0),
+            **dict.fromkeys(("classic_elo", "classic_elo_error")),
             "weights": weights.values,
         }
+        for key, rating in zip(("elo", "classic_elo"), ratings, strict=False):
+            point[key], point[f"{key}_error"] = rating._elo_or_bound, rating.elo_error
+        return point
 
 
 @contextmanager

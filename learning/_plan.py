@@ -60,6 +60,9 @@ def make_plan(
         _refuse_changes(folder, {"method": earlier.get("method")}, {"method": method})
 
     game, features, init = (given.pop(name, None) for name in ("game", "features", "init"))
+    if folder and earlier and (feature_set := read_features(features)[0]):
+        before = {"features": str(earlier.get("features")).partition("+")[0]}
+        _refuse_changes(folder, before, {"features": feature_set})
     if game is None and given.get("records"):
         game = read_record(given["records"][0]).game
     start = _starting_weights(

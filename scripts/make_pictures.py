@@ -44,10 +44,8 @@ def learning_curve(run: Path) -> bytes:
     for point in (points[at] for at in RATED_POINTS):
         weights = wyb.Weights.create({name: value or 0 for name, value in point.weights.items()})
         result = wyb.match(weights, "classic", games=GAMES_A_POINT, depth=2, seed=point.games)
-        bound = next((each for each in result.elo_interval if each is not None), None)
-        elo = bound if result.elo is None else result.elo
         # Seconds depend on the machine, so they are left out.
-        update = {"elo": elo, "elo_error": result.elo_error, "seconds": 0}
+        update = {"elo": result._elo_or_bound, "elo_error": result.elo_error, "seconds": 0}
         rated.append(point.model_copy(update=update))
     figure, image = elo_curve(rated, "the hand-tuned weights"), io.BytesIO()
     figure.axes[0].set_xlabel("Games of self-play, from zero weights")

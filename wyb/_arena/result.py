@@ -105,6 +105,12 @@ class MatchResult:
         return sum(count > 0 for count in self._fresh_pentanomial or self.pentanomial) > 1
 
     @property
+    def _elo_or_bound(self) -> float:
+        """For a plot, where a sweep can only be shown by its bound."""
+        known = (self.elo, *self.elo_interval, 0.0)
+        return next(value for value in known if value is not None)
+
+    @property
     def _elo_text(self) -> str:
         if self.elo is not None and self.elo_error is not None:
             return f"{self.elo:+.0f} ± {self.elo_error:.0f} Elo"

@@ -53,13 +53,16 @@ class _Reader:
         space = self.space(parameters, self.game(parameters, game, exact_size), offered)
         count = self.child(parameters, "NumWeights", required=True)
         declared = self.whole(count, count.text, "NumWeights")
-        if declared != len(space.names):
+        # A game file may have gained features since the weights were saved. Those start at zero.
+        if not (declared == len(space.names) or (space._built_in and declared < len(space.names))):
             self.fail(
                 count,
                 f"the file has {declared} weights, but the {space} features of "
                 f"{space.game.name} need {len(space.names)}",
             )
-        vectors = np.stack([self.vector(block, space) for block in self.blocks(root, space.game)])
+        vectors = np.stack(
+            [self.vector(block, space, declared) for block in self.blocks(root, space.game)]
+        )
         name = (parameters.findtext("Name") or "").strip() or Path(self.path).stem
         provenance = self.child(root, "Provenance")
         history = {} if provenance is None else dict(provenance.attrib)
@@ -155,7 +158,7 @@ class _Reader:
             )
         return [blocks[colours.index(side)] for side in sides]
 
-    def vector(self, block: Element, space: FeatureSpace) -> np.ndarray:
+    def vector(self, block: Element, space: FeatureSpace, count: int) -> np.ndarray:
         vector = np.zeros(space.size)
         indices: set[int] = set()
         filled: set[str] = set()
@@ -164,6 +167,8 @@ class _Reader:
                 index = self.whole(element, element.get("Index"), "Index")
                 if index in indices:
                     self.fail(element, f"Index {index} is repeated")
+                if index >= count:
+                    self.fail(element, f"Index {index} is too high: there are {count} weights")
                 indices.add(index)
                 place = self.place(element, index, space)
                 name = space.names[place]
@@ -179,7 +184,7 @@ class _Reader:
             if name in filled:
                 self.fail(element, f"{name!r} is repeated")
             filled.add(name)
-        for index, name in enumerate(space.names):
+        for index, name in enumerate(space.names[:count]):
             if index not in indices:
                 self.fail(block, f"Index {index} ({name}) is missing")
         for name in space.table_slices.keys() - filled:
@@ -188,8 +193,6 @@ class _Reader:
 
     def place(self, element: Element, index: int, space: FeatureSpace) -> int:
         """Which of the space's names a weight belongs to."""
-        if index >= len(space.names):
-            self.fail(element, f"Index {index} is too high: there are {len(space.names)} weights")
         name = element.get("Name", space.names[index]).strip()
         if name == space.names[index]:
             return index

@@ -52,7 +52,13 @@ class Point(BaseModel):
     elo: float | None = None
     elo_error: float | None = None
     """None if every pair of the match ended alike. After a sweep, `elo` is then a bound."""
+    classic_elo: float | None = None
+    classic_elo_error: float | None = None
     weights: dict[str, float | None] = {}
+
+    def against_classic(self) -> "Point":
+        rating = {"elo": self.classic_elo, "elo_error": self.classic_elo_error}
+        return self.model_copy(update=rating)
 
 
 class Forfeit(BaseModel):

@@ -58,6 +58,8 @@ def training_report(folder: Path, features: str | None = None) -> str:
         matches=run.results,
         remarks=(),
         elo=rated and image(plots.elo_curve(points)),
+        classic_elo=any(point.classic_elo is not None for point in points)
+        and image(plots.elo_curve([point.against_classic() for point in points], "classic")),
         has_bounds=any(each.elo is not None and each.elo_error is None for each in points),
         loss=has_loss and image(plots.loss_curve(points)),
         heat_maps={each.picture.stage: image(plots.heat_map(each)) for each in maps},

@@ -1,0 +1,205 @@
+"""Every speed figure in docs/benchmarks.md, in one run of about four minutes. Needs idle cores.
+
+Each round takes one sample of everything, so that drift touches all figures alike, and each figure
+is the median of the rounds. `--only` picks sections.
+"""
+
+import argparse
+import json
+import os
+import shutil
+import statistics
+import subprocess
+import sys
+import tempfile
+import time
+from collections import defaultdict
+from collections.abc import Callable, Iterator
+from functools import cache
+from pathlib import Path
+from typing import Any
+from unittest import mock
+
+import wyb
+from learning._launch import learn
+from wyb._agents.agent import SearchAgent
+from wyb._agents.analysis import search_with
+from wyb._agents.spec import make_agent
+from wyb._arena.bench import sample_positions
+from wyb._native.compiler import Kernel
+from wyb._search.settings import Limit
+from wyb._tables import columns
+from wyb._weights.shipped import shipped_weights
+from wyb.games._game import SHIPPED
+from wyb.games._perft import timed_perft
+
+Samples = Iterator[tuple[str, float]]
+_MID_GAME = "X@---O-X@--O--------@-------OOO@-OO---@O@-----@----@-@--X-@--@-X"
+_TRAINING_GAMES = 1600
+_DEPTHS = {"wyb": 9, "wumpus": 7, "gomoku": 5, "fencemaster": 5}
+
+
+@cache
+def _scratch() -> tempfile.TemporaryDirectory[str]:
+    return tempfile.TemporaryDirectory(prefix="wyb-benchmark-")
+
+
+@cache
+def _baseline(source: Path) -> str:
+    program = f"{_scratch().name}/perft"
+    subprocess.run(["cc", "-O3", "-march=native", source, "-o", program], check=True)
+    return program
+
+
+def perft() -> Samples:
+    leaves, seconds = timed_perft(wyb.load_game().start(), 5)
+    yield "perft 5, million leaves/s", leaves / seconds / 1e6
+    if shutil.which("cc"):
+        program = _baseline(Path(__file__).with_name("perft.c"))
+        counted, baseline = subprocess.check_output([program, "5"], text=True).split()
+        assert int(counted) == leaves
+        yield "perft 5 in C, million leaves/s", leaves / float(baseline) / 1e6
+        yield "perft against C", float(baseline) / seconds
+
+
+@cache
+def _searches() -> list[tuple[SearchAgent, list[wyb.Position]]]:
+    """One shipped agent for each feature set, and positions from its game's `bench`."""
+    found = []
+    for name in SHIPPED:
+        game = wyb.load_game(name)
+        agents = [make_agent(each, game, Limit(_DEPTHS[name])) for each in shipped_weights(game)]
+        by_set = {each.weights.features: each for each in agents if isinstance(each, SearchAgent)}
+        positions = sample_positions(by_set["standard"])
+        found += [(agent, positions) for agent in by_set.values()]
+    return found
+
+
+def search() -> Samples:
+    for agent, positions in _searches():
+        results = [search_with(agent, position, seed=0) for position in positions]
+        label = f"{agent.game.name}, {agent.weights.features}"
+        nodes, seconds = sum(each.nodes for each in results), [each.seconds for each in results]
+        yield f"{label}: million nodes/s", nodes / sum(seconds) / 1e6
+        yield f"{label}: median ms to {agent.limit}", 1000 * statistics.median(seconds)
+
+
+def training() -> Samples:
+    def games_a_second(workers: int, games: int = _TRAINING_GAMES) -> float:
+        return games / learn("train", {"games": games, "workers": workers, "test_games": 0}).seconds
+
+    one, two = games_a_second(1), games_a_second(2)
+    yield "self-play games/s, 1 worker", one
+    yield "self-play games/s, 2 workers", two
+    yield "2 workers against 1", two / one
+
+    inside, call = [], Kernel.__call__
+
+    def timed(kernel: Kernel, *arguments: Any) -> Any:
+        began = time.perf_counter()
+        result = call(kernel, *arguments)
+        inside.append((began, time.perf_counter() - began))
+        return result
+
+    with mock.patch.object(Kernel, "__call__", timed):
+        seconds = _TRAINING_GAMES / games_a_second(1)
+    first = inside[-1][0] - seconds  # what came before belongs to setting up
+    share = sum(spent for began, spent in inside if began >= first) / seconds
+    yield "training time outside kernels, %", 100 * (1 - share)
+
+
+def _run(*arguments: object, cache_folder: str | None = None) -> tuple[float, float]:
+    """A command's seconds, and its peak memory in MB."""
+    environment = os.environ | ({"WYB_CACHE_DIR": cache_folder} if cache_folder else {})
+    # A small parent, since a child's peak memory counts its parent's at the time of the fork.
+    measure = (
+        "import resource, subprocess, sys, time; began = time.perf_counter();"
+        "subprocess.run(sys.argv[1:], check=True, capture_output=True);"
+        "print(time.perf_counter() - began, resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss)"
+    )
+    command = [sys.executable, "-c", measure, sys.executable, "-m", "wyb", *map(str, arguments)]
+    seconds, peak = subprocess.check_output(command, env=environment, cwd=_scratch().name).split()
+    return float(seconds), int(peak) / (2**20 if sys.platform == "darwin" else 2**10)
+
+
+def start_up() -> Samples:
+    board = Path(_scratch().name, "board.txt")
+    board.write_text(_MID_GAME)
+    yield "wyb --help, s", _run("--help")[0]
+    with tempfile.TemporaryDirectory() as folder:
+        for state in ("cold", "warm"):
+            seconds, _ = _run("analyse", board, "--depth", 1, cache_folder=folder)
+            yield f"{state} analyse --depth 1, s", seconds
+
+
+def scaling() -> Samples:
+    """Once only: ten times the games, with the time of the games alone and the peak memory."""
+    figures = defaultdict(list)
+    for times in (1, 10):
+        record = Path(_scratch().name, f"games-{times}.jsonl")
+        record.unlink(missing_ok=True)
+        for name, arguments in {
+            "train": ("train", "--games", 640 * times, "--test-games", 0),
+            "match": (
+                "match",
+                "standard",
+                "classic",
+                "--games",
+                400 * times,
+                "--depth",
+                2,
+                "--record",
+                record,
+            ),
+            "tournament": (
+                "tournament",
+                "classic",
+                "defence",
+                "standard",
+                "--games",
+                100 * times,
+                "--depth",
+                2,
+            ),
+            "fit": ("fit", record, "--games", 3000 * times, "--patience", 100, "--test-games", 0),
+        }.items():
+            figures[name].append(_run(*arguments))
+    for name, (small, large) in figures.items():
+        yield f"{name}, 10 x the games: x the time", large[0] / small[0]
+        yield f"{name}: peak MB", small[1]
+        yield f"{name}, 10 x the games: peak MB", large[1]
+
+
+def openspiel() -> Samples:
+    from benchmark_openspiel import PEERS, compare
+
+    for name in PEERS:
+        for each in compare(name, rounds=1):
+            yield f"{each.game} {each.size}, {each.measure}: x OpenSpiel", each.ratio
+
+
+SECTIONS: dict[str, Callable[[], Samples]] = {
+    each.__name__: each for each in (perft, search, training, start_up, openspiel, scaling)
+}
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--only", nargs="+", choices=SECTIONS, default=list(SECTIONS))
+    parser.add_argument("--rounds", type=int, default=3)
+    parser.add_argument("--json", action="store_true")
+    given = parser.parse_args()
+    samples = defaultdict(list)
+    for round_ in range(given.rounds):
+        for section in given.only:
+            if section != "scaling" or round_ == 0:
+                print(f"round {round_ + 1}: {section}", file=sys.stderr)
+                for name, value in SECTIONS[section]():
+                    samples[name].append(value)
+    medians = {name: statistics.median(values) for name, values in samples.items()}
+    rows: list[tuple[str, ...]] = [(name, f"{value:.3g}") for name, value in medians.items()]
+    print(json.dumps(medians) if given.json else columns(rows))
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,92 @@
+from dataclasses import replace
+
+import numpy as np
+import pytest
+import torch
+
+import wyb
+from learning import _tdleaf, _treestrap
+from learning._self_play import SelfPlay, play_traced
+from tests.support import random_weights
+from wyb._agents.spec import make_agent
+from wyb._search.settings import Limit
+
+GAME = wyb.load_game("wyb")
+
+
+def weights_for(features):
+    if features == "classic":
+        return replace(wyb.Weights.load("classic"), scale=5000.0)
+    return replace(random_weights(GAME, features, seed=5), scale=40.0)
+
+
+def value(weights, parameters, row, state, view):
+    """tanh of the score, from the uncompiled features."""
+    pairs = []
+    out = type("Out", (), {"add": staticmethod(lambda *pair: pairs.append(pair))})
+    weights._space.base.write(state.tolist(), int(view), out)
+    indices, values = zip(*pairs, strict=True)
+    chosen = parameters[row % len(parameters), list(indices)]
+    return torch.tanh(chosen @ torch.tensor(values, dtype=torch.float64))
+
+
+def dense(lesson, weights):
+    flat = np.bincount(lesson.indices, lesson.values, weights._vectors.size)
+    return flat.reshape(weights._vectors.shape)
+
+
+@pytest.mark.parametrize(
+    ("features", "opponent"),
+    [("standard", None), ("classic", None), ("patterns", None), ("standard", "defence")],
+)
+def test_td_leaf_equals_autograd_on_the_lambda_return(features, opponent):
+    weights, decay = weights_for(features), 0.8
+    rival = opponent and make_agent(opponent, GAME, Limit(1))
+    play = SelfPlay(weights, Limit(2), exploration=0.1, seed=1, opponent=rival)
+    trace, sides = play_traced(play, 1), play.learning_sides(1)
+    assert trace.explored.any()
+    parameters = torch.tensor(weights._vectors / weights.scale, requires_grad=True)
+
+    loss, target = 0, [1.0, -1.0, 0.0][trace.outcome]
+    for ply in reversed(range(len(trace.moves))):
+        target = None if trace.explored[ply] else target
+        mover, view = int(trace.movers[ply]), int(trace.leaf_views[ply])
+        if mover not in sides:
+            continue
+        if view < 0:
+            estimate = torch.tensor(np.sign(trace.scores[ply]) * (1 - 2 * mover))
+        else:
+            estimate = value(weights, parameters, mover, trace.leaves[ply], view) * (1 - 2 * view)
+        target = estimate.item() if target is None else target
+        loss = loss + (target - estimate) ** 2 / 2
+        target = (1 - decay) * estimate.item() + decay * target
+    loss.backward()
+
+    gradient = dense(_tdleaf.lesson_of(trace, weights, sides, decay), weights)
+    assert np.abs(gradient).max() > 0.01
+    assert np.allclose(gradient, parameters.grad.numpy(), atol=1e-9)
+
+
+@pytest.mark.parametrize("features", ["standard", "classic"])
+def test_treestrap_equals_autograd_and_its_bounds_hold(features):
+    weights = weights_for(features)
+    logs = _treestrap.new_log(4), _treestrap.new_log(4)
+    play_traced(SelfPlay(weights, Limit(2), exploration=0.0, seed=2), 0, logs)
+    log = logs[1]
+    log.count = 300
+    parameters = torch.tensor(weights._vectors / weights.scale, requires_grad=True)
+    loss = 0
+    for node in range(log.count):
+        estimate = value(weights, parameters, 1, log.states[node], log.views[node])
+        low, high = (
+            np.tanh(bound[node] * weights._unit / weights.scale) for bound in (log.lower, log.upper)
+        )
+        loss = loss + (estimate.detach().clamp(low, high) - estimate) ** 2 / 2
+        position = wyb.Position(GAME, log.states[node])
+        if features == "standard":
+            true = wyb.search(position, weights, depth=2 if position.turn == "black" else 1).score
+            assert log.lower[node] <= true / weights._unit <= log.upper[node]
+    loss.backward()
+    gradient = dense(_treestrap.lesson_of(log, weights, 1), weights)
+    assert np.abs(gradient).max() > 0.01
+    assert np.allclose(gradient, parameters.grad.numpy(), atol=1e-9)

@@ -1,0 +1,85 @@
+import os
+import subprocess
+import sys
+
+import pytest
+
+import wyb
+from tests.support import ROOT
+from wyb._native import link
+
+FILES = {
+    "constants.py": "STEP = 1\n",
+    "helpers.py": "from constants import STEP\ndef step(n: int) -> int:\n    return n - STEP\n",
+    "job.py": """
+import logging
+from helpers import step
+from wyb._native.compiler import compile_kernel
+
+def count(n: int) -> int:
+    if n <= 0:
+        return 0
+    return 1 + count(step(n))
+
+def entry(n: int) -> int:
+    return count(n) + count(0)
+
+logging.basicConfig(level=logging.INFO)
+print(compile_kernel(entry, "a test")(12))
+""",
+}
+
+
+@pytest.fixture
+def start(tmp_path):
+    for name, text in FILES.items():
+        (tmp_path / name).write_text(text)
+    environment = os.environ | {"WYB_CACHE_DIR": str(tmp_path / "cache"), "PYTHONPATH": str(ROOT)}
+    pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "text": True}
+    return lambda: subprocess.Popen(
+        [sys.executable, "-B", "job.py"], cwd=tmp_path, env=environment, **pipes
+    )
+
+
+def finish(process):
+    out, err = process.communicate(timeout=300)
+    assert process.returncode == 0, err
+    return int(out), "Compiling" in err
+
+
+def test_the_cache_is_used_and_is_never_stale(start, tmp_path):
+    assert [finish(process)[0] for process in (start(), start())] == [12, 12]
+    assert finish(start()) == (12, False)
+    (tmp_path / "constants.py").write_text("STEP = 2\n")
+    assert finish(start()) == (6, True)
+    (tmp_path / "helpers.py").write_text(FILES["helpers.py"].replace("- STEP", "- 2 * STEP"))
+    assert finish(start()) == (3, True)
+
+
+def test_a_damaged_cache_is_rebuilt(start, tmp_path):
+    finish(start())
+    for path in (tmp_path / "cache").rglob("*.nb?"):
+        path.write_bytes(path.read_bytes()[:100])
+    assert finish(start()) == (12, True)
+    assert finish(start()) == (12, False)
+
+
+def test_a_second_process_searches_from_the_cache():
+    code = (
+        "import logging, sys, wyb; logging.basicConfig(level=logging.INFO);"
+        "found = wyb.search(wyb.load_game().start(), 'classic', depth=5);"
+        "print(found.score, found.nodes, 'torch' in sys.modules)"
+    )
+    found = wyb.search(wyb.load_game().start(), "classic", depth=5)
+    second = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True, cwd=ROOT)
+    assert (second.stdout, second.stderr) == (f"{found.score} {found.nodes} False\n", "")
+
+
+def test_the_engines_kernels_cannot_allocate():
+    """This rests on a private option of Numba's."""
+    import numba
+    import numpy as np
+
+    options = link._options(link.Node(lambda: None, checked=False))
+    with pytest.raises(Exception, match=r"NRT|nrt"):
+        numba.njit(lambda: np.zeros(3).sum(), **options)()

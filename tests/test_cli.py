@@ -1,0 +1,76 @@
+import subprocess
+import sys
+
+import pytest
+
+import wyb
+from tests.support import ROOT
+
+BOARD = "X------X\n-O--OO--\n--O-----\n--@O-@--\n--------\n--------\n---@@-@-\nX------X\n"
+
+
+def test_help_imports_neither_torch_nor_the_engine():
+    code = (
+        "import sys, learning, wyb._cli\n"
+        "try: wyb._cli.main(['--help'])\n"
+        "finally: print({'torch', 'numba', 'numpy'} & set(sys.modules))"
+    )
+    out = subprocess.run(
+        [sys.executable, "-c", code], capture_output=True, text=True, cwd=ROOT
+    ).stdout
+    assert out.endswith("set()\n")
+    assert all(f"\n  {name} " in out for name in ("train", "evolve", "fit", "match", "analyse"))
+
+
+@pytest.mark.parametrize("agent", ["champion", "classic"])
+@pytest.mark.parametrize("depth", [2, 3])
+def test_analyse_shares_add_up_to_the_score(cli, tmp_path, agent, depth):
+    (tmp_path / "board").write_text(BOARD)
+    found = cli("analyse", "board", "--agent", agent, "--depth", depth, "--ply", 31, "--json").json
+    assert (found["legal_actions"], found["depth"], found["action"]) == (20, depth, found["pv"][0])
+    assert sum(found["features"].values()) == pytest.approx(found["score"])
+    assert "black to move" in cli("analyse", "board", "--depth", 1, "--ply", 31).out
+
+
+def test_analyse_a_finished_board(cli, tmp_path):
+    (tmp_path / "board").write_text("XO-X\n-O@-\n----\nX--X")
+    found = cli("analyse", "board", "--json").json
+    assert (found["winner"], found["action"], found["legal_actions"]) == ("white", None, 0)
+
+
+def test_perft(cli):
+    assert cli("perft", 3, "--json").json["leaves"] == 92342
+
+
+def test_the_bench_count(cli):
+    """Change this number only with a change to the search that has passed an SPRT."""
+    assert cli("bench", "--agent", "classic", "--depth", 6, "--json").json["nodes"] == 556_670
+
+
+def test_a_match_does_not_depend_on_the_workers(cli):
+    command = ("match", "classic", "defence", "--games", 40, "--depth", 2, "--seed", 5, "--json")
+    result = cli(*command, "--workers", 1).json
+    assert result == cli(*command, "--workers", 2).json
+    assert sum(result["pentanomial"]) == 20
+    assert result["elo"] == wyb.match("classic", "defence", games=40, depth=2, seed=5).elo
+
+
+@pytest.mark.parametrize(
+    ("arguments", "cause"),
+    [
+        ("match clasic random", "did you mean 'classic'"),
+        ("match none.xml random", "none.xml: cannot read it"),
+        ("match classic,dept=3 random", "did you mean 'depth'"),
+        ("match classic,depth=x random", "depth must be a whole number"),
+        ("match classic,search=best random", "unknown search"),
+        ("match classic random --depth 99", "from 1 to 60"),
+        ("match classic random --workers 0", "workers must be"),
+        ("match classic random --game chess", "unknown game 'chess'"),
+        ("match classic random --size 9", "no option 'size'"),
+        ("analyse none.txt", "none.txt: cannot read it"),
+        ("perft 1000", "from 0 to 64"),
+        ("weights show random", "has no weights"),
+    ],
+)
+def test_mistakes_get_one_message(cli, arguments, cause):
+    assert cause in cli(*arguments.split()).refusal
