@@ -17,6 +17,7 @@ with warnings.catch_warnings():
 
 @dataclass(frozen=True)
 class CmaEsSettings(EvolutionSettings):
+    sigma: float = 0.07
     population: int = 24
 
     def __post_init__(self) -> None:

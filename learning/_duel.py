@@ -21,7 +21,7 @@ _POOL_PAIRS = 64
 
 @dataclass(frozen=True)
 class DuelSettings(EvolutionSettings):
-    sigma: float = 0.3
+    sigma: float = 0.2
     games_per_step: int = 32
 
 

@@ -20,7 +20,7 @@ from wyb.games._evaluator import compiled_features
 class GradientSettings(RunSettings):
     learning_rate: float = 0.03
     """Adam's first step, in units of each feature's spread."""
-    table_learning_rate: float = 0.02
+    table_learning_rate: float = 0.05
     """Adagrad's first step for pattern tables."""
     games_per_step: int = 32
     """Games played with the same weights. No more workers than this can be kept busy."""

@@ -27,12 +27,13 @@ _GAMES_A_BATCH = 200
 
 def record_and_fit(time_: float, seed: int, init: str | None, **options: Any) -> wyb.Weights:
     """Four fifths of the time go to recording `classic` against `defence` and itself."""
-    began, records = time.monotonic(), []
+    began = time.monotonic()
+    records: list[Path] = []
     with tempfile.TemporaryDirectory() as folder:
         while time.monotonic() - began < 0.8 * time_:
             records.append(Path(folder, f"{len(records)}.jsonl"))
             rival = ("classic", "defence")[len(records) % 2]
-            batch = {"games": _GAMES_A_BATCH, "seed": 1000 * seed + len(records), "workers": 1}
+            batch: dict[str, Any] = {"games": _GAMES_A_BATCH, "seed": 1000 * seed + len(records), "workers": 1}
             wyb.match("classic", rival, depth=2, record=records[-1], **batch)
         return learning.fit(*records, time=0.2 * time_, seed=seed, init=init, **options)
 

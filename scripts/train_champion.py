@@ -1,6 +1,6 @@
 """Retrain the shipped `standard` and `champion` of Watch Your Back!, and rebuild the book.
 
-It takes about half an hour on two cores. If it is interrupted, run it again and it goes on.
+It takes about a quarter of an hour on two cores. If it is interrupted, run it again and it goes on.
 """
 
 import argparse
@@ -16,7 +16,7 @@ import learning
 import wyb
 
 SEED = 1
-PATTERN_GAMES = 128_000
+PATTERN_GAMES = 96_000
 TABLE_RESOLUTION = 2**-11  # rounding to this costs no strength, and makes the file a fifth the size
 BOOK = ("--positions", "500", "--nodes", "1000000")
 
@@ -45,7 +45,7 @@ def main() -> None:
         games=PATTERN_GAMES,
         games_per_step=128,
         learning_rate=0.003,
-        table_learning_rate=0.03,
+        table_learning_rate=0.05,
         seed=SEED + 1,
         name="champion",
         run_dir=given.runs / "patterns",
