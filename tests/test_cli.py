@@ -44,7 +44,7 @@ def test_perft(cli):
 
 def test_the_bench_count(cli):
     """Change this number only with a change to the search that has passed an SPRT."""
-    assert cli("bench", "--agent", "classic", "--depth", 6, "--json").json["nodes"] == 556_670
+    assert cli("bench", "--agent", "classic", "--depth", 6, "--json").json["nodes"] == 560_015
 
 
 def test_a_match_does_not_depend_on_the_workers(cli):

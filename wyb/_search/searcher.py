@@ -119,7 +119,7 @@ def reported_score(score: float, unit: float) -> tuple[float, int | None]:
 def _table_bits(limit: Limit) -> int:
     """A table no larger than the search can fill is quicker to make, and stays in the cache."""
     if limit.depth:
-        return min(8 + 2 * limit.depth, 20)
+        return min(8 + 2 * limit.depth, 13 + limit.depth // 2, 20)
     nodes = limit.nodes or 5e6 * (limit.move_time or (limit.clock or 0) / 50)
     return max(12, min(int(nodes).bit_length() - 1, 20))
 
