@@ -44,6 +44,7 @@ class Player(ProtocolPlayer):
         clock=_entrant.clock,
         endgame=_agent.plays_solved_positions_perfectly,
         book=(_agent.book or Book()).moves,
+        position_words=_game._position_words,
         scripted=False,
     )
 

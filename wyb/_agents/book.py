@@ -20,12 +20,12 @@ Line = tuple[int, ...]
 
 @dataclass(frozen=True, eq=False)
 class Book:
-    moves: Mapping[tuple[int, ...], int] = field(default_factory=dict)  # by state
+    moves: Mapping[tuple[int, ...], int] = field(default_factory=dict)  # by `Position._identity`
     scripted: bool = False  # whether to ask the game's own `book_move` as well
 
     def move(self, position: Position) -> int | None:
-        if position._state in self.moves:
-            return self.moves[position._state]
+        if position._identity in self.moves:
+            return self.moves[position._identity]
         move = position.game._call("book_move", list(position._state)) if self.scripted else -1
         return move if move >= 0 and move in position._moves() else None
 
@@ -86,9 +86,9 @@ def read_book(path: PathLike, game: Game) -> Book:
                 steps[step] = move, before._after(move)
             move, after = steps[step]
             line += (move,)
-        moves[before._state] = line[-1]
+        moves[before._identity] = line[-1]
         twin = mirrored(game, line)
-        moves.setdefault(position_after(game, twin[:-1])._state, twin[-1])
+        moves.setdefault(position_after(game, twin[:-1])._identity, twin[-1])
     return Book(moves)
 
 

@@ -33,6 +33,7 @@ class Entry(NamedTuple):
     clock: float
     endgame: bool
     book: Mapping[tuple[int, ...], int]
+    position_words: int  # how many of a state's first words the book goes by
     scripted: bool  # whether `rules.book_move` is part of the book
 
 
@@ -92,7 +93,7 @@ class ProtocolPlayer(ABC):
         entry, moves = self._entry, self._moves(state)
         if len(moves) == 1:
             return moves[0]
-        move = entry.book.get(tuple(state), -1)
+        move = entry.book.get(tuple(state[: entry.position_words]), -1)
         if move < 0 and entry.scripted:
             move = entry.rules.book_move(state)
         if move in moves:

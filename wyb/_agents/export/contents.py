@@ -104,6 +104,7 @@ def _manifest(entrant: Entrant, agent: SearchAgent) -> str:
         "pass_move": entrant.pass_move,
         "weights": _layout(agent.weights._space),
         "scripted": book.scripted,
+        "position_words": game._position_words,
         "book": list(book.moves.items()),
     }
     rows = ",\n".join(f' "{name}": {json.dumps(value)}' for name, value in fields.items())

@@ -34,6 +34,7 @@ def player_class(rules: Any, folder: Path) -> type[ProtocolPlayer]:
             clock=agent["clock"],
             endgame=switches.endgame,
             book={tuple(state): move for state, move in agent["book"]},
+            position_words=agent["position_words"],
             scripted=agent["scripted"],
         )
 
