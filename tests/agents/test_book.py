@@ -7,7 +7,7 @@ import pytest
 
 import wyb
 from tests.support import random_positions
-from wyb._agents.book import game_book, position_after, read_book
+from wyb._agents.book import game_book, position_after, read_book, write_book
 from wyb._agents.spec import make_agent
 from wyb._search.settings import Limit
 
@@ -111,3 +111,30 @@ def test_bad_requests_are_refused_before_searching(cli):
     assert "no weights" in cli("book", "random").refusal
     assert "positions" in cli("book", "classic", "--positions", 0).refusal
     assert "cannot write" in cli("book", "classic", "--out", ".").refusal
+
+
+def test_search_and_analyse_follow_the_book(cli):
+    Path("book.json").write_text(VERSION_1)
+    found = wyb.search(GAME.start(), "classic,book=book.json", depth=2)
+    assert (found.action, found.pv, found.depth) == ((1, 0), [(1, 0)], 0)
+    assert found.score == wyb.evaluate(GAME.start().play((1, 0)), "classic", "white")
+    assert wyb.search(GAME.start(), "mcts,book=book.json", nodes=10).action == (1, 0)
+    assert wyb.search(GAME.start().play((3, 3)), "classic,book=book.json", depth=2).depth == 2
+
+    Path("board").write_text(str(GAME.start()))
+    command = ("analyse", "board", "--agent", "classic,book=book.json")
+    assert "a book move" in cli(*command).out
+    fields = cli(*command, "--json").json
+    assert fields["action"] == [1, 0]
+    assert sum(fields["features"].values()) == pytest.approx(fields["score"])
+    assert "no use for a book" in cli("bench", "--agent", "classic,book=on").refusal
+
+
+def test_a_book_knows_a_position_by_any_order_of_moves(tmp_path):
+    game = wyb.load_game("fencemaster")
+    a, b, c, d, e = game.start()._moves()[:5]
+    written, transposed = (position_after(game, line) for line in ((a, d, b, e), (b, e, a, d)))
+    assert written == transposed
+    assert written._state != transposed._state
+    write_book(tmp_path / "book.json", game, [(a, d, b, e, c)], "")
+    assert read_book(tmp_path / "book.json", game).move(transposed) == c

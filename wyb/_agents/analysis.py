@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from wyb._agents.agent import Agent, MctsAgent, SearchAgent
-from wyb._agents.spec import AgentSpec, make_agent
+from wyb._agents.spec import AgentSpec, make_agent, weights_of
 from wyb._errors import IllegalAction, SettingError
 from wyb._files import PathLike
 from wyb._native.stopping import interruptibly
@@ -43,6 +43,9 @@ def search(
 ) -> SearchResult:
     """The best action and line, by `Weights` or an agent spec. The default limit is one second.
 
+    A move from the agent's `book=` is not searched: it has depth 0, and the score of the position
+    that it leads to.
+
     >>> search(load_game("wyb").start(), "classic,search=negascout", depth=4).depth
     4
     """
@@ -54,13 +57,22 @@ def search_with(agent: Agent, position: Position, seed: int) -> SearchResult:
     if position.winner is not None:
         raise IllegalAction(f"the game is over ({position.winner}), so there is nothing to search")
     seed = derive_seed(check_seed(seed), "search")
+    if not isinstance(agent, SearchAgent | MctsAgent):
+        raise SettingError(f"{agent.name} does not search; name weights or mcts")
+    if agent.book and (move := agent.book.move(position)) is not None:
+        return _from_book(agent, position, move)
     if isinstance(agent, SearchAgent):
         searcher = agent.searcher(position._side, seed)
         return interruptibly(lambda: searcher.analyse(position))
-    if isinstance(agent, MctsAgent):
-        brain = MonteCarlo(agent.game, agent.limit, seed)
-        return interruptibly(lambda: _simulate(brain, position))
-    raise SettingError(f"{agent.name} does not search; name weights or mcts")
+    brain = MonteCarlo(agent.game, agent.limit, seed)
+    return interruptibly(lambda: _simulate(brain, position))
+
+
+def _from_book(agent: Agent, position: Position, move: int) -> SearchResult:
+    action, leaf = position._action(move), position._after(move)
+    weights = agent.weights if isinstance(agent, SearchAgent) else None
+    score = evaluate(leaf, weights, position.turn) if weights else 0.0
+    return SearchResult(action, score, [action], leaf, 0, 0, 0.0, evaluated=weights is not None)
 
 
 def _simulate(brain: MonteCarlo, position: Position) -> SearchResult:
@@ -96,12 +108,12 @@ def explain(weights: Weights, position: Position, side: int) -> dict[str, Share]
     return shares
 
 
-def evaluate(position: Position, weights: Weights, side: str | None = None) -> float:
+def evaluate(position: Position, weights: Weights | PathLike, side: str | None = None) -> float:
     """The weights' own opinion of a position, without search, for `side` (default: the mover)."""
     sides = position.game.sides
     if side is not None and side not in sides:
         raise SettingError(f"side must be {sides[0]!r} or {sides[1]!r}, not {side!r}")
-    weights = weights._for_game(position.game)
+    weights = weights_of(weights, position.game)
     index = sides.index(side or position.turn)
     view = index if weights._space.base.view == "searcher" else position._side
     vector = weights._vectors[weights._row(index)]

@@ -61,3 +61,11 @@ def test_the_turn_comes_from_the_ply_then_the_last_line_then_the_counts():
 def test_a_bad_board_is_refused_with_its_cause(text, cause):
     with pytest.raises(wyb.BoardError, match=cause):
         game_of(5).parse(text)
+
+
+def test_analyse_gives_no_shape_while_play_goes_on(cli, tmp_path):
+    (tmp_path / "board").write_text(str(wyb.load_game("fencemaster", size=4).start()))
+    command = ("analyse", "board", "--game", "fencemaster", "--depth", 1)
+    found = cli(*command, "--json").json
+    assert (found["winner"], found["shape"]) == (None, "Nil")
+    assert "has size 4; leave out --option size" in cli(*command, "--option", "size=5").refusal

@@ -25,7 +25,7 @@ def table(name):
 def test_every_published_verdict(cli):
     for path, row in table("expected.tsv"):
         found = cli("analyse", path, "--game", "fencemaster", "--depth", 1, "--json").json
-        verdict = str(found["winner"]).title(), found.get("shape", "Nil")
+        verdict = str(found["winner"]).title(), found["shape"]
         assert verdict == (row["winner"], row["how"]), path.name
 
 

@@ -25,8 +25,10 @@ def read_position(
             raise SettingError("--ply describes a board; give one with --board")
         return rules.start()
     position = rules.read(board, ply)
-    if size is not None and position.game.options["size"] != size:
-        raise SettingError(f"{board} has size {position.game.options['size']}; leave out --size")
+    for name, asked in o.game_options(size, option).items():
+        if (shown := position.game.options[name]) != asked:
+            flag = "--size" if name == "size" and size is not None else f"--option {name}"
+            raise SettingError(f"{board} has {name} {shown}; leave out {flag}")
     return position
 
 
@@ -59,15 +61,16 @@ def analyse(
     chosen = make_agent(agent or default_spec(position.game), position.game, limit, features)
     fields, lines = _verdict(position) if position.winner else _best_line(chosen, position, seed)
     fields |= {"legal_actions": len(position.legal_actions()), "winner": position.winner}
+    if hasattr(position.game._rules, "winning_shape"):
+        fields["shape"] = position.game._call("winning_shape", list(position._state))
+        if position.winner in position.game.sides:
+            lines[0] += f": {fields['shape']}"
     o.print_result(as_json, fields, "\n".join([str(position), "", *lines]))
 
 
 def _verdict(position: "Position") -> tuple[dict[str, Any], list[str]]:
     fields: dict[str, Any] = {"action": None, "score": None, "pv": [], "depth": 0, "nodes": 0}
     text = "The game is a draw" if position.winner == "draw" else f"{position.winner} has won"
-    if hasattr(position.game._rules, "winning_shape"):
-        fields["shape"] = position.game._call("winning_shape", list(position._state))
-        text += "" if position.winner == "draw" else f": {fields['shape']}"
     return fields | {"features": {}}, [text]
 
 
@@ -79,10 +82,11 @@ def _best_line(agent: "Agent", position: "Position", seed: int) -> tuple[dict[st
     score = f"{found.score:+.6g}"
     if found.forced:
         score = f"{'wins' if found.forced > 0 else 'loses'} in {abs(found.forced)} plies"
+    effort = f"depth {found.depth}, {found.nodes:,} nodes, {found.seconds:.2f} s"
     lines = [
         f"{position.turn} to move, with {len(position.legal_actions())} legal actions",
         f"best:  {found.action}",
-        f"score: {score} (depth {found.depth}, {found.nodes:,} nodes, {found.seconds:.2f} s)",
+        f"score: {score} ({effort if found.depth or found.nodes else 'a book move, not searched'})",
         f"line:  {'  '.join(map(str, found.pv))}",
     ]
     names = ("action", "score", "pv", "depth", "nodes", "seconds", "forced")

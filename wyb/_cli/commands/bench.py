@@ -32,6 +32,8 @@ def bench(
     chosen = make_agent(agent or default_spec(rules, "standard"), rules, limit, features)
     if not isinstance(chosen, SearchAgent):
         raise SettingError(f"bench measures the searcher, and {chosen.name} has no weights")
+    if chosen.book:
+        raise SettingError("bench measures the searcher, so it has no use for a book")
     results = run_bench(chosen)
     nodes, seconds = sum(each.nodes for each in results), sum(each.seconds for each in results)
     speed = round(nodes / max(seconds, 1e-9))
