@@ -80,3 +80,13 @@ def test_a_file_without_features_or_with_a_taken_name(cli, tmp_path):
     assert (
         "already a feature named 'pieces'" in cli("train", "--features", "material+my.py").refusal
     )
+
+
+@pytest.mark.parametrize("body", ["return state[40]", "return undefined_name"])
+def test_a_message_quotes_the_file_that_ran_not_a_later_one_of_its_name(cli, tmp_path, body):
+    loaded = []
+    for line in (f"{body}  # the first", "return 0  # the second"):
+        (tmp_path / "my.py").write_text(HEAD + f"@feature\ndef mine(state, side):\n    {line}\n")
+        loaded.append(wyb.Weights.create({"mine": 1}, features="material+my.py"))
+    with pytest.raises(wyb.UserCodeError, match="# the first"):
+        wyb.evaluate(wyb.load_game().start(), loaded[0])

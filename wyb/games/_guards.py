@@ -14,6 +14,7 @@ from wyb._native.memory import readable, scratch, writable
 from wyb._seeds import derive_seed
 from wyb.games._breach import BreachError, Fault
 from wyb.games._inspector import Function, Inspector, answer_range
+from wyb.games._user_code import recall_source
 from wyb.kernel import Features, FeatureSet, Moves, State
 
 _Replay = Callable[[Sequence[int], int], object]
@@ -40,6 +41,7 @@ class _FailedCompiled(BreachError):
 
 def _failure(name: str, function: Function, inspector: Inspector, replay: _Replay) -> Any:
     """A kernel that raises the explanation. It is found again by the function's fingerprint."""
+    recall_source(function)  # it is about to be compiled, which may fail too
     key = derive_seed(0, name, trace(Checked(function), {}).fingerprint)
     _replays[key] = name, function, inspector, replay
 

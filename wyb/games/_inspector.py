@@ -10,6 +10,7 @@ from typing import Any
 
 from wyb.games._breach import Breach, BreachError, Fault
 from wyb.games._rewriting import LOOP_LIMIT, EndlessLoop
+from wyb.games._user_code import recall_source
 from wyb.games._watched import (
     LARGEST_WORD,
     SMALLEST_WORD,
@@ -126,6 +127,7 @@ class Inspector:
         self, name: str, function: Function, state: Words | None, fault: Fault, *move: int
     ) -> BreachError:
         """For a fault that no one line of `function` is to blame for."""
+        recall_source(function)
         code = code_of(function)
         return self._error(name, (code.co_filename, code.co_firstlineno), state, fault, *move)
 
@@ -135,6 +137,7 @@ class Inspector:
     def _run(
         self, name: str, function: Function, state: Words, call: Callable[[], Any], *move: int
     ) -> Any:
+        recall_source(function)
         try:
             return call()
         except Exception as failure:

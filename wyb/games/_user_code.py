@@ -19,6 +19,7 @@ from wyb._files import PathLike, read_bytes
 from wyb.games._rewriting import run_rewritten
 
 MAX_SOURCE_BYTES = 4_000_000
+_LINES = "_wyb_lines"  # a global of each user's module: its entry for `linecache`
 
 
 @dataclass(frozen=True)
@@ -72,12 +73,19 @@ def _run(file: UserFile) -> ModuleType:
         # Messages, `inspect` and export must see the source that ran, even if the file changes.
         encoding, _ = tokenize.detect_encoding(io.BytesIO(file.source).readline)
         lines = io.TextIOWrapper(io.BytesIO(file.source), encoding).readlines()
-        linecache.cache[file.path] = (len(file.source), None, lines, file.path)
+        linecache.cache[file.path] = vars(module)[_LINES] = len(file.source), None, lines, file.path
         run_rewritten(file.source, file.path, module)
     except (Exception, SystemExit) as failure:
         del sys.modules[module.__name__]
         raise UserCodeError(describe_failure(failure, file.path)) from None
     return module
+
+
+def recall_source(function: Callable[..., object]) -> None:
+    """Have messages quote this function's file, though another of that path has run since."""
+    scope = getattr(getattr(function, "py_func", function), "__globals__", {})
+    if entry := scope.get(_LINES):
+        linecache.cache[entry[-1]] = entry
 
 
 def describe_failure(failure: BaseException, path: str) -> str:
