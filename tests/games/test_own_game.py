@@ -132,3 +132,18 @@ def test_a_feature_that_fails_in_machine_code_gets_its_name_and_line(cli):
     code = "def mine(state, side):\n    total = 1\n    return total / state[0]"
     with pytest.raises(wyb.UserCodeError, match="line 3: the feature 'mine' raised ZeroDiv"):
         value_of(code)
+
+
+def test_a_game_may_gain_a_feature_after_its_weights_were_saved(cli):
+    shutil.copy(EXAMPLE, "four.py")
+    values = {"centre": 1.0, "twos": 2.0, "threes": 3.0}
+    wyb.Weights.create(values, game="four.py").save("old.xml")
+    first = "@feature\ndef tempo(state, side):\n    return 1\n\n\n@feature\n"
+    Path("four.py").write_text(EXAMPLE.read_text().replace("@feature\n", first, 1))
+    gained = wyb.Weights.load("old.xml", "four.py")
+    assert gained.values == {"tempo": 0.0} | values
+
+    Path("bare.xml").write_text(re.sub(r' Name="\w+"', "", Path("old.xml").read_text()))
+    assert "each needs a Name" in cli("weights", "show", "bare.xml", "--game", "four.py").refusal
+    gained.save("new.xml")
+    assert "has 4 weights" in cli("weights", "show", "new.xml", "--game", EXAMPLE).refusal

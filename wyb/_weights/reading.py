@@ -170,6 +170,12 @@ class _Reader:
                 if index >= count:
                     self.fail(element, f"Index {index} is too high: there are {count} weights")
                 indices.add(index)
+                if count < len(space.names) and "Name" not in element.attrib:
+                    self.fail(
+                        element,
+                        f"the file has {count} weights for {len(space.names)} features, "
+                        "so each needs a Name",
+                    )
                 place = self.place(element, index, space)
                 name = space.names[place]
                 vector[space.named_indices[place]] = self.number(element)
