@@ -83,3 +83,9 @@ def test_a_damaged_board_is_refused_or_playable(edits):
     with contextlib.suppress(wyb.BoardError):
         position = GAME.parse(text)
         assert wyb.perft(position, 1) == len(position.legal_actions())
+
+
+def test_a_mistyped_status_line_gets_an_example():
+    game = wyb.load_game()
+    with pytest.raises(wyb.BoardError, match=r"line 9: .* a status line such as"):
+        game.parse(str(game.start()).replace("turns", "moves"))

@@ -105,7 +105,10 @@ def _read_squares(rows: list[tuple[int, str]]) -> tuple[int, int, int]:
     for number, row in rows:
         stray = re.search(r"[^O@X#-]", row)
         if stray:
-            raise ValueError(f"line {number}: {stray[0]!r} is not a square; use O, @, X, - or #")
+            remedy = "use O, @, X, - or #"
+            if number == rows[-1][0]:
+                remedy += ", or a status line such as '7 turns into the moving phase'"
+            raise ValueError(f"line {number}: {stray[0]!r} is not a square; {remedy}")
     live = [(number, row.strip("#")) for number, row in rows if row.strip("#")]
     if len(live) not in (8, 6, 4):
         raise ValueError(f"the board has {len(live)} rows; it needs 8, or 6 or 4 once shrunk")
