@@ -2,7 +2,7 @@
 
 import inspect
 from collections.abc import Callable
-from contextlib import suppress
+from contextlib import nullcontext
 from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
@@ -138,16 +138,10 @@ def _run(command: str, options: dict[str, Any]) -> None:
     if any(part is not None for part in game) or not (options["resume"] or command == "fit"):
         options["game"] = o.chosen_game(*game)
     options |= {name: options.get(name) or None for name in ("freeze", "opponents")}
-    made = None if options["run_dir"] else default_folder(command, options["resume"])
-    folder = options["run_dir"] = options["run_dir"] or str(made)
-    try:
-        outcome = learn(command, options | {"progress": True})
-    finally:
-        if made and not (made / "run.json").exists():  # a refused run leaves nothing behind
-            with suppress(OSError):
-                (made / "run.lock").unlink(missing_ok=True)
-                made.rmdir()
-                made.parent.rmdir()
+    named = options["run_dir"]
+    with nullcontext(named) if named else default_folder(command, options["resume"]) as path:
+        folder = str(path)
+        outcome = learn(command, options | {"run_dir": folder, "progress": True})
     fields = {
         "out": str(outcome.saved),
         "run_dir": folder,

@@ -7,6 +7,7 @@ from typing import Any
 from tensorboard.compat.proto.summary_pb2 import Summary
 from torch.utils.tensorboard import SummaryWriter
 
+from learning._folder import EVENTS, METRICS
 from wyb._errors import SettingError
 from wyb._files import write_atomically
 
@@ -18,8 +19,8 @@ class Curves:
     """Starts afresh from the checkpoint's points, so a resumed run's curves never double back."""
 
     def __init__(self, folder: Path, loss_name: str, points: list[Point]) -> None:
-        self._metrics, self._loss_name = folder / "metrics.jsonl", loss_name
-        stale = list(folder.glob("events.out.tfevents.*"))
+        self._metrics, self._loss_name = folder / METRICS, loss_name
+        stale = list(folder.glob(EVENTS))
         for events in stale:
             events.unlink()
         write_atomically(self._metrics, b"")

@@ -3,7 +3,8 @@
 import io
 import itertools
 import json
-import zipfile
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any, Self
 
@@ -15,9 +16,11 @@ from wyb._errors import SettingError
 from wyb._files import PathLike, check_writable, read_text, write_atomically
 
 VERSION = 1
+METRICS, EVENTS = "metrics.jsonl", "events.out.tfevents.*"
 _RUNS = Path("runs")
 _MAX_DESCRIPTION_BYTES = 10_000_000
 _MAX_CHECKPOINT_BYTES = 2_000_000_000
+_DESCRIPTION_FIELDS = {"method": str, "command": str, "settings": dict, "sources": dict}
 
 
 class RunFolder:
@@ -50,9 +53,18 @@ class RunFolder:
             return None
         text = read_text(self.description, _MAX_DESCRIPTION_BYTES, SettingError)
         description = _versioned(text, self.description)
-        if not isinstance(description.get("settings"), dict):
-            raise _damaged(self.description)
+        if any(type(description.get(key)) is not kind for key, kind in _DESCRIPTION_FIELDS.items()):
+            raise damaged(self.description)
         return description
+
+    def check_vacant(self, resume: bool) -> None:
+        """Before a run begins here. One that was killed as it began has left only start.xml."""
+        files = [self.final, self.latest, self.checkpoint, self.path / METRICS]
+        files += [*self.path.glob(EVENTS), *([] if resume else [self.start])]
+        for file in filter(Path.exists, files):
+            raise SettingError(
+                f"a run in {self.path} would replace {file}; choose another --run-dir"
+            )
 
     def write_description(self, description: dict[str, Any]) -> None:
         text = json.dumps({"version": VERSION, **description}, indent=2, allow_nan=False)
@@ -68,8 +80,8 @@ class RunFolder:
                     raise ValueError("too large")
                 state = dict(archive)
             text = state.pop("loop").tobytes()
-        except (OSError, ValueError, KeyError, TypeError, EOFError, zipfile.BadZipFile):
-            raise _damaged(self.checkpoint) from None
+        except Exception:  # NumPy, zipfile and zlib each have their own ways to refuse an archive
+            raise damaged(self.checkpoint) from None
         return _versioned(text, self.checkpoint), state
 
     def write_checkpoint(self, loop: dict[str, Any], state: State) -> None:
@@ -84,24 +96,26 @@ def _versioned(text: str | bytes, path: Path) -> dict[str, Any]:
         content = json.loads(text)
         newer = content["version"] > VERSION
     except (ValueError, KeyError, TypeError, RecursionError):
-        raise _damaged(path) from None
+        raise damaged(path) from None
     if newer:
         raise SettingError(f"{path} was written by a newer wyb; upgrade wyb to resume this run")
     return content
 
 
-def _damaged(path: Path) -> SettingError:
+def damaged(path: Path) -> SettingError:
     return SettingError(
         f"{path} is damaged; start a new run with --init {path.with_name('latest.xml')}"
     )
 
 
-def default_folder(command: str, resume: bool) -> Path:
+@contextmanager
+def default_folder(command: str, resume: bool) -> Iterator[Path]:
     """A new numbered folder under runs/, or the command's newest one if resuming."""
     numbers = (path.name.removeprefix(f"{command}-") for path in _RUNS.glob(f"{command}-*"))
     newest = max((int(number) for number in numbers if number.isdecimal()), default=0)
     if resume and newest:
-        return _RUNS / f"{command}-{newest:03}"
+        yield _RUNS / f"{command}-{newest:03}"
+        return
     check_writable(_RUNS / "run.json")
     for number in itertools.count(newest + 1):
         try:
@@ -109,4 +123,11 @@ def default_folder(command: str, resume: bool) -> Path:
         except FileExistsError:  # another run has just taken it
             continue
         break
-    return folder
+    try:
+        yield folder
+    finally:
+        if not (folder / "run.json").exists():  # a refused run leaves nothing behind
+            with suppress(OSError):
+                (folder / "run.lock").unlink(missing_ok=True)
+                folder.rmdir()
+                _RUNS.rmdir()

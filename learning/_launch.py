@@ -1,6 +1,8 @@
 """A whole run: check the options, learn, test the result in fresh matches, and save it."""
 
+import hashlib
 import logging
+import shlex
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass, fields, replace
@@ -60,13 +62,13 @@ def learn(command: str, options: dict[str, Any]) -> Outcome:
     Limit(depth=conduct.test_depth)
     if conduct.resume and conduct.run_dir is None:
         raise SettingError("resume needs the run_dir of the run")
-    if conduct.out is not None:
-        check_writable(conduct.out)
     with ExitStack() as stack:
         executor = stack.enter_context(make_executor(conduct.workers, conduct.scheduler))
         folder = (
             None if conduct.run_dir is None else stack.enter_context(RunFolder(conduct.run_dir))
         )
+        if conduct.out is not None:
+            check_writable(conduct.out)  # only now, since the run's folder may be in its way
         plan = make_plan(command, given, folder, conduct.resume)
         stack.enter_context(_one_torch_thread())
         return _Run(plan, conduct, folder, executor).carry_out()
@@ -78,6 +80,9 @@ class _Run:
     ) -> None:
         self.plan, self.conduct, self.folder, self.executor = plan, conduct, folder, executor
         self.start = plan.inputs.start
+        earlier = (folder and folder.read_description()) or {}
+        self.untested_out = earlier.get("untested_out")
+        """The digest of what an interruption of this run left in `out`."""
 
     def carry_out(self) -> Outcome:
         from learning._loop import Loop
@@ -89,7 +94,6 @@ class _Run:
         if folder and not folder.description.exists():
             if self.conduct.resume:
                 _log.info("%s holds no run yet, so this one starts from the beginning", folder.path)
-            folder.checkpoint.unlink(missing_ok=True)
             self.start.save(folder.start)
         loop = Loop(learner, self.start, plan.settings, folder)
         self.describe("running")
@@ -100,14 +104,14 @@ class _Run:
             matches = self.closing_matches(weights)
         except (KeyboardInterrupt, ClusterError):
             loop.save()
-            self.describe("interrupted")
             kept = self.keep_untested(self.labelled(learner.weights(), learner.games))
-            resume = f" Continue with --resume --run-dir {folder.path}" if folder else ""
-            _log.warning("Interrupted after %s games.%s%s", f"{learner.games:,}", kept, resume)
+            self.describe("interrupted")
+            games = f"{learner.games:,}"
+            _log.warning("Interrupted after %s games.%s%s", games, kept, self.how_to_resume())
             raise
         except Divergence as cause:
-            self.describe("diverged")
             kept = self.keep_untested(self.labelled(cause.last_good, learner.games))
+            self.describe("diverged")
             raise Diverged(
                 f"the run diverged after {learner.games:,} games: lower --{cause.option}, "
                 f"which is {cause.value:g}.{kept.replace('The weights', 'The last good weights')}"
@@ -142,23 +146,38 @@ class _Run:
             weights.save(saved := self.folder.final)
         if self.conduct.out is not None:
             out = Path(self.conduct.out)
-            if improved or not out.exists():
+            if improved or self.is_free(out):
                 weights.save(saved := out)
             elif not (saved and out.samefile(saved)):
                 spared = out
         if improved is False:
             _log.warning("The run did not improve on its start with 95% confidence.")
+        if spared and not self.conduct.progress:  # the command line says so in its summary
+            _log.warning("%s already exists and was not replaced.", spared)
         self.describe("finished", matches)
         return Outcome(weights, games, seconds, matches, improved, saved, spared)
 
     def keep_untested(self, weights: Weights) -> str:
         """Save weights that no match has vouched for, replacing none of the user's files."""
         paths = [self.folder.latest] if self.folder else []
-        if self.conduct.out is not None and not Path(self.conduct.out).exists():
-            paths.append(Path(self.conduct.out))
         for path in paths:
             weights.save(path)
+        if self.conduct.out is not None and self.is_free(out := Path(self.conduct.out)):
+            weights.save(out)
+            paths.append(out)
+            self.untested_out = _digest(out)
         return f" The weights are in {paths[-1]}, untested." if paths else ""
+
+    def is_free(self, out: Path) -> bool:
+        """What this run left there when it was interrupted is not the user's to lose."""
+        return not out.exists() or bool(self.untested_out and self.untested_out == _digest(out))
+
+    def how_to_resume(self) -> str:
+        if self.folder is None:
+            return ""
+        words = ["--resume", "--run-dir", str(self.folder.path)]
+        words += [] if self.conduct.out is None else ["--out", str(self.conduct.out)]
+        return f" Continue with {shlex.join(words)}"
 
     def labelled(self, weights: Weights, games: int) -> Weights:
         settings = self.plan.settings
@@ -170,9 +189,13 @@ class _Run:
     def describe(self, status: str, matches: list[MatchResult] | None = None) -> None:
         if self.folder:
             results = [match.to_dict() for match in matches or ()]
-            self.folder.write_description(
-                self.plan.description | {"status": status, "results": results}
-            )
+            progress = {"status": status, "results": results, "untested_out": self.untested_out}
+            self.folder.write_description(self.plan.description | progress)
+
+
+def _digest(path: Path) -> str:
+    with path.open("rb") as file:
+        return hashlib.file_digest(file, "sha256").hexdigest()
 
 
 @contextmanager

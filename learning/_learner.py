@@ -66,6 +66,8 @@ class Learner(ABC):
     Settings: ClassVar[type[RunSettings]]
     loss_name: ClassVar[str]
     default_games: int
+    growing: ClassVar = ("pool", "losses")
+    """The arrays of `state` whose number of rows changes during a run."""
 
     games = 0
     """How much of the budget has been spent."""
@@ -92,7 +94,18 @@ class Learner(ABC):
         """Numbers from which `restore` continues exactly."""
 
     @abstractmethod
-    def restore(self, state: State) -> None: ...
+    def restore(self, state: State) -> None:
+        """Raises LookupError or ValueError if it cannot."""
+
+    def accepts(self, state: State) -> bool:
+        """Whether `state` has each of this learner's arrays, of its type and shape."""
+        for name, own in self.state().items():
+            stored, first_axis = state.get(name), int(name in self.growing)
+            if not isinstance(stored, np.ndarray) or stored.dtype != own.dtype:
+                return False
+            if own.size and stored.shape[first_axis:] != own.shape[first_axis:]:
+                return False
+        return all(np.isfinite(array).all() for array in state.values())
 
 
 class Divergence(Exception):

@@ -6,11 +6,12 @@ import threading
 import time
 from collections.abc import Iterator
 from contextlib import ExitStack, closing, contextmanager
-from dataclasses import asdict, dataclass, field
+from dataclasses import dataclass, field
+from typing import Any
 
 from learning._curves import Curves, Point
-from learning._folder import RunFolder
-from learning._learner import MAX_GAMES, Learner, RunSettings
+from learning._folder import RunFolder, damaged
+from learning._learner import MAX_GAMES, Learner, RunSettings, State
 from wyb._agents.agent import SearchAgent
 from wyb._arena.executor import Executor
 from wyb._arena.match import play_match
@@ -65,10 +66,23 @@ class Loop:
         self._record = _Record()
         self._next_save = 0.0
         if folder and (checkpoint := folder.read_checkpoint()):
-            record, state = checkpoint
-            self._record = _Record(**{name: record[name] for name in asdict(self._record)})
-            learner.games, learner.finished = self._record.games, self._record.finished
-            learner.restore(state)
+            try:
+                self._restore(*checkpoint)
+            except (LookupError, TypeError, ValueError):
+                raise damaged(folder.checkpoint) from None
+
+    def _restore(self, record: dict[str, Any], state: State) -> None:
+        learner, blank = self._learner, vars(self._record)
+        point = self._point(self._start, []).keys()
+        if (
+            any(type(record[name]) is not type(value) for name, value in blank.items())
+            or any(set(each) != point for each in record["points"])
+            or not learner.accepts(state)
+        ):
+            raise ValueError("the checkpoint is not this run's")
+        self._record = _Record(**{name: record[name] for name in blank})
+        learner.games, learner.finished = self._record.games, self._record.finished
+        learner.restore(state)
 
     @property
     def seconds(self) -> float:

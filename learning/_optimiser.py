@@ -8,6 +8,7 @@ from learning._learner import State
 from wyb._weights.weights import Weights
 
 _FINAL_RATE = 0.02  # of the first: the steps shrink in a straight line to this
+_MOMENTS = ("exp_avg", "exp_avg_sq"), ("sum",)  # what torch keeps for Adam, and for Adagrad
 
 
 class Optimiser:
@@ -99,5 +100,9 @@ class Optimiser:
                 for key, value in state.items()
                 if key.startswith(prefix)
             }
-            self._parameters[number].detach().copy_(own.pop("offsets"))
+            parameter = self._parameters[number]
+            parameter.detach().copy_(own.pop("offsets"))
+            wanted = {"step": ()} | dict.fromkeys(_MOMENTS[number], parameter.shape)
+            if own and {key: value.shape for key, value in own.items()} != wanted:
+                raise ValueError("the optimiser's state is not for these weights")
             optimiser.load_state_dict(optimiser.state_dict() | {"state": {0: own} if own else {}})

@@ -48,6 +48,8 @@ def make_plan(
             f"{folder.path} already holds a run; continue it with --resume, "
             "or choose another --run-dir"
         )
+    if folder and not earlier:
+        folder.check_vacant(resume)
     method = given.pop("method", None)
     if method is None:
         remembered = (earlier or {}).get("method")
@@ -69,6 +71,8 @@ def make_plan(
         game, features, init or (folder.start if folder and earlier else None)
     )
     specs, records = given.pop("opponents", ()), tuple(map(str, given.pop("records", ())))
+    if isinstance(specs, str | os.PathLike | Weights):
+        specs = [specs]
     device = given.pop("device", "cpu")
     learner = getattr(importlib.import_module(f"learning._{method}"), METHODS[command][method])
     defaults = earlier["settings"] if earlier else _game_defaults(command, start, given)
@@ -79,7 +83,7 @@ def make_plan(
 
     sources = _sources(inputs)
     if folder and earlier:
-        before = earlier["settings"] | earlier.get("sources", {})
+        before = earlier["settings"] | earlier["sources"]
         _refuse_changes(folder, before, asdict(settings) | sources)
     description = {
         "method": method,

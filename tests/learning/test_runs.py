@@ -233,3 +233,13 @@ def test_matches_never_use_the_openings_of_learning():
     ]
     assert len(set(dealt)) == 1000
     assert not learned & set(dealt)
+
+
+@pytest.mark.parametrize("method", ["tdleaf", "treestrap", "spsa"])
+def test_an_opponent_may_have_a_book(method):
+    options = {"method": method, "init": "defence", "games": 8, "workers": 1, **QUICK}
+    if method == "spsa":
+        weights = learning.evolve(opponents="classic,book=on", sigma=1, **options)
+    else:
+        weights = learning.train(opponent="classic,book=on", **options)
+    assert weights != wyb.Weights.load("defence")

@@ -1,0 +1,103 @@
+"""A run's folder and its `out` file: nothing of the user's is lost, and damage is named."""
+
+import json
+import shutil
+from pathlib import Path
+
+import numpy as np
+import pytest
+
+import learning
+import wyb
+from learning._folder import RunFolder
+from learning._loop import Loop
+
+TINY = {"init": "defence", "games": 16, "depth": 1, "test_games": 0, "workers": 1}
+TRAIN = ("train", "--init", "defence", "--games", 16, "--depth", 1, "--test-games", 0)
+
+
+def damaged_copies(arrays):
+    for name, array in arrays.items():
+        yield name, {key: each for key, each in arrays.items() if key != name}
+        yield name, arrays | {name: np.stack([array, array], axis=-1)}
+        yield name, arrays | {name: array.astype(str)}
+        if array.dtype.kind == "f":
+            yield name, arrays | {name: array * np.nan}
+    record = json.loads(arrays["loop"].tobytes())
+    for change in ({"games": "16"}, {"points": [{}]}, {"losses": None}):
+        text = json.dumps(record | change).encode()
+        yield change, arrays | {"loop": np.frombuffer(text, np.uint8)}
+
+
+@pytest.mark.parametrize("method", ["tdleaf", "cmaes", "duel"])
+def test_a_checkpoint_with_missing_or_wrong_arrays_is_called_damaged(method, tmp_path, monkeypatch):
+    arguments = []
+    begin = Loop.__init__
+    monkeypatch.setattr(Loop, "__init__", lambda *each: arguments.append(each[1:]) or begin(*each))
+    command = learning.train if method == "tdleaf" else learning.evolve
+    command(method=method, run_dir=tmp_path, **TINY)
+    with np.load(tmp_path / "checkpoint.npz") as archive:
+        arrays = dict(archive)
+    Loop(*arguments[0])
+    for what, copy in damaged_copies(arrays):
+        np.savez(tmp_path / "checkpoint.npz", **copy)
+        with pytest.raises(wyb.SettingError, match=r"checkpoint\.npz is damaged"):
+            Loop(*arguments[0])
+            pytest.fail(f"damage to {what} went unnoticed")
+
+
+def test_a_damaged_description_is_called_so(cli):
+    assert cli(*TRAIN, "--run-dir", "run").status == 0
+    description = json.loads(Path("run/run.json").read_text())
+    for field in ("method", "command", "settings", "sources"):
+        Path("run/run.json").write_text(json.dumps(description | {field: []}))
+        assert "run.json is damaged" in cli("train", "--resume", "--run-dir", "run").refusal
+
+
+@pytest.mark.parametrize(
+    "name", ["weights.xml", "start.xml", "latest.xml", "metrics.jsonl", "events.out.tfevents.1"]
+)
+def test_a_new_run_replaces_nothing_in_its_folder(cli, name):
+    Path(name).write_text("mine")
+    assert f"would replace {name}" in cli(*TRAIN, "--run-dir", ".").refusal
+    assert Path(name).read_text() == "mine"
+
+
+def test_a_run_that_was_killed_as_it_began_can_resume(cli):
+    wyb.Weights.load("defence").save("run/start.xml")
+    assert cli(*TRAIN, "--run-dir", "run", "--resume", "--json").json["games"] == 16
+
+
+def test_out_cannot_be_the_runs_folder(cli):
+    assert "is a folder" in cli(*TRAIN, "--run-dir", "run", "--out", "run").refusal
+    assert not Path("run/start.xml").exists()
+
+
+def test_a_refused_resume_leaves_a_starting_run_its_folder(cli):
+    with RunFolder("runs/train-001"):
+        for _ in range(2):
+            assert "another run is using" in cli(*TRAIN, "--resume").refusal
+
+
+def test_a_resumed_run_replaces_its_own_untested_weights_but_not_a_users(cli, monkeypatch):
+    def interrupt(*arguments):
+        raise KeyboardInterrupt
+
+    command = (*TRAIN, "--games-per-step", 4, "--out", "out.xml")
+    with monkeypatch.context() as patch:
+        patch.setattr(Loop, "_mark", interrupt)
+        assert "--resume --run-dir run --out out.xml" in cli(*command, "--run-dir", "run").err
+    shutil.copytree("run", "twin")
+    assert wyb.Weights.load("out.xml").provenance["Games"] == "4"
+    assert cli(*command, "--run-dir", "run", "--resume").status == 0
+    assert wyb.Weights.load("out.xml").provenance["Games"] == "16"
+
+    Path("out.xml").write_text("mine")
+    assert "was not replaced" in cli(*command, "--run-dir", "twin", "--resume").out
+    assert Path("out.xml").read_text() == "mine"
+
+
+def test_python_says_when_out_is_left_alone(tmp_path, caplog):
+    (tmp_path / "out.xml").write_text("mine")
+    learning.train(out=tmp_path / "out.xml", **TINY)
+    assert "out.xml already exists and was not replaced" in caplog.text
