@@ -9,6 +9,11 @@ from wyb._errors import SettingError, WybError
 PathLike = str | os.PathLike[str]
 
 
+def exists(path: PathLike) -> bool:
+    """Unlike `Path.exists`, this never raises, so it suits text that may not be a path at all."""
+    return os.path.exists(path)  # noqa: PTH110
+
+
 def read_bytes(path: PathLike, limit: int, error: type[WybError]) -> bytes:
     try:
         with Path(path).open("rb") as file:
@@ -29,7 +34,7 @@ def read_text(path: PathLike, limit: int, error: type[WybError]) -> str:
 
 def write_atomically(path: PathLike, data: bytes) -> None:
     """Replace `path` whole or not at all: a crash or a full disk leaves the earlier file."""
-    target = Path(path).resolve()  # write through a link rather than replace it
+    target = Path(os.path.realpath(path))  # write through a link rather than replace it
     draft = _draft_beside(target)
     try:
         _refuse_special(path)
@@ -48,7 +53,7 @@ def write_atomically(path: PathLike, data: bytes) -> None:
 
 def check_writable(path: PathLike) -> None:
     """Fail now, before any long work, if `write_atomically` would fail later."""
-    target = Path(path).resolve()
+    target = Path(os.path.realpath(path))
     try:
         _refuse_special(path)
         target.parent.mkdir(parents=True, exist_ok=True)
@@ -64,7 +69,7 @@ def _draft_beside(target: Path) -> Path:
 
 
 def _refuse_special(path: PathLike) -> None:
-    if Path(path).exists() and not Path(path).is_file():
+    if os.fspath(path).endswith(os.sep) or (Path(path).exists() and not Path(path).is_file()):
         raise SettingError(f"cannot write {path}: it is a folder or a device; name a file")
 
 

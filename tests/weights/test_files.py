@@ -194,3 +194,16 @@ def test_another_board_size_is_refused_by_name(cli):
     wyb.Weights.create(game=wyb.load_game("gomoku", size=9)).save("nine.xml")
     assert "size 9, not 11" in cli("match", "nine.xml", "random", "--game", "gomoku").refusal
     assert cli("weights", "show", "nine.xml", "--json").json["options"] == {"size": 9}
+
+
+def test_a_difference_too_large_for_a_float_is_still_json(cli):
+    for name, value in (("a.xml", -1.7e308), ("b.xml", 1.7e308)):
+        wyb.Weights.create({"pieces": value}, features="material").save(name)
+    found = cli("weights", "diff", "a.xml", "b.xml", "--json").json
+    assert found["weights"]["pieces"]["change"] > 1.7e308
+
+
+def test_saving_to_a_link_that_leads_nowhere(tmp_path):
+    (tmp_path / "loop").symlink_to("loop")
+    wyb.Weights.load("material").save(tmp_path / "loop")
+    assert wyb.Weights.load(tmp_path / "loop") == wyb.Weights.load("material")

@@ -1,6 +1,5 @@
 """Agent specs: `champion`, `mine.xml,depth=4,search=negascout`, `random`."""
 
-import os
 import re
 from collections.abc import Callable, Iterable
 from dataclasses import fields, replace
@@ -9,7 +8,7 @@ from typing import Any
 
 from wyb._agents.agent import Agent, MctsAgent, RandomAgent, SearchAgent, with_book
 from wyb._errors import SettingError, choices
-from wyb._files import PathLike
+from wyb._files import PathLike, exists
 from wyb._search.settings import Limit, SearchSettings
 from wyb._weights.shipped import shipped_weights
 from wyb._weights.weights import Weights, load_weights
@@ -58,7 +57,10 @@ _SWITCHES = tuple(field.name for field in fields(SearchSettings))
 
 def split_spec(spec: str) -> tuple[str, dict[str, Any]]:
     """The agent and its settings. A comma separates only before `name=`, so paths may hold one."""
-    head, *parts = [spec] if _is_path(spec) else re.split(r",\s*(?=[A-Za-z_-]+\s*=)", spec)
+    head, *parts = [spec] if exists(spec) else re.split(r",\s*(?=[A-Za-z_-]+\s*=)", spec)
+    _, comma, last = head.rpartition(",")
+    if comma and last.strip().replace("-", "_") in _SETTINGS and not exists(head):
+        parts.append(f"{last}=")
     settings: dict[str, Any] = {}
     for part in parts:
         written, text = (piece.strip() for piece in part.split("=", 1))
@@ -68,6 +70,8 @@ def split_spec(spec: str) -> tuple[str, dict[str, Any]]:
             raise SettingError(f"{spec}: unknown setting {written!r}: {choices(written, known)}")
         if key in settings:
             raise SettingError(f"{spec}: {written} is given twice")
+        if not text:
+            raise SettingError(f"{spec}: {written} has no value; write {written}=VALUE")
         try:
             settings[key] = _SETTINGS[key](text)
         except ValueError:
@@ -103,7 +107,7 @@ def make_agent(
         agent = RandomAgent(name, game)
     elif head == "mcts":
         agent = MctsAgent(name, game, limit)
-    elif head.isidentifier() and not _is_path(head) and head not in shipped_weights(game):
+    elif head.isidentifier() and not exists(head) and head not in shipped_weights(game):
         known = [*shipped_weights(game), "random", "mcts", "FILE.xml", "PLAYER.py"]
         raise SettingError(f"{game.name} has no agent {head!r}: {choices(head, known)}")
     else:
@@ -154,7 +158,7 @@ def _is_player(head: str, game: Game) -> bool:
     """A shipped name wins over a folder of that name, which is written `./champion`."""
     if head in ("", *_WEIGHTLESS, *shipped_weights(game)):
         return False
-    return head.endswith(".py") or (_is_path(head) and Path(head).is_dir())
+    return head.endswith(".py") or (exists(head) and Path(head).is_dir())
 
 
 def _refuse_unused(spec: AgentSpec, head: str, settings: dict[str, Any]) -> None:
@@ -165,7 +169,3 @@ def _refuse_unused(spec: AgentSpec, head: str, settings: dict[str, Any]) -> None
 
 def _take(settings: dict[str, Any], names: Iterable[str]) -> dict[str, Any]:
     return {name: settings.pop(name) for name in names if name in settings}
-
-
-def _is_path(text: str) -> bool:
-    return os.path.exists(text)  # noqa: PTH110 (unlike Path.exists, this never raises)

@@ -22,7 +22,7 @@ def compare(a: Weights, b: Weights) -> tuple[dict[str, Change], dict[str, int]]:
         a, b = a._with_second_side(a), b._with_second_side(b)
     before, after = a.values, b.values
     changes = {
-        name: Change(before.get(name), after.get(name), after.get(name, 0) - before.get(name, 0))
+        name: _change(before.get(name), after.get(name))
         for name in before | after
         if before.get(name) != after.get(name)
     }
@@ -32,6 +32,10 @@ def compare(a: Weights, b: Weights) -> tuple[dict[str, Change], dict[str, int]]:
     }
     by_size = sorted(changes.items(), key=lambda item: -abs(item[1].change))
     return dict(by_size), {name: count for name, count in tables.items() if count}
+
+
+def _change(a: float | None, b: float | None) -> Change:
+    return Change(a, b, float(np.nan_to_num((b or 0.0) - (a or 0.0))))  # JSON has no infinity
 
 
 def _table(weights: Weights, name: str) -> np.ndarray | float:

@@ -4,13 +4,12 @@ import math
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from functools import cached_property
-from pathlib import Path
 from typing import Any
 
 import numpy as np
 
 from wyb._errors import WeightsError, choices
-from wyb._files import PathLike, write_atomically
+from wyb._files import PathLike, exists, write_atomically
 from wyb._weights.document import Document
 from wyb._weights.reading import read_weights
 from wyb._weights.shipped import shipped_weights
@@ -185,11 +184,14 @@ def load_weights(
     shipped = shipped_weights(wanted or load_game())
     is_shipped = isinstance(source, str) and source in shipped
     path = shipped[str(source)] if is_shipped else source
-    if not is_shipped and str(source).isidentifier() and not Path(source).exists():
+    if not is_shipped and str(source).isidentifier() and not exists(source):
         remedy = choices(str(source), [*shipped, "FILE.xml"])
         raise WeightsError(f"{source!r} is neither a file nor shipped weights: {remedy}")
     # A game given by name alone leaves the board size to the file.
     exact = isinstance(game, Game) and not (resize or is_shipped)
-    found = read_weights(path, wanted, read_features(features)[1], exact_size=exact)
+    feature_set, offered = read_features(features)
+    found = read_weights(path, wanted, offered, exact_size=exact)
+    if feature_set:  # the file's own set stands, but a mistyped name must not pass unnoticed
+        FeatureSpace(found.space.game, feature_set)
     weights = Weights(found.space, found.vectors, found.name, found.scale, found.provenance)
     return weights._for_game(game) if isinstance(game, Game) else weights

@@ -3,13 +3,12 @@
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import cache, cached_property
-from pathlib import Path
 from typing import Any
 
 import numpy as np
 
 from wyb._errors import SettingError, UserCodeError, choices
-from wyb._files import PathLike
+from wyb._files import PathLike, exists
 from wyb.games._game import Game
 from wyb.games._user_code import UserFile, marked_features
 from wyb.kernel import Features, FeatureSet, State, Table
@@ -140,7 +139,7 @@ def read_features(spec: PathLike | None) -> tuple[str | None, tuple[UserFeature,
 def _parts(spec: str) -> list[str]:
     """A `+` inside a path, as in `c++/my.py`, does not separate."""
     head, plus, rest = spec.partition("+")
-    named = bool(plus) and head.isidentifier() and not Path(spec).exists()
+    named = bool(plus) and head.isidentifier() and not exists(spec)
     files = (rest if named else spec).replace(".py+", ".py\0").split("\0")
     return [part for part in ([head] if named else []) + files if part]
 
