@@ -13,7 +13,7 @@ import numpy as np
 import torch
 
 from learning._coordinates import Coordinates, mostly_saturated
-from learning._learner import Divergence, Inputs, Learner, RunSettings, State
+from learning._learner import Inputs, Learner, RunSettings, State
 from learning._optimiser import Optimiser
 from learning._positions import Positions, read_positions
 from wyb._arena.executor import Executor
@@ -106,7 +106,7 @@ class Fit(Learner):
 
     def update(self, experience: torch.Tensor | float, progress: float) -> float | None:
         if self._saturated:
-            raise Divergence("learning-rate", self.settings.learning_rate, self._best)
+            raise self._optimiser.divergence(self._best)
         self._step += 1
         self.games = self._step * self._training.games // (self._batches + 1)
         if isinstance(experience, torch.Tensor):

@@ -111,10 +111,7 @@ class GradientLearner(Learner):
         return sum(errors) / sum(samples) if sum(samples) else None
 
     def _divergence(self) -> Divergence:
-        named, tables = self.settings.learning_rate, self.settings.table_learning_rate
-        if self._weights._space.tables and tables > 10 * named:
-            return Divergence("table-learning-rate", tables, self._last_good)
-        return Divergence("learning-rate", named, self._last_good)
+        return self._optimiser.divergence(self._last_good)
 
     def weights(self) -> Weights:
         return self._weights

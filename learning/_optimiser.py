@@ -4,7 +4,7 @@ import numpy as np
 import torch
 
 from learning._coordinates import Coordinates
-from learning._learner import State
+from learning._learner import Divergence, State
 from wyb._weights.weights import Weights
 
 _FINAL_RATE = 0.02  # of the first: the steps shrink in a straight line to this
@@ -83,6 +83,13 @@ class Optimiser:
         )
         with np.errstate(over="ignore", invalid="ignore"):
             return self.coordinates.weights_at(offsets)
+
+    def divergence(self, last_good: Weights) -> Divergence:
+        """Blames the rate that is out of proportion."""
+        named, tables = self._rates
+        if last_good._space.tables and tables > 10 * named:
+            return Divergence("table-learning-rate", tables, last_good)
+        return Divergence("learning-rate", named, last_good)
 
     def state(self) -> State:
         state = {}

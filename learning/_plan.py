@@ -83,8 +83,8 @@ def make_plan(
 
     sources = _sources(inputs)
     if folder and earlier:
-        before = earlier["settings"] | earlier["sources"]
-        _refuse_changes(folder, before, asdict(settings) | sources)
+        before = _with_limit(earlier["settings"]) | earlier["sources"]
+        _refuse_changes(folder, before, _with_limit(asdict(settings)) | sources)
     description = {
         "method": method,
         "command": earlier["command"]
@@ -134,6 +134,12 @@ def _settings(
         name: value.item() if hasattr(value, "item") else value for name, value in values.items()
     }
     return kind(**plain)
+
+
+def _with_limit(settings: dict[str, Any]) -> dict[str, Any]:
+    """To spell out the default limit changes nothing."""
+    unset = all(settings.get(name) is None for name in _LIMITS)
+    return settings | RunSettings().limit.given if unset else settings
 
 
 def _sources(inputs: Inputs) -> dict[str, str]:

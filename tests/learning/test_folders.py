@@ -101,3 +101,10 @@ def test_python_says_when_out_is_left_alone(tmp_path, caplog):
     (tmp_path / "out.xml").write_text("mine")
     learning.train(out=tmp_path / "out.xml", **TINY)
     assert "out.xml already exists and was not replaced" in caplog.text
+
+
+def test_spelling_out_the_default_limit_is_no_change(cli):
+    command = ("train", "--init", "defence", "--games", 4, "--test-games", 0, "--run-dir", "run")
+    assert cli(*command).status == 0
+    assert "--depth was 2 and is now 3" in cli(*command, "--resume", "--depth", 3).refusal
+    assert cli(*command, "--resume", "--depth", 2).status == 0

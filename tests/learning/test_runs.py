@@ -243,3 +243,8 @@ def test_an_opponent_may_have_a_book(method):
     else:
         weights = learning.train(opponent="classic,book=on", **options)
     assert weights != wyb.Weights.load("defence")
+
+
+def test_a_diverging_fit_names_the_rate_to_lower(cli, record):
+    options = ("--features", "patterns", "--table-learning-rate", 1e6)
+    assert "lower --table-learning-rate" in cli("fit", record, *options).refusal
