@@ -13,10 +13,12 @@ from fnmatch import fnmatchcase
 import numpy as np
 
 from learning._self_play import SelfPlay, play_traced, result_for_first_side
+from wyb._arena.playout import play_out
 from wyb._errors import SettingError, choices
 from wyb._native.stopping import interruptibly
+from wyb._search.searcher import Searcher
 from wyb._search.seat import NO_LEAF
-from wyb._search.settings import Limit
+from wyb._search.settings import Limit, SearchSettings
 from wyb._weights.weights import Weights
 from wyb.games._evaluator import compiled_features
 
@@ -28,6 +30,7 @@ class Coordinates:
     def __init__(self, start: Weights, freeze: Sequence[str], seed: int) -> None:
         free = free_weights(start, freeze)
         sample = SelfPlay(start, Limit(depth=1), exploration=0.1, seed=seed, purpose="sample")
+        _compile_for(sample)
         leaves, views, scores, results = interruptibly(lambda: _sample(sample))
         scale = start.scale
         if scale is None or mostly_saturated(scores / scale):
@@ -70,6 +73,12 @@ def free_weights(start: Weights, freeze: Sequence[str]) -> np.ndarray:
         cause = "every weight is frozen" if free.size else no_features
         raise SettingError(f"there is nothing to learn: {cause}")
     return free
+
+
+def _compile_for(play: SelfPlay) -> None:
+    """On the caller's thread, since Ctrl-C would have to wait for a compile on any other."""
+    searcher = Searcher(play.weights, 0, play.limit, SearchSettings(), play.seed)
+    play_out(play.weights.game.start(), (searcher, searcher), max_plies=0, adjudicates=False)
 
 
 def _sample(play: SelfPlay) -> list[np.ndarray]:

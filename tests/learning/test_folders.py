@@ -2,6 +2,7 @@
 
 import json
 import shutil
+import threading
 from pathlib import Path
 
 import numpy as np
@@ -108,3 +109,17 @@ def test_spelling_out_the_default_limit_is_no_change(cli):
     assert cli(*command).status == 0
     assert "--depth was 2 and is now 3" in cli(*command, "--resume", "--depth", 3).refusal
     assert cli(*command, "--resume", "--depth", 2).status == 0
+
+
+def test_the_long_compiles_are_on_the_thread_that_hears_ctrl_c(monkeypatch):
+    first_threads = {}
+    compile_ = wyb.Game._compile
+
+    def noting(game, function, label):
+        first_threads.setdefault(label, threading.current_thread())
+        return compile_(game, function, label)
+
+    monkeypatch.setattr(wyb.Game, "_compile", noting)
+    learning.train(**TINY)
+    assert first_threads["the searcher"] is threading.main_thread()
+    assert first_threads["the game loop"] is threading.main_thread()
