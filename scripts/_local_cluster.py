@@ -13,6 +13,7 @@ from distributed import Client
 
 ROOT = Path(__file__).resolve().parents[1]
 _LOOPBACK_ONLY = ["--host", "127.0.0.1", "--no-dashboard", "--dashboard-address", "127.0.0.1:0"]
+_NO_PROFILER = {"DASK_DISTRIBUTED__WORKER__PROFILE__ENABLED": "False"}
 _PATIENCE_SECONDS = 180
 
 
@@ -56,7 +57,7 @@ class LocalCluster:
             self.processes[name] = subprocess.Popen(
                 [sys.executable, "-m", "dask", *arguments, *_LOOPBACK_ONLY],
                 cwd=self._folder,
-                env=os.environ | {"PYTHONPATH": str(sources)},
+                env=os.environ | _NO_PROFILER | {"PYTHONPATH": str(sources)},
                 stdout=log,
                 stderr=log,
             )

@@ -33,7 +33,11 @@ def record_and_fit(time_: float, seed: int, init: str | None, **options: Any) ->
         while time.monotonic() - began < 0.8 * time_:
             records.append(Path(folder, f"{len(records)}.jsonl"))
             rival = ("classic", "defence")[len(records) % 2]
-            batch: dict[str, Any] = {"games": _GAMES_A_BATCH, "seed": 1000 * seed + len(records), "workers": 1}
+            batch: dict[str, Any] = {
+                "games": _GAMES_A_BATCH,
+                "seed": 1000 * seed + len(records),
+                "workers": 1,
+            }
             wyb.match("classic", rival, depth=2, record=records[-1], **batch)
         return learning.fit(*records, time=0.2 * time_, seed=seed, init=init, **options)
 

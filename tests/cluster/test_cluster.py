@@ -4,6 +4,7 @@ The local run comes first, so that the workers find its compiled code in the cac
 """
 
 import json
+import pickle
 import shutil
 import sys
 import time
@@ -20,6 +21,7 @@ from tests.cluster import jobs
 from tests.support import ROOT
 from wyb._agents.spec import make_agent
 from wyb._arena import cluster_link
+from wyb._arena.cluster_worker import pack
 from wyb._arena.event import Event
 from wyb._arena.executor import make_executor
 from wyb._search.settings import Limit
@@ -114,6 +116,23 @@ def test_a_player_must_be_on_the_worker_already(cluster, tmp_path):
         for change, cause in ({"path": f"{file}.py"}, "no"), ({"source": "0"}, "a different"):
             with pytest.raises(wyb.SettingError, match=f"worker (one|two) .*has {cause} .*agent"):
                 list(executor.map(jobs.fail_at, replace(agent, **change), [0]))
+
+
+def test_an_installed_game_must_be_the_same_on_the_worker(cluster, tmp_path, monkeypatch):
+    shutil.copy(ROOT / "docs" / "examples" / "connect_four.py", tmp_path / "only_here.py")
+    (about := tmp_path / "only_here-1.dist-info").mkdir()
+    (about / "METADATA").write_text("Name: only-here\nVersion: 1\n")
+    (about / "entry_points.txt").write_text("[wyb.games]\nhere = only_here\n")
+    monkeypatch.syspath_prepend(tmp_path)
+    game = wyb.load_game("here")
+    assert pickle.loads(pack(game)) is game
+    with pytest.raises(wyb.SettingError, match="another version of the installed game here"):
+        pickle.loads(pack(game).replace(game._rules.__name__.encode(), b"wyb_user_" + b"0" * 16))
+    with (
+        make_executor(scheduler=cluster.address) as executor,
+        pytest.raises(wyb.SettingError, match=r"worker (one|two) .*unknown game 'here'"),
+    ):
+        list(executor.map(jobs.fail_at, game, [0]))
 
 
 def test_closing_a_map_stops_the_work_in_hand(cluster, tmp_path):

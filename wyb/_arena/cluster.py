@@ -17,7 +17,8 @@ from wyb._arena.cluster_worker import Report, pack
 from wyb._arena.executor import Executor, Item, Result, Shared
 from wyb._native.stopping import Stopped
 
-_BATCH_SECONDS = 0.5
+_BATCH_CPU_SECONDS = 0.5
+_BATCH_WALL_SECONDS = 4.0  # for a busy machine, and for Players, whose CPU time is their own
 _LARGEST_BATCH = 4096
 _FASTEST_GROWTH = 4  # a few quick items say little about the rest
 _RUNNING_PER_THREAD = 2  # one to work on, and the next at hand
@@ -72,13 +73,14 @@ class Cluster(Executor):
 
 
 class _BatchSize:
-    """How many items of one function take about _BATCH_SECONDS."""
+    """How many items of one function make a batch."""
 
     def __init__(self) -> None:
         self.items = 1
 
     def adjust_to(self, report: Report) -> None:
-        fitting = int(_BATCH_SECONDS * len(report.results) / max(report.seconds, 1e-9))
+        fullness = report.cpu_seconds / _BATCH_CPU_SECONDS, report.seconds / _BATCH_WALL_SECONDS
+        fitting = int(len(report.results) / max(*fullness, 1e-9))
         tried = max(self.items, _FASTEST_GROWTH * len(report.results))
         self.items = max(1, min(fitting, tried, _LARGEST_BATCH))
 
