@@ -1,0 +1,25 @@
+"""A released feature never changes its meaning, or saved weights would silently play otherwise.
+
+If this fails for a changed feature, put the change in a new feature set. If it fails for a new
+set, add that set's fingerprints to features.json.
+"""
+
+import json
+from pathlib import Path
+
+import pytest
+
+from tests.formats.samples import fingerprints
+from wyb.games._game import SHIPPED
+
+SAMPLES = Path(__file__).with_name("v1")
+PINNED = json.loads((SAMPLES / "features.json").read_text())
+
+
+@pytest.mark.parametrize("game", SHIPPED)
+def test_features_keep_their_order_and_values(game):
+    found = fingerprints(SAMPLES / f"{game}.jsonl")
+    assert found.keys() == PINNED[game].keys()
+    for name, pinned in PINNED[game].items():
+        assert found[name] == pinned, name
+        assert list(found[name]) == list(pinned), name

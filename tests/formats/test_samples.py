@@ -1,0 +1,101 @@
+"""Files that version 1.0 wrote. Every later version must pass these, with the files unchanged."""
+
+import json
+import shutil
+from pathlib import Path
+from xml.etree import ElementTree
+
+import numpy as np
+import pytest
+
+import wyb
+from tests.formats.samples import GAMES, RUNS, TOURNAMENT, interrupted_after, positions_of
+from wyb._agents.book import read_book
+from wyb._arena.records import read_record
+
+VALUES = [310.5, 41, -22, 103, 54, 0.1, 66, -17, 208, 90, 30]
+
+
+@pytest.fixture(autouse=True)
+def samples(cli):
+    shutil.copytree(Path(__file__).with_name("v1"), ".", dirs_exist_ok=True)
+
+
+def stored(path):
+    return json.loads(Path(path).read_text())
+
+
+def numbers_in(path):
+    return [float(weight.text) for weight in ElementTree.parse(path).iter("Weight")]
+
+
+def test_weights_in_the_2018_layout():
+    weights = wyb.Weights.load("2018.xml")
+    assert (weights.name, weights.game.name, weights.features) == ("Eval 1.0", "wyb", "classic")
+    assert list(weights.values.values()) == VALUES
+
+
+def test_weights_for_each_colour():
+    weights, names = wyb.Weights.load("colours.xml"), wyb.Weights.load("2018.xml").values
+    assert (weights.name, weights.scale) == ("both", 250)
+    assert weights.provenance == {"Method": "tdleaf", "Seed": "7"}
+    assert [weights.values[f"white.{name}"] for name in names] == VALUES
+    assert [2 * weights.values[f"black.{name}"] for name in names] == VALUES
+
+
+def test_weights_with_tables():
+    weights = wyb.Weights.load("table.xml")
+    assert weights.game is wyb.load_game("fencemaster", size=5)
+    (vector,) = weights._vectors
+    assert weights.features == "patterns" and len(vector) > len(weights.values)
+    assert np.array_equal(vector, np.arange(len(vector)) % 7 / 8)
+
+
+@pytest.mark.parametrize("name", GAMES)
+def test_recorded_moves_lead_to_the_same_boards(name):
+    record = read_record(f"{name}.jsonl")
+    assert record.game is wyb.load_game(name, **GAMES[name])
+    assert list(record.agents) == ["classic", "classic,depth=2"]
+    boards = [str(positions_of(game)[-1]) for game in record.games()]
+    assert len(boards) == 6 and boards == stored("last_boards.json")[name]
+
+
+@pytest.mark.parametrize("method", RUNS)
+def test_an_interrupted_run_resumes_from_its_weights(cli, method):
+    resume = (RUNS[method].split()[0], "--run-dir", method, "--resume", "--test-games", 0)
+    latest = Path(method, "latest.xml")
+    expected = numbers_in(latest)
+    assert expected != pytest.approx(VALUES)
+    latest.unlink()
+    with interrupted_after(maps=0):
+        assert "after 32 games" in cli(*resume).err
+    assert numbers_in(latest) == pytest.approx(expected, rel=1e-6)
+
+    assert cli(*resume).status == 0
+    provenance = wyb.Weights.load(Path(method, "weights.xml")).provenance
+    assert (provenance["Method"], provenance["Seed"], provenance["Games"]) == (method, "1", "96")
+
+
+def test_a_tournament_is_counted_again_from_its_record(cli):
+    summary, record = stored("tournament/tournament.json"), Path("tournament/games.jsonl")
+    before = record.read_bytes()
+    ratings = cli(*TOURNAMENT.split(), "--resume", "--json").json["ratings"]
+    assert len(ratings) == 3 and record.read_bytes() == before
+    for found, expected in zip(ratings, summary["ratings"], strict=True):
+        assert {key: found[key] for key in expected} == pytest.approx(expected, abs=1e-3)
+
+
+@pytest.mark.parametrize(("folder", "text"), [("tdleaf", "2018.xml"), ("tournament", "colours")])
+def test_reports_read_the_folders(cli, folder, text):
+    assert text in Path(cli("report", folder, "--json").json["report"]).read_text()
+
+
+def test_a_book():
+    game, lines = wyb.load_game(), stored("book.json")["lines"]
+    book = read_book("book.json", game)
+    assert len(lines) == 6
+    for *earlier, choice in lines:
+        position = game.start()
+        for action in earlier:
+            position = position.play(action)
+        assert position._action(book.move(position)) == tuple(choice)

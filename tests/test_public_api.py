@@ -1,0 +1,100 @@
+"""Everything that users may rely on is listed in public_api.txt.
+
+A line may be added on purpose, and none may be taken away. To write the list again:
+
+    python -m tests.test_public_api
+"""
+
+import dataclasses
+import importlib
+import inspect
+import re
+import tomllib
+from pathlib import Path
+
+import typer
+
+from learning._api import RunOptions
+from tests.support import ROOT
+from wyb._cli import build_app
+
+LISTING = Path(__file__).with_name("public_api.txt")
+
+
+def public_modules():
+    for file in sorted([*ROOT.glob("wyb/**/*.py"), *ROOT.glob("learning/**/*.py")]):
+        name = ".".join(file.relative_to(ROOT).with_suffix("").parts).removesuffix(".__init__")
+        if "._" not in name:
+            yield importlib.import_module(name)
+
+
+def parameters_of(function):
+    """Names, kinds and defaults: what a call depends on."""
+    kept = inspect.signature(function).parameters.values()
+    bare = [each.replace(annotation=each.empty) for each in kept if each.name != "self"]
+    return re.sub(r" at 0x\w+", "", str(inspect.Signature(bare)))
+
+
+def class_lines(name, kind):
+    if issubclass(kind, Exception):
+        yield f"{name}: {kind.__base__.__name__}"
+        return
+    # Users build the values of `wyb.kernel`. They get all others from functions.
+    is_data = dataclasses.is_dataclass(kind)
+    built = name == "wyb.player.Player" or (is_data and name.startswith("wyb.kernel"))
+    yield name + (parameters_of(kind) if built else "")
+    members = {*dir(kind), *(each.name for each in (dataclasses.fields(kind) if is_data else ()))}
+    if name == "wyb.Game":
+        members |= set(vars(importlib.import_module("wyb").load_game()))
+    for member in sorted(members - set(dir(tuple))):
+        if not member.startswith("_"):
+            value = getattr(kind, member, None)
+            yield f"{name}.{member}{parameters_of(value) if callable(value) else ''}"
+
+
+def python_lines():
+    for module in public_modules():
+        yield module.__name__
+        for member in sorted(getattr(module, "__all__", ())):
+            name, value = f"{module.__name__}.{member}", getattr(module, member)
+            if inspect.isclass(value):
+                yield from class_lines(name, value)
+            elif inspect.isfunction(value):
+                yield name + parameters_of(value)
+            else:
+                yield f"{name} = {value}" if isinstance(value, int) else name
+    yield from (f"learning **options: {name}" for name in RunOptions.__annotations__)
+
+
+def command_lines(name, command):
+    arguments = [each for each in command.params if each.param_type_name == "argument"]
+    shapes = ("{}" if each.required else "[{}]" for each in arguments)
+    names = (each.name.upper() + "..." * (each.nargs < 0) for each in arguments)
+    yield " ".join([name, *map(str.format, shapes, names)])
+    options = [each for each in command.params if each not in arguments]
+    for flag in sorted(flag for each in options for flag in each.opts + each.secondary_opts):
+        yield f"{name} {flag}"
+    for child, each in sorted(getattr(command, "commands", {}).items()):
+        yield from command_lines(f"{name} {child}", each)
+
+
+def current_lines():
+    project = tomllib.loads((ROOT / "pyproject.toml").read_text())["project"]
+    yield from (f"program {name}" for name in project["scripts"])
+    yield from (f"extra {name}" for name in project["optional-dependencies"])
+    yield from python_lines()
+    yield from command_lines("$ wyb", typer.main.get_command(build_app()))
+
+
+def test_the_public_interface_is_the_listed_one():
+    listed, current = set(LISTING.read_text().splitlines()), set(current_lines())
+    assert sorted(listed - current) == [], "these were promised, and have gone or changed"
+    assert sorted(current - listed) == [], "these are new: make them private, or list them"
+
+
+def test_public_modules_say_what_they_export():
+    assert [m.__name__ for m in public_modules() if not hasattr(m, "__all__")] == ["wyb.games"]
+
+
+if __name__ == "__main__":
+    LISTING.write_text("".join(f"{line}\n" for line in current_lines()))
