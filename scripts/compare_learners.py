@@ -82,8 +82,8 @@ def plot(results: dict[tuple[str, str | None, int], tuple[float, float]], second
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--seconds", type=float, default=15)
-    parser.add_argument("--games", type=int, default=400, help="in each rating match")
+    parser.add_argument("--seconds", type=float, default=10)
+    parser.add_argument("--games", type=int, default=300, help="in each rating match")
     given = parser.parse_args()
     jobs = [(name, init, seed) for name in LEARNERS for init in STARTS.values() for seed in SEEDS]
     with ProcessPoolExecutor(2) as pool:

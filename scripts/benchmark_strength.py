@@ -1,0 +1,68 @@
+"""Every figure on playing strength in docs/benchmarks.md. All of it takes about 15 minutes."""
+
+import argparse
+import tempfile
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any
+
+import learning
+import wyb
+
+MOVE_TIME = 0.001
+SEED = 2024  # for the matches; no run uses it
+
+
+def report(label: str, first: wyb.Weights | str, second: str, games: int, **limit: Any) -> None:
+    result = wyb.match(first, second, games=games, seed=SEED, **limit)
+    counts = f"{result.wins}, {result.draws}, {result.losses}"
+    print(f"| {label} | `{second}` | {result.limit} | {counts} | {result._elo_text} |", flush=True)
+
+
+def default_runs() -> None:
+    for seed in (1, 2, 3):
+        weights = learning.train(seed=seed, test_games=0)
+        report(f"`wyb train --seed {seed}`", weights, "classic", 1000, depth=3)
+
+
+def other_learners() -> None:
+    weights = learning.train(init="classic", test_games=0)
+    report("`wyb train --init classic`", weights, "classic", 1000, depth=2)
+    weights = learning.train(method="treestrap", test_games=0)
+    report("`wyb train --method treestrap`", weights, "classic", 1000, depth=3)
+    with tempfile.TemporaryDirectory() as folder:
+        record = Path(folder, "games.jsonl")
+        wyb.match("standard", "classic", games=4000, depth=2, record=record)
+        weights = learning.fit(record, test_games=0)
+    report(
+        "`wyb fit` on 4,000 games of `standard` against `classic`",
+        weights,
+        "classic",
+        1000,
+        depth=3,
+    )
+
+
+def evolution() -> None:
+    for method, games in (("cmaes", 70_000), ("spsa", 16_000), ("duel", 16_000)):
+        weights = learning.evolve(method=method, init="classic", games=games, seed=1, test_games=0)
+        label = f"`wyb evolve --init classic --method {method} --games {games} --seed 1`"
+        report(label, weights, "classic", 1000, depth=2)
+
+
+def champion() -> None:
+    report("`champion`", "champion", "defence", 1000, depth=2)
+    report("`champion`", "champion", "classic", 1000, move_time=MOVE_TIME)
+    report("`champion`", "champion", "standard", 1000, move_time=MOVE_TIME)
+    report("`champion`", "champion", "mcts", 200, move_time=MOVE_TIME)
+
+
+SECTIONS: dict[str, Callable[[], None]] = {
+    each.__name__: each for each in (default_runs, other_learners, evolution, champion)
+}
+
+if __name__ == "__main__":
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--only", nargs="+", choices=SECTIONS, default=list(SECTIONS))
+    for section in parser.parse_args().only:
+        SECTIONS[section]()
