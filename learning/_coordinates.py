@@ -12,6 +12,7 @@ from fnmatch import fnmatchcase
 
 import numpy as np
 
+from learning._learner import Calibration, Inputs
 from learning._self_play import SelfPlay, play_traced, result_for_first_side
 from wyb._arena.playout import play_out
 from wyb._errors import SettingError, choices
@@ -27,16 +28,17 @@ _SAMPLE_GAMES = 96
 
 
 class Coordinates:
-    def __init__(self, start: Weights, freeze: Sequence[str], seed: int) -> None:
+    def __init__(self, inputs: Inputs, freeze: Sequence[str], seed: int) -> None:
+        start = inputs.start
         free = free_weights(start, freeze)
         sample = SelfPlay(start, Limit(depth=1), exploration=0.1, seed=seed, purpose="sample")
         _compile_for(sample)
-        leaves, views, scores, results = interruptibly(lambda: _sample(sample))
-        scale = start.scale
-        if scale is None or mostly_saturated(scores / scale):
-            scale = _fit_scale(scores, results, start._unit)
-        self.start, self.scale = replace(start, scale=scale), scale
-        self.steps = free * scale / _spreads(start, leaves, views)
+        self.calibration = inputs.calibration or _calibrate(sample)
+        self.scale = self.calibration.scale
+        self.start = replace(start, scale=self.scale)
+        spreads = np.ones(start._space.size)
+        spreads[start._space.named_indices] = self.calibration.spreads
+        self.steps = free * self.scale / spreads
         """How far each weight moves for an offset of 1. Frozen weights have 0."""
 
     def weights_at(self, offsets: np.ndarray) -> Weights:
@@ -81,6 +83,15 @@ def _compile_for(play: SelfPlay) -> None:
     play_out(play.weights.game.start(), (searcher, searcher), max_plies=0, adjudicates=False)
 
 
+def _calibrate(play: SelfPlay) -> Calibration:
+    start = play.weights
+    leaves, views, scores, results = interruptibly(lambda: _sample(play))
+    scale = start.scale
+    if scale is None or mostly_saturated(scores / scale):
+        scale = _fit_scale(scores, results, start._unit)
+    return Calibration(scale, _spreads(start, leaves, views))
+
+
 def _sample(play: SelfPlay) -> list[np.ndarray]:
     """Evaluated leaves with their views, and their scores and results for the first side."""
     columns = []
@@ -103,8 +114,8 @@ def _fit_scale(scores: np.ndarray, results: np.ndarray, unit: float) -> float:
     return float(f"{candidates[np.argmin(errors)]:.3g}")
 
 
-def _spreads(start: Weights, leaves: np.ndarray, views: np.ndarray) -> np.ndarray:
-    """Each named feature's deviation over the positions that list it. Table entries get 1."""
+def _spreads(start: Weights, leaves: np.ndarray, views: np.ndarray) -> list[float]:
+    """Each named feature's deviation over the positions that list it."""
     space = start._space
     indices, values = compiled_features(space).rows(leaves, views)
     listed = (indices != 0) | (values != 0) | (np.arange(space.max_pairs) == 0)
@@ -118,7 +129,5 @@ def _spreads(start: Weights, leaves: np.ndarray, views: np.ndarray) -> np.ndarra
     # A rare or constant feature hardly varies, but its weight must not leap on that account.
     size_when_present = np.sqrt(squares / np.maximum(total(values != 0), 1))
     named = np.maximum(deviation, 0.5 * size_when_present)
-    spreads = np.ones(space.size)
     # Rounding hides the last bits, in which NumPy's sums can differ between processors.
-    spreads[space.named_indices] = np.where(named > 0, named, 1.0).astype(np.float32)
-    return spreads
+    return np.where(named > 0, named, 1.0).astype(np.float32).tolist()

@@ -66,7 +66,8 @@ class Evolution(Learner):
         tables = list(space.table_slices) if settings.named_only else []
         _check_size(inputs.start, [*settings.freeze, *tables])
         self.settings = settings
-        self._coordinates = Coordinates(inputs.start, [*settings.freeze, *tables], settings.seed)
+        self._coordinates = Coordinates(inputs, [*settings.freeze, *tables], settings.seed)
+        self.calibration = self._coordinates.calibration
         self._free = self._coordinates.steps != 0
         self._named_opponents = list(inputs.opponents)
         self.default_games = 60_000

@@ -59,7 +59,8 @@ class Fit(Learner):
             inputs.records, inputs.start.game, settings.validation, settings.seed
         )
         self._features = compiled_features(inputs.start._space)
-        coordinates = Coordinates(inputs.start, settings.freeze, settings.seed)
+        coordinates = Coordinates(inputs, settings.freeze, settings.seed)
+        self.calibration = coordinates.calibration
         rates = settings.learning_rate, settings.table_learning_rate
         self._optimiser = Optimiser(coordinates, *rates, _TABLE_PRIOR, inputs.device)
         count = len(self._training.states)

@@ -72,7 +72,8 @@ class GradientLearner(Learner):
             raise SettingError("train takes one opponent")
         self.settings = settings
         self._opponent = next(iter(inputs.opponents), None)
-        coordinates = Coordinates(inputs.start, settings.freeze, settings.seed)
+        coordinates = Coordinates(inputs, settings.freeze, settings.seed)
+        self.calibration = coordinates.calibration
         self._optimiser = Optimiser(
             coordinates, settings.learning_rate, settings.table_learning_rate, self.table_prior
         )

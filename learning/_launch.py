@@ -15,7 +15,7 @@ from learning._learner import Divergence
 from learning._plan import Plan, make_plan
 from wyb._arena.executor import ClusterError, Executor, make_executor
 from wyb._arena.result import MatchResult
-from wyb._errors import SettingError, whole_number
+from wyb._errors import SettingError, UserCodeError, whole_number
 from wyb._files import PathLike, check_writable
 from wyb._progress import progress_bar
 from wyb._search.settings import Limit
@@ -91,6 +91,7 @@ class _Run:
         for opponent in plan.inputs.opponents:
             opponent.prepare()
         learner = plan.learner(plan.inputs, plan.settings)
+        plan.description["calibration"] = vars(learner.calibration)
         if folder and not folder.description.exists():
             if self.conduct.resume:
                 _log.info("%s holds no run yet, so this one starts from the beginning", folder.path)
@@ -116,6 +117,9 @@ class _Run:
                 f"the run diverged after {learner.games:,} games: lower --{cause.option}, "
                 f"which is {cause.value:g}.{kept.replace('The weights', 'The last good weights')}"
             ) from None
+        except UserCodeError:
+            self.describe("interrupted")
+            raise
         return self.finish(weights, matches, learner.games, loop.seconds)
 
     def closing_matches(self, weights: Weights) -> list[MatchResult]:

@@ -47,6 +47,14 @@ class RunSettings:
 
 
 @dataclass(frozen=True)
+class Calibration:
+    """What a run measured as it began. A checkpoint's offsets mean nothing without it."""
+
+    scale: float
+    spreads: list[float]  # of the named features
+
+
+@dataclass(frozen=True)
 class Inputs:
     """What a learner works from, besides its settings."""
 
@@ -54,6 +62,7 @@ class Inputs:
     opponents: tuple[Agent, ...] = ()
     records: tuple[str, ...] = ()
     device: str = "cpu"
+    calibration: Calibration | None = None  # that of the run being resumed
 
 
 class Learner(ABC):
@@ -66,6 +75,7 @@ class Learner(ABC):
     Settings: ClassVar[type[RunSettings]]
     loss_name: ClassVar[str]
     default_games: int
+    calibration: Calibration
     growing: ClassVar = ("pool", "losses")
     """The arrays of `state` whose number of rows changes during a run."""
 

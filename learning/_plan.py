@@ -2,6 +2,7 @@
 
 import hashlib
 import importlib
+import math
 import os
 import shlex
 from dataclasses import asdict, dataclass, fields, replace
@@ -9,8 +10,8 @@ from pathlib import Path
 from typing import Any
 
 from learning._coordinates import free_weights
-from learning._folder import RunFolder
-from learning._learner import Inputs, Learner, RunSettings
+from learning._folder import RunFolder, damaged
+from learning._learner import Calibration, Inputs, Learner, RunSettings
 from wyb._agents.spec import make_agent, weights_of
 from wyb._arena.records import read_record
 from wyb._errors import SettingError, choices
@@ -85,6 +86,7 @@ def make_plan(
     if folder and earlier:
         before = _with_limit(earlier["settings"]) | earlier["sources"]
         _refuse_changes(folder, before, _with_limit(asdict(settings)) | sources)
+        inputs = replace(inputs, calibration=_stored_calibration(folder, earlier, start))
     description = {
         "method": method,
         "command": earlier["command"]
@@ -97,6 +99,17 @@ def make_plan(
         "sources": sources,
     }
     return Plan(method, learner, settings, inputs, description)
+
+
+def _stored_calibration(folder: RunFolder, earlier: dict[str, Any], start: Weights) -> Calibration:
+    try:
+        stored = Calibration(**earlier["calibration"])
+        whole = len(stored.spreads) == len(start._space.names)
+        if whole and all(0 < number < math.inf for number in (stored.scale, *stored.spreads)):
+            return stored
+    except (KeyError, TypeError):
+        pass
+    raise damaged(folder.description)
 
 
 def _starting_weights(game: Any, features: Any, init: Any) -> Weights:
