@@ -14,10 +14,11 @@ with warnings.catch_warnings():
     warnings.simplefilter("ignore")  # it warns about optional plotting
     import cma
 
+_RECENCY = 4  # the average is over about the last quarter of the run
+
 
 @dataclass(frozen=True)
 class CmaEsSettings(EvolutionSettings):
-    sigma: float = 0.07
     population: int = 24
 
     def __post_init__(self) -> None:
@@ -53,7 +54,10 @@ class CmaEs(Evolution):
 
     def update(self, experience: np.ndarray, progress: float) -> float:
         self._tell(1 - experience.mean(axis=1) / 4)
-        self.move_to(np.array(self._strategy.mean), progress, "sigma", self.settings.sigma)
+        # Luck keeps the mean wandering, so the best guess averages the recent means.
+        share = _RECENCY / (self.steps + _RECENCY)
+        average = self.best + share * (np.array(self._strategy.mean) - self.best)
+        self.move_to(average, progress, "sigma", self.settings.sigma)
         return self.end_step(experience)
 
     def _tell(self, losses: np.ndarray) -> None:

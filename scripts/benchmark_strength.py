@@ -9,7 +9,7 @@ from typing import Any
 import learning
 import wyb
 
-MOVE_TIME = 0.001
+MOVE_TIME = 0.0005
 SEED = 2024  # for the matches; no run uses it
 
 
@@ -32,10 +32,10 @@ def other_learners() -> None:
     report("`wyb train --method treestrap`", weights, "classic", 1000, depth=3)
     with tempfile.TemporaryDirectory() as folder:
         record = Path(folder, "games.jsonl")
-        wyb.match("standard", "classic", games=4000, depth=2, record=record)
+        wyb.match("standard", "standard", games=12_000, depth=1, record=record)
         weights = learning.fit(record, test_games=0)
     report(
-        "`wyb fit` on 4,000 games of `standard` against `classic`",
+        "`wyb fit` on 12,000 games of `standard`",
         weights,
         "classic",
         1000,
@@ -44,7 +44,7 @@ def other_learners() -> None:
 
 
 def evolution() -> None:
-    for method, games in (("cmaes", 70_000), ("spsa", 16_000), ("duel", 16_000)):
+    for method, games in (("cmaes", 80_000), ("spsa", 16_000), ("duel", 16_000)):
         weights = learning.evolve(method=method, init="classic", games=games, seed=1, test_games=0)
         label = f"`wyb evolve --init classic --method {method} --games {games} --seed 1`"
         report(label, weights, "classic", 1000, depth=2)

@@ -26,20 +26,19 @@ _GAMES_A_BATCH = 200
 
 
 def record_and_fit(time_: float, seed: int, init: str | None, **options: Any) -> wyb.Weights:
-    """Four fifths of the time go to recording `classic` against `defence` and itself."""
+    """Half the time goes to recording `classic` against itself."""
     began = time.monotonic()
     records: list[Path] = []
     with tempfile.TemporaryDirectory() as folder:
-        while time.monotonic() - began < 0.8 * time_:
+        while time.monotonic() - began < time_ / 2:
             records.append(Path(folder, f"{len(records)}.jsonl"))
-            rival = ("classic", "defence")[len(records) % 2]
             batch: dict[str, Any] = {
                 "games": _GAMES_A_BATCH,
                 "seed": 1000 * seed + len(records),
                 "workers": 1,
             }
-            wyb.match("classic", rival, depth=2, record=records[-1], **batch)
-        return learning.fit(*records, time=0.2 * time_, seed=seed, init=init, **options)
+            wyb.match("classic", "classic", depth=1, record=records[-1], **batch)
+        return learning.fit(*records, time=time_ / 2, seed=seed, init=init, **options)
 
 
 def _timed(learn: Callable[..., wyb.Weights], time_: float, **options: Any) -> wyb.Weights:
@@ -82,7 +81,7 @@ def plot(results: dict[tuple[str, str | None, int], tuple[float, float]], second
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--seconds", type=float, default=10)
+    parser.add_argument("--seconds", type=float, default=8)
     parser.add_argument("--games", type=int, default=300, help="in each rating match")
     given = parser.parse_args()
     jobs = [(name, init, seed) for name in LEARNERS for init in STARTS.values() for seed in SEEDS]

@@ -18,7 +18,7 @@ import wyb
 SEED = 1
 PATTERN_GAMES = 96_000
 TABLE_RESOLUTION = 2**-11  # rounding to this costs no strength, and makes the file a fifth the size
-BOOK = ("--positions", "500", "--nodes", "1000000")
+BOOK = ("--positions", "500", "--nodes", "500000")
 
 
 def rounded(weights: wyb.Weights) -> wyb.Weights:
