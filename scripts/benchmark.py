@@ -70,7 +70,7 @@ def _searches() -> list[tuple[SearchAgent, list[wyb.Position]]]:
         game = wyb.load_game(name)
         agents = [make_agent(each, game, Limit(_DEPTHS[name])) for each in shipped_weights(game)]
         by_set = {each.weights.features: each for each in agents if isinstance(each, SearchAgent)}
-        positions = sample_positions(by_set["standard"])
+        positions = sample_positions(by_set.get("standard") or by_set["classic"])
         found += [(agent, positions) for agent in by_set.values()]
     return found
 

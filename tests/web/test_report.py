@@ -54,7 +54,7 @@ def test_a_finished_run_shows_everything_and_loads_nothing(cli, tmp_path, page):
     page.set_viewport_size({"width": 360, "height": 640})
     page.goto(shutil.move(tmp_path / "run/report.html", tmp_path / "alone.html").as_uri())
     widths = page.eval_on_selector_all("img", "all => all.map((each) => each.naturalWidth)")
-    assert len(widths) == 2 + 2 + 11  # Elo and loss, a legend of the colours, and the features
+    assert len(widths) == 3 + 2 + 11  # two Elos and the loss, the colours, and the features
     assert all(widths)
     assert page.evaluate("document.documentElement.scrollWidth") == 360
 
