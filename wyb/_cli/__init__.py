@@ -4,6 +4,8 @@ Each module in `commands`, and each `wyb.commands` entry point, holds a Typer ap
 import the engine only when they run, so that `--help` is instant.
 """
 
+import atexit
+import gc
 import importlib
 import logging
 import os
@@ -53,6 +55,9 @@ def build_app() -> typer.Typer:
 def main(arguments: list[str] | None = None) -> None:
     # Games fill the cores; idle BLAS threads would only slow the start and compete with them.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    # Importing Numba makes many lasting objects, and sweeping them slows the start and the exit.
+    gc.set_threshold(50_000)
+    atexit.register(gc.freeze)
     log, handler = logging.getLogger("wyb"), logging.StreamHandler()
     log.addHandler(handler)
     log.setLevel(logging.INFO)
