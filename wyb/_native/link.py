@@ -10,6 +10,7 @@ from types import CellType, FunctionType, ModuleType, SimpleNamespace
 from typing import Any
 
 import numba
+import numpy as np
 
 from wyb._native import conveniences, lowering, memory  # noqa: F401 (it registers itself)
 from wyb._native.cache import KernelCache
@@ -85,7 +86,10 @@ def _copy(node: Node) -> FunctionType:
 
 
 def _bind(copy: FunctionType, node: Node) -> None:
-    copy.__globals__.update({name: _compiled(value) for name, value in node.names.items()})
+    for name, value in node.names.items():
+        if not node.checked and isinstance(value, np.ndarray) and value.ndim == 1:
+            value = value.view(lowering.ForwardTable)
+        copy.__globals__[name] = _compiled(value)
     for name, cell in zip(copy.__code__.co_freevars, copy.__closure__ or (), strict=True):
         cell.cell_contents = copy.__globals__[name]
 

@@ -1,12 +1,14 @@
 """Teaches Numba the structs and primitives of `memory` and `wyb.kernel`."""
 
+import operator
 from collections.abc import Callable
 from typing import Any
 
+import numpy as np
 from llvmlite import ir
-from numba import types
+from numba import from_dtype, types
 from numba.core import cgutils
-from numba.core.imputils import lower_getattr_generic, lower_setattr_generic
+from numba.core.imputils import lower_builtin, lower_getattr_generic, lower_setattr_generic
 from numba.core.typing.templates import AttributeTemplate
 from numba.extending import (
     NativeValue,
@@ -15,6 +17,7 @@ from numba.extending import (
     models,
     overload_method,
     register_model,
+    typeof_impl,
     unbox,
 )
 
@@ -91,6 +94,37 @@ def _set_field(context: Any, builder: Any, signature: Any, arguments: Any, name:
 def _add(self: Any, index: Any, value: Any) -> Any:
     """Lets a struct with an `add` method serve as `wyb.kernel.Features`."""
     return getattr(self.record, "add", None)
+
+
+class ForwardTable(np.ndarray):
+    """A flat constant that is never indexed from its end, which saves a test on each look-up."""
+
+
+class _ForwardTableType(types.Array):
+    def __init__(self, dtype: Any) -> None:
+        super().__init__(dtype, 1, "C", readonly=True, name=f"ForwardTable({dtype})")
+
+    def copy(self, **changes: Any) -> Any:
+        """Numba asks for a read-only copy of each global's type, which would be a plain array."""
+        return self if changes == {"readonly": True} else super().copy(**changes)
+
+
+register_model(_ForwardTableType)(models.ArrayModel)
+
+
+@typeof_impl.register(ForwardTable)
+def _type_of_table(table: ForwardTable, context: Any) -> Any:
+    return _ForwardTableType(from_dtype(table.dtype))
+
+
+@lower_builtin(operator.getitem, _ForwardTableType, types.Integer)
+def _look_up(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+    kind, index_kind = signature.args
+    table = context.make_array(kind)(context, builder, values[0])
+    index = context.cast(builder, values[1], index_kind, types.intp)
+    return context.unpack_value(
+        builder, kind.dtype, builder.gep(table.data, [index], inbounds=True)
+    )
 
 
 PRIMITIVES: dict[Callable[..., Any], Any] = {}

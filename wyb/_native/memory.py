@@ -18,6 +18,8 @@ Words = State
 Floats = list[float]
 """A pointer to doubles. From Python, pass a contiguous float64 array."""
 
+_HUGE_PAGE_WORDS = 2**21 // 8
+
 
 class Struct:
     """A record that Python and kernels share. Annotate its fields, as in a dataclass.
@@ -73,6 +75,18 @@ def address_of(target: Any, kind: type) -> int:
 
 def words(*shape: int) -> np.ndarray:
     return np.zeros(shape, np.int64)
+
+
+def words_on_huge_pages(count: int) -> np.ndarray:
+    """For a table that is read at random. A system without huge pages gives ordinary ones."""
+    if count < _HUGE_PAGE_WORDS // 4:
+        return words(count)
+    # NumPy asks Linux for huge pages from 4 MB up, and only whole, aligned ones are given.
+    block = np.empty(count + 2 * _HUGE_PAGE_WORDS, np.int64)
+    first = -block.ctypes.data // 8 % _HUGE_PAGE_WORDS
+    aligned = block[first : first + count]
+    aligned.fill(0)
+    return aligned
 
 
 _Record = TypeVar("_Record", bound=Struct)

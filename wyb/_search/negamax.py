@@ -4,7 +4,7 @@ Both searches fail soft. A score inside (alpha, beta) is exact, and `lines` then
 the leaf that gave it. A score at or below alpha is an upper bound; at or above beta, a lower one.
 """
 
-from wyb._native.memory import Floats, Struct, Words, advance, load_flag
+from wyb._native.memory import Floats, Struct, Words, advance, load_flag, prefetch
 from wyb._search import table as tt
 from wyb._search.budget import worth_deepening
 from wyb._search.conventions import (
@@ -33,7 +33,7 @@ from wyb._search.seat import NO_LEAF, Seat, begin_turn, elapsed, end_turn, must_
 from wyb.games import _contract as rules
 from wyb.games._evaluator import Evaluator, evaluate
 from wyb.games._states import copy_state, make_move, position_key, state_size
-from wyb.kernel import DRAW, ONGOING, UNSOLVED, State
+from wyb.kernel import DRAW, ONGOING, UNSOLVED, Moves, State
 
 _UNKNOWN = -2 * INFINITY
 _POLL_INTERVAL = 1024
@@ -89,6 +89,10 @@ def _state_at(search: Search, ply: int) -> State:
     return advance(search.states, ply * state_size(search.size))
 
 
+def _moves_at(search: Search, ply: int) -> Moves:
+    return advance(search.lists, 3 * ply * search.max_moves)
+
+
 def _enter(search: Search, ply: int) -> None:
     search.line_lengths[ply] = 0
     search.nodes += 1
@@ -132,27 +136,36 @@ def _extend_line(search: Search, ply: int, move: int) -> None:
     search.line_lengths[ply] = search.line_lengths[ply + 1] + 1
 
 
-def _quiesce(search: Search, ply: int, alpha: float, beta: float) -> float:
-    """Stand on the evaluation, unless a noisy move does better."""
+def _stand_pat(search: Search, ply: int, beta: float) -> tuple[float, int]:
+    """A leaf's score, and how many noisy moves it has listed that might do better.
+
+    Most leaves have none, so this part of quiescence is kept apart, where it can be inlined.
+    """
     _enter(search, ply)
     state = _state_at(search, ply)
     known = _known_score(search, state, ply)
     if known != _UNKNOWN:
-        return known
-    best = _static_score(search, state)
-    if best >= beta or not search.quiescence or ply == MAX_PLY - 1:
-        return best
-    side, child = rules.side_to_move(state), _state_at(search, ply + 1)
-    moves = advance(search.lists, 3 * ply * search.max_moves)
-    for index in range(rules.noisy_moves(state, moves)):
+        return known, 0
+    score = _static_score(search, state)
+    if score >= beta or not search.quiescence or ply == MAX_PLY - 1:
+        return score, 0
+    return score, rules.noisy_moves(state, _moves_at(search, ply))
+
+
+def _quiesce(search: Search, ply: int, count: int, best: float, alpha: float, beta: float) -> float:
+    """Try to improve on `best` by the noisy moves that `_stand_pat` has listed."""
+    state, child = _state_at(search, ply), _state_at(search, ply + 1)
+    side, moves = rules.side_to_move(state), _moves_at(search, ply)
+    for index in range(count):
         alpha = max(alpha, best)
         make_move(state, moves[index], child, search.size)
-        if rules.side_to_move(child) == side:
-            score = _quiesce(search, ply + 1, alpha, beta)
-        else:
-            score = -_quiesce(search, ply + 1, -beta, -alpha)
-        if score > best:
-            best = score
+        sign = 1.0 if rules.side_to_move(child) == side else -1.0
+        floor, ceiling = (alpha, beta) if sign > 0 else (-beta, -alpha)
+        score, replies = _stand_pat(search, ply + 1, ceiling)
+        if replies > 0:
+            score = _quiesce(search, ply + 1, replies, score, floor, ceiling)
+        if sign * score > best:
+            best = sign * score
             if best >= beta:
                 break
             _extend_line(search, ply, moves[index])
@@ -171,9 +184,13 @@ def _negamax(search: Search, ply: int, depth: int, alpha: float, beta: float) ->
     if known != _UNKNOWN and ply > 0:
         return known
 
-    # Step 2. The table may refute this node, or at least suggest a move.
+    # Step 2. The table may refute this node, or at least suggest a move. Its entry is seldom in
+    # the processor's cache, so the moves are generated while it loads.
     key = position_key(state, search.size, _view(search, state))
     entry = tt.entry_for(search.table, key)
+    prefetch(entry)
+    moves = _moves_at(search, ply)
+    count = rules.candidate_moves(state, moves)
     first_slot = tt.NO_SLOT
     if ply == 0:
         first_slot = slot_of(search.best_line[0]) if search.best_length > 0 else tt.NO_SLOT
@@ -183,9 +200,7 @@ def _negamax(search: Search, ply: int, depth: int, alpha: float, beta: float) ->
         first_slot = tt.best_slot(entry)
 
     # Step 3. Rank the moves. Sorting waits until the first has failed to cut off.
-    moves = advance(search.lists, 3 * ply * search.max_moves)
     keys, ordered = advance(moves, search.max_moves), advance(moves, 2 * search.max_moves)
-    count = rules.candidate_moves(state, moves)
     ordered[0] = rank_moves(search.ordering, state, ply, moves, count, first_slot, keys)
 
     best, best_move, bound = -INFINITY, 0, tt.UPPER
@@ -207,9 +222,12 @@ def _negamax(search: Search, ply: int, depth: int, alpha: float, beta: float) ->
         while True:
             floor, ceiling = (low, high) if sign > 0 else (-high, -low)
             if depth == 1:
-                score = sign * _quiesce(search, ply + 1, floor, ceiling)
+                score, replies = _stand_pat(search, ply + 1, ceiling)
+                if replies > 0:
+                    score = _quiesce(search, ply + 1, replies, score, floor, ceiling)
             else:
-                score = sign * _negamax(search, ply + 1, depth - 1 - reduction, floor, ceiling)
+                score = _negamax(search, ply + 1, depth - 1 - reduction, floor, ceiling)
+            score *= sign
             if search.aborted:
                 return 0.0
             if score > alpha and reduction > 0:

@@ -26,6 +26,7 @@ from wyb.games import _contract as rules
 from wyb.games._states import make_move
 from wyb.kernel import Moves, State
 
+HISTORY_SIZE = SLOTS + 1  # the last is for NO_SLOT
 _PLACES = 4096
 _NOISY = NOISY_TIER // SECOND_KILLER_TIER
 
@@ -53,14 +54,19 @@ def rank_moves(
 ) -> int:
     """Fill `keys` and return the highest. The move in `first_slot` goes before all others."""
     side = rules.side_to_move(state)
-    history = advance(ordering.history, side * SLOTS)
+    history = advance(ordering.history, side * HISTORY_SIZE)
     first_killer, second_killer = ordering.killers[2 * ply], ordering.killers[2 * ply + 1]
+    # Lifting three slots' histories for a moment is quicker than comparing each move with them.
+    first_tier = 0 if first_killer == first_slot else FIRST_KILLER_TIER
+    second_tier = 0 if second_killer == first_slot else SECOND_KILLER_TIER
+    history[first_slot] += TABLE_TIER
+    history[first_killer] += first_tier
+    history[second_killer] += second_tier
     for place in range(count):
-        slot = slot_of(moves[place])
-        tier = SECOND_KILLER_TIER if slot == second_killer else 0
-        tier = FIRST_KILLER_TIER if slot == first_killer else tier
-        tier = TABLE_TIER if slot == first_slot else tier
-        keys[place] = (BASE_RANK + tier + history[slot]) * _PLACES + _PLACES - 1 - place
+        keys[place] = (BASE_RANK + history[slot_of(moves[place])]) * _PLACES + _PLACES - 1 - place
+    history[first_slot] -= TABLE_TIER
+    history[first_killer] -= first_tier
+    history[second_killer] -= second_tier
     if ply == 0:
         for place in range(count):
             noise = tie_break(ordering.tie_seed, moves[place]) - history[slot_of(moves[place])]
@@ -116,7 +122,7 @@ def note_refutation(
     """Reward the move `ordered[tried]`, which caused a cut-off, and blame those tried before it."""
     if not ordering.learns or ordered[tried] // (SECOND_KILLER_TIER * _PLACES) == _NOISY:
         return
-    history, bonus = advance(ordering.history, side * SLOTS), history_bonus(depth)
+    history, bonus = advance(ordering.history, side * HISTORY_SIZE), history_bonus(depth)
     for earlier in range(tried):
         failed = slot_of(moves[place_of(ordered[earlier])])
         history[failed] = rewarded(history[failed], -bonus)

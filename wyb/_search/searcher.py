@@ -10,9 +10,9 @@ import numpy as np
 
 from wyb._native.memory import words
 from wyb._search import conventions
-from wyb._search.conventions import DECIDED, MAX_DEPTH, MAX_PLY, SLOTS, WIN
+from wyb._search.conventions import DECIDED, MAX_DEPTH, MAX_PLY, WIN
 from wyb._search.negamax import NodeLog, Search, think
-from wyb._search.ordering import Ordering
+from wyb._search.ordering import HISTORY_SIZE, Ordering
 from wyb._search.seat import NO_LEAF, Brain, new_seat
 from wyb._search.settings import Limit, SearchSettings
 from wyb._search.table import new_table
@@ -131,7 +131,7 @@ def _new_ordering(game: Game, settings: SearchSettings, seed: int) -> Ordering:
         heuristic=0 if name in ORDERING_KINDS else _heuristic_address(game, name),
         learns=name != "none" and settings.search != "greedy",
         tie_seed=seed & 0x7FFFFFFF,
-        history=words(2 * SLOTS),
+        history=words(2 * HISTORY_SIZE),
         killers=words(2 * MAX_PLY),
         noisy=words(game._max_moves),
         child=words(game._state_size),

@@ -4,11 +4,11 @@ The first word packs the top 43 bits of the key, the best move's slot, the depth
 bound. The second is the score.
 """
 
-from wyb._native.memory import Struct, Words, advance, as_floats, words
+from wyb._native.memory import Struct, Words, advance, as_floats, words_on_huge_pages
 from wyb._search.conventions import SLOTS, shifted
 
 LOWER, UPPER = 1, 2  # an exact score is both
-NO_SLOT = -1
+NO_SLOT = SLOTS
 _KEY_SHIFT = 21
 
 
@@ -18,7 +18,7 @@ class Table(Struct):
 
 
 def new_table(bits: int) -> Table:
-    return Table(entries=words(2 << bits), mask=(1 << bits) - 1)
+    return Table(entries=words_on_huge_pages(2 << bits), mask=(1 << bits) - 1)
 
 
 def entry_for(table: Table, key: int) -> Words:
