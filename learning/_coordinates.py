@@ -14,12 +14,11 @@ import numpy as np
 
 from learning._learner import Calibration, Inputs
 from learning._self_play import SelfPlay, play_traced, result_for_first_side
-from wyb._arena.playout import play_out
+from learning._series import Series
 from wyb._errors import SettingError, choices
 from wyb._native.stopping import interruptibly
-from wyb._search.searcher import Searcher
 from wyb._search.seat import NO_LEAF
-from wyb._search.settings import Limit, SearchSettings
+from wyb._search.settings import Limit
 from wyb._weights.weights import Weights
 from wyb.games._evaluator import compiled_features
 
@@ -32,7 +31,8 @@ class Coordinates:
         start = inputs.start
         free = free_weights(start, freeze)
         sample = SelfPlay(start, Limit(depth=1), exploration=0.1, seed=seed, purpose="sample")
-        _compile_for(sample)
+        # Compiles on the caller's thread, since Ctrl-C would have to wait for any other.
+        Series(start._space, sample.limit)
         self.calibration = inputs.calibration or _calibrate(sample)
         self.scale = self.calibration.scale
         self.start = replace(start, scale=self.scale)
@@ -45,8 +45,12 @@ class Coordinates:
         return replace(self.start, _vectors=self.start._vectors + offsets * self.steps)
 
 
-def mostly_saturated(scaled_scores: np.ndarray) -> bool:
-    return len(scaled_scores) >= 50 and np.mean(np.abs(scaled_scores) > SATURATED) > 0.8
+def count_saturated(scaled_scores: np.ndarray) -> int:
+    return int(np.count_nonzero(np.abs(scaled_scores) > SATURATED))
+
+
+def mostly_saturated(saturated: int, total: int) -> bool:
+    return total >= 50 and saturated > 0.8 * total
 
 
 def free_weights(start: Weights, freeze: Sequence[str]) -> np.ndarray:
@@ -77,17 +81,11 @@ def free_weights(start: Weights, freeze: Sequence[str]) -> np.ndarray:
     return free
 
 
-def _compile_for(play: SelfPlay) -> None:
-    """On the caller's thread, since Ctrl-C would have to wait for a compile on any other."""
-    searcher = Searcher(play.weights, 0, play.limit, SearchSettings(), play.seed)
-    play_out(play.weights.game.start(), (searcher, searcher), max_plies=0, adjudicates=False)
-
-
 def _calibrate(play: SelfPlay) -> Calibration:
     start = play.weights
     leaves, views, scores, results = interruptibly(lambda: _sample(play))
     scale = start.scale
-    if scale is None or mostly_saturated(scores / scale):
+    if scale is None or mostly_saturated(count_saturated(scores / scale), len(scores)):
         scale = _fit_scale(scores, results, start._unit)
     return Calibration(scale, _spreads(start, leaves, views))
 
@@ -95,12 +93,15 @@ def _calibrate(play: SelfPlay) -> Calibration:
 def _sample(play: SelfPlay) -> list[np.ndarray]:
     """Evaluated leaves with their views, and their scores and results for the first side."""
     columns = []
-    for number in range(_SAMPLE_GAMES):
-        trace = play_traced(play, number)
-        kept = trace.leaf_views != NO_LEAF
-        scores = (trace.scores * (1 - 2 * trace.movers))[kept] * play.weights._unit
+    for trace in play_traced(play, range(_SAMPLE_GAMES)):
+        kept = np.flatnonzero(np.asarray(trace.leaf_views)[: trace.plies] != NO_LEAF)
+        leaves, views, scores, movers = (
+            np.asarray(column)[kept]
+            for column in (trace.leaves, trace.leaf_views, trace.scores, trace.movers)
+        )
+        scores *= (1 - 2 * movers) * play.weights._unit
         results = np.full(len(scores), result_for_first_side(trace.outcome))
-        columns.append((trace.leaves[kept], trace.leaf_views[kept], scores, results))
+        columns.append((leaves, views, scores, results))
     return [np.concatenate(column) for column in zip(*columns, strict=True)]
 
 

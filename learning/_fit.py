@@ -8,11 +8,12 @@ pass's weights are the result.
 
 import math
 from dataclasses import dataclass, replace
+from typing import NamedTuple
 
 import numpy as np
 import torch
 
-from learning._coordinates import Coordinates, mostly_saturated
+from learning._coordinates import Coordinates, count_saturated, mostly_saturated
 from learning._learner import Inputs, Learner, RunSettings, State
 from learning._optimiser import Optimiser
 from learning._positions import Positions, read_positions
@@ -47,6 +48,14 @@ class FitSettings(RunSettings):
         whole_number("patience", self.patience, 1, 1000)
 
 
+class Loss(NamedTuple):
+    """Cross-entropy: a tensor to differentiate, or a number that only judges."""
+
+    value: torch.Tensor | float
+    saturated: int  # of the positions, to notice divergence
+    positions: int
+
+
 class Fit(Learner):
     Settings = FitSettings
     loss_name = "validation_cross_entropy"
@@ -67,13 +76,11 @@ class Fit(Learner):
         self._batches = min(count, max(math.ceil(count / settings.batch_size), _FEWEST_BATCHES))
         self.default_games = _PASSES * self._training.games
         self._step = self._misses = self._halvings = 0
-        self._best, self._best_loss = coordinates.start, self._validation_loss()
+        self._best, self._best_loss = coordinates.start, float(self._validation_loss().value)
         self._shuffled: tuple[int, list[np.ndarray]] = -1, []
 
-    def loss(
-        self, weights: torch.Tensor, positions: Positions, rows: np.ndarray | slice
-    ) -> torch.Tensor:
-        """The summed cross-entropy. `weights` are already divided by the scale."""
+    def loss(self, weights: torch.Tensor, positions: Positions, rows: np.ndarray | slice) -> Loss:
+        """`weights` are already divided by the scale."""
         movers = positions.movers[rows].astype(np.int64)
         indices, values = self._features.rows(positions.states[rows], movers)
         indices += (movers % len(weights))[:, None] * weights.shape[1]
@@ -82,19 +89,21 @@ class Fit(Learner):
             for each in (indices.ravel(), values, (positions.results[rows] + 1) / 2)
         )
         scores = (weights.ravel().index_select(0, chosen).view_as(values_) * values_).sum(dim=1)
-        self._saturated = mostly_saturated(scores.detach().cpu().numpy())
-        return torch.nn.functional.binary_cross_entropy_with_logits(
+        total = torch.nn.functional.binary_cross_entropy_with_logits(
             2 * scores, chances, reduction="sum"
         )
+        return Loss(total, count_saturated(scores.detach().cpu().numpy()), len(scores))
 
-    def _validation_loss(self) -> float:
+    def _validation_loss(self) -> Loss:
         count, size = len(self._held_out.states), self.settings.batch_size
         with torch.no_grad():
             weights = self._optimiser.scaled_weights()
             batches = (slice(first, first + size) for first in range(0, count, size))
-            return sum(self.loss(weights, self._held_out, rows).item() for rows in batches) / count
+            losses = [self.loss(weights, self._held_out, rows) for rows in batches]
+        mean = sum(float(each.value) for each in losses) / count
+        return Loss(mean, sum(each.saturated for each in losses), count)
 
-    def play(self, executor: Executor, games_left: int) -> torch.Tensor | float:
+    def play(self, executor: Executor, games_left: int) -> Loss:
         """A batch's loss, ready to differentiate, or after the last batch the validation loss."""
         number, batch = divmod(self._step, self._batches + 1)
         if batch == self._batches or games_left <= self._training.games / self._batches + 1:
@@ -105,20 +114,21 @@ class Fit(Learner):
             self._shuffled = number, np.array_split(order, self._batches)
         return self.loss(self._optimiser.scaled_weights(), self._training, self._shuffled[1][batch])
 
-    def update(self, experience: torch.Tensor | float, progress: float) -> float | None:
-        if self._saturated:
+    def update(self, experience: Loss, progress: float) -> float | None:
+        loss, saturated, positions = experience
+        if mostly_saturated(saturated, positions):
             raise self._optimiser.divergence(self._best)
         self._step += 1
         self.games = self._step * self._training.games // (self._batches + 1)
-        if isinstance(experience, torch.Tensor):
-            self._optimiser.descend(experience, 1 - (1 - progress) / 2**self._halvings)
+        if isinstance(loss, torch.Tensor):
+            self._optimiser.descend(loss, 1 - (1 - progress) / 2**self._halvings)
             return None
-        if experience < self._best_loss:
-            self._best, self._best_loss, self._misses = self._optimiser.weights(), experience, 0
+        if loss < self._best_loss:
+            self._best, self._best_loss, self._misses = self._optimiser.weights(), loss, 0
         else:
             self._misses, self._halvings = self._misses + 1, min(self._halvings + 1, 30)
         self.finished = self._misses >= self.settings.patience
-        return experience
+        return loss
 
     def weights(self) -> Weights:
         return self._best

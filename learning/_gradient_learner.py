@@ -1,5 +1,6 @@
 """What TD-Leaf and TreeStrap share: play a batch of games, add up their gradients, and step."""
 
+import itertools
 from abc import abstractmethod
 from dataclasses import dataclass
 from typing import NamedTuple
@@ -42,7 +43,8 @@ class Lesson(NamedTuple):
     values: np.ndarray
     squared_error: float
     samples: int
-    scaled_scores: np.ndarray  # of the evaluated leaves, to notice divergence
+    leaves: int
+    saturated: int  # of those leaves, to notice divergence
 
 
 def sparse_gradient(
@@ -51,13 +53,14 @@ def sparse_gradient(
     states: np.ndarray,
     views: np.ndarray,
     slopes: np.ndarray,
+    count: int,
 ) -> tuple[np.ndarray, np.ndarray]:
-    """The sum of slope x features, each state counting towards its searching side's weights."""
+    """The sum of slope x features over `count` states, each for its searching side's weights."""
     features, rows = compiled_features(weights._space), len(weights._vectors)
     if rows == 1:
-        return features.gradient(states, views, slopes)
+        return features.gradient(states, views, slopes, count)
     first, second = (
-        features.gradient(states, views, slopes * (searchers == row)) for row in (0, 1)
+        features.gradient(states, views, slopes * (searchers == row), count) for row in (0, 1)
     )
     return np.r_[first[0], second[0] + weights._space.size], np.r_[first[1], second[1]]
 
@@ -81,8 +84,8 @@ class GradientLearner(Learner):
 
     @staticmethod
     @abstractmethod
-    def learn_from_game(job: tuple[SelfPlay, GradientSettings], number: int) -> Lesson:
-        """Runs on a worker."""
+    def learn_from_games(job: tuple[SelfPlay, GradientSettings], numbers: range) -> list[Lesson]:
+        """Runs on a worker. A lesson for each game, so that their grouping changes no sum."""
 
     def play(self, executor: Executor, games_left: int) -> list[Lesson]:
         settings = self.settings
@@ -94,11 +97,12 @@ class GradientLearner(Learner):
             opponent=self._opponent,
         )
         numbers = range(self.games, self.games + min(settings.games_per_step, games_left))
-        return list(executor.map(self.learn_from_game, (play, settings), numbers))
+        portions = executor.map(self.learn_from_games, (play, settings), executor.split(numbers))
+        return list(itertools.chain.from_iterable(portions))
 
     def update(self, experience: list[Lesson], progress: float) -> float | None:
-        indices, values, errors, samples, scores = zip(*experience, strict=True)
-        if mostly_saturated(np.concatenate(scores)):
+        indices, values, errors, samples, leaves, saturated = zip(*experience, strict=True)
+        if mostly_saturated(sum(saturated), sum(leaves)):
             raise self._divergence()
         self._last_good = self._weights
         vectors = self._weights._vectors

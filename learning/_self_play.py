@@ -1,19 +1,21 @@
 """The games that learners learn from."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import closing
 from dataclasses import dataclass
 
 import numpy as np
 
+from learning._series import MAX_GAMES, Series
 from wyb._agents.agent import Agent, BrainContestant, Contestant
 from wyb._arena.openings import Opening, random_opening
 from wyb._arena.playing import referee
-from wyb._arena.playout import Trace, play_out
+from wyb._arena.playout import Trace, new_trace, play_out
 from wyb._errors import SettingError
+from wyb._native.reuse import per_thread
 from wyb._search.conventions import DECIDED
 from wyb._search.negamax import NodeLog
-from wyb._search.searcher import Searcher
+from wyb._search.searcher import NO_LOG, recycled_searcher
 from wyb._search.seat import Brain
 from wyb._search.settings import Limit, SearchSettings
 from wyb._seeds import derive_seed
@@ -22,7 +24,9 @@ from wyb.games._game import Game
 from wyb.games._position import Position
 from wyb.kernel import DRAW
 
-_NO_LOGS = (NodeLog(), NodeLog())
+Logs = tuple[NodeLog, NodeLog]
+_NO_LOGS = NO_LOG, NO_LOG
+_series_for = per_thread(Series)
 
 
 @dataclass(frozen=True)
@@ -47,75 +51,73 @@ def learning_opening(game: Game, agents: Sequence[Agent], seed: int) -> Opening:
     return Opening.at(game.start())
 
 
-def play_traced(play: SelfPlay, number: int, logs: tuple[NodeLog, NodeLog] = _NO_LOGS) -> Trace:
-    """The run's game of that number. It depends on nothing else."""
-    game, seed = play.weights.game, derive_seed(play.seed, play.purpose, number)
-    opening = learning_opening(game, [play.opponent] if play.opponent else [], seed)
-    max_plies = game._max_plies - len(opening.moves)
-    sides = play.learning_sides(number)
-    brains: list[Brain] = [
-        Searcher(
-            play.weights, side, play.limit, SearchSettings(), derive_seed(seed, side), logs[side]
-        )
-        for side in sides
-    ]
+def play_traced(play: SelfPlay, numbers: Sequence[int], logs: Logs = _NO_LOGS) -> Iterator[Trace]:
+    """The run's games of those numbers, each of which depends on nothing else.
+
+    A trace lasts until the next is asked for.
+    """
+    seeds = [derive_seed(play.seed, play.purpose, number) for number in numbers]
     if play.opponent:
-        rival_side = 1 - sides[0]
-        with closing(play.opponent.join(rival_side, derive_seed(seed, rival_side))) as rival:
-            if not isinstance(rival, BrainContestant):
-                return _play_refereed(brains[0], rival, sides[0], opening, max_plies)
-            brains.insert(rival_side, rival.brain)
-    return play_out(
-        opening.position,
-        (brains[0], brains[1]),
-        max_plies,
-        adjudicates=True,
-        exploration=play.exploration,
-        seed=derive_seed(seed, "exploration"),
-    )
+        for number, seed in zip(numbers, seeds, strict=True):
+            yield _play_opponent(play, play.opponent, number, seed, logs)
+        return
+    series = _series_for(play.weights._space, play.limit)
+    for first in range(0, len(seeds), MAX_GAMES):
+        yield from series.play(
+            play.weights, seeds[first : first + MAX_GAMES], play.exploration, logs
+        )
+
+
+def _play_opponent(play: SelfPlay, opponent: Agent, number: int, seed: int, logs: Logs) -> Trace:
+    (side,) = play.learning_sides(number)
+    opening = learning_opening(play.weights.game, [opponent], seed)
+    own_seed, rival_seed = derive_seed(seed, side), derive_seed(seed, 1 - side)
+    own = recycled_searcher(play.weights, side, play.limit, SearchSettings(), own_seed, logs[side])
+    with closing(opponent.join(1 - side, rival_seed)) as rival:
+        if not isinstance(rival, BrainContestant):
+            return _play_refereed(own, rival, side, opening)
+        brains = (own, rival.brain) if side == 0 else (rival.brain, own)
+        return play_out(opening, brains, True, play.exploration, derive_seed(seed, "exploration"))
 
 
 class _Recorder(BrainContestant):
     def __init__(self, brain: Brain) -> None:
         super().__init__(brain)
-        self.rows: list[tuple[int, float, np.ndarray, int]] = []
+        self.trace = new_trace(brain.game)
 
     def choose(self, position: Position) -> int:
-        move, seat = super().choose(position), self.brain.seat
-        self.rows.append((move, seat.score, np.array(seat.leaf), seat.leaf_view))
+        move, seat, trace = super().choose(position), self.brain.seat, self.trace
+        row = trace.plies
+        trace.moves[row], trace.movers[row], trace.scores[row] = move, position._side, seat.score
+        np.asarray(trace.leaves)[row], trace.leaf_views[row] = seat.leaf, seat.leaf_view
+        trace.plies += 1
         return move
 
 
-def _play_refereed(
-    brain: Brain, rival: Contestant, side: int, opening: Opening, max_plies: int
-) -> Trace:
+def _play_refereed(brain: Brain, rival: Contestant, side: int, opening: Opening) -> Trace:
     """Against an opponent that is not compiled. The trace has the learner's plies alone."""
     recorder = _Recorder(brain)
     contestants = [recorder, rival] if side == 0 else [rival, recorder]
-    played = referee(contestants, brain.game.sides, opening, max_plies)
+    played = referee(contestants, brain.game.sides, opening)
     if played.forfeit:
         raise SettingError(
             f"the opponent forfeited at ply {played.forfeit.ply} ({played.forfeit.reason}), and "
             "such games teach nothing; try it with `wyb check-agent`"
         )
-    moves, scores, leaves, views = ([row[column] for row in recorder.rows] for column in range(4))
-    return Trace(
-        played.outcome,
-        played.ending,
-        moves=np.array(moves, np.int64),
-        movers=np.full(len(moves), side),
-        scores=np.array(scores),
-        leaves=np.array(leaves, np.int64).reshape(-1, brain.game._state_size),
-        leaf_views=np.array(views, np.int64),
-        explored=np.zeros(len(moves), np.int64),
-    )
+    recorder.trace.outcome = played.outcome
+    return recorder.trace
 
 
 def result_for_first_side(outcome: int) -> float:
     return 0.0 if outcome == DRAW else 1.0 - 2 * outcome
 
 
+def score_factor(weights: Weights) -> float:
+    """From a searcher's units to the weights' scale."""
+    assert weights.scale is not None
+    return weights._unit / weights.scale
+
+
 def scaled_scores(scores: np.ndarray, weights: Weights) -> np.ndarray:
     """A searcher's scores over the weights' scale, ready for tanh. Forced results stay huge."""
-    assert weights.scale is not None
-    return np.where(np.abs(scores) > DECIDED, scores, scores * (weights._unit / weights.scale))
+    return np.where(np.abs(scores) > DECIDED, scores, scores * score_factor(weights))

@@ -6,13 +6,19 @@ leaf's v(t) by the later changes in v, each discounted by lambda for every ply t
 """
 
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 
+from learning._coordinates import SATURATED
 from learning._gradient_learner import GradientLearner, GradientSettings, Lesson, sparse_gradient
-from learning._self_play import SelfPlay, play_traced, result_for_first_side, scaled_scores
+from learning._self_play import SelfPlay, play_traced, result_for_first_side, score_factor
 from wyb._arena.playout import Trace
 from wyb._errors import real_number
+from wyb._native.compiler import plain_kernel
+from wyb._native.memory import Floats, Struct
+from wyb._native.reuse import per_thread
+from wyb._search.conventions import DECIDED
 from wyb._search.seat import NO_LEAF
 from wyb._weights.weights import Weights
 
@@ -27,28 +33,67 @@ class TdLeafSettings(GradientSettings):
         real_number("lambda", self.trace_decay, 0, 1)
 
 
+class _Study(Struct):
+    """What is worked out from a trace. Each array has a row for each ply."""
+
+    trace: Trace
+    opponent: int  # the side that does not learn, if there is one
+    scores: Floats  # over the scale, and from the first side's view
+    values: Floats
+    slopes: Floats  # the loss's derivative by each leaf's score
+
+    squared_error: float
+    samples: int
+    leaves: int
+    saturated: int
+
+
+def _scale_scores(study: _Study, factor: float) -> None:
+    trace = study.trace
+    for ply in range(trace.plies):
+        score = trace.scores[ply] * (1 - 2 * trace.movers[ply])
+        study.scores[ply] = score if abs(score) > DECIDED else score * factor
+
+
+def _find_slopes(study: _Study, trace_decay: float) -> None:
+    trace = study.trace
+    study.squared_error, study.samples, study.leaves, study.saturated = 0.0, 0, 0, 0
+    later, error, cut = result_for_first_side(trace.outcome), 0.0, False
+    for ply in range(trace.plies - 1, -1, -1):
+        study.slopes[ply] = 0.0
+        # What follows a random move says nothing about the positions before it.
+        cut = cut or trace.explored[ply] != 0
+        if trace.movers[ply] == study.opponent:
+            continue
+        value, view = study.values[ply], trace.leaf_views[ply]
+        change = 0.0 if cut else later - value
+        error = 0.0 if cut else change + trace_decay * error
+        later, cut = value, False
+        study.squared_error += change * change
+        study.samples += 1
+        if view != NO_LEAF:  # finished and solved leaves owe nothing to the weights
+            study.slopes[ply] = -error * (1 - value * value) * (1 - 2 * view)
+            study.leaves += 1
+            study.saturated += abs(study.scores[ply]) > SATURATED
+
+
+@per_thread
+def _study_of(rows: int) -> _Study:
+    return _Study(scores=np.zeros(rows), values=np.zeros(rows), slopes=np.zeros(rows))
+
+
 def lesson_of(trace: Trace, weights: Weights, sides: tuple[int, ...], trace_decay: float) -> Lesson:
     """The gradient of half the squared errors, with their targets held fixed."""
-    own = np.flatnonzero((trace.movers == sides[0]) | (trace.movers == sides[-1]))
-    movers, views = trace.movers[own], trace.leaf_views[own]
-    scores = scaled_scores(trace.scores[own], weights) * (1 - 2 * movers)
-    values = np.tanh(scores)
-    changes = np.append(values[1:], result_for_first_side(trace.outcome)) - values
-
-    # What follows a random move says nothing about the positions before it.
-    random_so_far = np.append(0, np.cumsum(trace.explored))
-    cut = np.diff(random_so_far[np.append(own, len(trace.movers))]) > 0
-    changes[cut] = 0.0
-    errors, error = [], 0.0
-    for change, is_cut in zip(changes[::-1].tolist(), cut[::-1].tolist(), strict=True):
-        error = 0.0 if is_cut else change + trace_decay * error
-        errors.append(error)
-
-    # Finished and solved leaves owe nothing to the weights.
-    evaluated = views != NO_LEAF
-    slopes = -np.array(errors[::-1]) * (1 - values**2) * (1 - 2 * views) * evaluated
-    gradient = sparse_gradient(weights, movers, trace.leaves[own], views, slopes)
-    return Lesson(*gradient, float(np.sum(changes**2)), len(own), scores[evaluated])
+    study: Any = _study_of(len(trace.scores))
+    study.trace, study.opponent = trace, 1 - sides[0] if len(sides) == 1 else -1
+    plies = trace.plies
+    plain_kernel(_scale_scores, "TD-Leaf")(study, score_factor(weights))
+    # NumPy's tanh, since the C library's differs from one system to another.
+    np.tanh(study.scores[:plies], out=study.values[:plies])
+    plain_kernel(_find_slopes, "TD-Leaf")(study, trace_decay)
+    movers, leaves, views = map(np.asarray, (trace.movers, trace.leaves, trace.leaf_views))
+    gradient = sparse_gradient(weights, movers, leaves, views, study.slopes, plies)
+    return Lesson(*gradient, study.squared_error, study.samples, study.leaves, study.saturated)
 
 
 class TdLeaf(GradientLearner):
@@ -57,8 +102,10 @@ class TdLeaf(GradientLearner):
     table_prior = 10.0
 
     @staticmethod
-    def learn_from_game(job: tuple[SelfPlay, GradientSettings], number: int) -> Lesson:
+    def learn_from_games(job: tuple[SelfPlay, GradientSettings], numbers: range) -> list[Lesson]:
         play, settings = job
         assert isinstance(settings, TdLeafSettings)
-        trace = play_traced(play, number)
-        return lesson_of(trace, play.weights, play.learning_sides(number), settings.trace_decay)
+        return [
+            lesson_of(trace, play.weights, play.learning_sides(number), settings.trace_decay)
+            for number, trace in zip(numbers, play_traced(play, numbers), strict=True)
+        ]

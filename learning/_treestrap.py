@@ -9,8 +9,10 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from learning._coordinates import count_saturated
 from learning._gradient_learner import GradientLearner, GradientSettings, Lesson, sparse_gradient
-from learning._self_play import SelfPlay, play_traced, scaled_scores
+from learning._self_play import Logs, SelfPlay, play_traced, scaled_scores
+from wyb._native.reuse import per_thread
 from wyb._search.negamax import NodeLog
 from wyb._weights.weights import Weights
 from wyb.games._evaluator import compiled_features
@@ -35,6 +37,11 @@ def new_log(state_size: int) -> NodeLog:
     )
 
 
+@per_thread
+def _logs(state_size: int) -> Logs:
+    return new_log(state_size), new_log(state_size)
+
+
 def lesson_of(log: NodeLog, weights: Weights, side: int) -> Lesson:
     """The gradient of half the squared distances to the bounds, measured after tanh."""
     states, views, lower, upper = (
@@ -46,8 +53,12 @@ def lesson_of(log: NodeLog, weights: Weights, side: int) -> Lesson:
     values = np.tanh(scores)
     errors = np.tanh(within) - values
     searchers = np.full(log.count, side)
-    gradient = sparse_gradient(weights, searchers, states, views, -errors * (1 - values**2))
-    return Lesson(*gradient, float(np.sum(errors**2)), log.count, scores[::16])
+    gradient = sparse_gradient(
+        weights, searchers, states, views, -errors * (1 - values**2), log.count
+    )
+    return Lesson(
+        *gradient, float(np.sum(errors**2)), log.count, log.count, count_saturated(scores)
+    )
 
 
 class TreeStrap(GradientLearner):
@@ -56,14 +67,15 @@ class TreeStrap(GradientLearner):
     table_prior = 100.0
 
     @staticmethod
-    def learn_from_game(job: tuple[SelfPlay, GradientSettings], number: int) -> Lesson:
+    def learn_from_games(job: tuple[SelfPlay, GradientSettings], numbers: range) -> list[Lesson]:
         play, _ = job
-        size = play.weights.game._state_size
-        logs = new_log(size), new_log(size)
-        play_traced(play, number, logs)
-        lessons = [
-            lesson_of(logs[side], play.weights, side) for side in play.learning_sides(number)
-        ]
-        indices, values, errors, samples, scores = zip(*lessons, strict=True)
-        gradient = np.concatenate(indices), np.concatenate(values)
-        return Lesson(*gradient, sum(errors), sum(samples), np.concatenate(scores))
+        return [_learn_from_game(play, number) for number in numbers]
+
+
+def _learn_from_game(play: SelfPlay, number: int) -> Lesson:
+    logs = _logs(play.weights.game._state_size)
+    logs[0].count = logs[1].count = 0
+    next(play_traced(play, [number], logs))
+    lessons = [lesson_of(logs[side], play.weights, side) for side in play.learning_sides(number)]
+    indices, values, *counts = zip(*lessons, strict=True)
+    return Lesson(np.concatenate(indices), np.concatenate(values), *map(sum, counts))

@@ -15,17 +15,23 @@ import tempfile
 import time
 from collections import defaultdict
 from collections.abc import Callable, Iterator
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import ExitStack
 from functools import cache
 from pathlib import Path
 from typing import Any
 from unittest import mock
 
 import wyb
-from learning._launch import learn
+from learning._launch import _one_torch_thread, learn
+from learning._learner import MAX_GAMES, Learner
+from learning._loop import Loop
+from learning._plan import make_plan
 from wyb._agents.agent import SearchAgent
 from wyb._agents.analysis import search_with
 from wyb._agents.spec import make_agent
 from wyb._arena.bench import sample_positions
+from wyb._arena.executor import Threads
 from wyb._native.compiler import Kernel
 from wyb._search.settings import Limit
 from wyb._tables import columns
@@ -35,7 +41,7 @@ from wyb.games._perft import timed_perft
 
 Samples = Iterator[tuple[str, float]]
 _MID_GAME = "X@---O-X@--O--------@-------OOO@-OO---@O@-----@----@-@--X-@--@-X"
-_TRAINING_GAMES = 1600
+_STEPS_A_SAMPLE, _SAMPLES_A_ROUND = 4, 15
 _DEPTHS = {"wyb": 9, "wumpus": 7, "gomoku": 5, "fencemaster": 5}
 
 
@@ -84,28 +90,57 @@ def search() -> Samples:
         yield f"{label}: median ms to {agent.limit}", 1000 * statistics.median(seconds)
 
 
-def training() -> Samples:
-    def games_a_second(workers: int, games: int = _TRAINING_GAMES) -> float:
-        return games / learn("train", {"games": games, "workers": workers, "test_games": 0}).seconds
+def self_play() -> Samples:
+    """The same few steps in turn. Two runs that share nothing show the machine's own limit."""
+    plan = make_plan("train", {"init": "standard"}, None, False)
 
-    one, two = games_a_second(1), games_a_second(2)
-    yield "self-play games/s, 1 worker", one
-    yield "self-play games/s, 2 workers", two
-    yield "2 workers against 1", two / one
+    def games_a_second(run: tuple[Learner, Threads]) -> float:
+        learner, executor = run
+        began, before = time.perf_counter(), learner.games
+        for _ in range(_STEPS_A_SAMPLE):
+            learner.update(learner.play(executor, MAX_GAMES), progress=0.0)
+        return (learner.games - before) / (time.perf_counter() - began)
 
-    inside, call = [], Kernel.__call__
+    with ExitStack() as stack, _one_torch_thread(), ThreadPoolExecutor(2) as threads:
+        runs = [
+            (plan.learner(plan.inputs, plan.settings), stack.enter_context(Threads(workers)))
+            for workers in (1, 2, 1, 1)
+        ]
+        for _ in range(_SAMPLES_A_ROUND):
+            one, two = map(games_a_second, runs[:2])
+            separate = sum(threads.map(games_a_second, runs[2:]))
+            yield "self-play games/s, 1 worker", one
+            yield "self-play games/s, 2 workers", two
+            yield "2 workers against 1", two / one
+            yield "2 separate runs against 1", separate / one
 
-    def timed(kernel: Kernel, *arguments: Any) -> Any:
-        began = time.perf_counter()
-        result = call(kernel, *arguments)
-        inside.append((began, time.perf_counter() - began))
-        return result
 
-    with mock.patch.object(Kernel, "__call__", timed):
-        seconds = _TRAINING_GAMES / games_a_second(1)
-    first = inside[-1][0] - seconds  # what came before belongs to setting up
-    share = sum(spent for began, spent in inside if began >= first) / seconds
-    yield "training time outside kernels, %", 100 * (1 - share)
+def outside_kernels() -> Samples:
+    """The share of a default run on one worker, checkpoints and curves included."""
+    calls: list[tuple[float, float]] = []
+    loops: list[tuple[float, float]] = []
+
+    def timed(function: Callable[..., Any], spans: list[tuple[float, float]]) -> Callable[..., Any]:
+        def call(*arguments: Any) -> Any:
+            began = time.perf_counter()
+            result = function(*arguments)
+            spans.append((began, time.perf_counter()))
+            return result
+
+        return call
+
+    with (
+        mock.patch.object(Kernel, "__call__", timed(Kernel.__call__, calls)),
+        mock.patch.object(Loop, "run", timed(Loop.run, loops)),
+        tempfile.TemporaryDirectory() as folder,
+    ):
+        learn("train", {"workers": 1, "test_games": 0, "run_dir": folder})
+    ((start, end),) = loops
+    inside, reached = 0.0, start
+    for began, ended in sorted(calls):  # the main thread's calls overlap the worker's
+        inside += max(0.0, ended - max(began, reached))
+        reached = max(reached, ended)
+    yield "training time outside kernels, %", 100 * (1 - inside / (end - start))
 
 
 def _run(*arguments: object, cache_folder: str | None = None) -> tuple[float, float]:
@@ -179,7 +214,8 @@ def openspiel() -> Samples:
 
 
 SECTIONS: dict[str, Callable[[], Samples]] = {
-    each.__name__: each for each in (perft, search, training, start_up, openspiel, scaling)
+    each.__name__: each
+    for each in (perft, search, self_play, outside_kernels, start_up, openspiel, scaling)
 }
 
 

@@ -43,12 +43,12 @@ def test_td_leaf_equals_autograd_on_the_lambda_return(features, opponent):
     weights, decay = weights_for(features), 0.8
     rival = opponent and make_agent(opponent, GAME, Limit(1))
     play = SelfPlay(weights, Limit(2), exploration=0.1, seed=1, opponent=rival)
-    trace, sides = play_traced(play, 1), play.learning_sides(1)
-    assert trace.explored.any()
+    trace, sides = next(play_traced(play, [1])), play.learning_sides(1)
+    assert trace.explored[: trace.plies].any()
     parameters = torch.tensor(weights._vectors / weights.scale, requires_grad=True)
 
     loss, target = 0, [1.0, -1.0, 0.0][trace.outcome]
-    for ply in reversed(range(len(trace.moves))):
+    for ply in reversed(range(trace.plies)):
         target = None if trace.explored[ply] else target
         mover, view = int(trace.movers[ply]), int(trace.leaf_views[ply])
         if mover not in sides:
@@ -71,7 +71,7 @@ def test_td_leaf_equals_autograd_on_the_lambda_return(features, opponent):
 def test_treestrap_equals_autograd_and_its_bounds_hold(features):
     weights = weights_for(features)
     logs = _treestrap.new_log(4), _treestrap.new_log(4)
-    play_traced(SelfPlay(weights, Limit(2), exploration=0.0, seed=2), 0, logs)
+    next(play_traced(SelfPlay(weights, Limit(2), exploration=0.0, seed=2), [0], logs))
     log = logs[1]
     log.count = 300
     parameters = torch.tensor(weights._vectors / weights.scale, requires_grad=True)

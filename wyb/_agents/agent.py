@@ -10,7 +10,7 @@ from dataclasses import dataclass, field, replace
 from wyb._agents.book import Book, game_book, read_book
 from wyb._errors import SettingError
 from wyb._search.mcts import MonteCarlo, random_brain
-from wyb._search.searcher import Searcher
+from wyb._search.searcher import Searcher, recycled_searcher
 from wyb._search.seat import Brain
 from wyb._search.settings import Limit, SearchSettings
 from wyb._weights.weights import Weights
@@ -59,7 +59,10 @@ class Agent(ABC):
 
     @abstractmethod
     def join(self, side: int, seed: int) -> Contestant:
-        """Start a game. Equal seeds give equal play, unless the limit is a time."""
+        """Start a game. Equal seeds give equal play, unless the limit is a time.
+
+        A thread plays one game at a time: this may take the memory of its last contestant.
+        """
 
     def prepare(self) -> None:
         """Compile and check what can fail, before a long run starts."""
@@ -83,7 +86,9 @@ class CompiledAgent(Agent):
     def brain(self, side: int, seed: int) -> Brain: ...
 
     def join(self, side: int, seed: int) -> Contestant:
-        brain = self.brain(side, seed)
+        return self._contestant(self.brain(side, seed))
+
+    def _contestant(self, brain: Brain) -> Contestant:
         return BookContestant(self.book, brain) if self.book else BrainContestant(brain)
 
 
@@ -98,6 +103,10 @@ class SearchAgent(CompiledAgent):
 
     def brain(self, side: int, seed: int) -> Brain:
         return self.searcher(side, seed)
+
+    def join(self, side: int, seed: int) -> Contestant:
+        searcher = recycled_searcher(self.weights, side, self.limit, self.settings, seed)
+        return self._contestant(searcher)
 
     @property
     def plays_solved_positions_perfectly(self) -> bool:

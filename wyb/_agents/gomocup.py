@@ -244,8 +244,7 @@ class GomocupEngine:
         seat.clock_id = time.CLOCK_MONOTONIC
         longest = agent.limit.move_time or math.inf
         seat.move_time = max(min(deadline - time.monotonic(), longest), 1e-6)
-        with obeying(stop):
-            return searchers[side].analyse(position)
+        return obeying(stop, searchers[side].analyse, position)
 
 
 def read_lines(stream: TextIO) -> Iterator[str]:

@@ -2,13 +2,14 @@
 
 import itertools
 import logging
+import math
 import pickle
 import queue
 import time
 from collections import Counter, deque
 from collections.abc import Callable, Generator, Iterable, Iterator
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, TypeVar
 
 from distributed import Future
 
@@ -17,6 +18,9 @@ from wyb._arena.cluster_worker import Report, pack
 from wyb._arena.executor import Executor, Item, Result, Shared
 from wyb._native.stopping import Stopped
 
+_Items = TypeVar("_Items", range, list[Any])
+
+_LARGEST_PORTION = 8
 _BATCH_CPU_SECONDS = 0.5
 _BATCH_WALL_SECONDS = 4.0  # for a busy machine, and for Players, whose CPU time is their own
 _LARGEST_BATCH = 4096
@@ -57,6 +61,12 @@ class Cluster(Executor):
                     "Steps this short keep the cluster waiting; a larger --games-per-step helps"
                 )
 
+    def split(self, numbers: range) -> Iterator[range]:
+        """Equal ones, since `map` gives each thread the same number of items."""
+        threads = sum(self._link.threads.values())
+        parts = threads * math.ceil(len(numbers) / threads / _LARGEST_PORTION)
+        return _equal_parts(numbers, parts)
+
     def close(self) -> None:
         self._link.close()
 
@@ -67,9 +77,13 @@ class Cluster(Executor):
             taken = list(itertools.islice(items, threads * size.items))
             if not taken:
                 return
-            parts = min(threads, len(taken))
-            for part in range(parts):
-                yield taken[len(taken) * part // parts : len(taken) * (part + 1) // parts]
+            yield from _equal_parts(taken, threads)
+
+
+def _equal_parts(items: _Items, most: int) -> Iterator[_Items]:
+    parts = min(most, len(items))
+    for part in range(parts):
+        yield items[len(items) * part // parts : len(items) * (part + 1) // parts]
 
 
 class _BatchSize:

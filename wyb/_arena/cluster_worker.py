@@ -116,9 +116,9 @@ def run_batch(code: str, work: bytes, items: bytes) -> bytes:
     results, mistake = [], None
     began, cpu_began = time.perf_counter(), time.thread_time()
     try:
-        with _raised_on_cancelling(worker) as flag, obeying(flag):
+        with _raised_on_cancelling(worker) as flag:
             for item in batch:
-                results.append(function(shared, item))
+                results.append(obeying(flag, function, shared, item))
     except WybError as error:
         mistake = error
     seconds = time.perf_counter() - began, time.thread_time() - cpu_began

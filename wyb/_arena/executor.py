@@ -2,10 +2,11 @@
 
 import importlib.util
 import itertools
+import math
 import os
 from abc import ABC, abstractmethod
 from collections import deque
-from collections.abc import Callable, Generator, Iterable
+from collections.abc import Callable, Generator, Iterable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor, wait
 from typing import Self, TypeVar
 
@@ -20,7 +21,8 @@ Item = TypeVar("Item")
 Result = TypeVar("Result")
 
 MAX_WORKERS = 1024
-_QUEUED_PER_WORKER = 8
+_QUEUED_PER_WORKER = 20
+_LONGEST_NAP = 0.1  # seconds for which a result may wait for the next few
 
 
 class ClusterError(SettingError):
@@ -37,6 +39,10 @@ class Executor(ABC):
         The function must be module-level, and all the values picklable. Closing the generator,
         or an exception such as Ctrl-C, stops the work in hand.
         """
+
+    @abstractmethod
+    def split(self, numbers: range) -> Iterator[range]:
+        """Items for `map` that are few, yet let all the workers finish together."""
 
     @abstractmethod
     def close(self) -> None: ...
@@ -61,27 +67,31 @@ class Threads(Executor):
     ) -> Generator[Result, None, None]:
         flag = words(1)
         self._flags[id(flag)] = flag
-
-        def run(item: Item) -> Result:
-            with obeying(flag):
-                return function(shared, item)
-
-        waiting = iter(items)
+        waiting, most = iter(items), _QUEUED_PER_WORKER * self.workers
         running: deque[Future[Result]] = deque()
         try:
             while True:
-                room = _QUEUED_PER_WORKER * self.workers - len(running)
-                running.extend(
-                    self._pool.submit(run, each) for each in itertools.islice(waiting, room)
-                )
+                for item in itertools.islice(waiting, most - len(running)):
+                    running.append(self._pool.submit(obeying, flag, function, shared, item))
                 if not running:
                     return
+                # Each time that this thread wakes, it takes a core and the GIL from a worker.
+                wait([running[most // 2 if len(running) == most else -1]], _LONGEST_NAP)
                 yield running[0].result()
                 running.popleft()
+                while running and running[0].done():
+                    yield running.popleft().result()
         finally:
             flag[0] = 1
             del self._flags[id(flag)]
             wait([future for future in running if not future.cancel()])
+
+    def split(self, numbers: range) -> Iterator[range]:
+        """Ever smaller ones, so that the last can even out what the first left."""
+        while numbers:
+            size = math.ceil(len(numbers) / (2 * self.workers - 1))
+            yield numbers[:size]
+            numbers = numbers[size:]
 
     def close(self) -> None:
         for flag in list(self._flags.values()):

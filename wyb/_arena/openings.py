@@ -8,12 +8,13 @@ import itertools
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import lru_cache
-
-import numpy as np
+from typing import Any
 
 from wyb._arena.seen import Seen
+from wyb._native.compiler import Kernel
 from wyb._native.memory import Struct, Words, words
 from wyb._native.random import random_below
+from wyb._native.reuse import per_thread
 from wyb._search.conventions import DECIDED
 from wyb._search.searcher import Searcher
 from wyb._search.settings import Limit, SearchSettings
@@ -42,7 +43,7 @@ class Opening:
         return cls(position, (), position)
 
 
-class _Deal(Struct):
+class Deal(Struct):
     start: Words
     state: Words
     size: int
@@ -51,8 +52,9 @@ class _Deal(Struct):
     generator: Words
 
 
-def _deal(deal: _Deal, plies: int, for_learning: bool) -> bool:
-    """Random play to an unfinished position of the right kind. False if none was found."""
+def _deal(deal: Deal, plies: int, seed: int, for_learning: bool) -> int:
+    """Random play to an unfinished position of the right kind. Returns the plies, or 0 if none."""
+    deal.generator[0] = seed
     for _ in range(_ATTEMPTS):
         copy_state(deal.start, deal.state, deal.size)
         for ply in range(plies):
@@ -63,27 +65,41 @@ def _deal(deal: _Deal, plies: int, for_learning: bool) -> bool:
                 break
         else:
             if (position_key(deal.state, deal.size, 0) >> 32 & 1 == 1) == for_learning:
-                return True
-    return False
+                return plies
+    copy_state(deal.start, deal.state, deal.size)
+    return 0
+
+
+def deal_kernel(game: Game) -> Kernel:
+    return game._compile(_deal, "openings")
+
+
+def new_deal(game: Game) -> Deal:
+    return Deal(
+        state=words(game._state_size),
+        size=game._state_size,
+        moves=words(game._max_moves),
+        played=words(game._opening_plies + _MOST_EXTRA_PLIES),
+        generator=words(1),
+    )
+
+
+_spare_deal = per_thread(new_deal)
+
+
+def start_for(game: Game, seed: int) -> Position:
+    """Where the opening of this seed begins."""
+    return start_of(game, seed if game._seeded_start else 0)
 
 
 def random_opening(game: Game, seed: int, for_learning: bool, extra_plies: int = 0) -> Opening:
     """Neither judged nor compared with others. A game too small to deal from gives its start."""
-    start_seed = seed if game._seeded_start else 0
-    start = start_of(game, start_seed)
-    plies = game._opening_plies + extra_plies
-    state, played = words(game._state_size), words(plies)
-    deal = _Deal(
-        start=start._words(),
-        state=state,
-        size=game._state_size,
-        moves=words(game._max_moves),
-        played=played,
-        generator=np.array([seed], np.int64),
-    )
-    if not game._compile(_deal, "openings")(deal, plies, for_learning):
-        return Opening(start, (), start, start_seed)
-    return Opening(start, tuple(played.tolist()), Position(game, state.tolist()), start_seed)
+    deal: Any = _spare_deal(game)
+    start = start_for(game, seed)
+    deal.start = start._words()
+    plies = deal_kernel(game)(deal, game._opening_plies + extra_plies, seed, for_learning)
+    moves, position = tuple(deal.played[:plies].tolist()), Position(game, deal.state.tolist())
+    return Opening(start, moves, position, seed if game._seeded_start else 0)
 
 
 def dealt_openings(game: Game, seed: int, for_learning: bool = False) -> Iterator[Opening]:

@@ -4,6 +4,8 @@ from collections.abc import Sequence
 from contextlib import ExitStack, suppress
 from dataclasses import dataclass
 
+import numpy as np
+
 from wyb._agents.agent import Agent, BrainContestant, Contestant
 from wyb._agents.forfeit import Fault, Forfeit
 from wyb._arena.openings import Opening
@@ -33,7 +35,6 @@ Pair = tuple[PlayedGame, PlayedGame]
 
 def play_game(agents: tuple[Agent, Agent], opening: Opening, seed: int) -> PlayedGame:
     """`agents` are listed by side."""
-    max_plies = opening.start.game._max_plies - len(opening.moves)
     with ExitStack() as stack:
         contestants = []
         for side, agent in enumerate(agents):
@@ -42,16 +43,21 @@ def play_game(agents: tuple[Agent, Agent], opening: Opening, seed: int) -> Playe
         first, second = contestants
         if isinstance(first, BrainContestant) and isinstance(second, BrainContestant):
             adjudicates = all(agent.plays_solved_positions_perfectly for agent in agents)
-            trace = play_out(opening.position, (first.brain, second.brain), max_plies, adjudicates)
-            return PlayedGame(opening, tuple(trace.moves.tolist()), trace.outcome, trace.ending)
-        return referee(contestants, [agent.name for agent in agents], opening, max_plies)
+            trace = play_out(opening, (first.brain, second.brain), adjudicates)
+            moves = np.asarray(trace.moves)[: trace.plies].tolist()
+            return PlayedGame(opening, tuple(moves), trace.outcome, trace.ending)
+        return referee(contestants, [agent.name for agent in agents], opening)
 
 
 def referee(
-    contestants: Sequence[Contestant], names: Sequence[str], opening: Opening, max_plies: int
+    contestants: Sequence[Contestant],
+    names: Sequence[str],
+    opening: Opening,
+    max_plies: int | None = None,
 ) -> PlayedGame:
     """A game played a move at a time. A contestant that raises Fault forfeits it."""
     position = opening.position
+    max_plies = max_plies or position.game._max_plies - len(opening.moves)
     moves: list[int] = []
     try:
         for side in (0, 1):

@@ -2,29 +2,21 @@
 
 import threading
 from collections.abc import Callable, Iterator, Mapping
-from dataclasses import dataclass
+from functools import cache, partial
 from types import SimpleNamespace
 from typing import Any
 
 from wyb._native.explaining import explained, refuse_recursion
 from wyb._native.graph import Node, trace
-from wyb._native.memory import Struct
 
 _lock = threading.RLock()
 _kernels: dict[str, "Kernel"] = {}
 
 
-@dataclass(frozen=True)
-class Kernel:
+class Kernel(partial[Any]):
     """Machine code. Python calls it with structs and numbers; kernels call its address."""
 
-    entry: Callable[..., Any]
     address: int
-
-    def __call__(self, *arguments: Struct | float) -> Any:
-        return self.entry(
-            *[each.address if isinstance(each, Struct) else each for each in arguments]
-        )
 
 
 def compile_kernel(
@@ -43,12 +35,20 @@ def compile_kernel(
             users = [each for each in _walk(node, set()) if each.checked]
             refuse_recursion(users)
             try:
-                _kernels[node.fingerprint] = Kernel(*link.build(node, label, bool(users)))
+                entry, address = link.build(node, label, bool(users))
             except Exception as failure:
                 if not users:
                     raise
                 raise explained(failure, users) from None
+            kernel = _kernels[node.fingerprint] = Kernel(entry)
+            kernel.address = address
         return _kernels[node.fingerprint]
+
+
+@cache
+def plain_kernel(function: Callable[..., Any], label: str) -> Kernel:
+    """As `compile_kernel`, for code without placeholders. It is quick to call again."""
+    return compile_kernel(function, label)
 
 
 def _walk(value: Any, seen: set[Node]) -> Iterator[Node]:

@@ -58,8 +58,11 @@ register_model(StructType)(models.OpaqueModel)
 
 
 @unbox(StructType)
-def _unbox_address(kind: Any, address: Any, unboxer: Any) -> Any:
-    return NativeValue(unboxer.pyapi.long_as_voidptr(address))
+def _unbox_address(kind: Any, record: Any, unboxer: Any) -> Any:
+    address = unboxer.pyapi.object_getattr_string(record, "address")
+    pointer = unboxer.pyapi.long_as_voidptr(address)
+    unboxer.pyapi.decref(address)
+    return NativeValue(pointer, is_error=unboxer.pyapi.c_api_error())
 
 
 @infer_getattr

@@ -18,6 +18,7 @@ Words = State
 Floats = list[float]
 """A pointer to doubles. From Python, pass a contiguous float64 array."""
 
+_ELEMENTS: dict[object, np.dtype] = {Words: np.dtype(np.int64), Floats: np.dtype(np.float64)}
 _HUGE_PAGE_WORDS = 2**21 // 8
 
 
@@ -33,44 +34,48 @@ class Struct:
     def __init_subclass__(cls) -> None:
         cls.fields = {name: kind for name, kind in get_type_hints(cls).items() if name != "fields"}
         for slot, (name, kind) in enumerate(cls.fields.items()):
-            setattr(cls, name, _field(slot, kind))
+            is_number = kind in (int, bool, float)
+            setattr(cls, name, _number(slot, kind) if is_number else _Pointer(name, slot, kind))
 
     def __init__(self, **values: object) -> None:
         self._words = array("q", bytes(8 * len(self.fields)))
         self._floats = memoryview(self._words).cast("B").cast("d")
-        self._targets: dict[int, object] = {}
         self.address = self._words.buffer_info()[0]
         for name, value in values.items():
-            getattr(type(self), name).fset(self, value)
+            if name not in self.fields:
+                raise TypeError(f"{type(self).__name__} has no field {name!r}")
+            setattr(self, name, value)
 
 
-def _field(slot: int, kind: type) -> property:
+def _number(slot: int, kind: type) -> property:
     def set_word(record: Struct, value: int) -> None:
         record._words[slot] = int(value)
 
     def set_float(record: Struct, value: float) -> None:
         record._floats[slot] = float(value)
 
-    def set_pointer(record: Struct, target: Any) -> None:
-        record._targets[slot] = target
-        record._words[slot] = address_of(target, kind)
-
-    if kind in (int, bool):
-        return property(lambda record: kind(record._words[slot]), set_word)
     if kind is float:
         return property(lambda record: record._floats[slot], set_float)
-    return property(lambda record: record._targets[slot], set_pointer)
+    return property(lambda record: kind(record._words[slot]), set_word)
 
 
-def address_of(target: Any, kind: type) -> int:
-    if isinstance(target, Struct):
-        return target.address
-    if (
-        target.dtype != (np.float64 if kind == Floats else np.int64)
-        or not target.flags.c_contiguous
-    ):
-        raise TypeError(f"a kernel cannot read a {target.dtype} array as {kind.__name__}")
-    return target.ctypes.data
+class _Pointer:
+    """It has no `__get__`, so Python reads the target straight from the record's dictionary."""
+
+    def __init__(self, name: str, slot: int, kind: type) -> None:
+        self._name, self._slot, self._element = name, slot, _ELEMENTS.get(kind)
+
+    def __set__(self, record: Struct, target: Any) -> None:
+        targets = record.__dict__
+        if targets.get(self._name) is target:  # finding an array's address is slow
+            return
+        if self._element is None:
+            record._words[self._slot] = target.address
+        elif target.dtype == self._element and target.flags.c_contiguous:
+            record._words[self._slot] = target.ctypes.data
+        else:
+            raise TypeError(f"{self._name} must be a contiguous array of {self._element}")
+        targets[self._name] = target
 
 
 def words(*shape: int) -> np.ndarray:

@@ -1,9 +1,8 @@
 """Stopping kernels from outside. Python cannot interrupt machine code, so kernels poll a flag."""
 
 import threading
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import contextmanager
 from typing import Any, TypeVar
 
 import numpy as np
@@ -11,8 +10,13 @@ import numpy as np
 from wyb._native.memory import Words, words
 
 _Result = TypeVar("_Result")
-_current = threading.local()
-_NEVER_SET: Any = words(1)
+
+
+class _Current(threading.local):
+    flag: Any = words(1)  # this default is never set
+
+
+_current = _Current()
 
 
 class Stopped(Exception):
@@ -21,19 +25,19 @@ class Stopped(Exception):
 
 def stop_flag() -> Words:
     """The one-word flag that kernels on this thread should poll."""
-    return getattr(_current, "flag", _NEVER_SET)
+    return _current.flag
 
 
 def raise_if_stopped() -> None:
-    if stop_flag()[0]:
+    if _current.flag[0]:
         raise Stopped
 
 
-@contextmanager
-def obeying(flag: np.ndarray | Words) -> Iterator[None]:
-    before, _current.flag = stop_flag(), flag
+def obeying(flag: np.ndarray, work: Callable[..., _Result], *arguments: Any) -> _Result:
+    """Do `work`, with `flag` as this thread's stop flag."""
+    before, _current.flag = _current.flag, flag
     try:
-        yield
+        return work(*arguments)
     finally:
         _current.flag = before
 
@@ -43,13 +47,8 @@ def interruptibly(work: Callable[[], _Result]) -> _Result:
     if threading.current_thread() is not threading.main_thread():
         return work()
     flag = words(1)
-
-    def run() -> _Result:
-        with obeying(flag):
-            return work()
-
     with ThreadPoolExecutor(1) as thread:
         try:
-            return thread.submit(run).result()
+            return thread.submit(obeying, flag, work).result()
         finally:
             flag[0] = 1

@@ -24,6 +24,7 @@ SCORE_STEP = 1 << 23
 LARGEST_MOVE_SCORE = 1_000_000
 BASE_RANK = (1 << 20) * SCORE_STEP + HISTORY_LIMIT  # keeps every rank positive
 HEURISTIC_RESOLUTION = 256
+TIE_SEED_MASK = 0x7FFFFFFF
 
 BY_HISTORY, BY_ACTION, BY_HEURISTIC, UNORDERED = range(4)
 
@@ -34,7 +35,7 @@ def slot_of(move: int) -> int:
 
 
 def next_tie_seed(seed: int) -> int:
-    return (seed * 1103515245 + 12345) & 0x7FFFFFFF
+    return (seed * 1103515245 + 12345) & TIE_SEED_MASK
 
 
 def tie_break(seed: int, move: int) -> int:

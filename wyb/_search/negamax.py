@@ -13,6 +13,7 @@ from wyb._search.conventions import (
     LARGEST_EVALUATION,
     MAX_PLY,
     SCOUT_WINDOW,
+    TIE_SEED_MASK,
     WIN,
     greedy_width,
     late_move_reduction,
@@ -23,6 +24,7 @@ from wyb._search.conventions import (
 )
 from wyb._search.ordering import (
     Ordering,
+    clear_history,
     is_quiet,
     note_refutation,
     place_of,
@@ -294,6 +296,14 @@ def _needs_no_more_depth(search: Search) -> bool:
     if abs(seat.score) > DECIDED and WIN - abs(seat.score) <= search.depth:
         return True
     return seat.on_clock and rules.candidate_moves(seat.state, search.lists) == 1
+
+
+def begin_game(search: Search, seed: int) -> None:
+    """Forget all that a new searcher would not know."""
+    search.seat.clock_left = search.seat.whole_clock
+    search.ordering.tie_seed = seed & TIE_SEED_MASK
+    clear_history(search.ordering)
+    tt.clear(search.table)
 
 
 def think(search: Search) -> int:

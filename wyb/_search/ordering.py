@@ -43,6 +43,12 @@ class Ordering(Struct):
     size: int
 
 
+def clear_history(ordering: Ordering) -> None:
+    history = ordering.history
+    for slot in range(2 * HISTORY_SIZE):
+        history[slot] = 0
+
+
 def rank_moves(
     ordering: Ordering,
     state: State,

@@ -30,6 +30,7 @@ from wyb._search.conventions import (
     SECOND_KILLER_TIER,
     SLOTS,
     TABLE_TIER,
+    TIE_SEED_MASK,
     UNORDERED,
     WIN,
     greedy_width,
@@ -277,7 +278,7 @@ class _Ordering:
         self._learns = switches.ordering != UNORDERED and switches.search != "greedy"
         self._histories = [[0] * SLOTS, [0] * SLOTS]
         self._noisy = [0] * switches.max_moves
-        self.tie_seed = seed & 0x7FFFFFFF
+        self.tie_seed = seed & TIE_SEED_MASK
 
     def forget_killers(self) -> None:
         self._killers = [(_NO_SLOT, _NO_SLOT)] * MAX_PLY

@@ -8,16 +8,20 @@ from functools import cache
 
 import numpy as np
 
+from wyb._native.compiler import plain_kernel
 from wyb._native.memory import words
+from wyb._native.reuse import per_thread
+from wyb._native.stopping import stop_flag
 from wyb._search import conventions
-from wyb._search.conventions import DECIDED, MAX_DEPTH, MAX_PLY, WIN
-from wyb._search.negamax import NodeLog, Search, think
+from wyb._search.conventions import DECIDED, MAX_DEPTH, MAX_PLY, TIE_SEED_MASK, WIN
+from wyb._search.negamax import NodeLog, Search, begin_game, think
 from wyb._search.ordering import HISTORY_SIZE, Ordering
 from wyb._search.seat import NO_LEAF, Brain, new_seat
 from wyb._search.settings import Limit, SearchSettings
 from wyb._search.table import new_table
 from wyb._weights.weights import Weights
 from wyb.games._evaluator import compiled_features, single_feature_address
+from wyb.games._features import FeatureSpace
 from wyb.games._game import Game
 from wyb.games._position import Action, Position
 
@@ -26,7 +30,7 @@ ORDERING_KINDS = {
     "action": conventions.BY_ACTION,
     "none": conventions.UNORDERED,
 }
-_NO_LOG = NodeLog()
+NO_LOG = NodeLog()
 
 
 @dataclass(frozen=True)
@@ -52,13 +56,7 @@ class Searcher(Brain):
     """Negamax for one side of one game. Its table and history last from move to move."""
 
     def __init__(
-        self,
-        weights: Weights,
-        side: int,
-        limit: Limit,
-        settings: SearchSettings,
-        seed: int,
-        log: NodeLog = _NO_LOG,
+        self, weights: Weights, side: int, limit: Limit, settings: SearchSettings, seed: int
     ) -> None:
         game, algorithm = weights.game, settings.search
         states = words((MAX_PLY + 1) * game._state_size)
@@ -70,7 +68,7 @@ class Searcher(Brain):
             evaluator=features.evaluator(weights._normalised[weights._row(side)]),
             ordering=_new_ordering(game, settings, seed),
             table=new_table(_table_bits(limit) if settings.uses_table else 0),
-            log=log,
+            log=NO_LOG,
             max_depth=limit.depth or MAX_DEPTH,
             max_nodes=limit.nodes or 2**62,
             prunes=algorithm != "minimax",
@@ -91,6 +89,11 @@ class Searcher(Brain):
         )
         super().__init__(game, seat, game._compile(think, "the searcher"), self.search)
 
+    def take_over(self, weights: Weights, side: int, log: NodeLog = NO_LOG) -> None:
+        """Play other weights on the same features, under this thread's stop flag."""
+        self.weights, self.search.log, self.seat.stop = weights, log, stop_flag()
+        self.search.evaluator.weights = weights._normalised[weights._row(side)]
+
     def analyse(self, position: Position) -> SearchResult:
         started = time.thread_time()
         self.choose(position)
@@ -106,6 +109,30 @@ class Searcher(Brain):
             self.seat.leaf_view != NO_LEAF,
         )
         return SearchResult(line[0], score, line, leaf, depth, nodes, seconds, forced, evaluated)
+
+
+def recycled_searcher(
+    weights: Weights,
+    side: int,
+    limit: Limit,
+    settings: SearchSettings,
+    seed: int,
+    log: NodeLog = NO_LOG,
+) -> Searcher:
+    """As good as a new one, until this thread next asks for one on the same side."""
+    searcher = _spare(weights._space, side, limit, settings)
+    searcher.take_over(weights, side, log)
+    plain_kernel(begin_game, "the searcher's reset")(searcher.search, seed)
+    return searcher
+
+
+def blank_searcher(
+    space: FeatureSpace, side: int, limit: Limit, settings: SearchSettings
+) -> Searcher:
+    return Searcher(Weights(space, np.zeros(space.size)), side, limit, settings, seed=0)
+
+
+_spare = per_thread(blank_searcher)
 
 
 def reported_score(score: float, unit: float) -> tuple[float, int | None]:
@@ -130,7 +157,7 @@ def _new_ordering(game: Game, settings: SearchSettings, seed: int) -> Ordering:
         kind=ORDERING_KINDS.get(name, conventions.BY_HEURISTIC),
         heuristic=0 if name in ORDERING_KINDS else _heuristic_address(game, name),
         learns=name != "none" and settings.search != "greedy",
-        tie_seed=seed & 0x7FFFFFFF,
+        tie_seed=seed & TIE_SEED_MASK,
         history=words(2 * HISTORY_SIZE),
         killers=words(2 * MAX_PLY),
         noisy=words(game._max_moves),

@@ -26,6 +26,7 @@ class Seat(Struct):
     clock_id: int
     move_time: float  # 0 if there is no such limit
     on_clock: bool
+    whole_clock: float
     clock_left: float
     started: float
     target: float  # seconds for this move, or 0 if it is not timed
@@ -67,6 +68,7 @@ def new_seat(game: Game, limit: Limit, state: np.ndarray | None = None) -> Seat:
         clock_id=time.CLOCK_THREAD_CPUTIME_ID,
         move_time=limit.move_time or 0.0,
         on_clock=limit.clock is not None,
+        whole_clock=limit.clock or 0.0,
         clock_left=limit.clock or 0.0,
         leaf=words(game._state_size),
         leaf_view=NO_LEAF,

@@ -21,6 +21,12 @@ def new_table(bits: int) -> Table:
     return Table(entries=words_on_huge_pages(2 << bits), mask=(1 << bits) - 1)
 
 
+def clear(table: Table) -> None:
+    entries = table.entries
+    for word in range(2 * (table.mask + 1)):
+        entries[word] = 0
+
+
 def entry_for(table: Table, key: int) -> Words:
     return advance(table.entries, 2 * (key & table.mask))
 

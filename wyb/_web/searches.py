@@ -25,10 +25,6 @@ class Searches:
         """The search stops early if the page no longer waits for it, or the server is closing."""
         flag = words(1)
 
-        def obedient_search() -> _Result:
-            with obeying(flag):
-                return search()
-
         async def watch() -> None:
             while not (self.closing or await request.is_disconnected()):
                 await asyncio.sleep(_POLL_SECONDS)
@@ -37,7 +33,7 @@ class Searches:
         watcher = asyncio.create_task(watch())
         try:
             async with self._turns:
-                return await run_in_threadpool(obedient_search)
+                return await run_in_threadpool(obeying, flag, search)
         except Stopped:
             raise HTTPException(503, "the search was stopped") from None
         finally:

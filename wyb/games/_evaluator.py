@@ -5,13 +5,12 @@ for a game then serves every set, and a new feature costs a moment's compiling.
 """
 
 import math
-import threading
-from collections.abc import Callable
 from functools import cache
+from typing import Any
 
 import numpy as np
 
-from wyb._native.compiler import Kernel, compile_kernel
+from wyb._native.compiler import compile_kernel, plain_kernel
 from wyb._native.memory import (
     Floats,
     Struct,
@@ -22,9 +21,12 @@ from wyb._native.memory import (
     on_stack,
     words,
 )
+from wyb._native.reuse import per_thread
 from wyb.games._features import FeatureSpace
 from wyb.games._guards import guard_feature, guard_feature_set
 from wyb.kernel import Features, State
+
+_BATCH_LABEL = "batch evaluation"
 
 
 class Evaluator(Struct):
@@ -184,7 +186,6 @@ class CompiledFeatures:
             [single_feature_address(*extra) for extra in space.extras.items()], np.int64
         )
         self._lister = 0
-        self._scratch = threading.local()
 
     def evaluator(self, weights: np.ndarray) -> Evaluator:
         if weights.shape != (self.space.size,):
@@ -201,38 +202,34 @@ class CompiledFeatures:
     def scores(self, weights: np.ndarray, states: np.ndarray, sides: np.ndarray) -> np.ndarray:
         """The evaluation of each state, from its side's view."""
         scores = np.zeros(len(states))
-        batch = self._batch(states, sides, evaluator=self.evaluator(weights), numbers=scores)
-        _batch_kernel(_fill_scores)(batch)
+        batch = _Batch(evaluator=self.evaluator(weights), numbers=scores)
+        plain_kernel(_fill_scores, _BATCH_LABEL)(self._filled(batch, states, sides))
         return scores
 
     def rows(self, states: np.ndarray, sides: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
         """Each state's indices and values, padded with zeros to `max_pairs` columns."""
         indices = words(len(states), self.space.max_pairs)
         values = np.zeros(indices.shape)
-        batch = self._listing(states, sides, indices=indices, values=values)
-        _batch_kernel(_fill_rows)(batch, self.space.max_pairs)
+        batch = self.listing(indices=indices, values=values)
+        plain_kernel(_fill_rows, _BATCH_LABEL)(
+            self._filled(batch, states, sides), self.space.max_pairs
+        )
         return indices, values
 
     def gradient(
-        self, states: np.ndarray, sides: np.ndarray, coefficients: np.ndarray
+        self, states: np.ndarray, sides: np.ndarray, coefficients: np.ndarray, count: int
     ) -> tuple[np.ndarray, np.ndarray]:
-        """The sum of each state's features times its coefficient, as (indices, values)."""
-        if not hasattr(self._scratch, "places"):
-            self._scratch.places = words(self.space.size)
-        most = min(self.space.size, len(sides) * self.space.max_pairs)
-        indices, values = np.empty(most, np.int64), np.empty(most)
-        batch = self._listing(
-            states,
-            sides,
-            numbers=np.ascontiguousarray(coefficients, np.float64).reshape(len(sides)),
-            indices=indices,
-            values=values,
-            places=self._scratch.places,
-        )
-        used = _batch_kernel(_sum_rows)(batch)
-        return indices[:used].copy(), values[:used].copy()
+        """The first `count` states' features times their coefficients, as (indices, values)."""
+        rows = min(len(states), len(sides), len(coefficients))
+        if count > rows or states.shape[1] != self.space.game._state_size:
+            raise ValueError("the arrays are too small")
+        batch: Any = _summing_batch(self)
+        batch.states, batch.sides, batch.numbers, batch.count = states, sides, coefficients, count
+        used = plain_kernel(_sum_rows, _BATCH_LABEL)(batch)
+        return batch.indices[:used].copy(), batch.values[:used].copy()
 
-    def _listing(self, states: np.ndarray, sides: np.ndarray, **fields: object) -> _Batch:
+    def listing(self, **fields: object) -> _Batch:
+        """An empty batch that can list pairs."""
         if not self._lister:
             substitutes = {_write: self._write, Features: Pairs}
             self._lister = compile_kernel(_list, f"{self._label} as pairs", substitutes).address
@@ -249,21 +246,19 @@ class CompiledFeatures:
             base_size=space.base_size,
             state_size=space.game._state_size,
         )
-        return self._batch(
-            states, sides, evaluator=unweighted, lister=self._lister, pairs=pairs, **fields
-        )
+        return _Batch(evaluator=unweighted, lister=self._lister, pairs=pairs, **fields)
 
-    def _batch(self, states: np.ndarray, sides: np.ndarray, **fields: object) -> _Batch:
-        rows = np.ascontiguousarray(states, np.int64).reshape(
-            len(sides), self.space.game._state_size
-        )
-        sides = np.ascontiguousarray(sides, np.int64)
-        return _Batch(states=rows, sides=sides, count=len(sides), **fields)
+    def _filled(self, batch: Any, states: np.ndarray, sides: np.ndarray) -> _Batch:
+        shape = len(sides), self.space.game._state_size
+        batch.states = np.ascontiguousarray(states, np.int64).reshape(shape)
+        batch.sides, batch.count = np.ascontiguousarray(sides, np.int64), len(sides)
+        return batch
 
 
-@cache
-def _batch_kernel(function: Callable[..., object]) -> Kernel:
-    return compile_kernel(function, "batch evaluation")
+@per_thread
+def _summing_batch(features: CompiledFeatures) -> _Batch:
+    size = features.space.size
+    return features.listing(indices=words(size), values=np.zeros(size), places=words(size))
 
 
 @cache

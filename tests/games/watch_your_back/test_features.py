@@ -101,5 +101,5 @@ def test_the_fused_score_and_gradient_are_those_of_the_pairs(features):
     slopes = np.random.default_rng(0).normal(size=len(sides))
     expected = np.bincount(indices.ravel(), (values * slopes[:, None]).ravel(), len(weights))
     assert np.allclose(
-        np.bincount(*compiled.gradient(states, sides, slopes), len(weights)), expected
+        np.bincount(*compiled.gradient(states, sides, slopes, len(sides)), len(weights)), expected
     )

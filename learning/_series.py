@@ -1,0 +1,91 @@
+"""Several self-play games in one compiled call.
+
+A game evicts the interpreter from the processor's caches, and Python then runs several times
+slower for a while. Returning to it after every game would cost a tenth of a run.
+"""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from wyb._arena.openings import Deal, deal_kernel, new_deal, start_for
+from wyb._arena.playout import Playout, Trace, game_loop, new_playout, new_trace
+from wyb._native.compiler import plain_kernel
+from wyb._native.memory import Struct, Words, advance, call_for_int, words
+from wyb._native.stopping import raise_if_stopped
+from wyb._search.negamax import NodeLog, Search, begin_game
+from wyb._search.searcher import blank_searcher
+from wyb._search.settings import Limit, SearchSettings
+from wyb._seeds import derive_seed
+from wyb._weights.weights import Weights
+from wyb.games._features import FeatureSpace
+
+MAX_GAMES = 16
+
+
+class _Series(Struct):
+    deals: int  # the addresses of the game's kernels
+    plays: int
+    deal: Deal
+    playout: Playout  # plays on from the deal's state
+    first: Search
+    second: Search
+    opening_plies: int
+    max_plies: int
+
+    # A row for each game.
+    starts: Words
+    seeds: Words  # of the opening, the two searchers and the exploration
+    traces: Words  # their addresses
+
+
+def _play_series(series: _Series, count: int, exploration: float) -> None:
+    deal = series.deal
+    for game in range(count):
+        seeds = advance(series.seeds, 4 * game)
+        deal.start = advance(series.starts, deal.size * game)
+        dealt = call_for_int(series.deals, deal, series.opening_plies, seeds[0], True)
+        begin_game(series.first, seeds[1])
+        begin_game(series.second, seeds[2])
+        trace, plies = series.traces[game], series.max_plies - dealt
+        call_for_int(series.plays, series.playout, trace, plies, True, exploration, seeds[3])
+
+
+class Series:
+    """One thread's memory for self-play."""
+
+    def __init__(self, space: FeatureSpace, limit: Limit) -> None:
+        game = space.game
+        self._searchers = [blank_searcher(space, side, limit, SearchSettings()) for side in (0, 1)]
+        self._traces = [new_trace(game) for _ in range(MAX_GAMES)]
+        self._starts, self._seeds = words(MAX_GAMES, game._state_size), words(MAX_GAMES, 4)
+        first, second = self._searchers
+        deal, playout = new_deal(game), new_playout(game)
+        playout.state, playout.first, playout.second = deal.state, first.seat, second.seat
+        self._kernel = plain_kernel(_play_series, "self-play")
+        self._series = _Series(
+            deals=deal_kernel(game).address,
+            plays=game_loop(game).address,
+            deal=deal,
+            playout=playout,
+            first=first.search,
+            second=second.search,
+            opening_plies=game._opening_plies,
+            max_plies=game._max_plies,
+            starts=self._starts,
+            seeds=self._seeds,
+            traces=np.array([trace.address for trace in self._traces]),
+        )
+
+    def play(
+        self, weights: Weights, seeds: Sequence[int], exploration: float, logs: Sequence[NodeLog]
+    ) -> list[Trace]:
+        """A game for each seed, up to MAX_GAMES. The next series overwrites their traces."""
+        for side, searcher in enumerate(self._searchers):
+            searcher.take_over(weights, side, logs[side])
+        for row, seed in enumerate(seeds):
+            self._starts[row] = start_for(weights.game, seed)._words()
+            self._seeds[row] = seed, *(derive_seed(seed, use) for use in (0, 1, "exploration"))
+        self._kernel(self._series, len(seeds), exploration)
+        raise_if_stopped()
+        return self._traces[: len(seeds)]
