@@ -13,7 +13,10 @@ from distributed import Client
 
 ROOT = Path(__file__).resolve().parents[1]
 _LOOPBACK_ONLY = ["--host", "127.0.0.1", "--no-dashboard", "--dashboard-address", "127.0.0.1:0"]
-_NO_PROFILER = {"DASK_DISTRIBUTED__WORKER__PROFILE__ENABLED": "False"}
+_QUIET_TIMERS = {  # as docs/cluster.md advises
+    "DASK_DISTRIBUTED__WORKER__PROFILE__ENABLED": "False",
+    "DASK_DISTRIBUTED__ADMIN__TICK__INTERVAL": "500ms",
+}
 _PATIENCE_SECONDS = 180
 
 
@@ -57,7 +60,7 @@ class LocalCluster:
             self.processes[name] = subprocess.Popen(
                 [sys.executable, "-m", "dask", *arguments, *_LOOPBACK_ONLY],
                 cwd=self._folder,
-                env=os.environ | _NO_PROFILER | {"PYTHONPATH": str(sources)},
+                env=os.environ | _QUIET_TIMERS | {"PYTHONPATH": str(sources)},
                 stdout=log,
                 stderr=log,
             )

@@ -21,7 +21,7 @@ from wyb._native.stopping import Stopped
 _Items = TypeVar("_Items", range, list[Any])
 
 _LARGEST_PORTION = 8
-_BATCH_CPU_SECONDS = 0.5
+_BATCH_CPU_SECONDS = 1.5
 _BATCH_WALL_SECONDS = 4.0  # for a busy machine, and for Players, whose CPU time is their own
 _LARGEST_BATCH = 4096
 _FASTEST_GROWTH = 4  # a few quick items say little about the rest
