@@ -1,5 +1,6 @@
 import base64
 import json
+import shlex
 import shutil
 from dataclasses import replace
 
@@ -137,6 +138,18 @@ def test_a_tournament_shows_its_ratings_and_crosstable(cli, tmp_path):
             assert row[:3] == [f"{place}. {each.name}", each._elo_text, "16"]
             assert row[4:] == ["\N{EN DASH}" if s is None else f"{s:.1%}" for s in scores]
         assert not document.xpath("//script")
+
+
+def test_a_tournament_shows_the_command_that_repeats_it(cli, tmp_path):
+    agents = ["classic,name=it's me", "material", "random"]
+    options = ["--gauntlet", "--games", 4, "--nodes", 50, "--seed", 3]
+    assert cli("tournament", *agents, *options, "--run-dir", "run").status == 0
+    _, *words = shlex.split(report(cli, "run").get_element_by_id("command").text)
+    assert cli(*words, "--record", "again").status == 0
+    assert (tmp_path / "again").read_text() == (tmp_path / "run/games.jsonl").read_text()
+
+    wyb.tournament([wyb.Weights.load("classic"), "random"], games=2, depth=1, run_dir="python")
+    assert json.loads((tmp_path / "python/tournament.json").read_text())["command"] is None
 
 
 @pytest.mark.parametrize(

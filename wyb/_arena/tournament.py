@@ -2,8 +2,9 @@
 
 import itertools
 import json
+import os
 import time
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
 
@@ -14,6 +15,7 @@ from wyb._arena.executor import ClusterError, make_executor
 from wyb._arena.match import DEFAULT_LIMIT, game_of, pairs_for, reporting_interruption
 from wyb._arena.openings_file import read_openings
 from wyb._arena.standings import TournamentResult, standings
+from wyb._command_line import command_line
 from wyb._errors import SettingError
 from wyb._files import PathLike, write_atomically
 from wyb._progress import progress_bar
@@ -72,7 +74,17 @@ def tournament(
     everyone = itertools.combinations(range(len(specs)), 2)
     pairings = [pairing for pairing in everyone if pairing[0] == 0 or not gauntlet]
     event = Event(entrants, pairings, pairs_for(games), seed, lines)
-    summary = _Summary(event, run_dir)
+    settings = {
+        "game": rules._label,
+        "option": [f"{name}={value}" for name, value in rules.options.items()],
+        "features": features,
+        "games": games,
+        "gauntlet": gauntlet,
+        "openings": openings,
+        **limit.given,
+        "seed": seed,
+    }
+    summary = _Summary(event, run_dir, _command(specs, settings))
 
     with (
         make_executor(workers, scheduler) as executor,
@@ -93,6 +105,12 @@ def tournament(
     return _result(event)
 
 
+def _command(specs: Sequence[AgentSpec], settings: Mapping[str, object]) -> str | None:
+    """None if an agent is a Python object, which no command can name."""
+    names = [os.fspath(spec) for spec in specs if isinstance(spec, str | os.PathLike)]
+    return command_line(["tournament", *names], settings) if len(names) == len(specs) else None
+
+
 def _named_apart(agents: Sequence[Agent]) -> list[Agent]:
     named: dict[str, Agent] = {}
     for agent in agents:
@@ -110,8 +128,8 @@ def _result(event: Event) -> TournamentResult:
 class _Summary:
     """The standings so far, which `wyb report` can read at any moment."""
 
-    def __init__(self, event: Event, run_dir: PathLike | None) -> None:
-        self._event, self._run_dir = event, run_dir
+    def __init__(self, event: Event, run_dir: PathLike | None, command: str | None) -> None:
+        self._event, self._run_dir, self._command = event, run_dir, command
         self._due: float | None = None  # until the run has shown that the folder is its own
 
     def refresh(self) -> None:
@@ -122,6 +140,7 @@ class _Summary:
             **event.header(),
             "format": SUMMARY_FORMAT,
             "version": SUMMARY_VERSION,
+            "command": self._command,
             "finished": event.played == event.planned,
             "planned_games": 2 * event.planned,
             **_result(event).to_dict(),

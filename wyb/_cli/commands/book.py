@@ -1,4 +1,3 @@
-import shlex
 from typing import Annotated
 
 import typer
@@ -10,7 +9,7 @@ commands = typer.Typer()
 
 @commands.command()
 def book(
-    agent: Annotated[str, typer.Argument(metavar="[AGENT]", help=o.AGENT_HELP)] = "champion",
+    agent: Annotated[str, typer.Argument(metavar="AGENT", help=o.AGENT_HELP)] = "champion",
     out: Annotated[str, typer.Option(metavar="FILE", help="Where to write it.")] = "book.json",
     positions: Annotated[int, typer.Option(help="How many positions to search.")] = 200,
     game: o.GameName = None,
@@ -34,6 +33,7 @@ def book(
     from wyb._agents.spec import make_agent
     from wyb._arena.book_building import MAX_POSITIONS, build_book
     from wyb._arena.executor import make_executor
+    from wyb._command_line import command_line
     from wyb._errors import SettingError, whole_number
     from wyb._files import check_writable
     from wyb._progress import progress_bar
@@ -49,14 +49,17 @@ def book(
     with make_executor(workers, scheduler) as executor, progress_bar("book", True) as show:
         lines = build_book(author, positions, check_seed(seed), executor, show)
 
-    flags: list[tuple[str, object]] = [("game", game), ("size", size)]
-    flags += [("option", each) for each in option or ()]
-    flags += [("features", features), *limit.given.items()]
-    flags += [("positions", positions), ("seed", seed), ("out", out)]
-    words = ["wyb", "book", agent]
-    for name, value in flags:
-        words += [] if value is None else [f"--{name.replace('_', '-')}", str(value)]
-    write_book(out, author.game, lines, shlex.join(words))
+    flags = {
+        "game": game,
+        "size": size,
+        "option": option,
+        "features": features,
+        **limit.given,
+        "positions": positions,
+        "seed": seed,
+        "out": out,
+    }
+    write_book(out, author.game, lines, command_line(["book", agent], flags))
     plies = max(map(len, lines), default=0)
     o.print_result(
         as_json,

@@ -78,6 +78,7 @@ class Tournament(BaseModel):
     crosstable: dict[str, dict[str, float]]
     matches: list[Match]
     forfeits: list[Forfeit]
+    command: str | None = None
 
 
 def read_run(folder: Path) -> Run:

@@ -15,7 +15,7 @@ def tournament_report(folder: Path) -> str:
         "tournament_report.html",
         name=folder.resolve().name,
         event=event,
-        command=None,
+        command=event.command,
         settings={"game": event.game, **event.options, **event.settings},
         ratings=event.ratings,
         crosstable=event.crosstable,
