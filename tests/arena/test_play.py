@@ -4,6 +4,8 @@ from pathlib import Path
 
 import pytest
 
+import wyb
+
 
 @pytest.fixture
 def play(cli, monkeypatch):
@@ -44,6 +46,15 @@ def test_the_prompts_example_can_be_typed_in_any_game(play, game):
 
 def test_two_agents_play_to_the_end(play):
     assert re.search(r"(wins|draw.*)\.\n$", play("", "random", "random"))
+
+
+def test_each_side_plays_with_its_own_weights(play):
+    """Both have the same features and limit, so their searchers could be mistaken for one."""
+    for name, sign in (("greedy", 1), ("generous", -1)):
+        wyb.Weights.create({"pieces": sign}, features="material").save(f"{name}.xml")
+    Path("board").write_text("X------X\n-O@-O---\n" + "--------\n" * 4 + "-@@@----\nX------X")
+    for rival in ("greedy.xml", "generous.xml"):
+        assert "white plays ((4, 1), (3, 1))" in play("", "greedy.xml", rival, "--board", "board")
 
 
 def test_an_outside_player_cannot_undo_and_can_forfeit(play, student):
