@@ -10,7 +10,7 @@ from pathlib import Path
 import pytest
 
 import wyb
-from tests.support import random_positions, random_weights
+from tests.support import ROOT, random_positions, random_weights
 from wyb._agents.export.checking import imported
 from wyb._agents.spec import make_agent
 from wyb._search.searcher import reported_score
@@ -48,6 +48,12 @@ def fullest_row(state, side):
         if popcount(board.pieces(state, side) & row) > max:
             max = popcount(board.pieces(state, side) & row)
     return math.log(1 + max)
+
+@feature
+def theirs_if_swapped(state, side):
+    trial = state.copy()
+    trial[0], trial[1] = state[1], state[0]
+    return popcount(pieces(trial, side))
 """
 
 
@@ -102,6 +108,14 @@ def test_features_that_plain_python_cannot_match_are_refused(cli, body, message)
     wyb.Weights.create(features="material+my.py").save("w.xml")
     assert message in cli("export", "w.xml,features=my.py", "--out", "agent").refusal
     assert sorted(each.name for each in Path().iterdir()) == ["my.py", "w.xml"]
+
+
+def test_a_hint_that_fails_only_in_the_export_is_refused(cli):
+    example = (ROOT / "docs/examples/connect_four.py").read_text()
+    hint = "def move_score(state, move): return MERITS.sum()\nDEFAULT_ORDERING = 'action'\n"
+    Path("four.py").write_text(f"{example}import numpy\nMERITS = numpy.arange(7)\n{hint}")
+    wyb.Weights.create(game="four.py").save("w.xml")
+    assert "AttributeError" in cli("export", "w.xml", "--game", "four.py", "--out", "a").refusal
 
 
 def test_retrained_weights_can_be_dropped_in(cli):

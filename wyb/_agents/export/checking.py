@@ -20,10 +20,11 @@ from wyb.games._features import FeatureSpace
 from wyb.games._position import Position
 
 _PLIES = 600
+_SEARCHED_EVERY, _SEARCHED_NODES, _SEARCHED_SECONDS = 25, 100, 0.2
 
 
 def check_export(folder: Path, space: FeatureSpace) -> None:
-    """Its rules must equal the game's, and its evaluation the compiled one, in random play."""
+    """Its rules must equal the game's, its evaluation the compiled one, and its search must run."""
     steps = list(_random_play(space))
     states = np.array([position._state for position, _ in steps])
     sides = np.array([position._side for position, _ in steps])
@@ -35,17 +36,20 @@ def check_export(folder: Path, space: FeatureSpace) -> None:
         rules, vector = package.game, weights.tolist()
         for (position, move), side, score in zip(steps, sides.tolist(), expected, strict=True):
             state, moves = list(position._state), [0] * space.game._max_moves
-            try:
+            with _refusing_failure(space, position):
                 found = rules.evaluate(vector, state, side)
                 played = moves[: rules.generate_moves(state, moves)], rules.action_of(state, move)
                 rules.play(state, move)
-            except Exception as failure:
-                _refuse(space, position, f"raise {type(failure).__name__} ({failure})")
             if not math.isclose(found, score, rel_tol=1e-6, abs_tol=1e-6):
                 _refuse(space, position, "give another score than when compiled")
             same_moves = played == (position._moves(), position._action(move))
             if not same_moves or tuple(state) != position._after(move)._state:
                 _refuse(space, position, "have rules that differ from the game's")
+        for position, _ in steps[::_SEARCHED_EVERY]:  # this also reaches the hints and orderings
+            with _refusing_failure(space, position):
+                package.Player(position.turn)._searcher.search(
+                    list(position._state), nodes=_SEARCHED_NODES, limit=_SEARCHED_SECONDS
+                )
 
 
 @contextmanager
@@ -70,6 +74,14 @@ def _random_play(space: FeatureSpace) -> Iterator[tuple[Position, int]]:
         move = chance.choice(position._moves())
         yield position, move
         position = position._after(move)
+
+
+@contextmanager
+def _refusing_failure(space: FeatureSpace, position: Position) -> Iterator[None]:
+    try:
+        yield
+    except Exception as failure:
+        _refuse(space, position, f"raise {type(failure).__name__} ({failure})")
 
 
 def _refuse(space: FeatureSpace, position: Position, fault: str) -> NoReturn:

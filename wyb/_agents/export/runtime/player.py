@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import json
 import math
-from functools import lru_cache, partial
+from functools import lru_cache
 from pathlib import Path
 from typing import Any
 
@@ -40,8 +40,10 @@ def player_class(rules: Any, folder: Path) -> type[ProtocolPlayer]:
 
         def _begin(self, side: int, seed: int) -> None:
             # A third of the leaves were met in an earlier iteration, or by other moves.
-            remember = lru_cache(_REMEMBERED_WORDS // len(self._state))
-            score = remember(partial(rules.evaluate, weights[side]))
+            @lru_cache(_REMEMBERED_WORDS // len(self._state))
+            def score(words: tuple[int, ...], view: int) -> float:
+                return rules.evaluate(weights[side], list(words), view)
+
             self._searcher = ReferenceSearcher(
                 rules, lambda state, view: score(tuple(state), view), switches, seed
             )
