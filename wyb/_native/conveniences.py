@@ -1,5 +1,6 @@
 """Everyday Python that Numba lacks, for users' code. A state is a list until it is compiled."""
 
+import copy
 from typing import Any
 
 from numba import types
@@ -33,6 +34,20 @@ def _index(items: Any, wanted: Any) -> Any:
         raise ValueError("the value is not in the list")
 
     return index if _is_flat(items) else None
+
+
+@overload(copy.copy)
+def _copy(x: Any) -> Any:
+    def as_list(x: Any) -> Any:
+        return [x[at] for at in range(len(x))]
+
+    return as_list if isinstance(x, types.Array | types.List) else lambda x: x
+
+
+@overload(copy.deepcopy)
+def _deepcopy(x: Any) -> Any:
+    flat = _is_flat(x) or (isinstance(x, types.List) and isinstance(x.dtype, types.Number))
+    return _copy(x) if flat else None
 
 
 @overload(reversed)
