@@ -1,5 +1,6 @@
 """The guide's own commands and code, installed games, and Python as users write it."""
 
+import ast
 import re
 import shlex
 import shutil
@@ -10,6 +11,7 @@ import pytest
 
 import wyb
 from tests.support import ROOT
+from wyb.games._lists import COPY, keep_list_meaning
 
 GUIDE = (ROOT / "docs/own-game.md").read_text()
 EXAMPLE = ROOT / "docs/examples/connect_four.py"
@@ -97,10 +99,59 @@ def mine(state, side):
 """
 
 
-def test_everyday_python_means_the_same_compiled(cli):
+LISTS = """\
+import copy
+STRAIGHT, SLANTED = [1, 8], [7, 9]
+def bump(words):
+    words[0] += 1
+def word_at(state, at):
+    if at < len(state):
+        return state[at]
+def mine(state, side):
+    trial, twin = state[:], copy.copy(state)
+    before = trial[:2]
+    bump(trial)
+    bump(twin)
+    def above(at):
+        return state[at] > side
+    low, high = (state.count(word) for word in range(2))
+    answers = [
+        10 * trial[0] + before[0] + state[0] + twin[0],
+        len(state[:2] + state[2:]) + len(state[2:] * 2) + 10 * len(STRAIGHT + SLANTED),
+        int(state[2:] == [side, 0]) + 2 * int(state[:1] != state[3:]) + (4 if state[4:] else 8),
+        len({word for word in state}) + 10 * low + high + sum(above(at) for at in range(4)),
+        max((word for word in state if word < 0), default=7) + sum(map(abs, state[2:])),
+        sum((at for at, _ in enumerate(state, start=1)), 5),
+        int(word_at(state, 9) == 0) + 2 * int(word_at(state, 2) == side),
+    ]
+    return sum(answer * 100**place for place, answer in enumerate(answers))
+"""
+
+
+@pytest.mark.parametrize("code", [EVERYDAY_PYTHON, LISTS], ids=["loops", "lists"])
+def test_everyday_python_means_the_same_compiled(cli, code):
     untouched = {}
-    exec(EVERYDAY_PYTHON, untouched)
-    assert value_of(EVERYDAY_PYTHON) == untouched["mine"]([0, 2**9, 1, 0], 1)
+    exec(code, untouched)
+    assert value_of(code) == untouched["mine"]([0, 2**9, 1, 0], 1)
+
+
+@pytest.mark.parametrize(
+    ("body", "copies"),
+    [
+        ("row = state[:3]; return row.count(0) + row[1] + total(row)", 0),
+        ("state[0] = state[:3].count(0)", 0),
+        ("row = state[:3]; state[0] = 1; return row[0]", 1),
+        ("for word in state[:3]: clear(state)", 1),
+        ("clear(state[:3])", 1),
+        ("return state[:3]", 1),
+        ("import numpy; state[:3][0] = 1", 0),
+    ],
+)
+def test_a_slice_is_copied_only_where_a_view_would_differ(body, copies):
+    helpers = "def total(words): return sum(words)\ndef clear(words): words[0] = 0\n"
+    module = ast.parse(f"{helpers}def mine(state):\n    {body}")
+    keep_list_meaning(module)
+    assert ast.unparse(module).count(COPY) == copies
 
 
 @pytest.mark.parametrize(

@@ -22,8 +22,8 @@ _Replay = Callable[[Sequence[int], int], object]
 _replays: dict[int, tuple[str, Function, Inspector, _Replay]] = {}
 
 DISAGREEMENT = (
-    "compiled whole numbers wrap round at 2**63, so mask after each << and *; and a compiled "
-    "slice is a view of the state, so take a copy with .copy()"
+    "compiled whole numbers wrap round at 2**63, so mask after each << and *; test what may "
+    "be None with `is None` before you compare it; and compare or join lists as in a[:] == b[:]"
 )
 
 

@@ -1,12 +1,18 @@
-"""Two changes to a user's source as it loads. Line numbers stay, and so does its meaning.
+"""Changes to a user's source as it loads. Line numbers stay, and so does its meaning.
 
 - Loops that could be endless are counted, since nothing can interrupt one in machine code.
-- `sum`, `any` and `all` over a generator become plain loops, which Numba can compile.
+- `sum`, `any` and `all` over a generator become plain loops, which Numba can compile. Other
+  generators and set comprehensions become lists, where that means the same.
+- Slices and tables stay lists: see `_lists`. None can be compared: see `_nones`.
 """
 
 import ast
+import copy
 from types import CodeType, ModuleType
-from typing import TypeVar
+from typing import Any, TypeVar
+
+from wyb.games._lists import COPY, keep_list_meaning
+from wyb.games._nones import EQUAL, allow_comparing_none, equal
 
 LOOP_LIMIT = 1_000_000  # rounds in one call of one function
 
@@ -22,7 +28,7 @@ _REDUCTIONS = {
     "any": ("if _wyb_item: return True", False),
     "all": ("if not _wyb_item: return False", True),
 }
-_TAKE_LISTS = ("min", "max", "list", "sorted", "set")
+_TAKE_LISTS = ("sum", "min", "max", "list", "sorted", "set")
 
 _Node = TypeVar("_Node", bound=ast.AST)
 
@@ -36,12 +42,15 @@ def run_rewritten(source: bytes, path: str, module: ModuleType) -> None:
     """Run `source` as the body of `module`. Loops that build tables as it loads may take long."""
     scope = vars(module)
     scope.update(_wyb_endless_loop=EndlessLoop, _wyb_loop_limit=float("inf"))
+    scope.update({COPY: copy.copy, EQUAL: equal})
     exec(_rewrite(source, path), scope)
     scope["_wyb_loop_limit"] = LOOP_LIMIT
 
 
 def _rewrite(source: bytes, path: str) -> CodeType:
     tree = ast.parse(source, path)
+    keep_list_meaning(tree)
+    allow_comparing_none(tree)
     redefined = set().union(
         *({s.name} if isinstance(s, ast.FunctionDef) else _bound_names(s) for s in tree.body)
     )
@@ -64,6 +73,22 @@ def _at(place: ast.AST, node: _Node) -> _Node:
 
 def _statements(text: str, place: ast.AST) -> list[ast.stmt]:
     return _at(place, ast.parse(text)).body
+
+
+def _filled(template: str, place: ast.AST, **parts: ast.expr) -> Any:
+    """An expression, with `parts` in place of the names that stand for them."""
+
+    class Filler(ast.NodeTransformer):
+        def visit_Name(self, name: ast.Name) -> ast.expr:
+            return parts.get(name.id, name)
+
+    return Filler().visit(_at(place, ast.parse(template, mode="eval")).body)
+
+
+def _listed(items: ast.expr) -> ast.expr:
+    if not isinstance(items, ast.GeneratorExp):
+        return items
+    return ast.copy_location(ast.ListComp(items.elt, items.generators), items)
 
 
 def _bound_names(tree: ast.AST) -> set[str]:
@@ -118,26 +143,46 @@ class _Unroller(ast.NodeTransformer):
         self._name = function.name
         self._locals = set().union(*map(_bound_names, [function.args, *function.body]))
         self._redefined = redefined | self._locals
+        inner = (node for each in function.body for node in ast.walk(each))
+        self._inner_functions = {node.name for node in inner if isinstance(node, ast.FunctionDef)}
+
+    def visit_Assign(self, assignment: ast.Assign) -> ast.AST:
+        self.generic_visit(assignment)
+        if all(isinstance(target, ast.Tuple) for target in assignment.targets):
+            assignment.value = _listed(assignment.value)
+        return assignment
+
+    def visit_SetComp(self, items: ast.SetComp) -> ast.AST:
+        self.generic_visit(items)
+        if "set" in self._redefined:
+            return items
+        listed = ast.copy_location(ast.ListComp(items.elt, items.generators), items)
+        return _filled("set(A)", items, A=listed)
 
     def visit_Call(self, call: ast.Call) -> ast.AST:
         self.generic_visit(call)
-        name = call.func.id if isinstance(call.func, ast.Name) else None
-        if name in self._redefined or len(call.args) != 1 or call.keywords:
+        if not (isinstance(call.func, ast.Name) and call.args) or call.func.id in self._redefined:
             return call
-        items = call.args[0]
-        if isinstance(items, ast.GeneratorExp) and name in _TAKE_LISTS:
-            call.args[0] = ast.copy_location(ast.ListComp(items.elt, items.generators), items)
+        name, items = call.func.id, call.args[0]
+        if name in _REDUCTIONS and len(call.args) == 1 and not call.keywords:
+            plain_sum = name == "sum" and not isinstance(items, ast.GeneratorExp | ast.Call)
+            if not plain_sum and self._can_move(items):
+                if not isinstance(items, ast.GeneratorExp):
+                    items = _filled("(_wyb_each for _wyb_each in A)", call, A=items)
+                return self._reduction(name, items, call)
+        if name in _TAKE_LISTS and (len(call.args) == 1 or name == "sum"):
+            call.args[0] = _listed(items)
+        match name, call.args, call.keywords:
+            case "min" | "max", [ast.ListComp() as listed], [ast.keyword("default", default)]:
+                return _filled(f"{name}(A or [B])", call, A=listed, B=default)
+            case "enumerate", [_], [ast.keyword("start", start)]:
+                return _filled("enumerate(A, B)", call, A=items, B=start)
+        return call
+
+    def _can_move(self, items: ast.expr) -> bool:
+        """An assignment would be lost in a helper, and Numba cannot pass an inner function."""
         assigns = any(isinstance(node, ast.NamedExpr | ast.Starred) for node in ast.walk(items))
-        if name not in _REDUCTIONS or assigns:
-            return call
-        if isinstance(items, ast.GeneratorExp):
-            return self._reduction(name, items, call)
-        if name == "sum":
-            return call
-        each = _at(call, ast.parse("(_wyb_each for _wyb_each in _)", mode="eval")).body
-        assert isinstance(each, ast.GeneratorExp)
-        each.generators[0].iter = items
-        return self._reduction(name, each, call)
+        return not assigns and self._inner_functions.isdisjoint(_free_names(items))
 
     def _reduction(self, name: str, items: ast.GeneratorExp, place: ast.Call) -> ast.AST:
         step, otherwise = _REDUCTIONS[name]

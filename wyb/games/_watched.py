@@ -63,6 +63,12 @@ class WatchedWords(list):
                 value = check_word(value, "stored")
         list.__setitem__(self, index, value)
 
+    def __copy__(self) -> list[int]:
+        return self.copy()
+
+    def __deepcopy__(self, memo: object) -> list[int]:
+        return self.copy()
+
     def _refuse_index(self, index: int) -> None:
         """A `[-1]` that the author has spelled out is meant, and passes."""
         user = sys._getframe(2)
