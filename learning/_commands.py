@@ -9,6 +9,7 @@ import typer
 from typer import Option
 
 from wyb._cli import options as o
+from wyb._command_line import command_line
 
 if TYPE_CHECKING:
     from learning._launch import Outcome
@@ -23,7 +24,11 @@ GamesPerStep = Annotated[int | None, Option(help="Games for each update: a cap o
 def _shared_options(
     features: Annotated[
         str | None,
-        Option(metavar="SET", help="A feature set, your own FILE.py to add, or SET+FILE.py."),
+        Option(
+            metavar="SET",
+            help="A feature set, your own FILE.py to add, or SET+FILE.py. "
+            "[default: standard, or those of --init]",
+        ),
     ] = None,
     init: Annotated[
         str | None, Option(metavar="AGENT", help="Start from these weights. [default: zeros]")
@@ -41,13 +46,15 @@ def _shared_options(
         str | None, Option(metavar="DIR", help="For curves and checkpoints. [default: under runs/]")
     ] = None,
     resume: Annotated[bool, Option("--resume", help="Continue from the last checkpoint.")] = False,
-    test_games: Annotated[int, Option(help="Games in each closing match.")] = 400,
+    test_games: Annotated[int, Option(help="Games in each closing match. 0 skips them.")] = 400,
     test_depth: Annotated[int, Option(help="Their depth.")] = 2,
     name: Annotated[str | None, Option(help="The name inside the weights file.")] = None,
     game: o.GameName = None,
     size: o.Size = None,
     option: o.GameOptions = None,
-    seed: Annotated[int | None, Option(help="The same seed gives the same weights.")] = None,
+    seed: Annotated[
+        int | None, Option(help="The same seed gives the same weights. [default: 0]")
+    ] = None,
     workers: o.Workers = None,
     scheduler: o.Scheduler = None,
     as_json: o.Json = False,
@@ -85,7 +92,8 @@ def train(
 ) -> None:
     """Learn weights by self-play.
 
-    The default limit is depth 2. The run ends with fresh matches that say whether it helped.
+    The default is 12,800 games at depth 2, unless the game has its own. The run ends with fresh
+    matches that say whether it helped.
     """
 
 
@@ -109,13 +117,16 @@ def evolve(
 ) -> None:
     """Tune weights by the results of matches alone.
 
-    The default limit is depth 2. The run ends with fresh matches that say whether it helped.
+    The default is 60,000 games at depth 2. Start from weights that already play well, with --init.
+    The run ends with fresh matches that say whether it helped.
     """
 
 
 @_learner_command
 def fit(
-    records: Annotated[list[str], typer.Argument(help="Files from `wyb match --record`.")],
+    records: Annotated[
+        list[str], typer.Argument(metavar="RECORDS", help="Files from `wyb match --record`.")
+    ],
     device: Annotated[str | None, Option(help="A torch device. [default: cpu]")] = None,
     learning_rate: LearningRate = None,
     table_learning_rate: TableRate = None,
@@ -150,17 +161,19 @@ def _run(command: str, options: dict[str, Any]) -> None:
         "improved": outcome.improved,
         "matches": [match.to_dict() for match in outcome.matches],
     }
-    o.print_result(as_json, fields, _summary(outcome, folder))
+    o.print_result(as_json, fields, _summary(command, outcome, folder))
 
 
-def _summary(outcome: "Outcome", folder: str) -> str:
+def _summary(command: str, outcome: "Outcome", folder: str) -> str:
     verdicts = {
         True: "The weights improved on their start.",
         False: "The weights did not improve on their start, at 95% confidence.",
         None: "The weights are untested.",
     }
-    lines = [f"Learned from {outcome.games:,} games in {outcome.seconds:.0f} s."]
+    counting = ", counting each once for each pass" if command == "fit" else ""
+    lines = [f"Learned from {outcome.games:,} games in {outcome.seconds:.0f} s{counting}."]
     lines += [*map(str, outcome.matches), verdicts[outcome.improved]]
     if outcome.spared:
         lines.append(f"{outcome.spared} already exists and was not replaced.")
-    return "\n".join([*lines, f"Weights: {outcome.saved}", f"Curves:  wyb report {folder}"])
+    report = command_line(["report", folder], {})
+    return "\n".join([*lines, f"Weights: {outcome.saved}", f"Curves:  {report}"])

@@ -1,3 +1,5 @@
+import io
+import json
 import subprocess
 import sys
 
@@ -42,6 +44,43 @@ def test_perft(cli):
     assert cli("perft", 3, "--json").json["leaves"] == 92342
 
 
+def test_perft_counts_from_the_seeded_start(cli):
+    game = wyb.load_game("wumpus")
+    counts = [cli("perft", 4, "--game", "wumpus", "--seed", n, "--json").json for n in (0, 1)]
+    leaves = [wyb.perft(game.start(seed), 4) for seed in (0, 1)]
+    assert [each["leaves"] for each in counts] == leaves and leaves[0] != leaves[1]
+
+
+def test_bench_takes_a_node_limit(cli):
+    found = cli("bench", "--agent", "classic", "--nodes", 5000, "--json").json
+    assert found["nodes"] / found["positions"] == pytest.approx(5000, rel=0.01)
+
+
+@pytest.mark.parametrize(
+    ("spec", "limit"), [("material", {"depth": 2}), ("material,nodes=9", {"nodes": 9})]
+)
+def test_an_export_takes_the_shared_limit_unless_it_has_its_own(cli, tmp_path, spec, limit):
+    assert (
+        "wyb check-agent 'my agent'" in cli("export", spec, "--out", "my agent", "--depth", 2).out
+    )
+    assert json.loads((tmp_path / "my agent/agent.json").read_text())["limit"] == limit
+
+
+def test_no_check_is_suggested_where_the_game_has_none(cli):
+    finished = cli("export", "classic", "--game", "fencemaster", "--out", "agent")
+    assert finished.out.startswith("Wrote agent") and "check-agent" not in finished.out
+
+
+def test_gomocup_takes_the_shared_limit(cli, monkeypatch):
+    monkeypatch.setattr(sys, "stdin", io.StringIO("START 9\nTURN 4,4\n"))
+    assert "MESSAGE depth 2" in cli("gomocup", "--depth", 2).out
+
+
+def test_help_shows_each_summary_whole(cli):
+    for group in ((), ("weights",)):
+        assert "..." not in cli(*group, "--help").out.partition("Commands:")[2]
+
+
 def test_the_bench_count(cli):
     """Change this number only with a change to the search that has passed an SPRT."""
     assert cli("bench", "--agent", "classic", "--depth", 6, "--json").json["nodes"] == 560_015
@@ -74,6 +113,9 @@ def test_a_match_does_not_depend_on_the_workers(cli):
         ("weights show " + "a" * 300, "neither a file nor shipped weights"),
         ("train --features " + "a" * 300 + "+x", "two feature sets"),
         ("train --out folder/", "is a folder"),
+        ("bench --depth 2 --nodes 9", "one search limit"),
+        ("export classic --out a --depth 2 --nodes 9", "one search limit"),
+        ("check-agent a.py --size 9", "no option 'size'"),
         ("perft 1000", "from 0 to 64"),
         ("weights show random", "has no weights"),
     ],

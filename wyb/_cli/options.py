@@ -9,6 +9,7 @@ from wyb._errors import SettingError
 from wyb._tables import columns as columns
 
 if TYPE_CHECKING:
+    from wyb._search.settings import Limit
     from wyb.games._game import Game
 
 AGENT_HELP = "A shipped name or a weights file, with any settings: mine.xml,depth=4."
@@ -54,6 +55,17 @@ def chosen_game(name: str | None, size: int | None, options: list[str] | None) -
     from wyb.games._game import load_game
 
     return load_game(name or "wyb", **game_options(size, options))
+
+
+def with_settings(spec: str, limit: "Limit", features: str | None = None) -> str:
+    """The spec with shared options written into it. Its own settings override them."""
+    from wyb._agents.spec import split_spec
+
+    _, own = split_spec(spec)
+    has_limit = own.keys() & {"depth", "nodes", "move_time"}
+    shared = {**({} if has_limit else limit.given), "features": features}
+    added = (f"{name}={value}" for name, value in shared.items() if value and name not in own)
+    return ",".join([spec, *added])
 
 
 def print_result(as_json: bool, fields: dict[str, Any], text: object) -> None:

@@ -12,18 +12,25 @@ if TYPE_CHECKING:
 commands = typer.Typer()
 
 Ply = Annotated[
-    int | None, typer.Option(help="Actions since the game began, if the board does not say.")
+    int | None, typer.Option(help="Actions since the game began. It overrides the board's own.")
 ]
 
 
 def read_position(
-    board: str | None, ply: int | None, game: str | None, size: int | None, option: list[str] | None
+    board: str | None,
+    ply: int | None,
+    game: str | None,
+    size: int | None,
+    option: list[str] | None,
+    seed: int,
 ) -> "Position":
+    from wyb._seeds import check_seed
+
     rules = o.chosen_game(game, size, option)
     if board is None:
         if ply is not None:
             raise SettingError("--ply describes a board; give one with --board")
-        return rules.start()
+        return rules.start(check_seed(seed))
     position = rules.read(board, ply)
     for name, asked in o.game_options(size, option).items():
         if (shown := position.game.options[name]) != asked:
@@ -34,9 +41,13 @@ def read_position(
 
 @commands.command()
 def analyse(
-    board: Annotated[str, typer.Argument(metavar="BOARD_FILE")],
+    board: Annotated[
+        str, typer.Argument(metavar="BOARD_FILE", help="A board in the game's text form.")
+    ],
     ply: Ply = None,
-    agent: Annotated[str | None, typer.Option(help=f"{o.AGENT_HELP} [default: champion]")] = None,
+    agent: Annotated[
+        str | None, typer.Option(metavar="AGENT", help=f"{o.AGENT_HELP} [default: champion]")
+    ] = None,
     game: o.GameName = None,
     size: o.Size = None,
     option: o.GameOptions = None,
@@ -56,7 +67,7 @@ def analyse(
     from wyb._agents.spec import default_spec, make_agent
     from wyb._search.settings import Limit
 
-    position = read_position(board, ply, game, size, option)
+    position = read_position(board, ply, game, size, option, seed)
     limit = Limit(depth, nodes, move_time, clock) or DEFAULT_LIMIT
     chosen = make_agent(agent or default_spec(position.game), position.game, limit, features)
     fields, lines = _verdict(position) if position.winner else _best_line(chosen, position, seed)
@@ -112,17 +123,20 @@ def _best_line(agent: "Agent", position: "Position", seed: int) -> tuple[dict[st
 
 @commands.command()
 def perft(
-    depth: int,
-    board: Annotated[str | None, typer.Option(metavar="FILE", help="[default: the start]")] = None,
+    depth: Annotated[int, typer.Argument(metavar="DEPTH", help="In plies.")],
+    board: Annotated[
+        str | None, typer.Option(metavar="FILE", help="Count from this board. [default: the start]")
+    ] = None,
     ply: Ply = None,
     game: o.GameName = None,
     size: o.Size = None,
     option: o.GameOptions = None,
+    seed: Annotated[int, typer.Option(help="Picks the start, if the set-up is random.")] = 0,
     as_json: o.Json = False,
 ) -> None:
     """Count the action sequences of length DEPTH."""
     from wyb.games._perft import timed_perft
 
-    leaves, seconds = timed_perft(read_position(board, ply, game, size, option), depth)
+    leaves, seconds = timed_perft(read_position(board, ply, game, size, option, seed), depth)
     text = f"{leaves:,} leaves in {seconds:.3f} s"
     o.print_result(as_json, {"leaves": leaves, "seconds": seconds}, text)

@@ -10,17 +10,20 @@ commands = typer.Typer()
 
 @commands.command()
 def bench(
-    agent: Annotated[str | None, typer.Option(help=o.AGENT_HELP)] = None,
+    agent: Annotated[
+        str | None, typer.Option(metavar="AGENT", help=f"{o.AGENT_HELP} [default: standard]")
+    ] = None,
     game: o.GameName = None,
     size: o.Size = None,
     option: o.GameOptions = None,
     features: o.UserFeatures = None,
     depth: o.Depth = None,
+    nodes: o.Nodes = None,
     as_json: o.Json = False,
 ) -> None:
     """Search fixed positions on one core, and print the speed.
 
-    The node count is the same on every machine.
+    The node count is the same on every machine. Each game has its own default depth.
     """
     from wyb._agents.agent import SearchAgent
     from wyb._agents.spec import default_spec, make_agent
@@ -28,20 +31,20 @@ def bench(
     from wyb._search.settings import Limit
 
     rules = o.chosen_game(game, size, option)
-    limit = Limit(depth) or Limit(rules._declared("BENCH_DEPTH", 5))
+    limit = Limit(depth, nodes) or Limit(rules._declared("BENCH_DEPTH", 5))
     chosen = make_agent(agent or default_spec(rules, "standard"), rules, limit, features)
     if not isinstance(chosen, SearchAgent):
         raise SettingError(f"bench measures the searcher, and {chosen.name} has no weights")
     if chosen.book:
         raise SettingError("bench measures the searcher, so it has no use for a book")
     results = run_bench(chosen)
-    nodes, seconds = sum(each.nodes for each in results), sum(each.seconds for each in results)
-    speed = round(nodes / max(seconds, 1e-9))
+    visited, seconds = sum(each.nodes for each in results), sum(each.seconds for each in results)
+    speed = round(visited / max(seconds, 1e-9))
     fields = {
-        "nodes": nodes,
+        "nodes": visited,
         "nodes_per_second": speed,
         "seconds": seconds,
         "positions": len(results),
     }
-    text = f"{nodes:,} nodes in {seconds:.2f} s at {chosen.limit}: {speed:,} nodes/s"
+    text = f"{visited:,} nodes in {seconds:.2f} s at {chosen.limit}: {speed:,} nodes/s"
     o.print_result(as_json, fields, text)

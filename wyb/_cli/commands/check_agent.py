@@ -9,7 +9,9 @@ commands = typer.Typer()
 
 @commands.command()
 def check_agent(
-    path: Annotated[str, typer.Argument(help="A module, package or folder that holds a Player.")],
+    path: Annotated[
+        str, typer.Argument(metavar="PATH", help="A module, package or folder that holds a Player.")
+    ],
     clock: Annotated[
         float | None, typer.Option(help="CPU seconds a game. [default: the tournament's, 120]")
     ] = None,
@@ -17,15 +19,18 @@ def check_agent(
         float | None, typer.Option(help="Megabytes. [default: the tournament's, 100]")
     ] = None,
     game: o.GameName = None,
+    size: o.Size = None,
+    option: o.GameOptions = None,
     seed: o.Seed = 0,
     as_json: o.Json = False,
 ) -> None:
-    """Play a Player under the tournament's rules and limits, before you submit it.
+    """Try a Player under the tournament's rules and limits.
 
-    The exit status is 1 if it fails.
+    It plays both colours and then itself, so a Player that uses its clock takes some minutes. The
+    exit status is 1 if it fails.
     """
     from wyb._arena.player_check import check_player
 
-    report = check_player(path, o.chosen_game(game, None, None), clock, memory, seed)
+    report = check_player(path, o.chosen_game(game, size, option), clock, memory, seed)
     o.print_result(as_json, report.to_dict(), report)
     raise typer.Exit(0 if report.passed else 1)

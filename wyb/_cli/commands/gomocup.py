@@ -14,19 +14,26 @@ commands = typer.Typer()
 
 @commands.command()
 def gomocup(
-    agent: Annotated[str, typer.Option(help=o.AGENT_HELP)] = "champion",
+    agent: Annotated[str, typer.Option(metavar="AGENT", help=o.AGENT_HELP)] = "champion",
+    features: o.UserFeatures = None,
+    depth: o.Depth = None,
+    nodes: o.Nodes = None,
+    move_time: o.MoveTime = None,
     seed: Annotated[int, typer.Option(help="Breaks ties between equal moves.")] = 0,
 ) -> None:
     """Play Gomoku as a Gomocup (Piskvork) engine.
 
     Commands come on standard input. `pbrain-wyb` is the same, under the name that managers expect.
+    The manager's time limits hold, whatever limit you give.
     """
     from wyb._agents.gomocup import GomocupEngine, read_lines
+    from wyb._search.settings import Limit
     from wyb._seeds import check_seed
 
     if isinstance(sys.stdin, io.TextIOWrapper):
         sys.stdin.reconfigure(encoding="utf-8-sig", errors="replace")
-    engine = GomocupEngine(agent, check_seed(seed), sys.stdout)
+    spec = o.with_settings(agent, Limit(depth, nodes, move_time), features)
+    engine = GomocupEngine(spec, check_seed(seed), sys.stdout)
     status = 0
     try:
         engine.run(read_lines(sys.stdin))

@@ -17,14 +17,16 @@ Resume = Annotated[bool, typer.Option("--resume", help="Continue an interrupted,
 @commands.command()
 def match(
     first: Annotated[str, typer.Argument(metavar="A", help=PLAYER_HELP)],
-    second: Annotated[str, typer.Argument(metavar="B")],
+    second: Annotated[str, typer.Argument(metavar="B", help="Its opponent.")],
     games: Annotated[
         int | None,
         typer.Option(help="Rounded up to whole pairs. [default: 200; with --sprt, at most 20,000]"),
     ] = None,
     sprt: Annotated[
         tuple[float, float] | None,
-        typer.Option(metavar="ELO0 ELO1", help="Stop once the games show which is A's lead."),
+        typer.Option(
+            metavar="ELO0 ELO1", help="Stop once the games show whether A leads by ELO0 or by ELO1."
+        ),
     ] = None,
     sprt_model: Annotated[
         str, typer.Option(metavar="MODEL", help="The Elo of those bounds: logistic or normalized.")

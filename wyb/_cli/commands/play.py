@@ -11,9 +11,11 @@ commands = typer.Typer()
 @commands.command()
 def play(
     first: Annotated[
-        str, typer.Argument(metavar="[A]", help="The side that starts: human or any agent.")
+        str, typer.Argument(metavar="A", help="The side that starts: human or any agent.")
     ] = "human",
-    second: Annotated[str | None, typer.Argument(metavar="[B]", help="[default: champion]")] = None,
+    second: Annotated[
+        str | None, typer.Argument(metavar="B", help="The other side. [default: champion]")
+    ] = None,
     board: Annotated[
         str | None, typer.Option(metavar="FILE", help="Start from this board.")
     ] = None,
@@ -36,10 +38,7 @@ def play(
     from wyb._agents.spec import default_spec
     from wyb._arena.terminal_game import play_in_terminal
     from wyb._search.settings import Limit
-    from wyb._seeds import check_seed
 
     limit = Limit(depth, nodes, move_time, clock) or DEFAULT_LIMIT
-    start = read_position(board, ply, game, size, option)
-    if board is None:
-        start = start.game.start(check_seed(seed))
+    start = read_position(board, ply, game, size, option, seed)
     play_in_terminal([first, second or default_spec(start.game)], start, limit, features, seed)

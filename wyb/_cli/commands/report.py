@@ -10,9 +10,12 @@ commands = typer.Typer()
 
 @commands.command()
 def report(
-    run_dir: Annotated[Path, typer.Argument(help="The --run-dir of a learner or a tournament.")],
+    run_dir: Annotated[
+        Path, typer.Argument(metavar="RUN_DIR", help="The --run-dir of a learner or a tournament.")
+    ],
     out: Annotated[
-        Path | None, typer.Option(metavar="FILE", help="[default: RUN_DIR/report.html]")
+        Path | None,
+        typer.Option(metavar="FILE", help="Where to write it. [default: RUN_DIR/report.html]"),
     ] = None,
     features: o.UserFeatures = None,
     as_json: o.Json = False,

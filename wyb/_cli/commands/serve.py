@@ -16,13 +16,16 @@ _WEB_EXTRA = ("starlette", "uvicorn")
 def serve(
     agents: Annotated[
         list[str] | None,
-        typer.Argument(metavar="[AGENT]...", help=f"Offered beside those shipped. {o.AGENT_HELP}"),
+        typer.Argument(metavar="AGENT", help=f"Offered beside those shipped. {o.AGENT_HELP}"),
     ] = None,
     record: Annotated[
         list[str] | None, typer.Option(metavar="FILE", help="Recorded games to step through.")
     ] = None,
     game: Annotated[
-        str | None, typer.Option(help="Only this game, or FILE.py. [default: all four]")
+        str | None,
+        typer.Option(
+            "--game", metavar="GAME", help="Only this game, or FILE.py. [default: all four]"
+        ),
     ] = None,
     size: o.Size = None,
     option: o.GameOptions = None,
@@ -32,7 +35,7 @@ def serve(
     max_time: Annotated[float, typer.Option(help="CPU seconds that a search may take.")] = 10.0,
     browser: Annotated[bool, typer.Option(help="Open the page, if run from a terminal.")] = True,
 ) -> None:
-    """Play in the browser, and see why an evaluation likes a position."""
+    """Play in the browser, and see what an evaluation thinks."""
     if missing := [name for name in _WEB_EXTRA if find_spec(name) is None]:
         raise SettingError(
             f"the browser board needs {' and '.join(missing)}; install wyb with its web extra, "

@@ -10,7 +10,7 @@ commands = typer.Typer()
 
 @commands.command()
 def tournament(
-    agents: Annotated[list[str], typer.Argument(metavar="A B C...", help=PLAYER_HELP)],
+    agents: Annotated[list[str], typer.Argument(metavar="AGENT", help=PLAYER_HELP)],
     games: Annotated[int | None, typer.Option(help="For each pairing. [default: 100]")] = None,
     gauntlet: Annotated[
         bool, typer.Option("--gauntlet", help="A plays the rest, who do not play each other.")

@@ -13,7 +13,7 @@ commands = typer.Typer()
 _group = typer.Typer(no_args_is_help=True, help="Read, compare and convert weights.")
 commands.add_typer(_group, name="weights")
 
-Agent = Annotated[str, typer.Argument(help=o.AGENT_HELP)]
+Agent = Annotated[str, typer.Argument(metavar="AGENT", help=o.AGENT_HELP)]
 
 
 def _load(spec: str, game: str | None, size: int | None, features: str | None) -> "Weights":
@@ -62,7 +62,7 @@ def show(
 @_group.command()
 def diff(
     first: Annotated[str, typer.Argument(metavar="A", help=o.AGENT_HELP)],
-    second: Annotated[str, typer.Argument(metavar="B")],
+    second: Annotated[str, typer.Argument(metavar="B", help="The weights to compare with A.")],
     game: o.GameName = None,
     size: o.Size = None,
     features: o.UserFeatures = None,
@@ -89,7 +89,10 @@ def convert(
     classic_files: Annotated[Path, typer.Option(metavar="DIR", help="The folder to write to.")],
     as_json: o.Json = False,
 ) -> None:
-    """Write white_weights.xml and black_weights.xml for the 2018 program."""
+    """Write weights for the 2018 program.
+
+    They must be for the classic features, and go into white_weights.xml and black_weights.xml.
+    """
     from wyb._files import check_writable, write_atomically
     from wyb._weights.writing import to_classic_xml
 
