@@ -88,6 +88,14 @@ def test_a_sweep_gives_the_bound_at_which_it_would_be_a_surprise():
     assert (1 / (1 + 10 ** (-low / 400))) ** 50 == pytest.approx(0.05)
 
 
+def test_a_near_sweep_has_an_interval_that_agrees_with_its_superiority():
+    """18 of 20: the score is 0.9, give or take 1.96 * 0.2 / sqrt(10)."""
+    result = result_of([0, 0, 2, 0, 8])
+    low, high = result.elo_interval
+    assert 1 / (1 + 10 ** (-low / 400)) == pytest.approx(0.776, abs=1e-3)
+    assert (high - low) / 2 == pytest.approx(result.elo_error)
+
+
 @pytest.mark.parametrize("repeats", [[9, 0, 0, 0, 0], [0, 0, 500, 0, 0], [20, 30, 50, 80, 90]])
 def test_repeats_never_add_confidence(repeats):
     fresh, test = [2, 3, 5, 8, 9], Sprt(0, 20)

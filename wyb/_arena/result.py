@@ -8,7 +8,14 @@ from typing import Any
 
 from wyb._agents.forfeit import Forfeit
 from wyb._arena.sprt import Sprt
-from wyb._arena.statistics import Rating, elo_of, interval_without_variation, rate
+from wyb._arena.statistics import (
+    Rating,
+    elo_of,
+    interval,
+    interval_without_variation,
+    rate,
+    standard_error,
+)
 
 _FORFEITS_SHOWN = 3
 
@@ -59,7 +66,7 @@ class MatchResult:
     def elo_interval(self) -> tuple[float | None, float | None]:
         """95% bounds, which exist even when every pair ends alike. None stands for no bound."""
         if self.elo is not None and self.elo_error is not None:
-            return self.elo - self.elo_error, self.elo + self.elo_error
+            return interval(self.pentanomial, max(map(standard_error, self._evidence)))
         if not self.games:
             return None, None
         low, high = interval_without_variation(self._evidence[0])

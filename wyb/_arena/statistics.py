@@ -43,13 +43,25 @@ def moments(counts: Sequence[float]) -> tuple[float, float]:
     return mean, sum(share * (score - mean) ** 2 for share, score in bins)
 
 
+def standard_error(counts: Sequence[float]) -> float:
+    """Of the mean score."""
+    return math.sqrt(moments(filled(counts))[1] / sum(filled(counts)))
+
+
+def interval(counts: Sequence[float], error: float) -> tuple[float, float]:
+    """95% bounds on the Elo. It stretches towards a sweep, so they are not evenly placed."""
+    mean, _ = moments(filled(counts))
+    return elo_of(mean - Z95 * error), elo_of(mean + Z95 * error)
+
+
 def rate(counts: Sequence[float]) -> Rating:
     total, games_per_sample = sum(filled(counts)), len(counts) // 2
     mean, variance = moments(filled(counts))
-    error = math.sqrt(variance / total)
+    error = standard_error(counts)
+    low, high = interval(counts, error)
     return Rating(
         elo=elo_of(mean),
-        error95=(elo_of(mean + Z95 * error) - elo_of(mean - Z95 * error)) / 2,
+        error95=(high - low) / 2,
         los=NormalDist().cdf((mean - 0.5) / error),
         nelo=NORMALIZED_ELO * (mean - 0.5) / math.sqrt(games_per_sample * variance),
         nelo_error95=Z95 * NORMALIZED_ELO / math.sqrt(games_per_sample * total),
