@@ -80,6 +80,26 @@ def test_layouts(student, tmp_path, path, top, given):
     assert pair(tmp_path / given).forfeits == []
 
 
+def test_a_module_deep_in_a_package(student, tmp_path):
+    top = """
+    from .. import TEAM
+    from src.common import VALUE
+    from . import LEVEL
+    from json.book import LINES
+    """
+    agent = student(top=top, path="src/agents/player.py")
+    (tmp_path / "src/agents/json").mkdir()
+    for name, text in {
+        "__init__.py": "TEAM = 1",
+        "common.py": "VALUE = 1",
+        "agents/__init__.py": "LEVEL = 1",
+        "agents/json/__init__.py": "",
+        "agents/json/book.py": "LINES = 1",
+    }.items():
+        (tmp_path / "src" / name).write_text(text)
+    assert pair(agent).forfeits == []
+
+
 def test_lists_are_accepted_and_passed_on_as_they_are(student):
     lists = "def action(self, turns): return json.loads(json.dumps(super().action(turns)))"
     expects_lists = """
@@ -114,6 +134,7 @@ FORFEITS = {
     "list with tuple": ("return ([1, 1], (1, 2))", "mixes a list with a tuple", None),
     "circular": ("a = []; a.append(a); return a", "malformed", None),
     "exception": ("1 / 0", "raised ZeroDivisionError", "1 / 0"),
+    "odd message": ("raise ValueError(chr(0xD800) + chr(27))", r"\ud800\x1b", r"\ud800\x1b"),
     "recursion": ("self.action(turns)", "RecursionError", "in action"),
     "KeyboardInterrupt": ("raise KeyboardInterrupt", "raised KeyboardInterrupt", "in action"),
     "sys.exit": ("sys.exit(0)", "called sys.exit(0)", "sys.exit(0)"),

@@ -22,6 +22,7 @@ import time
 import traceback
 from ast import literal_eval
 from collections.abc import Container
+from itertools import takewhile
 from pathlib import Path
 from types import ModuleType
 from typing import Any, NoReturn
@@ -112,6 +113,7 @@ class _Watch:
     def __init__(self, path: Path) -> None:
         self.noticed: dict[str, str] = {}  # "import NAME", "thread" or "process", and where
         self._folder = _folder_of(path)
+        self._packages = {each.name for each in _packages_of(self._folder)}
         sys.meta_path.insert(0, self)
         sys.addaudithook(self._audit)
         start = threading.Thread.start
@@ -124,7 +126,7 @@ class _Watch:
 
     def find_spec(self, name: str, path: object, target: object = None) -> None:
         places = (self._folder / name, self._folder / f"{name}.py")
-        own = name == self._folder.name or any(place.exists() for place in places)
+        own = name in self._packages or any(place.exists() for place in places)
         if path is None and not own and name not in sys.stdlib_module_names:
             self._note(f"import {name}", through={"importlib", "_frozen_importlib"})
 
@@ -154,16 +156,38 @@ def _import(path: Path) -> Any:
     if path == folder:  # a package, whose members must not hide the standard library
         sys.path += [str(folder), str(folder.parent)]
         return _execute(_free_name(folder.name), folder / "__init__.py")
-    sys.path[:] = [str(folder), *sys.path, str(folder.parent)]
-    for sibling in folder.glob("*.py"):  # token.py, say, is theirs, though we have loaded one
-        if sibling != path and sibling.stem != "__main__":
-            sys.modules.pop(sibling.stem, None)
+    packages = _packages_of(folder)
+    sys.path[:] = [str(folder), *sys.path, str(folder.parent), str(packages[0].parent)]
+    # Their token.py or resource/ is what they mean, though we have loaded one of that name.
+    theirs = {each.stem for each in folder.iterdir() if each.suffix == ".py" or _is_package(each)}
+    for name in list(sys.modules):
+        if name.partition(".")[0] in theirs - {path.stem, "__main__"}:
+            del sys.modules[name]
     if not _RELATIVE_IMPORT.search(path.read_bytes()):
         return _execute(_free_name(path.stem), path)
-    name = _free_name(folder.name)
-    package = sys.modules[name] = ModuleType(name)
-    package.__path__ = [str(folder)]
-    return _execute(f"{name}.{path.stem}", path)
+    name = ""
+    for package in packages:
+        name = f"{name}.{package.name}" if name else _free_name(package.name)
+        if name not in sys.modules:
+            _enter_package(name, package)
+    return sys.modules.get(f"{name}.{path.stem}") or _execute(f"{name}.{path.stem}", path)
+
+
+def _packages_of(folder: Path) -> list[Path]:
+    """The packages that hold this folder, the outermost first, and then the folder itself."""
+    return [folder, *takewhile(_is_package, folder.parents)][::-1]
+
+
+def _is_package(folder: Path) -> bool:
+    return os.path.isfile(folder / "__init__.py")  # noqa: PTH113 (it never raises)
+
+
+def _enter_package(name: str, folder: Path) -> None:
+    if _is_package(folder):
+        _execute(name, folder / "__init__.py")
+    else:
+        package = sys.modules[name] = ModuleType(name)
+        package.__path__ = [str(folder)]
 
 
 def _free_name(name: str) -> str:

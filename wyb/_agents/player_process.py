@@ -151,7 +151,7 @@ class PlayerProcess:
         if timed:
             usage.cpu += reply.get("seconds", 0.0)
         if "fault" in reply:
-            raise Fault(reply["fault"], reply.get("traceback", ""))
+            raise Fault(_printable(reply["fault"]), _printable(reply.get("traceback", "")))
         if reason := self._excess(usage.cpu, usage.resident):
             raise Fault(reason)
 
@@ -192,3 +192,8 @@ class PlayerProcess:
         if status - 128 in signal.valid_signals():
             return Fault(f"died of signal {status - 128} ({signal.strsignal(status - 128)})", stack)
         return Fault(f"ended its process with exit status {status}", stack)
+
+
+def _printable(text: str) -> str:
+    """A Player's message may hold terminal codes, or characters that no encoding can write."""
+    return "".join(c if c.isprintable() or c == "\n" else ascii(c)[1:-1] for c in text)
