@@ -1,11 +1,14 @@
 """A run's curves, for TensorBoard and for `wyb report`."""
 
+import io
 import json
+import time
 from pathlib import Path
 from typing import Any
 
+from tensorboard.compat.proto.event_pb2 import Event, SessionLog
 from tensorboard.compat.proto.summary_pb2 import Summary
-from torch.utils.tensorboard import SummaryWriter
+from tensorboard.summary.writer.record_writer import RecordWriter
 
 from learning._folder import EVENTS, METRICS
 from wyb._errors import SettingError
@@ -19,37 +22,52 @@ class Curves:
     """Starts afresh from the checkpoint's points, so a resumed run's curves never double back."""
 
     def __init__(self, folder: Path, loss_name: str, points: list[Point]) -> None:
-        self._metrics, self._loss_name = folder / METRICS, loss_name
         stale = list(folder.glob(EVENTS))
+        self._metrics, self._loss_name = folder / METRICS, loss_name
+        self._events = folder / EVENTS.replace("*", str(time.time_ns()))
+        # A start at step 0 tells a TensorBoard that is already open to forget what it has read.
+        start = Event(step=0, session_log=SessionLog(status=SessionLog.START))
+        opening = [Event(file_version="brain.Event:2"), *([start] if stale else [])]
+        write_atomically(self._metrics, b"".join(map(_line, points)))
+        write_atomically(self._events, _records([*opening, *map(self._event, points)]))
         for events in stale:
             events.unlink()
-        write_atomically(self._metrics, b"")
-        # The purge tells a TensorBoard that is already open to forget what it has read.
-        self._writer = SummaryWriter(str(folder), purge_step=0 if stale else None)
-        for point in points:
-            self.add(point)
 
     def add(self, point: Point) -> None:
+        _append(self._metrics, _line(point))
+        _append(self._events, _records([self._event(point)]))
+
+    def _event(self, point: Point) -> Event:
         scalars = {
             f"loss/{self._loss_name}": point["loss"],
             "elo/against_start": point["elo"],
             "elo/against_classic": point.get("classic_elo"),
         }
         scalars |= {f"weights/{name}": value for name, value in point["weights"].items()}
-        # One event for all the curves: `add_scalar` would write one for each.
         values = [
             Summary.Value(tag=tag, simple_value=y) for tag, y in scalars.items() if y is not None
         ]
-        assert self._writer.file_writer is not None
-        try:
-            self._writer.file_writer.add_summary(Summary(value=values), point["games"])
-            self._writer.flush()
-            with self._metrics.open("a", encoding="utf-8") as file:
-                file.write(json.dumps(point) + "\n")
-        except OSError as cause:
-            raise SettingError(
-                f"cannot write {self._metrics}: {cause.strerror}; make room, then --resume"
-            ) from None
+        return Event(step=point["games"], summary=Summary(value=values))
 
-    def close(self) -> None:
-        self._writer.close()
+
+def _line(point: Point) -> bytes:
+    return json.dumps(point).encode() + b"\n"
+
+
+def _records(events: list[Event]) -> bytes:
+    """SummaryWriter would write on a thread of its own, which a full disk ends with a traceback."""
+    writer = RecordWriter(data := io.BytesIO())
+    for event in events:
+        event.wall_time = time.time()
+        writer.write(event.SerializeToString())
+    return data.getvalue()
+
+
+def _append(path: Path, data: bytes) -> None:
+    try:
+        with path.open("ab") as file:
+            file.write(data)
+    except OSError as cause:
+        raise SettingError(
+            f"cannot write {path}: {cause.strerror}; make room, then --resume"
+        ) from None

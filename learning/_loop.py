@@ -5,7 +5,7 @@ import signal
 import threading
 import time
 from collections.abc import Iterator
-from contextlib import ExitStack, closing, contextmanager
+from contextlib import contextmanager
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -90,25 +90,23 @@ class Loop:
 
     def run(self, executor: Executor, show: Show) -> None:
         learner, record = self._learner, self._record
-        with ExitStack() as stack:
-            curves = None
-            if self._folder:
-                record.points = record.points or [self._point(self._start, [])]
-                curves = Curves(self._folder.path, learner.loss_name, record.points)
-                stack.enter_context(closing(curves))
-            began = time.monotonic() - record.seconds
-            note = ""
-            while (progress := self._progress()) < 1:
-                experience = learner.play(executor, self._budget - learner.games)
-                with uninterrupted():
-                    loss = learner.update(experience, progress)
-                    record.losses += [] if loss is None else [loss]
-                    record.seconds = time.monotonic() - began
-                if int(self._progress() * _POINTS) > record.marks:
-                    note = self._mark(executor, curves) or note
-                show(self._progress(), f"{learner.games:,} games{note}")
-                if time.monotonic() >= self._next_save:
-                    self.save()
+        curves = None
+        if self._folder:
+            record.points = record.points or [self._point(self._start, [])]
+            curves = Curves(self._folder.path, learner.loss_name, record.points)
+        began = time.monotonic() - record.seconds
+        note = ""
+        while (progress := self._progress()) < 1:
+            experience = learner.play(executor, self._budget - learner.games)
+            with uninterrupted():
+                loss = learner.update(experience, progress)
+                record.losses += [] if loss is None else [loss]
+                record.seconds = time.monotonic() - began
+            if int(self._progress() * _POINTS) > record.marks:
+                note = self._mark(executor, curves) or note
+            show(self._progress(), f"{learner.games:,} games{note}")
+            if time.monotonic() >= self._next_save:
+                self.save()
         self.save()
 
     def save(self) -> None:
