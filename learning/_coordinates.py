@@ -24,6 +24,7 @@ from wyb.games._evaluator import compiled_features
 
 SATURATED = 5.0  # beyond this, tanh's slope is under 0.0002 and nothing is learned
 _SAMPLE_GAMES = 96
+_ROOM = 100  # the offset that every weight must be able to reach without overflowing
 
 
 class Coordinates:
@@ -35,9 +36,10 @@ class Coordinates:
         Series(start._space, sample.limit)
         self.calibration = inputs.calibration or _calibrate(sample)
         self.scale = self.calibration.scale
-        self.start = replace(start, scale=self.scale)
         spreads = np.ones(start._space.size)
         spreads[start._space.named_indices] = self.calibration.spreads
+        _check_room(start, self.scale, float(spreads.min()))
+        self.start = replace(start, scale=self.scale)
         self.steps = free * self.scale / spreads
         """How far each weight moves for an offset of 1. Frozen weights have 0."""
 
@@ -81,6 +83,17 @@ def free_weights(start: Weights, freeze: Sequence[str]) -> np.ndarray:
     return free
 
 
+def _check_room(start: Weights, scale: float, least_spread: float) -> None:
+    largest = float(np.abs(start._vectors).max())
+    if not (scale > 0 and math.isfinite(largest + _ROOM * scale / least_spread)):
+        stated = f", and their scale is {start.scale:g}" if start.scale else ""
+        raise SettingError(
+            "the starting weights are too near the limits of floating point to learn from: the "
+            f"largest is {largest:g}{stated}. Only their ratios matter, so bring them nearer to 1"
+        )
+
+
+@np.errstate(all="ignore")  # `_check_room` refuses whatever has overflowed
 def _calibrate(play: SelfPlay) -> Calibration:
     start = play.weights
     leaves, views, scores, results = interruptibly(lambda: _sample(play))
@@ -99,7 +112,8 @@ def _sample(play: SelfPlay) -> list[np.ndarray]:
             np.asarray(column)[kept]
             for column in (trace.leaves, trace.leaf_views, trace.scores, trace.movers)
         )
-        scores *= (1 - 2 * movers) * play.weights._unit
+        with np.errstate(over="ignore"):
+            scores *= (1 - 2 * movers) * play.weights._unit
         results = np.full(len(scores), result_for_first_side(trace.outcome))
         columns.append((leaves, views, scores, results))
     return [np.concatenate(column) for column in zip(*columns, strict=True)]

@@ -5,22 +5,61 @@ import itertools
 import json
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
+from dataclasses import asdict, dataclass
 from pathlib import Path
-from typing import Any, Self
+from typing import Any, Self, TypeVar
 
 import filelock
 import numpy as np
+from pydantic import TypeAdapter, ValidationError
 
 from learning._learner import State
 from wyb._errors import SettingError
-from wyb._files import PathLike, check_writable, read_text, write_atomically
+from wyb._files import PathLike, check_writable, read_text, unwritable, write_atomically
+from wyb._stored import Count, Size, first_fault
 
 VERSION = 1
 METRICS, EVENTS = "metrics.jsonl", "events.out.tfevents.*"
 _RUNS = Path("runs")
 _MAX_DESCRIPTION_BYTES = 10_000_000
 _MAX_CHECKPOINT_BYTES = 2_000_000_000
-_DESCRIPTION_FIELDS = {"method": str, "command": str, "settings": dict, "sources": dict}
+
+_Kind = TypeVar("_Kind")
+
+
+@dataclass
+class _Description:
+    """What a resumed run takes from run.json."""
+
+    method: str
+    command: str
+    settings: dict[str, Any]
+    sources: dict[str, str]
+    untested_out: str | None = None
+
+
+@dataclass
+class _Point:
+    games: Count
+    seconds: Size
+    loss: float | None
+    elo: float | None
+    elo_error: Size | None
+    classic_elo: float | None
+    classic_elo_error: Size | None
+    weights: dict[str, float]
+
+
+@dataclass
+class _Progress:
+    """The loop's part of a checkpoint."""
+
+    games: Count
+    seconds: Size
+    marks: Count
+    rated_at: Count
+    losses: list[float]
+    points: list[_Point]
 
 
 class RunFolder:
@@ -43,6 +82,8 @@ class RunFolder:
             raise SettingError(
                 f"another run is using {self.path}; wait for it, or choose another --run-dir"
             ) from None
+        except OSError as cause:
+            raise unwritable(self._lock.lock_file, cause) from None
         return self
 
     def __exit__(self, *exception: object) -> None:
@@ -53,8 +94,7 @@ class RunFolder:
             return None
         text = read_text(self.description, _MAX_DESCRIPTION_BYTES, SettingError)
         description = _versioned(text, self.description)
-        if any(type(description.get(key)) is not kind for key, kind in _DESCRIPTION_FIELDS.items()):
-            raise damaged(self.description)
+        checked(_Description, description, self.description)
         return description
 
     def check_vacant(self, resume: bool) -> None:
@@ -82,7 +122,8 @@ class RunFolder:
             text = state.pop("loop").tobytes()
         except Exception:  # NumPy, zipfile and zlib each have their own ways to refuse an archive
             raise damaged(self.checkpoint) from None
-        return _versioned(text, self.checkpoint), state
+        loop = _versioned(text, self.checkpoint)
+        return loop | asdict(checked(_Progress, loop, self.checkpoint)), state
 
     def write_checkpoint(self, loop: dict[str, Any], state: State) -> None:
         text = json.dumps({"version": VERSION, **loop}).encode()
@@ -95,16 +136,30 @@ def _versioned(text: str | bytes, path: Path) -> dict[str, Any]:
     try:
         content = json.loads(text)
         newer = content["version"] > VERSION
-    except (ValueError, KeyError, TypeError, RecursionError):
-        raise damaged(path) from None
+    except (ValueError, RecursionError) as error:
+        raise damaged(path, str(error)) from None
+    except (KeyError, TypeError):
+        raise damaged(path, "it has no version number") from None
     if newer:
         raise SettingError(f"{path} was written by a newer wyb; upgrade wyb to resume this run")
     return content
 
 
-def damaged(path: Path) -> SettingError:
+def checked(kind: type[_Kind], stored: object, path: Path) -> _Kind:
+    """What was read from `path`, as a dataclass, if every field has its declared type."""
+    try:
+        text = json.dumps(stored, ensure_ascii=False).encode(errors="replace")
+        return TypeAdapter(kind).validate_json(text, strict=True)
+    except ValidationError as error:
+        raise damaged(path, first_fault(error)) from None
+    except RecursionError:
+        raise damaged(path) from None
+
+
+def damaged(path: Path, cause: str = "") -> SettingError:
+    detail = f" ({cause})" if cause else ""
     return SettingError(
-        f"{path} is damaged; start a new run with --init {path.with_name('latest.xml')}"
+        f"{path} is damaged{detail}; start a new run with --init {path.with_name('latest.xml')}"
     )
 
 
@@ -122,6 +177,8 @@ def default_folder(command: str, resume: bool) -> Iterator[Path]:
             (folder := _RUNS / f"{command}-{number:03}").mkdir()
         except FileExistsError:  # another run has just taken it
             continue
+        except OSError as cause:
+            raise unwritable(folder, cause) from None
         break
     try:
         yield folder

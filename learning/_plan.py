@@ -1,5 +1,6 @@
 """From a user's options to a checked plan, which a resumed run must share with its folder."""
 
+import codecs
 import hashlib
 import importlib
 import math
@@ -10,14 +11,16 @@ from pathlib import Path
 from typing import Any
 
 from learning._coordinates import free_weights
-from learning._folder import RunFolder, damaged
+from learning._folder import RunFolder, checked, damaged
 from learning._learner import Calibration, Inputs, Learner, RunSettings
+from wyb._agents.agent import Agent
 from wyb._agents.spec import make_agent, weights_of
+from wyb._arena.recording import describe, digest_of
 from wyb._arena.records import read_record
 from wyb._errors import SettingError, choices
 from wyb._weights.weights import Weights
 from wyb.games._features import FeatureSpace, read_features
-from wyb.games._game import load_game
+from wyb.games._game import Game, load_game
 
 METHODS = {
     "train": {"tdleaf": "TdLeaf", "treestrap": "TreeStrap"},
@@ -26,6 +29,7 @@ METHODS = {
 }
 _BUDGETS = {"games", "time"}
 _LIMITS = {"depth", "nodes", "move_time", "clock"}
+_BLANK = b" \t\r\n" + codecs.BOM_UTF8
 
 
 @dataclass(frozen=True)
@@ -76,7 +80,10 @@ def make_plan(
         specs = [specs]
     device = given.pop("device", "cpu")
     learner = getattr(importlib.import_module(f"learning._{method}"), METHODS[command][method])
-    defaults = earlier["settings"] if earlier else _game_defaults(command, start, given)
+    if folder and earlier:
+        defaults = _stored_settings(folder, earlier, learner.Settings)
+    else:
+        defaults = _game_defaults(command, start, given)
     settings = _settings(learner.Settings, method, defaults, given)
     free_weights(start, settings.freeze)
     opponents = tuple(make_agent(spec, start.game, settings.limit, features) for spec in specs)
@@ -101,14 +108,19 @@ def make_plan(
     return Plan(method, learner, settings, inputs, description)
 
 
+def _stored_settings(
+    folder: RunFolder, earlier: dict[str, Any], kind: type[RunSettings]
+) -> dict[str, Any]:
+    """Checked by themselves, so that a bad one is not blamed on the command line."""
+    checked(kind, earlier["settings"], folder.description)
+    return earlier["settings"]
+
+
 def _stored_calibration(folder: RunFolder, earlier: dict[str, Any], start: Weights) -> Calibration:
-    try:
-        stored = Calibration(**earlier["calibration"])
-        whole = len(stored.spreads) == len(start._space.names)
-        if whole and all(0 < number < math.inf for number in (stored.scale, *stored.spreads)):
-            return stored
-    except (KeyError, TypeError):
-        pass
+    stored = checked(Calibration, earlier.get("calibration"), folder.description)
+    whole = len(stored.spreads) == len(start._space.names)
+    if whole and all(0 < number < math.inf for number in (stored.scale, *stored.spreads)):
+        return stored
     raise damaged(folder.description)
 
 
@@ -146,7 +158,8 @@ def _settings(
     plain = {
         name: value.item() if hasattr(value, "item") else value for name, value in values.items()
     }
-    return kind(**plain)
+    switches = {field.name for field in fields(kind) if field.type is bool} & plain.keys()
+    return kind(**plain | {name: bool(plain[name]) for name in switches})
 
 
 def _with_limit(settings: dict[str, Any]) -> dict[str, Any]:
@@ -164,11 +177,8 @@ def _sources(inputs: Inputs) -> dict[str, str]:
         "game": " ".join([game.name + edited, *(f"{k}={v}" for k, v in game.options.items())]),
         "features": "+".join([start._space.name, *files]),
         "init": f"weights {_digest(start)}",
-        "opponent": ", ".join(
-            agent.name + (f" ({_digest(agent.weights)})" if hasattr(agent, "weights") else "")
-            for agent in inputs.opponents
-        ),
-        "records": ", ".join(_describe_record(path) for path in inputs.records),
+        "opponent": ", ".join(map(_describe_opponent, inputs.opponents)),
+        "records": ", ".join(_describe_record(path, game) for path in inputs.records),
     }
 
 
@@ -176,9 +186,20 @@ def _digest(weights: Weights) -> str:
     return hashlib.sha256(weights._vectors.tobytes()).hexdigest()[:12]
 
 
-def _describe_record(path: str) -> str:
+def _describe_opponent(agent: Agent) -> str:
+    """Its weights, book, settings and source all count, as they do in a match's record."""
+    return f"{agent.name} ({digest_of(repr(describe(agent)).encode())})"
+
+
+def _describe_record(path: str, game: Game) -> str:
+    """White space is left out, so that saving a record again with other line ends is no change."""
+    read_record(path, game)  # refuses another kind of file before reading it all
+    digest = hashlib.sha256()
     try:
-        return f"{Path(path).name} ({Path(path).stat().st_size:,} bytes)"
+        with Path(path).open("rb") as file:
+            while block := file.read(2**20):
+                digest.update(block.translate(None, _BLANK))
+        return f"{Path(path).name} ({digest.hexdigest()[:12]})"
     except OSError as cause:
         raise SettingError(f"{path}: cannot read it: {cause.strerror}") from None
 

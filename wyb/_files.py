@@ -1,7 +1,10 @@
 """Reading users' files within a size limit, and writing ours atomically."""
 
+import io
 import os
 import secrets
+import shutil
+from contextlib import suppress
 from pathlib import Path
 
 from wyb._errors import SettingError, WybError
@@ -14,7 +17,15 @@ def exists(path: PathLike) -> bool:
     return os.path.exists(path)  # noqa: PTH110
 
 
+def check_name(path: PathLike, error: type[WybError]) -> None:
+    with suppress(UnicodeEncodeError):
+        if (name := os.fsencode(path)) and b"\0" not in name:
+            return
+    raise error(f"{os.fspath(path)!r} is not a file's name; name a file")
+
+
 def read_bytes(path: PathLike, limit: int, error: type[WybError]) -> bytes:
+    check_name(path, error)
     try:
         with Path(path).open("rb") as file:
             data = file.read(limit + 1)
@@ -26,14 +37,16 @@ def read_bytes(path: PathLike, limit: int, error: type[WybError]) -> bytes:
 
 
 def read_text(path: PathLike, limit: int, error: type[WybError]) -> str:
+    """Lines end in `\\n`, whatever they end in on the disk."""
     try:
-        return read_bytes(path, limit, error).decode("utf-8-sig")
+        return io.TextIOWrapper(io.BytesIO(read_bytes(path, limit, error)), "utf-8-sig").read()
     except UnicodeDecodeError:
         raise error(f"{path}: not UTF-8 text; save it as UTF-8") from None
 
 
 def write_atomically(path: PathLike, data: bytes) -> None:
     """Replace `path` whole or not at all: a crash or a full disk leaves the earlier file."""
+    check_name(path, SettingError)
     target = Path(os.path.realpath(path))  # write through a link rather than replace it
     draft = _draft_beside(target)
     try:
@@ -44,15 +57,18 @@ def write_atomically(path: PathLike, data: bytes) -> None:
                 file.write(data)
                 file.flush()
                 os.fsync(file.fileno())
+            with suppress(OSError):  # the file may be new, or its disk may have no permissions
+                shutil.copymode(target, draft)
             draft.replace(target)
         finally:
             draft.unlink(missing_ok=True)
     except OSError as cause:
-        raise _unwritable(path, cause) from None
+        raise unwritable(path, cause) from None
 
 
 def check_writable(path: PathLike) -> None:
     """Fail now, before any long work, if `write_atomically` would fail later."""
+    check_name(path, SettingError)
     target = Path(os.path.realpath(path))
     try:
         _refuse_special(path)
@@ -61,7 +77,7 @@ def check_writable(path: PathLike) -> None:
         draft.touch(exist_ok=False)
         draft.unlink()
     except OSError as cause:
-        raise _unwritable(path, cause) from None
+        raise unwritable(path, cause) from None
 
 
 def _draft_beside(target: Path) -> Path:
@@ -73,6 +89,6 @@ def _refuse_special(path: PathLike) -> None:
         raise SettingError(f"cannot write {path}: it is a folder or a device; name a file")
 
 
-def _unwritable(path: PathLike, cause: OSError) -> SettingError:
+def unwritable(path: PathLike, cause: OSError) -> SettingError:
     reason = "part of the path is a file" if isinstance(cause, FileExistsError) else cause.strerror
     return SettingError(f"cannot write {path}: {reason}; choose another path or make room")

@@ -5,7 +5,14 @@ import re
 from wyb._errors import IllegalAction
 from wyb.games._position import Position
 
-_WORD = re.compile(r"(?<![\w)\]])-\d+|\w+")  # a dash that joins two squares is no minus sign
+_WORD = re.compile(
+    r"""
+    \d+\.(?:\d+|(?=\s*\S))  # a decimal or a move's number, which must not pass for coordinates
+    | (?<![\w)\]])-\d+      # a dash that joins two squares is no minus sign
+    | \w+
+    """,
+    re.VERBOSE,
+)
 _SYNONYMS = {"pass": "none", "null": "none", "forfeit": "none"}
 
 

@@ -72,8 +72,10 @@ def read_book(path: PathLike, game: Game) -> Book:
     steps: dict[tuple[Position, str], tuple[int, Position]] = {}  # lines share their beginnings
     moves: dict[tuple[int, ...], int] = {}
     for number, actions in enumerate(_stored_lines(path, game), 1):
-        if not isinstance(actions, list) or not actions:
-            raise SettingError(f"{path}: entry {number} must be a list of actions")
+        if not isinstance(actions, list) or not 1 <= len(actions) <= game._max_plies:
+            raise SettingError(
+                f"{path}: entry {number} must be a list of actions, from 1 to {game._max_plies:,}"
+            )
         line: Line = ()
         before = after = start
         for action in actions:

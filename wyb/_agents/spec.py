@@ -61,6 +61,7 @@ def split_spec(spec: str) -> tuple[str, dict[str, Any]]:
     _, comma, last = head.rpartition(",")
     if comma and last.strip().replace("-", "_") in _SETTINGS and not exists(head):
         parts.append(f"{last}=")
+    head = head.rstrip() if parts else head
     settings: dict[str, Any] = {}
     for part in parts:
         written, text = (piece.strip() for piece in part.split("=", 1))

@@ -37,7 +37,9 @@ def _from_object(line: str, game: Game) -> Opening:
             raise SettingError(f"unknown key {key!r:.40}: {choices(key, _KEYS)}")
     seed = whole_number("seed", entry.get("seed", 0), 0, 2**62)
     if "board" in entry:
-        start = game.parse(str(entry["board"]), entry.get("ply"))
+        if not isinstance(entry["board"], str):
+            raise SettingError(r"a board must be one string, with \n between its rows")
+        start = game.parse(entry["board"], entry.get("ply"))
         if start.game is not game:
             raise SettingError("this board's size is not the match's; set it with --size")
     elif "ply" in entry:

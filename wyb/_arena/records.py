@@ -9,14 +9,14 @@ from collections.abc import Generator, Iterator, Mapping
 from contextlib import closing, contextmanager
 from dataclasses import asdict, dataclass, fields
 from pathlib import Path
-from typing import Any, NamedTuple, TypeVar
+from typing import Any, NamedTuple, TypeVar, cast
 
 from wyb._agents.forfeit import Forfeit
 from wyb._arena.openings import Opening, start_of
 from wyb._arena.playing import ENDINGS, Pair, PlayedGame
 from wyb._arena.replay import replay
 from wyb._errors import WybError
-from wyb._files import PathLike
+from wyb._files import PathLike, check_name
 from wyb.games._game import MAX_PLIES, SHIPPED, Game, load_game
 from wyb.games._position import Position
 from wyb.kernel import DRAW, ONGOING
@@ -162,20 +162,22 @@ def _outcomes(game: Game) -> dict[str, int]:
 
 def _entries(path: PathLike) -> Generator[tuple[int, dict[str, Any], int], None, None]:
     """Each line's number, object and end. A last line that a crash cut short is left out."""
+    check_name(path, RecordError)
     try:
-        with Path(path).open("rb") as file:
+        # Latin-1 has a letter for each byte, so any line end is seen and offsets stay exact.
+        with Path(path).open(encoding="latin-1", newline="") as file:
             end = 0
-            for number, line in enumerate(iter(lambda: file.readline(MAX_LINE_BYTES + 1), b""), 1):
+            for number, line in enumerate(iter(lambda: file.readline(MAX_LINE_BYTES + 1), ""), 1):
                 end += len(line)
                 if len(line) > MAX_LINE_BYTES:
                     raise RecordError(f"{path}, line {number}: over {MAX_LINE_BYTES:,} bytes long")
                 try:
-                    text = line.decode("utf-8-sig")
+                    text = line.encode("latin-1").decode("utf-8-sig")
                     if not text.strip():
                         continue
                     entry = json.loads(text)
                 except (ValueError, RecursionError):
-                    if not line.endswith(b"\n"):
+                    if not line.endswith(("\n", "\r")):
                         return
                     entry = None
                 if not isinstance(entry, dict):
@@ -200,6 +202,8 @@ def _field(entry: object, name: str, kind: type[_Kind]) -> _Kind:
     value = entry.get(name) if isinstance(entry, dict) else None
     if not isinstance(value, kind):
         raise RecordError(f"{name!r} is missing or of the wrong type")
+    if isinstance(value, str):  # a file's name that was not UTF-8 must still be printable
+        return cast(_Kind, value.encode(errors="backslashreplace").decode())
     return value
 
 

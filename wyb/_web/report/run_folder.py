@@ -1,14 +1,16 @@
 """Reading what a learner or a tournament has written so far."""
 
+from dataclasses import dataclass
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Annotated, Any, TypeVar
 
-from pydantic import BaseModel, ValidationError
+from pydantic import BaseModel, Field, ValidationError
 
 from wyb._arena.standings import Standing
 from wyb._arena.tournament import SUMMARY_FILE, SUMMARY_VERSION
 from wyb._errors import SettingError
 from wyb._files import read_text
+from wyb._stored import Count, Size, first_fault
 
 RUN_FILE, RUN_VERSION = "run.json", 1
 MAX_BYTES = 100_000_000
@@ -46,14 +48,14 @@ class Run(BaseModel):
 
 
 class Point(BaseModel):
-    games: int
-    seconds: float
+    games: Count
+    seconds: Size
     loss: float | None = None
     elo: float | None = None
-    elo_error: float | None = None
+    elo_error: Size | None = None
     """None if every pair of the match ended alike. After a sweep, `elo` is then a bound."""
     classic_elo: float | None = None
-    classic_elo_error: float | None = None
+    classic_elo_error: Size | None = None
     weights: dict[str, float | None] = {}
 
     def against_classic(self) -> "Point":
@@ -66,6 +68,15 @@ class Forfeit(BaseModel):
     reason: str
 
 
+@dataclass(frozen=True)
+class _Rating(Standing):
+    """Within what can be plotted."""
+
+    elo: Annotated[float, Field(gt=-(2**63), lt=2**63)] | None
+    elo_error: Size | None
+    games: Count
+
+
 class Tournament(BaseModel):
     game: str
     options: dict[str, int]
@@ -74,7 +85,7 @@ class Tournament(BaseModel):
     finished: bool
     games: int
     planned_games: int
-    ratings: list[Standing]
+    ratings: list[_Rating]
     crosstable: dict[str, dict[str, float]]
     matches: list[Match]
     forfeits: list[Forfeit]
@@ -115,6 +126,5 @@ def _parse(model: type[_Model], text: str, where: str) -> _Model:
     try:
         return model.model_validate_json(text)
     except ValidationError as error:
-        first = error.errors()[0]
-        cause = ": ".join([*map(str, first["loc"]), first["msg"]])
-        raise SettingError(f"{where} is damaged ({cause:.200}); restore it from a copy") from None
+        cause = first_fault(error)
+        raise SettingError(f"{where} is damaged ({cause}); restore it from a copy") from None
