@@ -9,6 +9,7 @@ import wyb
 
 ROOT = Path(__file__).parents[1]
 VECTORS = ROOT / "tests" / "vectors"
+SAMPLES = ROOT / "tests" / "formats" / "v1"
 
 
 def public_files(pattern):

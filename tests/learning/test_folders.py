@@ -12,6 +12,7 @@ import learning
 import wyb
 from learning._folder import RunFolder
 from learning._loop import Loop
+from tests.support import SAMPLES
 
 TINY = {"init": "defence", "games": 16, "depth": 1, "test_games": 0, "workers": 1}
 TRAIN = ("train", "--init", "defence", "--games", 16, "--depth", 1, "--test-games", 0)
@@ -123,3 +124,33 @@ def test_the_long_compiles_are_on_the_thread_that_hears_ctrl_c(monkeypatch):
     learning.train(**TINY)
     assert first_threads["the searcher"] is threading.main_thread()
     assert first_threads["the game loop"] is threading.main_thread()
+
+
+def test_resuming_notices_an_opponents_edited_book(cli):
+    book = json.loads((SAMPLES / "book.json").read_text())
+    command = (*TRAIN, "--opponent", "defence,book=book.json", "--run-dir", "run", "--resume")
+    for indent in (None, 4):
+        Path("book.json").write_text(json.dumps(book, indent=indent))
+        assert cli(*command).status == 0
+    Path("book.json").write_text(json.dumps(book | {"lines": [[[3, 3]]]}))
+    assert "--opponent was defence,book=book.json (" in cli(*command).refusal
+
+
+def test_resuming_goes_by_what_a_record_holds_and_not_by_its_size(cli):
+    record = Path("games.jsonl")
+    wyb.match("random", "random", games=60, record=record, workers=1)
+    command = ("fit", record, "--features", "material", "--test-games", 0, "--resume")
+    header, *pairs = record.read_bytes().splitlines(keepends=True)
+    assert cli(*command).status == 0
+    record.write_bytes(b"\xef\xbb\xbf" + record.read_bytes().replace(b"\n", b"\r\n"))
+    assert cli(*command).status == 0
+    record.write_bytes(b"".join([header, pairs[1], *pairs[1:]]))
+    assert "RECORDS was games.jsonl (" in cli(*command).refusal
+
+
+@pytest.mark.filterwarnings("error::RuntimeWarning")
+@pytest.mark.parametrize("command", ["train", "evolve"])
+def test_starting_weights_that_would_overflow_are_blamed(cli, command):
+    weights = wyb.Weights.load("defence")
+    wyb.Weights(weights._space, weights._normalised * 8e307).save("huge.xml")
+    assert "too near the limits of floating point" in cli(command, "--init", "huge.xml").refusal
