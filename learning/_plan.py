@@ -159,7 +159,8 @@ def _settings(
         name: value.item() if hasattr(value, "item") else value for name, value in values.items()
     }
     switches = {field.name for field in fields(kind) if field.type is bool} & plain.keys()
-    return kind(**plain | {name: bool(plain[name]) for name in switches})
+    plain.update({name: bool(plain[name]) for name in switches})  # run.json is read strictly
+    return kind(**plain)
 
 
 def _with_limit(settings: dict[str, Any]) -> dict[str, Any]:

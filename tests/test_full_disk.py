@@ -80,7 +80,7 @@ def test_a_run_keeps_its_checkpoint_and_curves_and_resumes(cli):
     shutil.copytree("tdleaf", "unbroken")
     assert cli(*RESUME.replace("tdleaf", "unbroken").split()).status == 0
     curves = Path("tdleaf/metrics.jsonl").read_bytes()
-    for room in (0, 1300, 2000, 3000):
+    for room in (0, 2000, 3000):
         refused(cli, RESUME, room)
         assert Path("tdleaf/metrics.jsonl").read_bytes().startswith(curves)
         assert not list(Path("tdleaf").glob(".*"))

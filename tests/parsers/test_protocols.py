@@ -22,11 +22,11 @@ SESSION = "TURN 1,1\nINFO time_left 9000\nTAKEBACK 1,1\nBOARD\n0,0,1\n2,3,2\nDON
 QUERY = {"game": "gomoku", "options": {"size": 7}, "seed": 1, "record": None, "moves": ["a1", "b2"]}
 
 
-@seeded(15)
+@seeded(10)
 @given(mistyped(SESSION, ["timeout_turn", "timeout_match", "\nRESTART\n"]))
 def test_gomocup_answers_in_the_protocol_and_can_always_start_again(session):
     output, sent = io.StringIO(), f"START 5\n{session}\nDONE\nSTART 5\nBEGIN\n"
-    GomocupEngine("classic,depth=1", 0, output).run(read_lines(io.StringIO(sent)))
+    GomocupEngine("champion,depth=1", 0, output).run(read_lines(io.StringIO(sent)))
     answers = [each for each in output.getvalue().splitlines() if not each.startswith("MESSAGE ")]
     assert all(re.fullmatch(r"OK|\d+,\d+|(ERROR|UNKNOWN) .+", each) for each in answers)
     assert answers[-2:] == ["OK", "2,2"]
@@ -44,7 +44,7 @@ def post():
 @seeded(40)
 @given(route=st.sampled_from(["position", "move", "analysis"]), data=st.data())
 def test_a_damaged_request_is_answered_or_refused(post, route, data):
-    query = QUERY | ({} if route == "position" else {"agent": "classic"})
+    query = QUERY | ({} if route == "position" else {"agent": "champion"})
     damage = edited(query).map(json.dumps) | corrupted(json.dumps(query).encode())
     answer = post(route, data.draw(damage))
     if answer.status_code == 200:

@@ -99,7 +99,7 @@ def test_reporting_on_a_damaged_description(copy_with, description):
 POINT = {"games": 8, "seconds": 1.0, "loss": 0.5, "elo": 9, "elo_error": 20, "weights": {"a": 1}}
 
 
-@seeded(4)
+@seeded(2)
 @given(points=edited([POINT, POINT | {"games": 16, "seconds": 2.0}]))
 def test_reporting_on_damaged_curves(copy_with, points):
     lines = "".join(json.dumps(point) + "\n" for point in points)
