@@ -73,7 +73,7 @@ def test_treestrap_equals_autograd_and_its_bounds_hold(features):
     logs = _treestrap.new_log(4), _treestrap.new_log(4)
     next(play_traced(SelfPlay(weights, Limit(2), exploration=0.0, seed=2), [0], logs))
     log = logs[1]
-    log.count = 300
+    log.count = min(log.count, 300)
     parameters = torch.tensor(weights._vectors / weights.scale, requires_grad=True)
     loss = 0
     for node in range(log.count):
@@ -90,3 +90,11 @@ def test_treestrap_equals_autograd_and_its_bounds_hold(features):
     gradient = dense(_treestrap.lesson_of(log, weights, 1), weights)
     assert np.abs(gradient).max() > 0.01
     assert np.allclose(gradient, parameters.grad.numpy(), atol=1e-9)
+
+
+def test_treestrap_skips_odd_depths_for_features_that_cannot_see_the_turn():
+    logs = _treestrap.new_log(4), _treestrap.new_log(4)
+    next(play_traced(SelfPlay(weights_for("classic"), Limit(2), 0.0, seed=2), [0], logs))
+    for side, log in enumerate(logs):
+        turns = {wyb.Position(GAME, state).turn for state in log.states[: log.count]}
+        assert turns == {GAME.sides[side]}

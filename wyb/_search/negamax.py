@@ -255,7 +255,7 @@ def _negamax(search: Search, ply: int, depth: int, alpha: float, beta: float) ->
     # Step 6. Remember what was proved.
     if search.uses_table:
         tt.store(entry, key, slot_of(best_move), depth, bound, shifted(best, ply))
-    if search.log.count < search.log.capacity and rules.noisy_moves(state, moves) == 0:
+    if search.log.count < search.log.capacity and _is_instructive(search, state, depth, moves):
         _log_node(search, state, best, bound)
     return best
 
@@ -266,6 +266,12 @@ def _adopt_line(search: Search, score: float) -> None:
     search.best_length = search.line_lengths[0]
     for index in range(search.best_length):
         search.best_line[index] = search.lines[index]
+
+
+def _is_instructive(search: Search, state: State, depth: int, moves: Moves) -> bool:
+    """Features from the searcher's view cannot say whose turn it is, so each side needs as many."""
+    even_handed = depth % 2 == 0 or not search.searcher_view
+    return even_handed and rules.noisy_moves(state, moves) == 0
 
 
 def _log_node(search: Search, state: State, score: float, bound: int) -> None:
