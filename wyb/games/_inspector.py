@@ -9,7 +9,7 @@ from types import CodeType, FrameType
 from typing import Any
 
 from wyb.games._breach import Breach, BreachError, Fault
-from wyb.games._rewriting import LOOP_LIMIT, EndlessLoop
+from wyb.games._rewriting.loops import LOOP_LIMIT, EndlessLoop
 from wyb.games._user_code import recall_source
 from wyb.games._watched import (
     LARGEST_WORD,
