@@ -11,7 +11,7 @@ import pytest
 
 import wyb
 from tests.support import ROOT
-from wyb.games._lists import COPY, keep_list_meaning
+from wyb.games._rewriting.lists import COPY, keep_list_meaning
 
 GUIDE = (ROOT / "docs/own-game.md").read_text()
 EXAMPLE = ROOT / "docs/examples/connect_four.py"
@@ -172,6 +172,16 @@ def test_code_that_does_not_compile_gets_its_line_and_cause(cli, body, message):
     line = 2 if "missing" in message else 4
     assert str(raised.value).startswith(f"mine.py, line {line}: cannot compile this: {message}")
     assert len(str(raised.value).splitlines()) == 3
+
+
+def test_a_file_can_import_the_one_beside_it(cli):
+    for folder, word in (("a", 1), ("b", 2)):
+        Path(folder).mkdir()
+        Path(folder, "four.py").write_text(f"{EXAMPLE.read_text()}\nWORD = {word}\n")
+        Path(folder, "five.py").write_text("from four import *\nNAME = f'five {WORD}'\n")
+        game = wyb.load_game(f"{folder}/five.py")
+        assert (game.name, game.start().play(3).turn) == (f"five {word}", "yellow")
+    assert "four" not in sys.modules
 
 
 def test_recursion_is_refused_as_it_could_overflow_the_stack(cli):

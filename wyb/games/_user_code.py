@@ -1,5 +1,6 @@
 """Users' Python files: games and features."""
 
+import builtins
 import hashlib
 import importlib.util
 import io
@@ -13,12 +14,14 @@ from functools import cache
 from importlib.metadata import EntryPoint
 from pathlib import Path
 from types import ModuleType
+from typing import Any
 
 from wyb._errors import UserCodeError
-from wyb._files import PathLike, read_bytes
+from wyb._files import PathLike, exists, read_bytes
 from wyb.games._rewriting import run_rewritten
 
 MAX_SOURCE_BYTES = 4_000_000
+_NEVER_SIBLINGS = sys.stdlib_module_names | {"wyb", "numpy", "numba"}
 _LINES = "_wyb_lines"  # a global of each user's module: its entry for `linecache`
 
 
@@ -68,6 +71,8 @@ def _run(file: UserFile) -> ModuleType:
     module = ModuleType(f"wyb_user_{file.digest}")
     module.__file__ = str(Path(file.path).resolve())
     module.__package__ = file.package
+    if not file.package:
+        vars(module)["__builtins__"] = vars(builtins) | {"__import__": _importer(Path(file.path))}
     sys.modules[module.__name__] = module
     try:
         # Messages, `inspect` and export must see the source that ran, even if the file changes.
@@ -79,6 +84,20 @@ def _run(file: UserFile) -> ModuleType:
         del sys.modules[module.__name__]
         raise UserCodeError(describe_failure(failure, file.path)) from None
     return module
+
+
+def _importer(path: Path) -> Callable[..., ModuleType]:
+    """An `__import__` that finds the files beside this one, and runs them as users' files too."""
+
+    def import_module(
+        name: str, globals: Any = None, locals: Any = None, fromlist: Any = (), level: int = 0
+    ) -> ModuleType:
+        sibling = path.parent / f"{name}.py"
+        if level == 0 and name not in _NEVER_SIBLINGS and sibling != path and exists(sibling):
+            return UserFile.read(sibling).module
+        return __import__(name, globals, locals, fromlist, level)
+
+    return import_module
 
 
 def recall_source(function: Callable[..., object]) -> None:
