@@ -62,6 +62,8 @@ def test_bad_requests_get_a_reason_and_the_game_goes_on(serve):
             answer = client.post("position", content=body)
             assert (answer.status_code, answer.text) == (413, "Content Too Large")
         assert client.get("position").status_code == 405
+        for number in ("0", "-1", "x", "9" * 5000):
+            assert client.get(f"records/{number}").status_code == 404
     assert post(url, "position", game="wyb", moves=["3,3", "4,4"]).json()["movers"] == [0, 1]
 
 

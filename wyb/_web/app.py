@@ -1,5 +1,6 @@
 """The routes. docs/browser.md describes them."""
 
+import re
 import secrets
 from collections.abc import Sequence
 from pathlib import Path
@@ -63,7 +64,7 @@ class Site:
             routes=[
                 Route("/", lambda _: FileResponse(_STATIC / "index.html")),
                 Route("/api/catalogue", self._offers),
-                Route("/api/records/{number:int}", self._record),
+                Route("/api/records/{number}", self._record),
                 Route("/api/position", self._position, methods=["POST"]),
                 Route("/api/move", self._move, methods=["POST"]),
                 Route("/api/analysis", self._analysis, methods=["POST"]),
@@ -88,7 +89,10 @@ class Site:
         )
 
     def _record(self, request: Request) -> Response:
-        return JSONResponse(self._replay(request.path_params["number"]).describe())
+        number = request.path_params["number"]
+        if not re.fullmatch("[0-9]{1,9}", number):  # Starlette's own `int` fails on a long one
+            raise HTTPException(404, f"{number!r:.40} is not the number of a record")
+        return JSONResponse(self._replay(int(number)).describe())
 
     async def _position(self, request: Request) -> Response:
         query = await _read(request, LineQuery)
