@@ -9,6 +9,8 @@ import dataclasses
 import importlib
 import inspect
 import re
+import subprocess
+import sys
 import tomllib
 from pathlib import Path
 
@@ -16,6 +18,9 @@ import typer
 
 from learning._api import RunOptions
 from tests.support import ROOT
+from wyb._agents.forfeit import Forfeit
+from wyb._agents.spec import _SETTINGS
+from wyb._arena.standings import Standing
 from wyb._cli import build_app
 
 LISTING = Path(__file__).with_name("public_api.txt")
@@ -64,6 +69,9 @@ def python_lines():
             else:
                 yield f"{name} = {value}" if isinstance(value, int) else name
     yield from (f"learning **options: {name}" for name in RunOptions.__annotations__)
+    yield from class_lines("wyb.MatchResult.forfeits[]", Forfeit)
+    yield from class_lines("wyb.TournamentResult.ratings[]", Standing)
+    yield from (f"agent setting {name.replace('_', '-')}" for name in _SETTINGS)
 
 
 def command_lines(name, command):
@@ -90,6 +98,11 @@ def test_the_public_interface_is_the_listed_one():
     listed, current = set(LISTING.read_text().splitlines()), set(current_lines())
     assert sorted(listed - current) == [], "these were promised, and have gone or changed"
     assert sorted(current - listed) == [], "these are new: make them private, or list them"
+
+
+def test_a_plain_import_reaches_the_public_modules():
+    code = "import wyb; print(wyb.kernel.DRAW)"
+    assert subprocess.check_output([sys.executable, "-c", code], cwd=ROOT).strip() == b"2"
 
 
 def test_public_modules_say_what_they_export():

@@ -45,6 +45,7 @@ _HOMES = {
     "search": "_agents.analysis",
     "tournament": "_arena.tournament",
 }
+_MODULES = ("kernel", "player")
 
 __all__ = [
     "BoardError",
@@ -69,6 +70,8 @@ __all__ = [
 
 
 def __getattr__(name: str) -> Any:
+    if name in _MODULES:
+        return importlib.import_module(f"wyb.{name}")
     if name not in _HOMES:
         raise AttributeError(f"module 'wyb' has no attribute {name!r}")
     return getattr(importlib.import_module(f"wyb.{_HOMES[name]}"), name)
