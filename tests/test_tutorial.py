@@ -4,8 +4,11 @@ import subprocess
 import sys
 from pathlib import Path
 
+import typer
+
 import wyb
 from tests.support import ROOT
+from wyb._cli import build_app
 
 
 def blocks(page, language):
@@ -29,12 +32,25 @@ def test_the_tutorial(cli):
 
 
 def test_the_python_examples_run(cli):
-    for page in ("docs/weights.md", "docs/search.md"):
+    for page in ("docs/reference.md", "docs/weights.md", "docs/search.md"):
         exec(blocks(page, "python")[0], scope := {})
     assert scope["found"].depth == 6
 
 
+def anchors(page):
+    headings = re.findall(r"^#+ (.*)", page.read_text(), re.MULTILINE)
+    return {re.sub(r"[^\w -]", "", heading).lower().replace(" ", "-") for heading in headings}
+
+
 def test_every_link_in_the_docs_leads_somewhere():
     for page in [ROOT / "README.md", *ROOT.glob("docs/*.md")]:
-        for target in re.findall(r"\]\((?!http|#)([^)#]+)", page.read_text()):
-            assert (page.parent / target).exists(), f"{page.name}: {target}"
+        for file, anchor in re.findall(r"\]\((?!http)([^)#]*)#?([^)]*)\)", page.read_text()):
+            target = page.parent / (file or page.name)
+            assert target.exists(), f"{page.name}: {file}"
+            assert not anchor or anchor in anchors(target), f"{page.name}: {file}#{anchor}"
+
+
+def test_the_reference_names_every_command():
+    text = (ROOT / "docs/reference.md").read_text()
+    names = typer.main.get_command(build_app()).commands
+    assert [name for name in names if not re.search(f"`{name}[` ]", text)] == []

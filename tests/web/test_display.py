@@ -133,3 +133,9 @@ def test_a_match_displays_as_a_table(wins, losses, pentanomial, elo):
     assert cells[0] == f"{MARKUP} against b"
     assert re.fullmatch(elo, cells[1])
     assert cells[2:5] == [str(wins), "0", str(losses)]
+
+
+def test_a_level_match_is_not_shown_as_minus_zero():
+    result = wyb.MatchResult("a", "b", "depth 3", 2, 6, 2, (0, 2, 2, 0, 1), 10)
+    assert -0.5 < result.elo < 0
+    assert "+0 ±" in result._repr_html_()
