@@ -7,6 +7,7 @@ import pytest
 import wyb
 from tests.support import ROOT
 from wyb._native import link
+from wyb._native.graph import Checked, trace
 
 FILES = {
     "constants.py": "STEP = 1\n",
@@ -54,6 +55,23 @@ def test_the_cache_is_used_and_is_never_stale(start, tmp_path):
     assert finish(start()) == (6, True)
     (tmp_path / "helpers.py").write_text(FILES["helpers.py"].replace("- STEP", "- 2 * STEP"))
     assert finish(start()) == (3, True)
+
+
+@pytest.mark.parametrize(
+    ("definition", "before", "after"),
+    [
+        ("from enum import IntEnum\nclass C(IntEnum):\n  A = {}", "1", "2"),
+        ("from collections import namedtuple\nC = namedtuple('C', '{}')", "A B", "B A"),
+        ("from collections import namedtuple\nC = namedtuple('C', '{}')(1, 2)", "A B", "B A"),
+        ("from typing import NamedTuple\nclass C(NamedTuple):\n  A: int = {}", "1", "2"),
+        ("import numba\n@numba.vectorize\ndef C(n):\n  return n + {}", "1", "2"),
+    ],
+)
+def test_editing_any_kind_of_constant_changes_the_fingerprint(definition, before, after):
+    scopes = [{"__name__": "mine"}, {"__name__": "mine"}]
+    for scope, edit in zip(scopes, (before, after), strict=True):
+        exec(definition.format(edit) + "\ndef f():\n  return C.A", scope)
+    assert len({trace(Checked(scope["f"]), {}).fingerprint for scope in scopes}) == 2
 
 
 def test_a_damaged_cache_is_rebuilt(start, tmp_path):

@@ -8,8 +8,10 @@ defined, so an edited kernel is never served stale.
 import dis
 import hashlib
 import sys
+import uuid
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
+from enum import EnumType
 from functools import cache
 from pathlib import Path
 from types import CodeType, FunctionType, ModuleType, SimpleNamespace
@@ -22,6 +24,7 @@ from wyb._native import memory
 from wyb._native.tables import as_constant
 
 _LIBRARIES = sys.stdlib_module_names | {"numpy", "numba"}
+_THIS_PROCESS = uuid.uuid4().hex
 
 
 @dataclass(frozen=True)
@@ -126,7 +129,11 @@ def _describe(value: Any) -> str:
         case dict():
             return _describe(tuple(value.items()))
         case tuple() | list():
-            return f"({','.join(map(_describe, value))})"
+            return f"{getattr(value, '_fields', '')}({','.join(map(_describe, value))})"
+        case EnumType():
+            return _describe(dict(value.__members__))
+        case type() if issubclass(value, tuple):
+            return repr((value, getattr(value, "_fields", 0), getattr(value, "_field_defaults", 0)))
         case type() if issubclass(value, memory.Struct):
             methods = [each.__code__ for each in vars(value).values() if type(each) is FunctionType]
             return _describe((value.__name__, value.fields, methods))
@@ -134,6 +141,9 @@ def _describe(value: Any) -> str:
             return f"{value.__module__}.{value.__qualname__}"
         case ModuleType():
             return value.__name__
+    maker = type(value).__module__
+    if maker.startswith("numba.") and not maker.startswith("numba.core.types"):
+        return f"{_THIS_PROCESS}{id(value)}"  # such as a jitclass, whose code cannot be traced
     return repr(value)
 
 
