@@ -73,7 +73,7 @@ def _play_opponent(play: SelfPlay, opponent: Agent, number: int, seed: int, logs
     opening = learning_opening(play.weights.game, [opponent], seed)
     own_seed, rival_seed = derive_seed(seed, side), derive_seed(seed, 1 - side)
     own = recycled_searcher(play.weights, side, play.limit, SearchSettings(), own_seed, logs[side])
-    with closing(opponent.join(1 - side, rival_seed)) as rival:
+    with closing(opponent.join_next(1 - side, rival_seed)) as rival:
         if not isinstance(rival, BrainContestant):
             return _play_refereed(own, rival, side, opening)
         brains = (own, rival.brain) if side == 0 else (rival.brain, own)

@@ -59,10 +59,11 @@ class Agent(ABC):
 
     @abstractmethod
     def join(self, side: int, seed: int) -> Contestant:
-        """Start a game. Equal seeds give equal play, unless the limit is a time.
+        """Start a game. Equal seeds give equal play, unless the limit is a time."""
 
-        A thread plays one game at a time: this may take the memory of its last contestant.
-        """
+    def join_next(self, side: int, seed: int) -> Contestant:
+        """As `join`, but quicker: it may take the memory of this thread's last on that side."""
+        return self.join(side, seed)
 
     def prepare(self) -> None:
         """Compile and check what can fail, before a long run starts."""
@@ -104,7 +105,7 @@ class SearchAgent(CompiledAgent):
     def brain(self, side: int, seed: int) -> Brain:
         return self.searcher(side, seed)
 
-    def join(self, side: int, seed: int) -> Contestant:
+    def join_next(self, side: int, seed: int) -> Contestant:
         searcher = recycled_searcher(self.weights, side, self.limit, self.settings, seed)
         return self._contestant(searcher)
 

@@ -38,7 +38,7 @@ def play_game(agents: tuple[Agent, Agent], opening: Opening, seed: int) -> Playe
     with ExitStack() as stack:
         contestants = []
         for side, agent in enumerate(agents):
-            contestants.append(agent.join(side, derive_seed(seed, side)))
+            contestants.append(agent.join_next(side, derive_seed(seed, side)))
             stack.callback(contestants[-1].close)
         first, second = contestants
         if isinstance(first, BrainContestant) and isinstance(second, BrainContestant):

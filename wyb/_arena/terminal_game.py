@@ -25,11 +25,11 @@ def play_in_terminal(
     strict = next((each.name for each in agents if each and not each.takes_openings), None)
     if strict and start != game.start(seed):
         raise SettingError(f"{strict} can only begin from the empty board; leave out --board")
-    for each in filter(None, agents):
-        each.prepare()  # before any joins, since it may take a contestant's memory
     with ExitStack() as stack:
         seats: list[Contestant] = []
         for side, agent in enumerate(agents):
+            if agent:
+                agent.prepare()
             seat = agent.join(side, derive_seed(seed, side)) if agent else Human(limit, seed)
             seats.append(stack.enter_context(closing(seat)))
         names = [agent.name if agent else HUMAN for agent in agents]

@@ -324,7 +324,8 @@ def think(search: Search) -> int:
     logged = search.log.count
     one_ago = two_ago = 0.0
     for depth in range(1, search.max_depth + 1):
-        search.log.count = logged  # only the deepest iteration is worth learning from
+        if search.log.capacity > 0:  # the empty log is shared between threads
+            search.log.count = logged  # only the deepest iteration is worth learning from
         _negamax(search, 0, depth, -INFINITY, INFINITY)
         if search.aborted:
             break
