@@ -1,8 +1,10 @@
 """The public functions. They import torch and the engine only when called."""
 
+import os
 from collections.abc import Sequence
 from typing import TYPE_CHECKING, TypedDict, Unpack
 
+from wyb._errors import SettingError
 from wyb._files import PathLike
 
 if TYPE_CHECKING:
@@ -106,6 +108,9 @@ def fit(
     """Fit weights to the results of recorded games, by logistic regression."""
     from learning._launch import learn
 
+    for record in records:
+        if not isinstance(record, str | os.PathLike):
+            raise SettingError(f"give each record's path as its own argument, not {record!r:.60}")
     own = {
         "records": list(records),
         "device": device,

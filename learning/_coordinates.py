@@ -73,9 +73,8 @@ def free_weights(start: Weights, freeze: Sequence[str]) -> np.ndarray:
                 ):
                     free[row, place], matched = False, True
         if not matched:
-            raise SettingError(
-                f"nothing to freeze is named {pattern!r}: {choices(pattern, places)}"
-            )
+            known = dict.fromkeys([*(name.split(".")[-1] for name in places), *places])
+            raise SettingError(f"nothing to freeze is named {pattern!r}: {choices(pattern, known)}")
     if not free.any():
         no_features = f"{start.game.name} has no features; mark some functions with @feature"
         cause = "every weight is frozen" if free.size else no_features

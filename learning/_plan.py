@@ -5,7 +5,6 @@ import hashlib
 import importlib
 import math
 import os
-import shlex
 from dataclasses import asdict, dataclass, fields, replace
 from pathlib import Path
 from typing import Any
@@ -17,7 +16,9 @@ from wyb._agents.agent import Agent
 from wyb._agents.spec import make_agent, weights_of
 from wyb._arena.recording import describe, digest_of
 from wyb._arena.records import read_record
+from wyb._command_line import command_line
 from wyb._errors import SettingError, choices
+from wyb._files import unreadable
 from wyb._weights.weights import Weights
 from wyb.games._features import FeatureSpace, read_features
 from wyb.games._game import Game, load_game
@@ -60,9 +61,9 @@ def make_plan(
         remembered = (earlier or {}).get("method")
         method = remembered if remembered in METHODS[command] else next(iter(METHODS[command]))
     if method not in METHODS[command]:
-        raise SettingError(
-            f"{command} has no method {method!r}: {choices(method, METHODS[command])}"
-        )
+        owners = [f"use `wyb {other}`" for other in METHODS if method in METHODS[other]]
+        remedy = owners[0] if owners else choices(method, METHODS[command])
+        raise SettingError(f"{command} has no method {method!r}: {remedy}")
     if folder and earlier:
         _refuse_changes(folder, {"method": earlier.get("method")}, {"method": method})
 
@@ -202,7 +203,7 @@ def _describe_record(path: str, game: Game) -> str:
                 digest.update(block.translate(None, _BLANK))
         return f"{Path(path).name} ({digest.hexdigest()[:12]})"
     except OSError as cause:
-        raise SettingError(f"{path}: cannot read it: {cause.strerror}") from None
+        raise SettingError(unreadable(path, cause)) from None
 
 
 def _refuse_changes(folder: RunFolder, before: dict[str, Any], now: dict[str, Any]) -> None:
@@ -239,9 +240,5 @@ def _command(command: str, method: str, settings: RunSettings, inputs: Inputs, i
         "opponent": [agent.name for agent in inputs.opponents],
         **asdict(settings),
     }
-    words = ["wyb", command, *inputs.records]
-    for name, value in options.items():
-        for each in value if isinstance(value, list) else [value]:
-            if each is not None and each is not False:
-                words += [_flag(name)] if each is True else [_flag(name), str(each)]
-    return shlex.join(words)
+    flags = {_flag(name).removeprefix("--"): value for name, value in options.items()}
+    return command_line([command, *inputs.records], flags)

@@ -1,4 +1,4 @@
-"""Every speed figure in docs/benchmarks.md, in one run of about four minutes. Needs idle cores.
+"""Every speed figure in docs/benchmarks.md, in one run of about eight minutes. Needs idle cores.
 
 Each round takes one sample of everything, so that drift touches all figures alike, and each figure
 is the median of the rounds. `--only` picks sections.
@@ -168,41 +168,23 @@ def start_up() -> Samples:
 
 
 def scaling() -> Samples:
-    """Once only: ten times the games, with the time of the games alone and the peak memory."""
-    figures = defaultdict(list)
-    for times in (1, 10):
-        record = Path(_scratch().name, f"games-{times}.jsonl")
-        record.unlink(missing_ok=True)
-        for name, arguments in {
-            "train": ("train", "--games", 640 * times, "--test-games", 0),
-            "match": (
-                "match",
-                "standard",
-                "classic",
-                "--games",
-                400 * times,
-                "--depth",
-                2,
-                "--record",
-                record,
-            ),
-            "tournament": (
-                "tournament",
-                "classic",
-                "defence",
-                "standard",
-                "--games",
-                100 * times,
-                "--depth",
-                2,
-            ),
-            "fit": ("fit", record, "--games", 3000 * times, "--patience", 100, "--test-games", 0),
-        }.items():
-            figures[name].append(_run(*arguments))
-    for name, (small, large) in figures.items():
-        yield f"{name}, 10 x the games: x the time", large[0] / small[0]
-        yield f"{name}: peak MB", small[1]
-        yield f"{name}, 10 x the games: peak MB", large[1]
+    """Once only: ten times the games. The time leaves out start-up, which would flatter it."""
+    commands = {
+        "train": ("train --test-games 0", 1280),
+        "match": ("match standard classic --depth 2 --record games-{games}.jsonl", 1000),
+        "tournament": ("tournament classic defence standard --depth 2", 400),
+        "fit": ("fit games-{tenth}.jsonl --patience 100 --test-games 0", 10_000),
+    }
+    for name, (command, fewer) in commands.items():
+        runs = []
+        for games in (fewer // 50, fewer, 10 * fewer):
+            words = command.format(games=games, tenth=games // 10).split()
+            runs.append(_run(*words, "--games", games))
+        (brief, _), (short, small), (long, large) = runs
+        start_up = brief - (short - brief) / 49  # where the line through those two meets no games
+        yield f"{name}, 10 x the games: x the time", (long - start_up) / (short - start_up)
+        yield f"{name}: peak MB", small
+        yield f"{name}, 10 x the games: peak MB", large
 
 
 def openspiel() -> Samples:

@@ -3,6 +3,8 @@
 import errno
 import resource
 import shutil
+import subprocess
+import sys
 from contextlib import contextmanager
 from pathlib import Path
 
@@ -117,3 +119,13 @@ def test_no_room_for_a_runs_lock(cli, monkeypatch):
     monkeypatch.setattr(filelock.FileLock, "acquire", no_space)
     assert "cannot write runs/train-001/run.lock: No space left" in cli("train").refusal
     assert not Path("runs").exists()
+
+
+@pytest.mark.skipif(not Path("/dev/full").exists(), reason="needs a device that is always full")
+def test_a_result_that_cannot_be_printed_gets_one_message():
+    command = [sys.executable, "-m", "wyb", "weights", "show", "classic"]
+    with Path("/dev/full").open("w") as full:
+        done = subprocess.run(command, stdout=full, stderr=subprocess.PIPE, text=True)
+    assert done.returncode == 2
+    assert done.stderr.startswith("wyb: cannot write the output: No space")
+    assert done.stderr.count("\n") == 1

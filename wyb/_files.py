@@ -30,10 +30,14 @@ def read_bytes(path: PathLike, limit: int, error: type[WybError]) -> bytes:
         with Path(path).open("rb") as file:
             data = file.read(limit + 1)
     except OSError as cause:
-        raise error(f"{path}: cannot read it: {cause.strerror}") from None
+        raise error(unreadable(path, cause)) from None
     if len(data) > limit:
         raise error(f"{path}: larger than the limit of {limit:,} bytes; is it the right file?")
     return data
+
+
+def unreadable(path: PathLike, cause: OSError) -> str:
+    return f"{path}: cannot read it: {cause.strerror}; check the path"
 
 
 def read_text(path: PathLike, limit: int, error: type[WybError]) -> str:

@@ -141,9 +141,15 @@ def test_a_diverging_run_keeps_the_last_good_weights(cli, rate):
     assert wyb.Weights.load("runs/train-001/latest.xml") == wyb.Weights.load("standard")
 
 
+def test_fit_takes_records_one_by_one(record):
+    with pytest.raises(wyb.SettingError, match="its own argument"):
+        learning.fit([record])
+
+
 def test_a_folder_holds_one_run(cli):
     run = ("train", "--games", 8, "--test-games", 0, "--run-dir", "run")
     assert cli(*run).status == 0
+    assert "did you mean run/weights.xml?" in cli("match", "run", "classic").refusal
     assert "already holds a run" in cli(*run).refusal
     assert "--seed was 0 and is now 2" in cli(*run, "--resume", "--seed", 2).refusal
     assert "--method was tdleaf" in cli(*run, "--resume", "--method", "treestrap").refusal
@@ -162,7 +168,9 @@ def test_a_folder_holds_one_run(cli):
         ("train --out .", "is a folder"),
         ("train --run-dir file", "cannot write"),
         ("train --games 0", "games must be"),
-        ("train --method cmaes", "train has no method"),
+        ("train --method cmaes", "use `wyb evolve`"),
+        ("train --method tdleef", "did you mean 'tdleaf'"),
+        ("train --freeze center", "did you mean 'centre'"),
         ("train --method treestrap --lambda 0.5", "no use for --lambda"),
         ("train --features standart", "did you mean 'standard'"),
         ("train --init classic --features standard", "cannot carry over"),

@@ -146,7 +146,9 @@ def _entry_of(path: Path) -> Path:
     if b"Player" in sources.get("__init__.py", b"") or (not found and "__init__.py" in sources):
         return path.resolve()
     if not found:
-        raise SettingError(f"{path} holds no module with a class Player; name the .py file")
+        weights = path / "weights.xml"  # as in a run's folder
+        remedy = f"did you mean {weights}?" if weights.is_file() else "name the .py file"
+        raise SettingError(f"{path} holds no module with a class Player; {remedy}")
     if len(found) > 1:
         raise SettingError(f"{path} holds several Players ({', '.join(found)}); name the .py file")
     return path.resolve() / found[0]

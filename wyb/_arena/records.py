@@ -16,7 +16,7 @@ from wyb._arena.openings import Opening, start_of
 from wyb._arena.playing import ENDINGS, Pair, PlayedGame
 from wyb._arena.replay import replay
 from wyb._errors import WybError
-from wyb._files import PathLike, check_name
+from wyb._files import PathLike, check_name, unreadable
 from wyb.games._game import MAX_PLIES, SHIPPED, Game, load_game
 from wyb.games._position import Position
 from wyb.kernel import DRAW, ONGOING
@@ -187,7 +187,7 @@ def _entries(path: PathLike) -> Generator[tuple[int, dict[str, Any], int], None,
                     )
                 yield number, entry, end
     except OSError as cause:
-        raise RecordError(f"{path}: cannot read it: {cause.strerror}") from None
+        raise RecordError(unreadable(path, cause)) from None
 
 
 @contextmanager

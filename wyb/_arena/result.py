@@ -120,10 +120,10 @@ class MatchResult:
     @property
     def _elo_text(self) -> str:
         if self.elo is not None and self.elo_error is not None:
-            return f"{self.elo:+.0f} ± {self.elo_error:.0f} Elo"
+            return f"{self.elo:+z.0f} ± {self.elo_error:.0f} Elo"
         low, high = self.elo_interval
-        bounds = [f"above {low:+.0f}"] if low is not None else []
-        bounds += [f"below {high:+.0f}"] if high is not None else []
+        bounds = [f"above {low:+z.0f}"] if low is not None else []
+        bounds += [f"below {high:+z.0f}"] if high is not None else []
         return f"Elo {' and '.join(bounds) or 'unknown'} (too little variation for an estimate)"
 
     def __str__(self) -> str:

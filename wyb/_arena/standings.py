@@ -27,8 +27,8 @@ class Standing:
         if self.elo is None:
             return "unknown"
         if self.elo_error is not None:
-            return f"{self.elo:+.0f} ± {self.elo_error:.0f}"
-        return f"{self.bound} {self.elo:+.0f}" if self.bound else "0 (the anchor)"
+            return f"{self.elo:+z.0f} ± {self.elo_error:.0f}"
+        return f"{self.bound} {self.elo:+z.0f}" if self.bound else "0 (the anchor)"
 
 
 @dataclass(frozen=True)

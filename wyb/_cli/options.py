@@ -1,11 +1,14 @@
 """Options that many commands share, and how results are printed."""
 
 import json
+import sys
+from contextlib import suppress
 from typing import TYPE_CHECKING, Annotated, Any
 
 from typer import Option
 
 from wyb._errors import SettingError
+from wyb._files import unwritable
 from wyb._tables import columns as columns
 
 if TYPE_CHECKING:
@@ -69,4 +72,11 @@ def with_settings(spec: str, limit: "Limit", features: str | None = None) -> str
 
 
 def print_result(as_json: bool, fields: dict[str, Any], text: object) -> None:
-    print(json.dumps(fields, allow_nan=False) if as_json else text, flush=True)
+    try:
+        print(json.dumps(fields, allow_nan=False) if as_json else text, flush=True)
+    except BrokenPipeError:  # as after `| head`, which Typer ends quietly
+        raise
+    except OSError as cause:
+        with suppress(OSError):
+            sys.stdout.close()  # or Python would try again as it exits
+        raise unwritable("the output", cause) from None
