@@ -14,7 +14,7 @@ from wyb._native.compiler import plain_kernel
 from wyb._native.memory import Struct, Words, advance, call_for_int, words
 from wyb._native.stopping import raise_if_stopped
 from wyb._search.negamax import NodeLog, Search, begin_game
-from wyb._search.searcher import blank_searcher
+from wyb._search.searcher import Searcher
 from wyb._search.settings import Limit, SearchSettings
 from wyb._seeds import derive_seed
 from wyb._weights.weights import Weights
@@ -55,8 +55,8 @@ class Series:
     """One thread's memory for self-play."""
 
     def __init__(self, space: FeatureSpace, limit: Limit) -> None:
-        game = space.game
-        self._searchers = [blank_searcher(space, side, limit, SearchSettings()) for side in (0, 1)]
+        game, blank = space.game, Weights(space, np.zeros(space.size))
+        self._searchers = [Searcher(blank, side, limit, SearchSettings(), 0) for side in (0, 1)]
         self._traces = [new_trace(game) for _ in range(MAX_GAMES)]
         self._starts, self._seeds = words(MAX_GAMES, game._state_size), words(MAX_GAMES, 4)
         first, second = self._searchers

@@ -120,19 +120,21 @@ def recycled_searcher(
     log: NodeLog = NO_LOG,
 ) -> Searcher:
     """As good as a new one, until this thread next asks for one on the same side."""
-    searcher = _spare(weights._space, side, limit, settings)
+    shelf = _shelf(weights._space, side, limit, settings)
+    if not shelf:
+        shelf.append(Searcher(weights, side, limit, settings, seed))
+    (searcher,) = shelf
     searcher.take_over(weights, side, log)
     plain_kernel(begin_game, "the searcher's reset")(searcher.search, seed)
     return searcher
 
 
-def blank_searcher(
+@per_thread
+def _shelf(
     space: FeatureSpace, side: int, limit: Limit, settings: SearchSettings
-) -> Searcher:
-    return Searcher(Weights(space, np.zeros(space.size)), side, limit, settings, seed=0)
-
-
-_spare = per_thread(blank_searcher)
+) -> list[Searcher]:
+    """Room for one searcher of a kind."""
+    return []
 
 
 def reported_score(score: float, unit: float) -> tuple[float, int | None]:
