@@ -19,7 +19,8 @@ _RECENCY = 4  # the average is over about the last quarter of the run
 
 @dataclass(frozen=True)
 class CmaEsSettings(EvolutionSettings):
-    population: int = 24
+    population: int = 48
+    games_per_step: int = 960
 
     def __post_init__(self) -> None:
         super().__post_init__()

@@ -4,6 +4,7 @@ A challenger that beats the champion must then hold its own against the pool, so
 champions cannot go round in a circle.
 """
 
+import math
 from dataclasses import dataclass
 
 import numpy as np
@@ -41,6 +42,7 @@ class Duel(Evolution):
         count = min(len(features), random.geometric(1 / max(1.5, len(features) / 16)))
         offsets = np.zeros(self._free.shape)
         offsets[:, random.choice(features, count, replace=False)] = random.normal(size=count)
+        offsets /= math.sqrt(len(offsets))  # so that each colour moves by sigma
         return self.best + self._direction * self.settings.sigma * offsets[self._free]
 
     def play(self, executor: Executor, games_left: int) -> np.ndarray:

@@ -4,6 +4,7 @@ All the candidates of a step play the same openings, with both colours, against 
 so that most of the luck cancels when they are compared.
 """
 
+import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 
@@ -11,9 +12,9 @@ import numpy as np
 
 from learning._coordinates import Coordinates, free_weights
 from learning._learner import MAX_GAMES, Divergence, Inputs, Learner, RunSettings, State
-from learning._self_play import learning_opening
 from wyb._agents.agent import Agent, SearchAgent
 from wyb._arena.executor import Executor
+from wyb._arena.openings import Opening, level_opening
 from wyb._arena.playing import pair_half_points, play_pair
 from wyb._errors import SettingError, real_number, whole_number
 from wyb._seeds import derive_seed
@@ -22,6 +23,8 @@ from wyb._weights.weights import Weights
 MAX_WEIGHTS = 1000
 _POOL_SIZE = 4
 _CHAMPIONS_IN_A_RUN = 12
+# What suits one colour mostly suits the other, and a shared change shows in twice the games.
+_COLOURS_APART = 0.25
 _LARGEST_OFFSET = 1e6
 
 
@@ -31,7 +34,7 @@ class EvolutionSettings(RunSettings):
     """Leave pattern tables as they are."""
     sigma: float = 0.1
     """A mutation's size, in units of each feature's spread."""
-    games_per_step: int = 512
+    games_per_step: int = 64
     """Shared among a step's candidates. No more workers than half of this can be kept busy."""
 
     def __post_init__(self) -> None:
@@ -51,9 +54,10 @@ def _play(round_: _Round, job: tuple[int, int]) -> int:
     candidate, pair = job
     agents = round_.candidates[candidate], round_.opponents[pair % len(round_.opponents)]
     seed = derive_seed(round_.seed, pair)
-    return pair_half_points(
-        play_pair(agents, (learning_opening(agents[0].game, agents, seed), seed))
-    )
+    game, dealt = agents[0].game, all(agent.takes_openings for agent in agents)
+    # A decided opening splits its pair whoever plays it, and so would teach nothing.
+    opening = level_opening(game, seed) if dealt else Opening.at(game.start())
+    return pair_half_points(play_pair(agents, (opening, seed)))
 
 
 class Evolution(Learner):
@@ -82,6 +86,10 @@ class Evolution(Learner):
     def _weights_at(self, point: np.ndarray) -> Weights:
         offsets = np.zeros(self._free.shape)
         offsets[self._free] = point
+        if len(offsets) == 2:
+            shared = offsets.mean(axis=0)
+            # The root keeps the mean of two independent mutations as large as either.
+            offsets = math.sqrt(2) * (shared + _COLOURS_APART * (offsets - shared))
         return self._coordinates.weights_at(offsets)
 
     def agent_at(self, point: np.ndarray) -> Agent:

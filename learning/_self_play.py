@@ -20,7 +20,6 @@ from wyb._search.seat import Brain
 from wyb._search.settings import Limit, SearchSettings
 from wyb._seeds import derive_seed
 from wyb._weights.weights import Weights
-from wyb.games._game import Game
 from wyb.games._position import Position
 from wyb.kernel import DRAW
 
@@ -45,12 +44,6 @@ class SelfPlay:
         return (0, 1) if self.opponent is None else (number % 2,)
 
 
-def learning_opening(game: Game, agents: Sequence[Agent], seed: int) -> Opening:
-    if all(agent.takes_openings for agent in agents):
-        return random_opening(game, seed, for_learning=True)
-    return Opening.at(game.start())
-
-
 def play_traced(play: SelfPlay, numbers: Sequence[int], logs: Logs = _NO_LOGS) -> Iterator[Trace]:
     """The run's games of those numbers, each of which depends on nothing else.
 
@@ -70,7 +63,9 @@ def play_traced(play: SelfPlay, numbers: Sequence[int], logs: Logs = _NO_LOGS) -
 
 def _play_opponent(play: SelfPlay, opponent: Agent, number: int, seed: int, logs: Logs) -> Trace:
     (side,) = play.learning_sides(number)
-    opening = learning_opening(play.weights.game, [opponent], seed)
+    game = play.weights.game
+    dealt = opponent.takes_openings
+    opening = random_opening(game, seed, for_learning=True) if dealt else Opening.at(game.start())
     own_seed, rival_seed = derive_seed(seed, side), derive_seed(seed, 1 - side)
     own = recycled_searcher(play.weights, side, play.limit, SearchSettings(), own_seed, logs[side])
     with closing(opponent.join_next(1 - side, rival_seed)) as rival:

@@ -13,7 +13,6 @@ _FINAL_RATE = 0.1  # of the first
 
 @dataclass(frozen=True)
 class SpsaSettings(EvolutionSettings):
-    games_per_step: int = 64
     learning_rate: float = 0.05
     """How far a weight moves, in units of sigma, for each game's worth of difference."""
 

@@ -2,6 +2,7 @@
 
 import argparse
 import tempfile
+import time
 from collections.abc import Callable
 from pathlib import Path
 from typing import Any
@@ -44,10 +45,13 @@ def other_learners() -> None:
 
 
 def evolution() -> None:
-    for method, games in (("cmaes", 80_000), ("spsa", 16_000), ("duel", 16_000)):
-        weights = learning.evolve(method=method, init="classic", games=games, seed=1, test_games=0)
-        label = f"`wyb evolve --init classic --method {method} --games {games} --seed 1`"
-        report(label, weights, "classic", 1000, depth=2)
+    runs = [("cmaes", 90_000, 1), ("cmaes", 90_000, 2), ("spsa", 16_000, 1), ("duel", 16_000, 1)]
+    for method, games, seed in runs:
+        began = time.monotonic()
+        options: Any = {"method": method, "games": games, "seed": seed, "test_games": 0}
+        weights = learning.evolve(init="classic", **options)
+        label = f"`{method}` from `classic`, seed {seed}, {games:,} games"
+        report(f"{label} in {time.monotonic() - began:.0f} s", weights, "classic", 4000, depth=2)
 
 
 def champion() -> None:

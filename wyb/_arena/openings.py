@@ -102,6 +102,15 @@ def random_opening(game: Game, seed: int, for_learning: bool, extra_plies: int =
     return Opening(start, moves, position, seed if game._seeded_start else 0)
 
 
+def level_opening(game: Game, seed: int) -> Opening:
+    """For learning, and undecided if a few tries can find one. It depends on the seed alone."""
+    for attempt in range(_ATTEMPTS):
+        opening = random_opening(game, derive_seed(seed, "level", attempt), for_learning=True)
+        if _spare_judge(game).finds_open(opening.position):
+            break
+    return opening
+
+
 def dealt_openings(game: Game, seed: int, for_learning: bool = False) -> Iterator[Opening]:
     """Endless openings, without repeats and without those that a shallow search finds decided.
 
@@ -139,6 +148,9 @@ class _Judge:
     def finds_open(self, position: Position) -> bool:
         self._searcher.choose(position)
         return abs(self._searcher.seat.score) < self._margin
+
+
+_spare_judge = per_thread(_Judge)
 
 
 @lru_cache(maxsize=16)

@@ -1,0 +1,40 @@
+import numpy as np
+import pytest
+
+import wyb
+from learning._plan import make_plan
+from wyb._arena.openings import level_opening
+
+GAME = wyb.load_game("wyb")
+
+
+def learner_for(**options):
+    plan = make_plan("evolve", {"init": "classic", **options}, None, False)
+    return plan.learner(plan.inputs, plan.settings)
+
+
+def offsets_of(learner, point):
+    coordinates = learner._coordinates
+    return (learner._weights_at(point)._vectors - coordinates.start._vectors) / coordinates.steps
+
+
+def test_a_mutation_moves_both_colours_mostly_together_and_by_sigma():
+    learner, random = learner_for(method="spsa"), np.random.default_rng(0)
+    samples = np.array([offsets_of(learner, random.normal(size=22)) for _ in range(500)])
+    white, black = samples[:, 0].ravel(), samples[:, 1].ravel()
+    assert 0.8 < np.corrcoef(white, black)[0, 1] < 0.95
+    assert white.std() == pytest.approx(1, abs=0.06)
+
+
+def test_a_frozen_colour_does_not_follow_the_other():
+    learner = learner_for(method="spsa", freeze=["black.*"])
+    moved = learner._weights_at(np.ones(11))._vectors != wyb.Weights.load("classic")._vectors
+    assert moved[0].all()
+    assert not moved[1].any()
+
+
+def test_candidates_meet_on_level_openings_that_depend_on_the_seed_alone():
+    judge = wyb.Weights.create({"opening.pieces": 1.0, "opening.centre": 1.0})
+    openings = [level_opening(GAME, seed) for seed in range(40)]
+    assert all(wyb.search(each.position, judge, depth=2).score == 0 for each in openings)
+    assert openings[::-1] == [level_opening(GAME, seed) for seed in reversed(range(40))]
