@@ -1,10 +1,11 @@
-"""Every speed figure in docs/benchmarks.md, in one run of about eight minutes. Needs idle cores.
+"""Every speed figure in docs/benchmarks.md, in one run of about ten minutes. Needs idle cores.
 
 Each round takes one sample of everything, so that drift touches all figures alike, and each figure
 is the median of the rounds. `--only` picks sections.
 """
 
 import argparse
+import io
 import json
 import os
 import shutil
@@ -16,7 +17,7 @@ import time
 from collections import defaultdict
 from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import ExitStack
+from contextlib import ExitStack, chdir, redirect_stderr, redirect_stdout
 from functools import cache
 from pathlib import Path
 from typing import Any
@@ -32,6 +33,7 @@ from wyb._agents.analysis import search_with
 from wyb._agents.spec import make_agent
 from wyb._arena.bench import sample_positions
 from wyb._arena.executor import Threads
+from wyb._cli import build_app
 from wyb._native.compiler import Kernel
 from wyb._search.settings import Limit
 from wyb._tables import columns
@@ -41,6 +43,7 @@ from wyb.games._perft import timed_perft
 
 Samples = Iterator[tuple[str, float]]
 _MID_GAME = "X@---O-X@--O--------@-------OOO@-OO---@O@-----@----@-@--X-@--@-X"
+_PERFTS_A_ROUND = 3
 _STEPS_A_SAMPLE, _SAMPLES_A_ROUND = 4, 15
 _DEPTHS = {"wyb": 9, "wumpus": 7, "gomoku": 5, "fencemaster": 5}
 
@@ -58,6 +61,11 @@ def _baseline(source: Path) -> str:
 
 
 def perft() -> Samples:
+    for _ in range(_PERFTS_A_ROUND):
+        yield from _perft_once()
+
+
+def _perft_once() -> Samples:
     leaves, seconds = timed_perft(wyb.load_game().start(), 5)
     yield "perft 5, million leaves/s", leaves / seconds / 1e6
     if shutil.which("cc"):
@@ -167,24 +175,33 @@ def start_up() -> Samples:
             yield f"{state} analyse --depth 1, s", seconds
 
 
+def _warm_seconds(words: list[str]) -> float:
+    began = time.perf_counter()
+    with chdir(_scratch().name), redirect_stdout(None), redirect_stderr(io.StringIO()):
+        build_app()(words, standalone_mode=False)
+    return time.perf_counter() - began
+
+
 def scaling() -> Samples:
     """Once only: ten times the games. The time leaves out start-up, which would flatter it."""
+    for games in (600, 6000):
+        record = Path(_scratch().name, f"games-{games}.jsonl")
+        wyb.match("standard", "standard", games=games, depth=1, record=record)
     commands = {
-        "train": ("train --test-games 0", 1280),
-        "match": ("match standard classic --depth 2 --record games-{games}.jsonl", 1000),
-        "tournament": ("tournament classic defence standard --depth 2", 400),
-        "fit": ("fit games-{tenth}.jsonl --patience 100 --test-games 0", 10_000),
+        "train": ("train --init standard --test-games 0", 640),
+        "match": ("match standard classic --depth 2", 600),
+        "tournament": ("tournament classic defence standard --depth 2", 200),
+        "fit": ("fit games-{tenth}.jsonl --patience 100 --test-games 0", 6000),
     }
     for name, (command, fewer) in commands.items():
-        runs = []
-        for games in (fewer // 50, fewer, 10 * fewer):
-            words = command.format(games=games, tenth=games // 10).split()
-            runs.append(_run(*words, "--games", games))
-        (brief, _), (short, small), (long, large) = runs
-        start_up = brief - (short - brief) / 49  # where the line through those two meets no games
-        yield f"{name}, 10 x the games: x the time", (long - start_up) / (short - start_up)
-        yield f"{name}: peak MB", small
-        yield f"{name}, 10 x the games: peak MB", large
+        small, large = (
+            f"{command} --games {games}".format(tenth=games // 10).split()
+            for games in (fewer, 10 * fewer)
+        )
+        yield f"{name}: peak MB", _run(*small)[1]
+        yield f"{name}, 10 x the games: peak MB", _run(*large)[1]
+        _, before, long, after = map(_warm_seconds, (small, small, large, small))
+        yield f"{name}, 10 x the games: x the time", 2 * long / (before + after)
 
 
 def openspiel() -> Samples:

@@ -202,13 +202,13 @@ def _prefetch(typing: Any, start: Any) -> Any:
 
 
 @_implements(memory.keep)
-def _keep(typing: Any, start: Any) -> Any:
+def _keep(typing: Any, word: Any) -> Any:
     def generate(context: Any, builder: Any, signature: Any, values: Any) -> Any:
         prototype = ir.FunctionType(ir.VoidType(), [values[0].type])
-        builder.asm(prototype, "", "r,~{memory}", values, side_effect=True)
+        builder.asm(prototype, "", "r", values, side_effect=True)
         return context.get_dummy_value()
 
-    return types.none(WORDS), generate
+    return types.none(types.int64), generate
 
 
 def _array_over(readonly: bool) -> Any:

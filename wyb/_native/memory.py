@@ -122,8 +122,8 @@ def prefetch(start: Words) -> None:
     raise NotImplementedError("compiled code only")
 
 
-def keep(start: Words) -> None:
-    """Make the optimiser assume that this memory is read, so that it drops no store to it."""
+def keep(word: int) -> None:
+    """Make the optimiser assume that this word is used, so that it drops no work that led to it."""
     raise NotImplementedError("compiled code only")
 
 

@@ -21,14 +21,17 @@ class _Count(Struct):
 
 
 def _count_leaves(state: State, moves: Moves, size: int) -> int:
-    """Every leaf move is played, and its result stored, as in the C baseline."""
+    """Every leaf move is played, and its result folded into one word, as in the C baseline."""
     if rules.outcome(state) != ONGOING:
         return 0
     count = rules.generate_moves(state, moves)
     child = advance(state, state_size(size))
     for index in range(count):
         make_move(state, moves[index], child, size)
-        keep(child)
+        folded = 0
+        for word in range(state_size(size)):
+            folded ^= child[word]
+        keep(folded)
     return count
 
 

@@ -1,6 +1,6 @@
 """The state's layout and the board's geometry.
 
-Bit 63 is a corner and never holds a piece. It is left out of every mask, so that all bitboards
+Bit 63 is a corner and never holds a piece. It is left out of every mask here, so that bitboards
 are positive and compiled 64-bit code agrees with Python's integers.
 """
 
@@ -21,6 +21,9 @@ SECOND_SHRINK = MOVING_STARTS + 192
 # By the number of shrinks so far.
 LIVE = (0x7EFFFFFFFFFFFF7E, 0x003C7E7E7E7E3C00, 0x0000183C3C180000)
 CORNERS = (0x0100000000000081, 0x0042000000004200, 0x0000240000240000)
+_ALL_CORNERS = (CORNERS[0] - 2**63, CORNERS[1], CORNERS[2])
+
+INNER_COLUMNS, INNER_ROWS = 0x7E7E7E7E7E7E7E7E, 0x00FFFFFFFFFFFF00
 CENTRE = 0x0000001818000000
 ZONES = (0x0000FFFFFFFFFF7E, 0x7EFFFFFFFFFF0000)
 
@@ -80,6 +83,15 @@ def empty_squares(state: State) -> int:
 def corners(state: State) -> int:
     """The present corners, except (7, 7), which has no bit."""
     return CORNERS[state[SHRINKS]]
+
+
+def with_corners(allies: int, shrinks: int) -> int:
+    """All that an enemy can be captured against, with (7, 7) as the sign bit, for bare shifts.
+
+    Only an inner square lies between two others. INNER_COLUMNS and INNER_ROWS therefore drop all
+    that a shift wraps round the board or spreads from the sign.
+    """
+    return allies | _ALL_CORNERS[shrinks]
 
 
 def backed_east(allies: int, shrinks: int) -> int:

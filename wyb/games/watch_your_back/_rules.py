@@ -8,6 +8,8 @@ from __future__ import annotations
 
 from wyb.games.watch_your_back._board import (
     FIRST_SHRINK,
+    INNER_COLUMNS,
+    INNER_ROWS,
     LIVE,
     MOVER,
     MOVING_STARTS,
@@ -16,14 +18,11 @@ from wyb.games.watch_your_back._board import (
     SHRINKS,
     WAITER,
     ZONES,
-    backed_east,
-    backed_north,
-    backed_south,
-    backed_west,
     east,
     north,
     south,
     west,
+    with_corners,
 )
 from wyb.kernel import DRAW, ONGOING, Moves, State, lowest_bit
 
@@ -87,10 +86,12 @@ def noisy_moves(state: State, moves: Moves) -> int:
     occupied = own | enemy
     free = LIVE[shrinks] & ~occupied
     # The empty squares from which a piece would capture eastwards, westwards and so on.
-    hit_east = west(enemy & backed_east(own, shrinks)) & free
-    hit_west = east(enemy & backed_west(own, shrinks)) & free
-    hit_south = north(enemy & backed_south(own, shrinks)) & free
-    hit_north = south(enemy & backed_north(own, shrinks)) & free
+    hostile = with_corners(own, shrinks)
+    in_row, in_column = enemy & INNER_COLUMNS, enemy & INNER_ROWS
+    hit_east = (in_row & hostile >> 1) >> 1 & free
+    hit_west = (in_row & hostile << 1) << 1 & free
+    hit_south = (in_column & hostile >> 8) >> 8 & free
+    hit_north = (in_column & hostile << 8) << 8 & free
     across, along = hit_east | hit_west, hit_south | hit_north
     hits = across | along
     if hits == 0:
@@ -111,15 +112,16 @@ def noisy_moves(state: State, moves: Moves) -> int:
 
 def victims(target: int, own: int, shrinks: int) -> int:
     """The squares whose enemy, if one is there, a piece arriving on `target` captures."""
-    across = east(target) & backed_east(own, shrinks) | west(target) & backed_west(own, shrinks)
-    along = south(target) & backed_south(own, shrinks) | north(target) & backed_north(own, shrinks)
-    return across | along
+    hostile = with_corners(own, shrinks)
+    across = target << 1 & hostile >> 1 | target >> 1 & hostile << 1
+    along = target << 8 & hostile >> 8 | target >> 8 & hostile << 8
+    return across & INNER_COLUMNS | along & INNER_ROWS
 
 
 def surrounded(enemy: int, shrinks: int) -> int:
     """The squares that lie between two hostile ones."""
-    across = backed_east(enemy, shrinks) & backed_west(enemy, shrinks)
-    return across | backed_south(enemy, shrinks) & backed_north(enemy, shrinks)
+    hostile = with_corners(enemy, shrinks)
+    return hostile >> 1 & hostile << 1 & INNER_COLUMNS | hostile >> 8 & hostile << 8 & INNER_ROWS
 
 
 def play(state: State, move: int) -> None:

@@ -10,16 +10,14 @@ from wyb.games.watch_your_back._board import (
     CENTRE,
     CORNERS,
     FIRST_SHRINK,
+    INNER_COLUMNS,
+    INNER_ROWS,
     LIVE,
     MOVING_STARTS,
     PLY,
     SECOND_SHRINK,
     SHRINKS,
     ZONES,
-    backed_east,
-    backed_north,
-    backed_south,
-    backed_west,
     beside_corners,
     east,
     neighbours,
@@ -27,6 +25,7 @@ from wyb.games.watch_your_back._board import (
     pieces,
     south,
     west,
+    with_corners,
 )
 from wyb.kernel import Features, FeatureSet, State, popcount
 
@@ -83,14 +82,13 @@ def _lead(own: int, enemy: int, squares: int) -> int:
     return popcount(own & squares) - popcount(enemy & squares)
 
 
-def _attack_squares(attacker: int, victim: int, shrinks: int) -> int:
-    """The squares, empty or not, from which `attacker` would capture."""
-    return (
-        west(victim & backed_east(attacker, shrinks))
-        | east(victim & backed_west(attacker, shrinks))
-        | north(victim & backed_south(attacker, shrinks))
-        | south(victim & backed_north(attacker, shrinks))
-    )
+def _attack_squares(attacker: int, victim: int, free: int, shrinks: int) -> int:
+    """The empty squares from which `attacker` would capture."""
+    hostile = with_corners(attacker, shrinks)
+    in_row, in_column = victim & INNER_COLUMNS, victim & INNER_ROWS
+    across = (in_row & hostile >> 1) >> 1 | (in_row & hostile << 1) << 1
+    along = (in_column & hostile >> 8) >> 8 | (in_column & hostile << 8) << 8
+    return (across | along) & free
 
 
 def _secure(own: int) -> int:
@@ -129,8 +127,8 @@ def write_standard(state: State, side: int, out: Features) -> None:
     else:
         enemy_reach = enemy_steps | _jumps(enemy)
     own_secure, enemy_secure = _secure(own), _secure(enemy)
-    own_attacks = _attack_squares(own, enemy, shrinks) & free
-    enemy_attacks = _attack_squares(enemy, own, shrinks) & free
+    own_attacks = _attack_squares(own, enemy, free, shrinks)
+    enemy_attacks = _attack_squares(enemy, own, free, shrinks)
     enemy_captures = popcount(enemy_attacks & enemy_reach)
 
     out.add(first + 0, 1)
