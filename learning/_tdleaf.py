@@ -87,10 +87,10 @@ def lesson_of(trace: Trace, weights: Weights, sides: tuple[int, ...], trace_deca
     study: Any = _study_of(len(trace.scores))
     study.trace, study.opponent = trace, 1 - sides[0] if len(sides) == 1 else -1
     plies = trace.plies
-    plain_kernel(_scale_scores, "TD-Leaf")(study, score_factor(weights))
+    plain_kernel(_scale_scores, "TD-Leaf's scores")(study, score_factor(weights))
     # NumPy's tanh, since the C library's differs from one system to another.
     np.tanh(study.scores[:plies], out=study.values[:plies])
-    plain_kernel(_find_slopes, "TD-Leaf")(study, trace_decay)
+    plain_kernel(_find_slopes, "TD-Leaf's errors")(study, trace_decay)
     movers, leaves, views = map(np.asarray, (trace.movers, trace.leaves, trace.leaf_views))
     gradient = sparse_gradient(weights, movers, leaves, views, study.slopes, plies)
     return Lesson(*gradient, study.squared_error, study.samples, study.leaves, study.saturated)

@@ -26,8 +26,6 @@ from wyb.games._features import FeatureSpace
 from wyb.games._guards import guard_feature, guard_feature_set
 from wyb.kernel import Features, State
 
-_BATCH_LABEL = "batch evaluation"
-
 
 class Evaluator(Struct):
     weights: Floats
@@ -203,7 +201,7 @@ class CompiledFeatures:
         """The evaluation of each state, from its side's view."""
         scores = np.zeros(len(states))
         batch = _Batch(evaluator=self.evaluator(weights), numbers=scores)
-        plain_kernel(_fill_scores, _BATCH_LABEL)(self._filled(batch, states, sides))
+        plain_kernel(_fill_scores, "batch evaluation")(self._filled(batch, states, sides))
         return scores
 
     def rows(self, states: np.ndarray, sides: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
@@ -211,7 +209,7 @@ class CompiledFeatures:
         indices = words(len(states), self.space.max_pairs)
         values = np.zeros(indices.shape)
         batch = self.listing(indices=indices, values=values)
-        plain_kernel(_fill_rows, _BATCH_LABEL)(
+        plain_kernel(_fill_rows, "feature rows")(
             self._filled(batch, states, sides), self.space.max_pairs
         )
         return indices, values
@@ -225,7 +223,7 @@ class CompiledFeatures:
             raise ValueError("the arrays are too small")
         batch: Any = _summing_batch(self)
         batch.states, batch.sides, batch.numbers, batch.count = states, sides, coefficients, count
-        used = plain_kernel(_sum_rows, _BATCH_LABEL)(batch)
+        used = plain_kernel(_sum_rows, "gradients")(batch)
         return batch.indices[:used].copy(), batch.values[:used].copy()
 
     def listing(self, **fields: object) -> _Batch:
