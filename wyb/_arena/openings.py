@@ -111,7 +111,7 @@ def level_opening(game: Game, seed: int) -> Opening:
     return opening
 
 
-def dealt_openings(game: Game, seed: int, for_learning: bool = False) -> Iterator[Opening]:
+def dealt_openings(game: Game, seed: int) -> Iterator[Opening]:
     """Endless openings, without repeats and without those that a shallow search finds decided.
 
     When fresh ones grow scarce they get longer, and only a game too small for that repeats them.
@@ -121,7 +121,7 @@ def dealt_openings(game: Game, seed: int, for_learning: bool = False) -> Iterato
     extra_plies = failures = 0
     for number in itertools.count():
         opening = random_opening(
-            game, derive_seed(seed, "opening", number), for_learning, extra_plies
+            game, derive_seed(seed, "opening", number), for_learning=False, extra_plies=extra_plies
         )
         fresh = seen.is_new(opening.position._state) and judge.finds_open(opening.position)
         if fresh or failures >= 2 * _ATTEMPTS:
