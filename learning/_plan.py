@@ -19,9 +19,9 @@ from wyb._arena.records import read_record
 from wyb._command_line import command_line
 from wyb._errors import SettingError, choices
 from wyb._files import unreadable
+from wyb._rules.game import Game, load_game
 from wyb._weights.weights import Weights
 from wyb.games._features import FeatureSpace, read_features
-from wyb.games._game import Game, load_game
 
 METHODS = {
     "train": {"tdleaf": "TdLeaf", "treestrap": "TreeStrap"},

@@ -10,10 +10,10 @@ from wyb._arena.records import read_record
 from wyb._arena.replay import replay
 from wyb._errors import SettingError
 from wyb._native.memory import Struct, Words, advance, words
+from wyb._rules import contract as rules
+from wyb._rules.game import Game
+from wyb._rules.states import adjudicated
 from wyb._seeds import derive_seed
-from wyb.games import _contract as rules
-from wyb.games._game import Game
-from wyb.games._states import adjudicated
 from wyb.kernel import ONGOING
 
 MAX_BYTES = 4_000_000_000

@@ -25,9 +25,9 @@ from wyb._agents.spec import make_agent
 from wyb._arena.cluster import Cluster, _BatchSize
 from wyb._arena.cluster_worker import Report
 from wyb._arena.event import Event
+from wyb._rules.game import load_game
 from wyb._search.settings import Limit
 from wyb._tables import columns
-from wyb.games._game import load_game
 
 WORKERS = ("one", "two")
 DEPTH = 2

@@ -22,26 +22,26 @@ if TYPE_CHECKING:
     from wyb._arena.result import MatchResult
     from wyb._arena.standings import TournamentResult
     from wyb._arena.tournament import tournament
+    from wyb._rules.game import Game, load_game
+    from wyb._rules.perft import perft
+    from wyb._rules.position import Position
     from wyb._search.searcher import SearchResult
     from wyb._weights.weights import Weights
-    from wyb.games._game import Game, load_game
-    from wyb.games._perft import perft
-    from wyb.games._position import Position
 
 __version__ = "1.0.0"
 
 # Loaded on first use, so that `wyb --help` starts at once.
 _HOMES = {
-    "Game": "games._game",
+    "Game": "_rules.game",
     "MatchResult": "_arena.result",
-    "Position": "games._position",
+    "Position": "_rules.position",
     "SearchResult": "_search.searcher",
     "TournamentResult": "_arena.standings",
     "Weights": "_weights.weights",
     "evaluate": "_agents.analysis",
-    "load_game": "games._game",
+    "load_game": "_rules.game",
     "match": "_arena.match",
-    "perft": "games._perft",
+    "perft": "_rules.perft",
     "search": "_agents.analysis",
     "tournament": "_arena.tournament",
 }

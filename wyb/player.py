@@ -14,9 +14,9 @@ from wyb._agents.book import Book
 from wyb._agents.entrant import make_entrant
 from wyb._agents.protocol import DEFAULT_CLOCK, Entry, ProtocolPlayer
 from wyb._errors import WybError
+from wyb._rules.game import load_game
+from wyb._rules.position import Position
 from wyb._search.budget import time_limit
-from wyb.games._game import load_game
-from wyb.games._position import Position
 from wyb.kernel import State
 
 __all__ = ["Player"]

@@ -11,7 +11,7 @@ import pytest
 
 import wyb
 from tests.support import ROOT
-from wyb.games._rewriting.lists import COPY, keep_list_meaning
+from wyb._usercode.rewriting.lists import COPY, keep_list_meaning
 
 GUIDE = (ROOT / "docs/own-game.md").read_text()
 EXAMPLE = ROOT / "docs/examples/connect_four.py"

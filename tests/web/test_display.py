@@ -11,8 +11,8 @@ from lxml import etree, html
 
 import wyb
 from wyb._display.board import draw
+from wyb._rules.view import view_of
 from wyb._web.line import notation
-from wyb.games._view import view_of
 
 MARKUP = "<script>&</script>"
 # How each game's board text shows a piece of the first side, and of the second.

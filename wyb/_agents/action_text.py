@@ -3,7 +3,7 @@
 import re
 
 from wyb._errors import IllegalAction
-from wyb.games._position import Position
+from wyb._rules.position import Position
 
 _WORD = re.compile(
     r"""

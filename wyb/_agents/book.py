@@ -7,9 +7,9 @@ from typing import Any
 
 from wyb._errors import IllegalAction, SettingError
 from wyb._files import PathLike, read_text, write_atomically
+from wyb._rules.game import Game
+from wyb._rules.position import Position
 from wyb._weights.shipped import shipped_folder
-from wyb.games._game import Game
-from wyb.games._position import Position
 
 FORMAT, VERSION = "wyb-book", 1
 MAX_BYTES = 16_000_000

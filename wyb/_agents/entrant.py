@@ -10,8 +10,8 @@ from wyb._agents.protocol import SHORTEST_CLOCK
 from wyb._agents.spec import make_agent, split_spec
 from wyb._errors import SettingError
 from wyb._files import PathLike
+from wyb._rules.game import Game
 from wyb._search.settings import Limit
-from wyb.games._game import Game
 
 
 class Entrant(NamedTuple):

@@ -23,10 +23,10 @@ from wyb._agents.spec import make_agent, weights_of
 from wyb._errors import BoardError, IllegalAction, SettingError, WybError
 from wyb._native.memory import words
 from wyb._native.stopping import obeying
+from wyb._rules.game import Game, load_game
+from wyb._rules.position import Position
 from wyb._search.searcher import Searcher, SearchResult
 from wyb._search.settings import Limit
-from wyb.games._game import Game, load_game
-from wyb.games._position import Position
 from wyb.games.gomoku import _hints, _rules
 from wyb.games.gomoku._board import BLACK, WHITE, cell_at, column_of, row_of
 

@@ -8,8 +8,8 @@ from wyb._agents.agent import Contestant
 from wyb._agents.analysis import search_with
 from wyb._agents.spec import default_spec, make_agent
 from wyb._errors import IllegalAction
+from wyb._rules.position import Position
 from wyb._search.settings import Limit
-from wyb.games._position import Position
 
 HELP = "Type an action, or: hint, moves, undo, board, resign, quit, help."
 _LONGEST_LINE = 1000

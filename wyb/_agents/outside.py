@@ -16,9 +16,9 @@ from wyb._agents.forfeit import Fault
 from wyb._agents.player_process import Allowance, PlayerProcess
 from wyb._errors import IllegalAction, SettingError, UserCodeError, real_number
 from wyb._files import read_bytes
-from wyb.games._game import Game
-from wyb.games._position import Action, Position
-from wyb.games._user_code import MAX_SOURCE_BYTES
+from wyb._rules.game import Game
+from wyb._rules.position import Action, Position
+from wyb._usercode.files import MAX_SOURCE_BYTES
 
 DEFAULT_MEMORY = 1000.0  # enough to contain a leak; `wyb check-agent` applies the tournament's
 _CLASS = re.compile(rb"^class\s+Player\b", re.MULTILINE)

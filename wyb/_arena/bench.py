@@ -9,9 +9,9 @@ from wyb._agents.analysis import search_with
 from wyb._arena.openings import dealt_openings
 from wyb._arena.playing import play_game
 from wyb._native.stopping import interruptibly
+from wyb._rules.position import Position
 from wyb._search.searcher import SearchResult
 from wyb._search.settings import Limit, SearchSettings
-from wyb.games._position import Position
 
 _GAMES = 6
 _PARTS_OF_A_GAME = (0.05, 0.25, 0.45, 0.65)

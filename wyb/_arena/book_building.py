@@ -9,11 +9,11 @@ from wyb._agents.book import Line, mirrored, position_after
 from wyb._arena.executor import Executor
 from wyb._errors import SettingError
 from wyb._progress import Show
+from wyb._rules.game import Game
+from wyb._rules.position import Position
 from wyb._search.searcher import Searcher
 from wyb._search.settings import Limit
 from wyb._seeds import derive_seed
-from wyb.games._game import Game
-from wyb.games._position import Position
 
 MAX_POSITIONS = 100_000
 _ROUND = 32  # positions searched together. It is fixed, so the book is the same on any workers.

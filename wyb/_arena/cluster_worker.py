@@ -23,7 +23,7 @@ from wyb._arena.executor import ClusterError
 from wyb._errors import WybError
 from wyb._native.memory import words
 from wyb._native.stopping import obeying
-from wyb.games._game import Game, load_game
+from wyb._rules.game import Game, load_game
 
 _SECONDS_BETWEEN_LOOKS = 0.2
 _LEAVING = (Status.closing, Status.closed)

@@ -18,7 +18,7 @@ from wyb._arena.tally import Tally
 from wyb._errors import SettingError
 from wyb._files import PathLike
 from wyb._seeds import check_seed, derive_seed
-from wyb.games._user_code import UserFile
+from wyb._usercode.files import UserFile
 
 _Fixture = tuple[Pairing, Opening, int]
 

@@ -15,15 +15,15 @@ from wyb._native.compiler import Kernel
 from wyb._native.memory import Struct, Words, words
 from wyb._native.random import random_below
 from wyb._native.reuse import per_thread
+from wyb._rules import contract as rules
+from wyb._rules.game import Game
+from wyb._rules.position import Position
+from wyb._rules.states import copy_state, position_key
 from wyb._search.conventions import DECIDED
 from wyb._search.searcher import Searcher
 from wyb._search.settings import Limit, SearchSettings
 from wyb._seeds import derive_seed
 from wyb._weights.weights import Weights
-from wyb.games import _contract as rules
-from wyb.games._game import Game
-from wyb.games._position import Position
-from wyb.games._states import copy_state, position_key
 from wyb.kernel import ONGOING
 
 _ATTEMPTS = 64

@@ -6,7 +6,7 @@ from wyb._agents.action_text import read_move, words_of
 from wyb._arena.openings import Opening, start_of
 from wyb._errors import SettingError, WybError, choices, whole_number
 from wyb._files import PathLike, read_text
-from wyb.games._game import Game
+from wyb._rules.game import Game
 
 MAX_BYTES = 4_000_000
 _KEYS = ("actions", "board", "ply", "seed")

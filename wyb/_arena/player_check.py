@@ -21,9 +21,9 @@ from wyb._arena.openings import Opening
 from wyb._arena.playing import PlayedGame, referee
 from wyb._arena.sparring import SparringPartner
 from wyb._errors import real_number
+from wyb._rules.game import Game
+from wyb._rules.position import Position
 from wyb._seeds import check_seed, derive_seed
-from wyb.games._game import Game
-from wyb.games._position import Position
 
 _MOST_GAMES_A_SIDE = 8
 _QUICK_SECONDS = 10.0  # of the Player's CPU time, after which a side gets no further game

@@ -10,10 +10,10 @@ from wyb._native.memory import Floats, Struct, Words, advance, call_for_int, loa
 from wyb._native.random import random_below, random_bits
 from wyb._native.reuse import per_thread
 from wyb._native.stopping import raise_if_stopped
+from wyb._rules import contract as rules
+from wyb._rules.game import Game
+from wyb._rules.states import adjudicated, copy_state
 from wyb._search.seat import Brain, Seat
-from wyb.games import _contract as rules
-from wyb.games._game import Game
-from wyb.games._states import adjudicated, copy_state
 from wyb.kernel import DRAW, ONGOING
 
 

@@ -17,8 +17,8 @@ from wyb._arena.playing import ENDINGS, Pair, PlayedGame
 from wyb._arena.replay import replay
 from wyb._errors import WybError
 from wyb._files import PathLike, check_name, unreadable
-from wyb.games._game import MAX_PLIES, SHIPPED, Game, load_game
-from wyb.games._position import Position
+from wyb._rules.game import MAX_PLIES, SHIPPED, Game, load_game
+from wyb._rules.position import Position
 from wyb.kernel import DRAW, ONGOING
 
 FORMAT = "wyb-games"

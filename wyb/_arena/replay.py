@@ -6,9 +6,9 @@ import numpy as np
 
 from wyb._errors import IllegalAction
 from wyb._native.memory import Struct, Words, advance, words
-from wyb.games import _contract as rules
-from wyb.games._position import Position
-from wyb.games._states import make_move
+from wyb._rules import contract as rules
+from wyb._rules.position import Position
+from wyb._rules.states import make_move
 from wyb.kernel import ONGOING
 
 

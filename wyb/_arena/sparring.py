@@ -5,10 +5,10 @@ import random
 
 from wyb._agents.agent import Contestant
 from wyb._agents.spec import default_spec, weights_of
+from wyb._rules.game import Game
+from wyb._rules.position import Position
 from wyb._search.searcher import Searcher
 from wyb._search.settings import Limit, SearchSettings
-from wyb.games._game import Game
-from wyb.games._position import Position
 
 _IN_EARNEST = Limit(nodes=30_000)
 _AT_A_GLANCE = Limit(depth=1)

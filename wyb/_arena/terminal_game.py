@@ -11,9 +11,9 @@ from wyb._agents.spec import HUMAN, AgentSpec, make_agent
 from wyb._errors import SettingError
 from wyb._files import PathLike
 from wyb._native.stopping import interruptibly
+from wyb._rules.position import Position
 from wyb._search.settings import Limit
 from wyb._seeds import check_seed, derive_seed
-from wyb.games._position import Position
 
 
 def play_in_terminal(

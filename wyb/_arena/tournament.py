@@ -19,8 +19,8 @@ from wyb._command_line import command_line
 from wyb._errors import SettingError
 from wyb._files import PathLike, write_atomically
 from wyb._progress import progress_bar
+from wyb._rules.game import Game
 from wyb._search.settings import Limit
-from wyb.games._game import Game
 
 DEFAULT_GAMES = 100
 MAX_AGENTS = 200

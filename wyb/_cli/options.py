@@ -12,8 +12,8 @@ from wyb._files import unwritable
 from wyb._tables import columns as columns
 
 if TYPE_CHECKING:
+    from wyb._rules.game import Game
     from wyb._search.settings import Limit
-    from wyb.games._game import Game
 
 AGENT_HELP = "A shipped name or a weights file, with any settings: mine.xml,depth=4."
 
@@ -55,7 +55,7 @@ def game_options(size: int | None, options: list[str] | None) -> dict[str, int]:
 
 
 def chosen_game(name: str | None, size: int | None, options: list[str] | None) -> "Game":
-    from wyb.games._game import load_game
+    from wyb._rules.game import load_game
 
     return load_game(name or "wyb", **game_options(size, options))
 

@@ -11,10 +11,10 @@ from typing import TYPE_CHECKING
 from markupsafe import Markup
 
 from wyb._display.templating import render
-from wyb.games._view import Cell, Picture, Piece, view_of
+from wyb._rules.view import Cell, Picture, Piece, view_of
 
 if TYPE_CHECKING:
-    from wyb.games._position import Action, Position
+    from wyb._rules.position import Action, Position
 
 _CELL_MARGIN, _LABEL_MARGIN = 0.72, 0.4  # from their centres to the edge of the drawing
 _SPOKEN_GROUNDS = {"side": "side", "corner": "corner", "wall": "corner", "pit": "pit"}

@@ -6,11 +6,11 @@ import numpy as np
 
 from wyb._native.memory import Floats, Struct, Words, load_flag, words
 from wyb._native.random import random_below
+from wyb._rules import contract as rules
+from wyb._rules.game import Game
+from wyb._rules.states import adjudicated, copy_state, pick_random_move
 from wyb._search.seat import Brain, Seat, begin_turn, elapsed, end_turn, new_seat
 from wyb._search.settings import Limit
-from wyb.games import _contract as rules
-from wyb.games._game import Game
-from wyb.games._states import adjudicated, copy_state, pick_random_move
 from wyb.kernel import DRAW, ONGOING
 
 SIMULATIONS_PER_DEPTH = 1000  # a depth limit means nothing to MCTS, so it becomes a budget

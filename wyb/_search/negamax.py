@@ -5,6 +5,8 @@ the leaf that gave it. A score at or below alpha is an upper bound; at or above 
 """
 
 from wyb._native.memory import Floats, Struct, Words, advance, load_flag, prefetch
+from wyb._rules import contract as rules
+from wyb._rules.states import copy_state, make_move, position_key, state_size
 from wyb._search import table as tt
 from wyb._search.budget import worth_deepening
 from wyb._search.conventions import (
@@ -32,9 +34,7 @@ from wyb._search.ordering import (
     sort_keys,
 )
 from wyb._search.seat import NO_LEAF, Seat, begin_turn, elapsed, end_turn, must_stop
-from wyb.games import _contract as rules
 from wyb.games._evaluator import Evaluator, evaluate
-from wyb.games._states import copy_state, make_move, position_key, state_size
 from wyb.kernel import DRAW, ONGOING, UNSOLVED, Moves, State
 
 _UNKNOWN = -2 * INFINITY

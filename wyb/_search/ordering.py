@@ -5,6 +5,8 @@ Keys are then all different, and equal ranks keep the generator's order.
 """
 
 from wyb._native.memory import Struct, Words, advance, call_for_float
+from wyb._rules import contract as rules
+from wyb._rules.states import make_move
 from wyb._search.conventions import (
     BASE_RANK,
     BY_ACTION,
@@ -22,8 +24,6 @@ from wyb._search.conventions import (
     slot_of,
     tie_break,
 )
-from wyb.games import _contract as rules
-from wyb.games._states import make_move
 from wyb.kernel import Moves, State
 
 HISTORY_SIZE = SLOTS + 1  # the last is for NO_SLOT

@@ -12,6 +12,8 @@ from wyb._native.compiler import plain_kernel
 from wyb._native.memory import words
 from wyb._native.reuse import per_thread
 from wyb._native.stopping import stop_flag
+from wyb._rules.game import Game
+from wyb._rules.position import Action, Position
 from wyb._search import conventions
 from wyb._search.conventions import DECIDED, MAX_DEPTH, MAX_PLY, TIE_SEED_MASK, WIN
 from wyb._search.negamax import NodeLog, Search, begin_game, think
@@ -22,8 +24,6 @@ from wyb._search.table import new_table
 from wyb._weights.weights import Weights
 from wyb.games._evaluator import compiled_features, single_feature_address
 from wyb.games._features import FeatureSpace
-from wyb.games._game import Game
-from wyb.games._position import Action, Position
 
 ORDERING_KINDS = {
     "history": conventions.BY_HISTORY,

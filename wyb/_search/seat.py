@@ -7,11 +7,11 @@ import numpy as np
 from wyb._native.compiler import Kernel
 from wyb._native.memory import Struct, Words, load_flag, read_clock, words
 from wyb._native.stopping import raise_if_stopped, stop_flag
+from wyb._rules import contract as rules
+from wyb._rules.game import Game
+from wyb._rules.position import Position
 from wyb._search.budget import time_limit, time_target
 from wyb._search.settings import Limit
-from wyb.games import _contract as rules
-from wyb.games._game import Game
-from wyb.games._position import Position
 
 NO_LEAF = -1
 

@@ -3,8 +3,8 @@
 from dataclasses import dataclass, fields
 
 from wyb._errors import SettingError, choices, real_number, whole_number
+from wyb._rules.game import Game
 from wyb._search.conventions import MAX_DEPTH
-from wyb.games._game import Game
 
 ALGORITHMS = ("selective", "negascout", "negamax", "minimax", "greedy")
 _LONGEST_SECONDS = 1e7

@@ -19,13 +19,13 @@ from starlette.staticfiles import StaticFiles
 
 from wyb._agents.agent import CompiledAgent
 from wyb._errors import SettingError, WybError
+from wyb._rules.game import _game
 from wyb._web import thinking
 from wyb._web.catalogue import STRENGTHS, Catalogue
 from wyb._web.guard import SameOrigin
 from wyb._web.line import Line
 from wyb._web.replays import Replay
 from wyb._web.searches import Searches
-from wyb.games._game import _game
 
 MAX_REQUEST_BYTES = 256_000
 _STATIC = Path(__file__).with_name("static")

@@ -7,8 +7,8 @@ from typing import Any
 
 from wyb._display.board import draw, note_on
 from wyb._errors import IllegalAction
-from wyb.games._position import Action, Position
-from wyb.games._view import view_of
+from wyb._rules.position import Action, Position
+from wyb._rules.view import view_of
 
 
 def notation(action: Action) -> str:

@@ -8,9 +8,9 @@ from typing import Any
 
 from wyb._arena.playing import PlayedGame
 from wyb._arena.records import RecordError, read_record
+from wyb._rules.game import Game
+from wyb._rules.position import Position
 from wyb._web.line import notation
-from wyb.games._game import Game
-from wyb.games._position import Position
 from wyb.kernel import DRAW
 
 MAX_GAMES_A_FILE = 5_000  # they all go into one menu

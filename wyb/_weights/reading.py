@@ -12,9 +12,9 @@ from lxml import etree
 
 from wyb._errors import WeightsError, WybError, choices
 from wyb._files import PathLike, read_bytes
+from wyb._rules.game import SHIPPED, Game, load_game
 from wyb._weights.document import MAX_BYTES, TABLE_ENCODING, VERSION, Document
 from wyb.games._features import FeatureSpace, UserFeature
-from wyb.games._game import SHIPPED, Game, load_game
 
 Element = Any
 

@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from wyb.games._game import Game
+from wyb._rules.game import Game
 
 _PACKAGE = Path(__file__).parents[1]
 _ROOT = _PACKAGE / "_shipped" if (_PACKAGE / "_shipped").is_dir() else _PACKAGE.parent / "weights"

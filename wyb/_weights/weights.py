@@ -10,12 +10,12 @@ import numpy as np
 
 from wyb._errors import WeightsError, choices
 from wyb._files import PathLike, exists, write_atomically
+from wyb._rules.game import Game, load_game
 from wyb._weights.document import Document
 from wyb._weights.reading import read_weights
 from wyb._weights.shipped import shipped_weights
 from wyb._weights.writing import to_xml
 from wyb.games._features import FeatureSpace, feature_space, read_features
-from wyb.games._game import Game, load_game
 
 
 @dataclass(frozen=True, eq=False, repr=False)

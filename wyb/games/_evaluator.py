@@ -22,8 +22,8 @@ from wyb._native.memory import (
     words,
 )
 from wyb._native.reuse import per_thread
+from wyb._usercode.guards import guard_feature, guard_feature_set
 from wyb.games._features import FeatureSpace
-from wyb.games._guards import guard_feature, guard_feature_set
 from wyb.kernel import Features, State
 
 

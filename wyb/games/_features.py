@@ -9,8 +9,8 @@ import numpy as np
 
 from wyb._errors import SettingError, UserCodeError, choices
 from wyb._files import PathLike, exists
-from wyb.games._game import Game
-from wyb.games._user_code import UserFile, marked_features
+from wyb._rules.game import Game
+from wyb._usercode.files import UserFile, marked_features
 from wyb.kernel import Features, FeatureSet, State, Table
 
 MAX_WEIGHTS = 4_000_000

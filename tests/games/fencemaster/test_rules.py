@@ -8,7 +8,7 @@ import wyb
 from tests.games.fencemaster import oracle
 from tests.games.fencemaster.oracle import after, board_of, game_of, random_game
 from tests.support import public_files
-from wyb.games._perft import perft
+from wyb._rules.perft import perft
 from wyb.games.fencemaster._definition import hash_key, random_move, winning_shape
 
 

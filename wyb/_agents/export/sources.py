@@ -24,7 +24,7 @@ from wyb._agents.export.syntax import (
     value_of,
 )
 from wyb._errors import UserCodeError
-from wyb.games._user_code import UserFile
+from wyb._usercode.files import UserFile
 from wyb.kernel import popcount
 
 OLDEST_PYTHON = (3, 8)

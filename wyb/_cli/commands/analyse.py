@@ -7,7 +7,7 @@ from wyb._errors import SettingError
 
 if TYPE_CHECKING:
     from wyb._agents.agent import Agent
-    from wyb.games._position import Position
+    from wyb._rules.position import Position
 
 commands = typer.Typer()
 
@@ -135,7 +135,7 @@ def perft(
     as_json: o.Json = False,
 ) -> None:
     """Count the action sequences of length DEPTH."""
-    from wyb.games._perft import timed_perft
+    from wyb._rules.perft import timed_perft
 
     leaves, seconds = timed_perft(read_position(board, ply, game, size, option, seed), depth)
     text = f"{leaves:,} leaves in {seconds:.3f} s"

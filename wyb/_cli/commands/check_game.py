@@ -6,8 +6,8 @@ import typer
 from wyb._cli import options as o
 
 if TYPE_CHECKING:
-    from wyb.games._conformance import Report
-    from wyb.games._game import Game
+    from wyb._rules.game import Game
+    from wyb._usercode.conformance import Report
 
 commands = typer.Typer()
 
@@ -29,7 +29,7 @@ def check_game(
     gives the exit status 1.
     """
     from wyb._progress import progress_bar
-    from wyb.games import _conformance
+    from wyb._usercode import conformance as _conformance
 
     rules = o.chosen_game(game, size, option)
     with progress_bar("check", True) as show:

@@ -6,7 +6,7 @@ import math
 from collections import deque
 from collections.abc import Iterable
 
-from wyb.games._view import Cell, Ground, Label, Picture, Piece
+from wyb._rules.view import Cell, Ground, Label, Picture, Piece
 from wyb.games.fencemaster._board import (
     BLACK,
     EMPTY,

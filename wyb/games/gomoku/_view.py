@@ -5,7 +5,7 @@ from __future__ import annotations
 from itertools import product
 from string import ascii_lowercase
 
-from wyb.games._view import Cell, Picture, Piece, grid_labels
+from wyb._rules.view import Cell, Picture, Piece, grid_labels
 from wyb.games.gomoku._board import BLACK, SIDE, WHITE, board_size, cell_at, has_stone
 from wyb.games.gomoku._notation import cell_name, winning_cells
 from wyb.games.gomoku._rules import outcome, play

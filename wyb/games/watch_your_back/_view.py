@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import Any
 
-from wyb.games._view import Cell, Ground, Picture, Piece, counted, grid_labels
+from wyb._rules.view import Cell, Ground, Picture, Piece, counted, grid_labels
 from wyb.games.watch_your_back._board import (
     BLACK,
     FIRST_SHRINK,

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from itertools import product
 
-from wyb.games._view import Cell, Ground, Picture, Piece, counted, grid_labels
+from wyb._rules.view import Cell, Ground, Picture, Piece, counted, grid_labels
 from wyb.games.wumpus._board import (
     BOTTOM,
     NO_PIECE,

@@ -8,12 +8,12 @@ import random
 import statistics
 from typing import TYPE_CHECKING
 
-from wyb.games._breach import Fault
-from wyb.games._position import Position
+from wyb._rules.position import Position
+from wyb._usercode.breach import Fault
 from wyb.kernel import ONGOING
 
 if TYPE_CHECKING:
-    from wyb.games._game import Game
+    from wyb._rules.game import Game
 
 _PLIES, _STRIDE = 60, 6
 _HOPELESS = 1e12  # lines of noisy moves from a typical position, far beyond what pruning saves

@@ -6,9 +6,9 @@ from types import ModuleType
 from typing import Any
 
 from wyb._errors import UserCodeError
-from wyb.games import _contract
-from wyb.games._inspector import code_of
-from wyb.games._user_code import marked_features
+from wyb._rules import contract as _contract
+from wyb._usercode.files import marked_features
+from wyb._usercode.inspector import code_of
 from wyb.kernel import FeatureSet, Option, Table
 
 _CONTRACT = (*_contract.REQUIRED, *_contract.HINTS, "recompute")

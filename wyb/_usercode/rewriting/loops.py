@@ -2,7 +2,7 @@
 
 import ast
 
-from wyb.games._rewriting.syntax import statements
+from wyb._usercode.rewriting.syntax import statements
 
 LOOP_LIMIT = 1_000_000  # rounds in one call of one function
 LIMIT, ERROR = "_wyb_loop_limit", "_wyb_endless_loop"  # globals of a user's module

@@ -18,7 +18,7 @@ from typing import Any
 
 from wyb._errors import UserCodeError
 from wyb._files import PathLike, exists, read_bytes
-from wyb.games._rewriting import run_rewritten
+from wyb._usercode.rewriting import run_rewritten
 
 MAX_SOURCE_BYTES = 4_000_000
 _NEVER_SIBLINGS = sys.stdlib_module_names | {"wyb", "numpy", "numba"}

@@ -12,15 +12,15 @@ from typing import Any
 from wyb._errors import BoardError, SettingError, UserCodeError, choices, whole_number
 from wyb._files import PathLike, read_text
 from wyb._native.compiler import Kernel, compile_kernel
+from wyb._rules import contract as _contract
+from wyb._rules.declarations import check_constant, check_module
+from wyb._rules.position import Position
 from wyb._seeds import check_seed
-from wyb.games import _contract
-from wyb.games._breach import Fault
-from wyb.games._declarations import check_constant, check_module
-from wyb.games._guards import guard_rule
-from wyb.games._inspector import Inspector, check_state, code_of
-from wyb.games._position import Position
-from wyb.games._rehearsal import rehearse
-from wyb.games._user_code import UserFile, describe_failure, registered_module
+from wyb._usercode.breach import Fault
+from wyb._usercode.files import UserFile, describe_failure, registered_module
+from wyb._usercode.guards import guard_rule
+from wyb._usercode.inspector import Inspector, check_state, code_of
+from wyb._usercode.rehearsal import rehearse
 from wyb.kernel import ONGOING, Option
 
 SHIPPED = {

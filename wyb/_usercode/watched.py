@@ -8,7 +8,7 @@ import sys
 from collections.abc import Iterable
 from typing import Any, NoReturn
 
-from wyb.games._breach import Fault
+from wyb._usercode.breach import Fault
 
 SMALLEST_WORD, LARGEST_WORD = -(2**63), 2**63 - 1
 

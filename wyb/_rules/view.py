@@ -5,11 +5,11 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Literal, Protocol, cast
 
-from wyb.games._game import SHIPPED, Game
+from wyb._rules.game import SHIPPED, Game
 from wyb.kernel import State
 
 if TYPE_CHECKING:
-    from wyb.games._position import Action
+    from wyb._rules.position import Action
 
 Ground = Literal["plain", "side", "corner", "wall", "pit", "removed"]
 

@@ -12,9 +12,9 @@ from typing import Any
 from wyb._native.graph import Checked, trace
 from wyb._native.memory import readable, scratch, writable
 from wyb._seeds import derive_seed
-from wyb.games._breach import BreachError, Fault
-from wyb.games._inspector import Function, Inspector, answer_range
-from wyb.games._user_code import recall_source
+from wyb._usercode.breach import BreachError, Fault
+from wyb._usercode.files import recall_source
+from wyb._usercode.inspector import Function, Inspector, answer_range
 from wyb.kernel import Features, FeatureSet, Moves, State
 
 _Replay = Callable[[Sequence[int], int], object]

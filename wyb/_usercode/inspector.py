@@ -8,10 +8,10 @@ from pathlib import Path
 from types import CodeType, FrameType
 from typing import Any
 
-from wyb.games._breach import Breach, BreachError, Fault
-from wyb.games._rewriting.loops import LOOP_LIMIT, EndlessLoop
-from wyb.games._user_code import recall_source
-from wyb.games._watched import (
+from wyb._usercode.breach import Breach, BreachError, Fault
+from wyb._usercode.files import recall_source
+from wyb._usercode.rewriting.loops import LOOP_LIMIT, EndlessLoop
+from wyb._usercode.watched import (
     LARGEST_WORD,
     SMALLEST_WORD,
     WatchedPairs,

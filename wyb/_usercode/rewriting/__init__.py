@@ -7,7 +7,7 @@ import ast
 import copy
 from types import ModuleType
 
-from wyb.games._rewriting import generators, lists, loops, nones
+from wyb._usercode.rewriting import generators, lists, loops, nones
 
 
 def run_rewritten(source: bytes, path: str, module: ModuleType) -> None:

@@ -5,7 +5,7 @@
 
 import ast
 
-from wyb.games._rewriting.syntax import bound_names, filled, free_names, statements
+from wyb._usercode.rewriting.syntax import bound_names, filled, free_names, statements
 
 # For each reduction: what its innermost loop does with an item, and its value otherwise.
 _REDUCTIONS = {

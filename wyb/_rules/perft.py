@@ -5,9 +5,9 @@ import time
 from wyb._errors import whole_number
 from wyb._native.memory import Struct, Words, advance, keep, load_flag, words
 from wyb._native.stopping import interruptibly, stop_flag
-from wyb.games import _contract as rules
-from wyb.games._position import Position
-from wyb.games._states import make_move, state_size
+from wyb._rules import contract as rules
+from wyb._rules.position import Position
+from wyb._rules.states import make_move, state_size
 from wyb.kernel import ONGOING, Moves, State
 
 MAX_DEPTH = 64

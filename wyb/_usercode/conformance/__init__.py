@@ -8,13 +8,13 @@ from dataclasses import dataclass, field
 
 from wyb._errors import whole_number
 from wyb._progress import Show
+from wyb._rules.game import Game
 from wyb._seeds import check_seed, derive_seed
-from wyb.games._breach import Breach, BreachError, Fault
-from wyb.games._conformance.compiled import CompiledChecks
-from wyb.games._conformance.examiner import Examiner, Facts
-from wyb.games._conformance.uncompiled import UncompiledChecks
-from wyb.games._game import Game
-from wyb.games._rehearsal import rehearse
+from wyb._usercode.breach import Breach, BreachError, Fault
+from wyb._usercode.conformance.compiled import CompiledChecks
+from wyb._usercode.conformance.examiner import Examiner, Facts
+from wyb._usercode.conformance.uncompiled import UncompiledChecks
+from wyb._usercode.rehearsal import rehearse
 from wyb.kernel import DRAW, ONGOING
 
 _DEFAULT_GAMES = 40

@@ -2,7 +2,7 @@
 
 from wyb._native.memory import Words
 from wyb._native.random import absorb, random_below, random_bits, scramble
-from wyb.games import _contract as rules
+from wyb._rules import contract as rules
 from wyb.kernel import DRAW, ONGOING, UNSOLVED, Moves, State
 
 

@@ -13,7 +13,7 @@ from wyb._errors import IllegalAction, UserCodeError
 from wyb.kernel import DRAW, ONGOING
 
 if TYPE_CHECKING:
-    from wyb.games._game import Game
+    from wyb._rules.game import Game
 
 Action = Any
 """An action as a game's players write it: nested tuples of ints, a string, an int or None."""

@@ -4,10 +4,10 @@ import random
 from collections.abc import Callable
 from typing import Any
 
-from wyb.games._breach import Fault
-from wyb.games._conformance.examiner import Examiner, Facts, Words, differing_feature, feature_at
-from wyb.games._inspector import check_state
-from wyb.games._position import _canonical
+from wyb._rules.position import _canonical
+from wyb._usercode.breach import Fault
+from wyb._usercode.conformance.examiner import Examiner, Facts, Words, differing_feature, feature_at
+from wyb._usercode.inspector import check_state
 from wyb.kernel import DRAW, ONGOING, UNSOLVED
 
 _MOST_CHILDREN = 12

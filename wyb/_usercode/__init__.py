@@ -1,0 +1,1 @@
+"""Users' Python files: loading, rewriting, guarding and checking them."""
