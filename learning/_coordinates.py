@@ -16,11 +16,11 @@ from learning._learner import Calibration, Inputs
 from learning._self_play import SelfPlay, play_traced, result_for_first_side
 from learning._series import Series
 from wyb._errors import SettingError, choices
+from wyb._eval.evaluator import compiled_features
+from wyb._eval.weights import Weights
 from wyb._native.stopping import interruptibly
 from wyb._search.seat import NO_LEAF
 from wyb._search.settings import Limit
-from wyb._weights.weights import Weights
-from wyb.games._evaluator import compiled_features
 
 SATURATED = 5.0  # beyond this, tanh's slope is under 0.0002 and nothing is learned
 _SAMPLE_GAMES = 96

@@ -17,8 +17,8 @@ from wyb._arena.executor import Executor
 from wyb._arena.openings import Opening, level_opening
 from wyb._arena.playing import pair_half_points, play_pair
 from wyb._errors import SettingError, real_number, whole_number
+from wyb._eval.weights import Weights
 from wyb._seeds import derive_seed
-from wyb._weights.weights import Weights
 
 MAX_WEIGHTS = 1000
 _POOL_SIZE = 4

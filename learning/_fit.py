@@ -19,9 +19,9 @@ from learning._optimiser import Optimiser
 from learning._positions import Positions, read_positions
 from wyb._arena.executor import Executor
 from wyb._errors import SettingError, real_number, whole_number
+from wyb._eval.evaluator import compiled_features
+from wyb._eval.weights import Weights
 from wyb._seeds import derive_seed
-from wyb._weights.weights import Weights
-from wyb.games._evaluator import compiled_features
 
 _PASSES = 40
 _FEWEST_BATCHES = 32  # in a pass, so that a small record still gets enough steps

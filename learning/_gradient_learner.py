@@ -13,8 +13,8 @@ from learning._optimiser import Optimiser
 from learning._self_play import SelfPlay
 from wyb._arena.executor import Executor
 from wyb._errors import SettingError, WeightsError, real_number, whole_number
-from wyb._weights.weights import Weights
-from wyb.games._evaluator import compiled_features
+from wyb._eval.evaluator import compiled_features
+from wyb._eval.weights import Weights
 
 
 @dataclass(frozen=True)

@@ -16,11 +16,11 @@ from learning._plan import Plan, make_plan
 from wyb._arena.executor import ClusterError, Executor, make_executor
 from wyb._arena.result import MatchResult
 from wyb._errors import SettingError, UserCodeError, whole_number
+from wyb._eval.weights import Weights
 from wyb._files import PathLike, check_writable
 from wyb._progress import progress_bar
 from wyb._search.settings import Limit
 from wyb._seeds import derive_seed
-from wyb._weights.weights import Weights
 
 _log = logging.getLogger("wyb")
 

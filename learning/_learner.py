@@ -9,9 +9,9 @@ import numpy as np
 from wyb._agents.agent import Agent
 from wyb._arena.executor import Executor
 from wyb._errors import real_number, whole_number
+from wyb._eval.weights import Weights
 from wyb._search.settings import Limit
 from wyb._seeds import check_seed
-from wyb._weights.weights import Weights
 
 State = dict[str, np.ndarray]
 MAX_GAMES = 10**10

@@ -17,11 +17,11 @@ from wyb._arena.executor import Executor
 from wyb._arena.match import play_match
 from wyb._arena.openings import dealt_openings
 from wyb._arena.result import MatchResult
+from wyb._eval.shipped import shipped_weights
+from wyb._eval.weights import Weights
 from wyb._progress import Show
 from wyb._search.settings import Limit
 from wyb._seeds import derive_seed
-from wyb._weights.shipped import shipped_weights
-from wyb._weights.weights import Weights
 
 _POINTS = 50
 _POINTS_PER_RATING = 5

@@ -5,7 +5,7 @@ import torch
 
 from learning._coordinates import Coordinates
 from learning._learner import Divergence, State
-from wyb._weights.weights import Weights
+from wyb._eval.weights import Weights
 
 _FINAL_RATE = 0.02  # of the first: the steps shrink in a straight line to this
 _MOMENTS = ("exp_avg", "exp_avg_sq"), ("sum",)  # what torch keeps for Adam, and for Adagrad

@@ -18,10 +18,10 @@ from wyb._arena.recording import describe, digest_of
 from wyb._arena.records import read_record
 from wyb._command_line import command_line
 from wyb._errors import SettingError, choices
+from wyb._eval.inputs import FeatureSpace, read_features
+from wyb._eval.weights import Weights
 from wyb._files import unreadable
 from wyb._rules.game import Game, load_game
-from wyb._weights.weights import Weights
-from wyb.games._features import FeatureSpace, read_features
 
 METHODS = {
     "train": {"tdleaf": "TdLeaf", "treestrap": "TreeStrap"},

@@ -12,6 +12,7 @@ from wyb._arena.openings import Opening, random_opening
 from wyb._arena.playing import referee
 from wyb._arena.playout import Trace, new_trace, play_out
 from wyb._errors import SettingError
+from wyb._eval.weights import Weights
 from wyb._native.reuse import per_thread
 from wyb._rules.position import Position
 from wyb._search.conventions import DECIDED
@@ -20,7 +21,6 @@ from wyb._search.searcher import NO_LOG, recycled_searcher
 from wyb._search.seat import Brain
 from wyb._search.settings import Limit, SearchSettings
 from wyb._seeds import derive_seed
-from wyb._weights.weights import Weights
 from wyb.kernel import DRAW
 
 Logs = tuple[NodeLog, NodeLog]

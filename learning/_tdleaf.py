@@ -15,12 +15,12 @@ from learning._gradient_learner import GradientLearner, GradientSettings, Lesson
 from learning._self_play import SelfPlay, play_traced, result_for_first_side, score_factor
 from wyb._arena.playout import Trace
 from wyb._errors import real_number
+from wyb._eval.weights import Weights
 from wyb._native.compiler import plain_kernel
 from wyb._native.memory import Floats, Struct
 from wyb._native.reuse import per_thread
 from wyb._search.conventions import DECIDED
 from wyb._search.seat import NO_LEAF
-from wyb._weights.weights import Weights
 
 
 @dataclass(frozen=True)

@@ -34,12 +34,12 @@ from wyb._agents.spec import make_agent
 from wyb._arena.bench import sample_positions
 from wyb._arena.executor import Threads
 from wyb._cli import build_app
+from wyb._eval.shipped import shipped_weights
 from wyb._native.compiler import Kernel
 from wyb._rules.game import SHIPPED
 from wyb._rules.perft import timed_perft
 from wyb._search.settings import Limit
 from wyb._tables import columns
-from wyb._weights.shipped import shipped_weights
 
 Samples = Iterator[tuple[str, float]]
 _MID_GAME = "X@---O-X@--O--------@-------OOO@-OO---@O@-----@----@-@--X-@--@-X"

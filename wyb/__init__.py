@@ -22,11 +22,11 @@ if TYPE_CHECKING:
     from wyb._arena.result import MatchResult
     from wyb._arena.standings import TournamentResult
     from wyb._arena.tournament import tournament
+    from wyb._eval.weights import Weights
     from wyb._rules.game import Game, load_game
     from wyb._rules.perft import perft
     from wyb._rules.position import Position
     from wyb._search.searcher import SearchResult
-    from wyb._weights.weights import Weights
 
 __version__ = "1.0.0"
 

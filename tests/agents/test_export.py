@@ -13,9 +13,9 @@ import wyb
 from tests.support import ROOT, random_positions, random_weights
 from wyb._agents.export.checking import imported
 from wyb._agents.spec import make_agent
+from wyb._eval.inputs import feature_sets
 from wyb._search.searcher import reported_score
 from wyb._search.settings import Limit
-from wyb.games._features import feature_sets
 
 GAME = wyb.load_game()
 OLD_PYTHON = shutil.which("python3.8")

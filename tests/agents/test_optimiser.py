@@ -9,8 +9,8 @@ import pytest
 import wyb
 from wyb._agents.export.assembling import assemble
 from wyb._agents.export.runtime import primitives
+from wyb._eval.inputs import FeatureSpace, feature_space
 from wyb._usercode.files import UserFile
-from wyb.games._features import FeatureSpace, feature_space
 from wyb.kernel import FeatureSet
 
 SPACE = feature_space(wyb.load_game(), "material")

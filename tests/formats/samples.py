@@ -20,7 +20,7 @@ import wyb
 from wyb._arena.executor import Threads
 from wyb._arena.records import read_record
 from wyb._cli import main
-from wyb.games._features import feature_sets
+from wyb._eval.inputs import feature_sets
 
 GAMES = {"wyb": {}, "wumpus": {"size": 6}, "gomoku": {"size": 9}, "fencemaster": {"size": 5}}
 TOURNAMENT = (

@@ -11,8 +11,8 @@ from tests.parsers.strategies import mistyped, seeded
 from wyb._agents.agent import Agent
 from wyb._agents.spec import make_agent, split_spec
 from wyb._cli.options import chosen_game
+from wyb._eval.inputs import feature_space, read_features
 from wyb._search.settings import Limit
-from wyb.games._features import feature_space, read_features
 
 SPECS = [
     "classic,depth=4,search=negascout,table=off",

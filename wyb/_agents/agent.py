@@ -9,13 +9,13 @@ from dataclasses import dataclass, field, replace
 
 from wyb._agents.book import Book, game_book, read_book
 from wyb._errors import SettingError
+from wyb._eval.weights import Weights
 from wyb._rules.game import Game
 from wyb._rules.position import Position
 from wyb._search.mcts import MonteCarlo, random_brain
 from wyb._search.searcher import Searcher, recycled_searcher
 from wyb._search.seat import Brain
 from wyb._search.settings import Limit, SearchSettings
-from wyb._weights.weights import Weights
 
 
 class Contestant(ABC):

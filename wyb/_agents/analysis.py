@@ -8,6 +8,8 @@ import numpy as np
 from wyb._agents.agent import Agent, MctsAgent, SearchAgent
 from wyb._agents.spec import AgentSpec, make_agent, weights_of
 from wyb._errors import IllegalAction, SettingError
+from wyb._eval.evaluator import compiled_features
+from wyb._eval.weights import Weights
 from wyb._files import PathLike
 from wyb._native.stopping import interruptibly
 from wyb._rules.position import Position
@@ -15,8 +17,6 @@ from wyb._search.mcts import MonteCarlo
 from wyb._search.searcher import SearchResult
 from wyb._search.settings import Limit
 from wyb._seeds import check_seed, derive_seed
-from wyb._weights.weights import Weights
-from wyb.games._evaluator import compiled_features
 
 DEFAULT_LIMIT = Limit(move_time=1.0)
 

@@ -6,10 +6,10 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from wyb._errors import IllegalAction, SettingError
+from wyb._eval.shipped import shipped_folder
 from wyb._files import PathLike, read_text, write_atomically
 from wyb._rules.game import Game
 from wyb._rules.position import Position
-from wyb._weights.shipped import shipped_folder
 
 FORMAT, VERSION = "wyb-book", 1
 MAX_BYTES = 16_000_000

@@ -16,12 +16,12 @@ from wyb._arena.seen import Seen
 from wyb._arena.sprt import Sprt
 from wyb._arena.tally import Tally
 from wyb._errors import SettingError, whole_number
+from wyb._eval.weights import Weights
 from wyb._files import PathLike
 from wyb._progress import progress_bar
 from wyb._rules.game import Game, load_game
 from wyb._search.settings import Limit
 from wyb._seeds import derive_seed
-from wyb._weights.weights import Weights
 
 DEFAULT_GAMES = 200
 DEFAULT_SPRT_GAMES = 20_000

@@ -11,6 +11,7 @@ from functools import lru_cache
 from typing import Any
 
 from wyb._arena.seen import Seen
+from wyb._eval.weights import Weights
 from wyb._native.compiler import Kernel
 from wyb._native.memory import Struct, Words, words
 from wyb._native.random import random_below
@@ -23,7 +24,6 @@ from wyb._search.conventions import DECIDED
 from wyb._search.searcher import Searcher
 from wyb._search.settings import Limit, SearchSettings
 from wyb._seeds import derive_seed
-from wyb._weights.weights import Weights
 from wyb.kernel import ONGOING
 
 _ATTEMPTS = 64

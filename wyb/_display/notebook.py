@@ -8,8 +8,8 @@ from wyb._display.templating import render
 
 if TYPE_CHECKING:
     from wyb._arena.standings import Standing
+    from wyb._eval.weights import Weights
     from wyb._rules.position import Position
-    from wyb._weights.weights import Weights
 
 
 def position_html(position: "Position") -> str:

@@ -4,6 +4,7 @@ Both searches fail soft. A score inside (alpha, beta) is exact, and `lines` then
 the leaf that gave it. A score at or below alpha is an upper bound; at or above beta, a lower one.
 """
 
+from wyb._eval.evaluator import Evaluator, evaluate
 from wyb._native.memory import Floats, Struct, Words, advance, load_flag, prefetch
 from wyb._rules import contract as rules
 from wyb._rules.states import copy_state, make_move, position_key, state_size
@@ -34,7 +35,6 @@ from wyb._search.ordering import (
     sort_keys,
 )
 from wyb._search.seat import NO_LEAF, Seat, begin_turn, elapsed, end_turn, must_stop
-from wyb.games._evaluator import Evaluator, evaluate
 from wyb.kernel import DRAW, ONGOING, UNSOLVED, Moves, State
 
 _UNKNOWN = -2 * INFINITY

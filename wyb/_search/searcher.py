@@ -8,6 +8,9 @@ from functools import cache
 
 import numpy as np
 
+from wyb._eval.evaluator import compiled_features, single_feature_address
+from wyb._eval.inputs import FeatureSpace
+from wyb._eval.weights import Weights
 from wyb._native.compiler import plain_kernel
 from wyb._native.memory import words
 from wyb._native.reuse import per_thread
@@ -21,9 +24,6 @@ from wyb._search.ordering import HISTORY_SIZE, Ordering
 from wyb._search.seat import NO_LEAF, Brain, new_seat
 from wyb._search.settings import Limit, SearchSettings
 from wyb._search.table import new_table
-from wyb._weights.weights import Weights
-from wyb.games._evaluator import compiled_features, single_feature_address
-from wyb.games._features import FeatureSpace
 
 ORDERING_KINDS = {
     "history": conventions.BY_HISTORY,

@@ -8,10 +8,10 @@ from typing import Any, TypeVar
 from wyb._agents.agent import CompiledAgent, MctsAgent, SearchAgent
 from wyb._agents.spec import AgentSpec, default_spec, make_agent, split_spec, weights_of
 from wyb._errors import SettingError, choices
+from wyb._eval.shipped import shipped_weights
 from wyb._rules.game import SHIPPED, Game, load_game
 from wyb._rules.view import view_of
 from wyb._search.settings import Limit
-from wyb._weights.shipped import shipped_weights
 
 STRENGTHS = {
     "beginner": Limit(depth=1),

@@ -4,7 +4,7 @@ import pytest
 
 from tests.games.fencemaster import oracle
 from tests.games.fencemaster.oracle import board_of, game_of, random_game
-from wyb.games._features import FeatureSpace, feature_sets
+from wyb._eval.inputs import FeatureSpace, feature_sets
 
 
 class Tally(Counter):

@@ -6,8 +6,8 @@ import pytest
 
 import wyb
 from tests.support import VECTORS, random_positions, random_weights
-from wyb.games._evaluator import compiled_features
-from wyb.games._features import feature_space
+from wyb._eval.evaluator import compiled_features
+from wyb._eval.inputs import feature_space
 from wyb.games.watch_your_back._notation import board_characters
 
 GAME = wyb.load_game("wyb")

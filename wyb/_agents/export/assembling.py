@@ -15,7 +15,7 @@ from wyb._agents.export.simplifying import simplified
 from wyb._agents.export.sources import Sources, is_library
 from wyb._agents.export.summing import summed
 from wyb._agents.export.syntax import Outer, load, names, nodes, rebuilt
-from wyb.games._features import FeatureSpace
+from wyb._eval.inputs import FeatureSpace
 from wyb.kernel import popcount
 
 _LONGEST_LITERAL = 512

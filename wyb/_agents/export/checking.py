@@ -15,9 +15,9 @@ from typing import Any, NoReturn
 import numpy as np
 
 from wyb._errors import UserCodeError
+from wyb._eval.evaluator import compiled_features
+from wyb._eval.inputs import FeatureSpace
 from wyb._rules.position import Position
-from wyb.games._evaluator import compiled_features
-from wyb.games._features import FeatureSpace
 
 _PLIES = 600
 _SEARCHED_EVERY, _SEARCHED_NODES, _SEARCHED_SECONDS = 25, 100, 0.2

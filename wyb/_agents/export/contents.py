@@ -12,11 +12,11 @@ from wyb._agents.book import Book
 from wyb._agents.entrant import Entrant
 from wyb._agents.export.assembling import assemble
 from wyb._agents.export.runtime import player, primitives, weights_file
+from wyb._eval import document
+from wyb._eval.inputs import FeatureSpace
+from wyb._eval.writing import to_xml
 from wyb._search import budget, conventions, reference
 from wyb._search.searcher import ORDERING_KINDS, _table_bits
-from wyb._weights import document
-from wyb._weights.writing import to_xml
-from wyb.games._features import FeatureSpace
 
 MANIFEST, FORMAT, VERSION = "agent.json", "wyb-export", 1
 

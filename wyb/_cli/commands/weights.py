@@ -7,7 +7,7 @@ from wyb._cli import options as o
 from wyb._errors import WeightsError
 
 if TYPE_CHECKING:
-    from wyb._weights.weights import Weights
+    from wyb._eval.weights import Weights
 
 commands = typer.Typer()
 _group = typer.Typer(no_args_is_help=True, help="Read, compare and convert weights.")
@@ -69,7 +69,7 @@ def diff(
     as_json: o.Json = False,
 ) -> None:
     """Print the weights that differ, the largest change first."""
-    from wyb._weights.comparison import compare
+    from wyb._eval.comparison import compare
 
     before, after = (_load(spec, game, size, features) for spec in (first, second))
     changes, tables = compare(before, after)
@@ -93,8 +93,8 @@ def convert(
 
     They must be for the classic features, and go into white_weights.xml and black_weights.xml.
     """
+    from wyb._eval.writing import to_classic_xml
     from wyb._files import check_writable, write_atomically
-    from wyb._weights.writing import to_classic_xml
 
     weights = _load(agent, "wyb", None, None)
     if weights.features != "classic":

@@ -5,6 +5,8 @@ from typing import Any
 
 import numpy as np
 
+from wyb._eval.evaluator import compiled_features, single_feature_address
+from wyb._eval.inputs import FeatureSpace
 from wyb._native.memory import Floats, Struct, Words, advance, call_for_float, words
 from wyb._native.random import random_below
 from wyb._rules import contract as rules
@@ -13,8 +15,6 @@ from wyb._seeds import derive_seed
 from wyb._usercode.breach import Fault
 from wyb._usercode.conformance.examiner import Examiner, Facts, differing_feature, feature_at
 from wyb._usercode.guards import DISAGREEMENT
-from wyb.games._evaluator import compiled_features, single_feature_address
-from wyb.games._features import FeatureSpace
 from wyb.kernel import ONGOING
 
 _RANDOM_BITS = 0x2545F491

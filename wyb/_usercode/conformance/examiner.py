@@ -4,10 +4,10 @@ from collections import Counter
 from dataclasses import dataclass
 from typing import Any
 
+from wyb._eval.inputs import FeatureSpace, feature_sets
 from wyb._rules.game import Game
 from wyb._usercode.breach import BreachError, Fault
 from wyb._usercode.inspector import Function, Inspector
-from wyb.games._features import FeatureSpace, feature_sets
 from wyb.kernel import ONGOING
 
 Words = tuple[int, ...]

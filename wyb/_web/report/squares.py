@@ -10,11 +10,11 @@ from typing import NamedTuple
 
 import numpy as np
 
+from wyb._eval.evaluator import compiled_features
+from wyb._eval.weights import Weights
 from wyb._rules.game import Game
 from wyb._rules.position import Position
 from wyb._rules.view import Picture, View, view_of
-from wyb._weights.weights import Weights
-from wyb.games._evaluator import compiled_features
 from wyb.kernel import UNSOLVED
 
 _GAMES = 40

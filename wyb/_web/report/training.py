@@ -6,12 +6,12 @@ from pathlib import Path
 
 from wyb._display.templating import render
 from wyb._errors import WeightsError
+from wyb._eval.comparison import Change
+from wyb._eval.weights import Weights
 from wyb._rules.game import SHIPPED
 from wyb._web.report import plots
 from wyb._web.report.run_folder import Point, read_points, read_run
 from wyb._web.report.squares import heat_maps
-from wyb._weights.comparison import Change
-from wyb._weights.weights import Weights
 
 MAX_PANELS = 120
 _MOST_PHASES = 12  # beyond this, the lines of a panel cannot be told apart

@@ -10,6 +10,7 @@ from typing import Any
 
 import numpy as np
 
+from wyb._eval.inputs import FeatureSpace
 from wyb._native.compiler import compile_kernel, plain_kernel
 from wyb._native.memory import (
     Floats,
@@ -23,7 +24,6 @@ from wyb._native.memory import (
 )
 from wyb._native.reuse import per_thread
 from wyb._usercode.guards import guard_feature, guard_feature_set
-from wyb.games._features import FeatureSpace
 from wyb.kernel import Features, State
 
 

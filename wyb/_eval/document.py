@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from wyb.games._features import FeatureSpace
+from wyb._eval.inputs import FeatureSpace
 
 VERSION = 1
 MAX_BYTES = 64_000_000

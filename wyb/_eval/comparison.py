@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from wyb._errors import WeightsError
-from wyb._weights.weights import Weights
+from wyb._eval.weights import Weights
 
 
 class Change(NamedTuple):

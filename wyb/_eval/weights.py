@@ -9,13 +9,13 @@ from typing import Any
 import numpy as np
 
 from wyb._errors import WeightsError, choices
+from wyb._eval.document import Document
+from wyb._eval.inputs import FeatureSpace, feature_space, read_features
+from wyb._eval.reading import read_weights
+from wyb._eval.shipped import shipped_weights
+from wyb._eval.writing import to_xml
 from wyb._files import PathLike, exists, write_atomically
 from wyb._rules.game import Game, load_game
-from wyb._weights.document import Document
-from wyb._weights.reading import read_weights
-from wyb._weights.shipped import shipped_weights
-from wyb._weights.writing import to_xml
-from wyb.games._features import FeatureSpace, feature_space, read_features
 
 
 @dataclass(frozen=True, eq=False, repr=False)

@@ -11,10 +11,10 @@ import numpy as np
 from lxml import etree
 
 from wyb._errors import WeightsError, WybError, choices
+from wyb._eval.document import MAX_BYTES, TABLE_ENCODING, VERSION, Document
+from wyb._eval.inputs import FeatureSpace, UserFeature
 from wyb._files import PathLike, read_bytes
 from wyb._rules.game import SHIPPED, Game, load_game
-from wyb._weights.document import MAX_BYTES, TABLE_ENCODING, VERSION, Document
-from wyb.games._features import FeatureSpace, UserFeature
 
 Element = Any
 

@@ -8,7 +8,7 @@ import numpy as np
 from lxml import etree
 from lxml.builder import E
 
-from wyb._weights.document import TABLE_ENCODING, VERSION, Document
+from wyb._eval.document import TABLE_ENCODING, VERSION, Document
 
 _ML_TYPE = {"ML-Type": "TD-Leaf-Lambda"}  # the 2018 layout's label, whatever the method
 

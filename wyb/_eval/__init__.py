@@ -1,0 +1,1 @@
+"""Evaluation: what a position shows, the model that scores it, and weights with their files."""

@@ -1,1 +1,0 @@
-"""The Weights value, its XML form, and the shipped files."""
