@@ -11,9 +11,9 @@ import os
 os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
 
 from wyb._agents.book import Book
-from wyb._agents.entrant import make_entrant
-from wyb._agents.protocol import DEFAULT_CLOCK, Entry, ProtocolPlayer
 from wyb._errors import WybError
+from wyb._protocols.entry import make_entrant
+from wyb._protocols.player.protocol import DEFAULT_CLOCK, Entry, ProtocolPlayer
 from wyb._rules.game import load_game
 from wyb._rules.position import Position
 from wyb._search.budget import time_limit

@@ -9,9 +9,9 @@ from pygomo import BoardPosition, EngineClient, Move
 
 import wyb
 from tests.support import ROOT
-from wyb._agents import gomocup
 from wyb._agents.agent import SearchAgent
-from wyb._agents.gomocup_clock import ManagerClock
+from wyb._protocols.gomocup import engine as gomocup
+from wyb._protocols.gomocup.clock import ManagerClock
 
 MOVE = r"\d+,\d+"
 FOUR = ["3,3,1", "4,3,1", "5,3,1", "6,3,1", "2,3,2"]

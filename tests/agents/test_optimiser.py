@@ -7,9 +7,9 @@ import random
 import pytest
 
 import wyb
-from wyb._agents.export.assembling import assemble
-from wyb._agents.export.runtime import primitives
 from wyb._eval.inputs import FeatureSpace, feature_space
+from wyb._export.assembling import assemble
+from wyb._export.runtime import primitives
 from wyb._usercode.files import UserFile
 from wyb.kernel import FeatureSet
 

@@ -10,7 +10,7 @@ import pytest
 
 import wyb
 from tests.support import ROOT
-from wyb._agents import protocol
+from wyb._protocols.player import protocol
 from wyb._search.budget import time_limit
 
 GAME = wyb.load_game()

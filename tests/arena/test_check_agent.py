@@ -7,7 +7,7 @@ from wyb._search.settings import Limit
 
 @pytest.fixture(autouse=True)
 def quick_partner(monkeypatch):
-    monkeypatch.setattr("wyb._arena.sparring._IN_EARNEST", Limit(depth=1))
+    monkeypatch.setattr("wyb._protocols.player.sparring._IN_EARNEST", Limit(depth=1))
 
 
 @pytest.fixture
@@ -51,7 +51,7 @@ def test_a_crash_on_a_forfeited_turn_is_found(failing):
 
 
 def test_a_player_may_refuse_a_forfeit_that_is_only_staged(cli, student, monkeypatch):
-    monkeypatch.setattr("wyb._arena.player_check._MOST_GAMES_A_SIDE", 1)
+    monkeypatch.setattr("wyb._protocols.player.check._MOST_GAMES_A_SIDE", 1)
     body = """
     def update(self, action):
         self.me, self.other = self.other, self.me
@@ -72,7 +72,7 @@ def test_a_player_that_ignores_the_shrink_fails(failing):
 
 
 def test_shared_state_is_found(failing, monkeypatch):
-    monkeypatch.setattr("wyb._arena.player_check._MOST_GAMES_A_SIDE", 1)
+    monkeypatch.setattr("wyb._protocols.player.check._MOST_GAMES_A_SIDE", 1)
     body = """
     def __init__(self, colour):
         super().__init__(colour)

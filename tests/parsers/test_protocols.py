@@ -13,8 +13,8 @@ from hypothesis import strategies as st
 
 import wyb
 from tests.parsers.strategies import ODD_VALUES, corrupted, edited, mistyped, seeded
-from wyb._agents.gomocup import GomocupEngine, read_lines
-from wyb._agents.player_host import _Worker
+from wyb._protocols.gomocup.engine import GomocupEngine, read_lines
+from wyb._protocols.player.host import _Worker
 from wyb._web.app import Site
 from wyb._web.catalogue import Catalogue
 

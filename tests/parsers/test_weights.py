@@ -9,8 +9,8 @@ from hypothesis import strategies as st
 import wyb
 from tests.parsers.strategies import corrupted, mistyped, resaved, seeded
 from tests.support import SAMPLES
-from wyb._agents.export.contents import _layout
-from wyb._agents.export.runtime.weights_file import read_weights
+from wyb._export.contents import _layout
+from wyb._export.runtime.weights_file import read_weights
 
 files = st.sampled_from([SAMPLES / name for name in ("2018.xml", "colours.xml", "table.xml")])
 PIECES = ["<!-- -->", "&#49;", "e999", "nan", ' Version="2"', ' Colour="white"', "<a/>", "\r"]

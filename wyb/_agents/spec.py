@@ -93,7 +93,7 @@ def make_agent(
     name = settings.pop("name", str(spec))
     agent: Agent
     if _is_player(head, game):
-        from wyb._agents.outside import outside_agent  # psutil is slow to import
+        from wyb._protocols.player.outside import outside_agent  # psutil is slow to import
 
         allowance: dict[str, Any] = {
             "clock": limit.clock,

@@ -18,11 +18,11 @@ import numpy as np
 from distributed import Status, get_worker
 
 import wyb
-from wyb._agents.outside import OutsideAgent, outside_agent
 from wyb._arena.executor import ClusterError
 from wyb._errors import WybError
 from wyb._native.memory import words
 from wyb._native.stopping import obeying
+from wyb._protocols.player.outside import OutsideAgent, outside_agent
 from wyb._rules.game import Game, load_game
 
 _SECONDS_BETWEEN_LOOKS = 0.2

@@ -29,7 +29,7 @@ def check_agent(
     It plays both colours and then itself, so a Player that uses its clock takes some minutes. The
     exit status is 1 if it fails.
     """
-    from wyb._arena.player_check import check_player
+    from wyb._protocols.player.check import check_player
 
     report = check_player(path, o.chosen_game(game, size, option), clock, memory, seed)
     o.print_result(as_json, report.to_dict(), report)

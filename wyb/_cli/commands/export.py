@@ -27,8 +27,8 @@ def export(
     The folder is a package: the referee imports it by its name, and finds `Player` in it. With
     a depth, node or move-time limit, the clock only guards against a loss on time.
     """
-    from wyb._agents.entrant import make_entrant
-    from wyb._agents.export.folder import write_export
+    from wyb._export.folder import write_export
+    from wyb._protocols.entry import make_entrant
     from wyb._search.settings import Limit
 
     rules = o.chosen_game(game, size, option)

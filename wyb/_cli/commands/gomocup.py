@@ -26,7 +26,7 @@ def gomocup(
     Commands come on standard input. `pbrain-wyb` is the same, under the name that managers expect.
     The manager's time limits hold, whatever limit you give.
     """
-    from wyb._agents.gomocup import GomocupEngine, read_lines
+    from wyb._protocols.gomocup.engine import GomocupEngine, read_lines
     from wyb._search.settings import Limit
     from wyb._seeds import check_seed
 

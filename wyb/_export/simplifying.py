@@ -11,7 +11,7 @@ from collections.abc import Callable, Hashable, Iterator
 from contextlib import contextmanager
 from typing import Any
 
-from wyb._agents.export.syntax import (
+from wyb._export.syntax import (
     constant,
     is_plain,
     is_pure,

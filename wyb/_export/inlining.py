@@ -6,8 +6,8 @@ from collections.abc import Callable
 from types import FunctionType
 from typing import Any
 
-from wyb._agents.export.sources import Sources, is_library
-from wyb._agents.export.syntax import (
+from wyb._export.sources import Sources, is_library
+from wyb._export.syntax import (
     assign,
     is_plain,
     is_pure,

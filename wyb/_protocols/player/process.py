@@ -18,7 +18,7 @@ from wyb._agents.forfeit import Fault
 from wyb._native.stopping import raise_if_stopped
 
 MEGABYTE = 2**20
-_HOST = Path(__file__).with_name("player_host.py")
+_HOST = Path(__file__).with_name("host.py")
 _SECONDS_BETWEEN_LOOKS = 0.05
 _LEAST_IMPORT_SECONDS = 60.0
 _LONGEST_CLOSE_SECONDS = 10.0
@@ -101,7 +101,7 @@ class PlayerProcess:
             dump = b""
         self._channel.close()
         lines = dump.decode(errors="replace").splitlines(keepends=True)
-        return "".join([line for line in lines if _HOST.name not in line][:30])
+        return "".join([line for line in lines if str(_HOST) not in line][:30])
 
     def _exchange(self, request: dict[str, Any] | None, wall: float, timed: bool) -> dict[str, Any]:
         if self.fault:

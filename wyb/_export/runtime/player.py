@@ -8,8 +8,8 @@ from functools import lru_cache
 from pathlib import Path
 from typing import Any
 
-from wyb._agents.export.runtime.weights_file import read_weights
-from wyb._agents.protocol import Entry, ProtocolPlayer
+from wyb._export.runtime.weights_file import read_weights
+from wyb._protocols.player.protocol import Entry, ProtocolPlayer
 from wyb._search.budget import time_limit, time_target
 from wyb._search.conventions import MAX_DEPTH
 from wyb._search.reference import ReferenceSearcher, Switches

@@ -13,7 +13,8 @@ from typing import Any, NoReturn
 
 import numpy as np
 
-from wyb._agents.export.syntax import (
+from wyb._errors import UserCodeError
+from wyb._export.syntax import (
     assign,
     constant,
     is_plain,
@@ -23,7 +24,6 @@ from wyb._agents.export.syntax import (
     rebuilt,
     value_of,
 )
-from wyb._errors import UserCodeError
 from wyb._usercode.files import UserFile
 from wyb.kernel import popcount
 

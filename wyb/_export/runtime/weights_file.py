@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import Any
 from xml.etree import ElementTree
 
-from wyb._agents.export.runtime.primitives import unpack
+from wyb._export.runtime.primitives import unpack
 
 
 def read_weights(path: Path, layout: dict[str, Any], sides: list[str]) -> list[array[float]]:

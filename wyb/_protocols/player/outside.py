@@ -13,9 +13,9 @@ from pathlib import Path
 
 from wyb._agents.agent import Agent, Contestant
 from wyb._agents.forfeit import Fault
-from wyb._agents.player_process import Allowance, PlayerProcess
 from wyb._errors import IllegalAction, SettingError, UserCodeError, real_number
 from wyb._files import read_bytes
+from wyb._protocols.player.process import Allowance, PlayerProcess
 from wyb._rules.game import Game
 from wyb._rules.position import Action, Position
 from wyb._usercode.files import MAX_SOURCE_BYTES

@@ -7,11 +7,11 @@ import tempfile
 from pathlib import Path
 
 from wyb._agents.agent import SearchAgent
-from wyb._agents.entrant import Entrant
-from wyb._agents.export.checking import check_export
-from wyb._agents.export.contents import FORMAT, MANIFEST, export_files
 from wyb._errors import SettingError
+from wyb._export.checking import check_export
+from wyb._export.contents import FORMAT, MANIFEST, export_files
 from wyb._files import PathLike
+from wyb._protocols.entry import Entrant
 
 
 def write_export(entrant: Entrant, out: PathLike) -> Path:

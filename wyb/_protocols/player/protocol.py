@@ -7,8 +7,9 @@ from __future__ import annotations
 
 import random
 from abc import ABC, abstractmethod
+from collections.abc import Mapping, Sequence
 from time import process_time
-from typing import Any, Mapping, NamedTuple, Sequence
+from typing import Any, NamedTuple
 
 from wyb.kernel import DRAW, ONGOING, UNSOLVED, State
 

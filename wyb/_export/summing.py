@@ -4,7 +4,7 @@ import ast
 from functools import lru_cache
 from typing import Any
 
-from wyb._agents.export.syntax import (
+from wyb._export.syntax import (
     assign,
     constant,
     is_pure,

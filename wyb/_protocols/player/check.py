@@ -8,19 +8,19 @@ from itertools import accumulate
 
 from wyb._agents.agent import Contestant
 from wyb._agents.forfeit import Fault
-from wyb._agents.outside import (
+from wyb._arena.openings import Opening
+from wyb._arena.playing import PlayedGame, referee
+from wyb._errors import real_number
+from wyb._protocols.player.check_report import CheckedGame, CheckReport
+from wyb._protocols.player.outside import (
     DEFAULT_MEMORY,
     OutsideAgent,
     OutsideContestant,
     outside_agent,
     protocol_of,
 )
-from wyb._agents.player_process import PlayerProcess, Usage
-from wyb._arena.check_report import CheckedGame, CheckReport
-from wyb._arena.openings import Opening
-from wyb._arena.playing import PlayedGame, referee
-from wyb._arena.sparring import SparringPartner
-from wyb._errors import real_number
+from wyb._protocols.player.process import PlayerProcess, Usage
+from wyb._protocols.player.sparring import SparringPartner
 from wyb._rules.game import Game
 from wyb._rules.position import Position
 from wyb._seeds import check_seed, derive_seed

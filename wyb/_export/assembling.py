@@ -10,12 +10,12 @@ from collections.abc import Mapping
 from types import FunctionType, ModuleType, SimpleNamespace
 from typing import Any
 
-from wyb._agents.export.inlining import Inliner
-from wyb._agents.export.simplifying import simplified
-from wyb._agents.export.sources import Sources, is_library
-from wyb._agents.export.summing import summed
-from wyb._agents.export.syntax import Outer, load, names, nodes, rebuilt
 from wyb._eval.inputs import FeatureSpace
+from wyb._export.inlining import Inliner
+from wyb._export.simplifying import simplified
+from wyb._export.sources import Sources, is_library
+from wyb._export.summing import summed
+from wyb._export.syntax import Outer, load, names, nodes, rebuilt
 from wyb.kernel import popcount
 
 _LONGEST_LITERAL = 512

@@ -1,0 +1,1 @@
+"""Referees and managers, in both directions: adapters over one Session."""
