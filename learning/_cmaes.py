@@ -7,8 +7,8 @@ import numpy as np
 
 from learning._evolution import Evolution, EvolutionSettings
 from learning._learner import Inputs, State
-from wyb._arena.executor import Executor
 from wyb._errors import SettingError, whole_number
+from wyb._executors.executor import Executor
 
 with warnings.catch_warnings():
     warnings.simplefilter("ignore")  # it warns about optional plotting

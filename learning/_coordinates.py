@@ -13,12 +13,12 @@ from fnmatch import fnmatchcase
 import numpy as np
 
 from learning._learner import Calibration, Inputs
-from learning._self_play import SelfPlay, play_traced, result_for_first_side
-from learning._series import Series
 from wyb._errors import SettingError, choices
 from wyb._eval.evaluator import compiled_features
 from wyb._eval.weights import Weights
 from wyb._native.stopping import interruptibly
+from wyb._play.self_play import SelfPlay, play_traced, result_for_first_side
+from wyb._play.series import Series
 from wyb._search.seat import NO_LEAF
 from wyb._search.settings import Limit
 

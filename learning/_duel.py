@@ -11,8 +11,8 @@ import numpy as np
 
 from learning._evolution import Evolution, EvolutionSettings
 from learning._learner import Inputs, State
-from wyb._arena.executor import Executor
 from wyb._arena.sprt import Sprt
+from wyb._executors.executor import Executor
 
 # A wrong rejection costs only a mutation, so the test gives up on challengers readily.
 _TEST = Sprt(elo0=0, elo1=35, alpha=0.05, beta=0.3)

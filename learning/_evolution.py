@@ -12,12 +12,12 @@ import numpy as np
 
 from learning._coordinates import Coordinates, free_weights
 from learning._learner import MAX_GAMES, Divergence, Inputs, Learner, RunSettings, State
-from wyb._agents.agent import Agent, SearchAgent
-from wyb._arena.executor import Executor
-from wyb._arena.openings import Opening, level_opening
-from wyb._arena.playing import pair_half_points, play_pair
 from wyb._errors import SettingError, real_number, whole_number
 from wyb._eval.weights import Weights
+from wyb._executors.executor import Executor
+from wyb._play.agent import Agent, SearchAgent
+from wyb._play.openings import Opening, level_opening
+from wyb._play.playing import pair_half_points, play_pair
 from wyb._seeds import derive_seed
 
 MAX_WEIGHTS = 1000

@@ -17,10 +17,10 @@ from learning._coordinates import Coordinates, count_saturated, mostly_saturated
 from learning._learner import Inputs, Learner, RunSettings, State
 from learning._optimiser import Optimiser
 from learning._positions import Positions, read_positions
-from wyb._arena.executor import Executor
 from wyb._errors import SettingError, real_number, whole_number
 from wyb._eval.evaluator import compiled_features
 from wyb._eval.weights import Weights
+from wyb._executors.executor import Executor
 from wyb._seeds import derive_seed
 
 _PASSES = 40

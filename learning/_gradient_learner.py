@@ -10,11 +10,11 @@ import numpy as np
 from learning._coordinates import Coordinates, mostly_saturated
 from learning._learner import Divergence, Inputs, Learner, RunSettings, State
 from learning._optimiser import Optimiser
-from learning._self_play import SelfPlay
-from wyb._arena.executor import Executor
 from wyb._errors import SettingError, WeightsError, real_number, whole_number
 from wyb._eval.evaluator import compiled_features
 from wyb._eval.weights import Weights
+from wyb._executors.executor import Executor
+from wyb._play.self_play import SelfPlay
 
 
 @dataclass(frozen=True)

@@ -13,10 +13,10 @@ from learning._errors import Diverged
 from learning._folder import RunFolder
 from learning._learner import Divergence
 from learning._plan import Plan, make_plan
-from wyb._arena.executor import ClusterError, Executor, make_executor
 from wyb._arena.result import MatchResult
 from wyb._errors import SettingError, UserCodeError, whole_number
 from wyb._eval.weights import Weights
+from wyb._executors.executor import ClusterError, Executor, make_executor
 from wyb._files import PathLike, check_writable
 from wyb._progress import progress_bar
 from wyb._search.settings import Limit

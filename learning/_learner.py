@@ -6,10 +6,10 @@ from typing import Any, ClassVar
 
 import numpy as np
 
-from wyb._agents.agent import Agent
-from wyb._arena.executor import Executor
 from wyb._errors import real_number, whole_number
 from wyb._eval.weights import Weights
+from wyb._executors.executor import Executor
+from wyb._play.agent import Agent
 from wyb._search.settings import Limit
 from wyb._seeds import check_seed
 

@@ -12,13 +12,13 @@ from typing import Any
 from learning._curves import Curves, Point
 from learning._folder import RunFolder, damaged
 from learning._learner import MAX_GAMES, Learner, RunSettings, State
-from wyb._agents.agent import SearchAgent
-from wyb._arena.executor import Executor
 from wyb._arena.match import play_match
-from wyb._arena.openings import dealt_openings
 from wyb._arena.result import MatchResult
 from wyb._eval.shipped import shipped_weights
 from wyb._eval.weights import Weights
+from wyb._executors.executor import Executor
+from wyb._play.agent import SearchAgent
+from wyb._play.openings import dealt_openings
 from wyb._progress import Show
 from wyb._search.settings import Limit
 from wyb._seeds import derive_seed

@@ -12,8 +12,6 @@ from typing import Any
 from learning._coordinates import free_weights
 from learning._folder import RunFolder, checked, damaged
 from learning._learner import Calibration, Inputs, Learner, RunSettings
-from wyb._agents.agent import Agent
-from wyb._agents.spec import make_agent, weights_of
 from wyb._arena.recording import describe, digest_of
 from wyb._arena.records import read_record
 from wyb._command_line import command_line
@@ -21,6 +19,8 @@ from wyb._errors import SettingError, choices
 from wyb._eval.inputs import FeatureSpace, read_features
 from wyb._eval.weights import Weights
 from wyb._files import unreadable
+from wyb._play.agent import Agent
+from wyb._play.agent_spec import make_agent, weights_of
 from wyb._rules.game import Game, load_game
 
 METHODS = {

@@ -5,11 +5,11 @@ from typing import NamedTuple
 
 import numpy as np
 
-from learning._self_play import result_for_first_side
 from wyb._arena.records import read_record
-from wyb._arena.replay import replay
 from wyb._errors import SettingError
 from wyb._native.memory import Struct, Words, advance, words
+from wyb._play.replay import replay
+from wyb._play.self_play import result_for_first_side
 from wyb._rules import contract as rules
 from wyb._rules.game import Game
 from wyb._rules.states import adjudicated

@@ -12,13 +12,13 @@ import numpy as np
 
 from learning._coordinates import SATURATED
 from learning._gradient_learner import GradientLearner, GradientSettings, Lesson, sparse_gradient
-from learning._self_play import SelfPlay, play_traced, result_for_first_side, score_factor
-from wyb._arena.playout import Trace
 from wyb._errors import real_number
 from wyb._eval.weights import Weights
 from wyb._native.compiler import plain_kernel
 from wyb._native.memory import Floats, Struct
 from wyb._native.reuse import per_thread
+from wyb._play.playout import Trace
+from wyb._play.self_play import SelfPlay, play_traced, result_for_first_side, score_factor
 from wyb._search.conventions import DECIDED
 from wyb._search.seat import NO_LEAF
 

@@ -11,10 +11,10 @@ import numpy as np
 
 from learning._coordinates import count_saturated
 from learning._gradient_learner import GradientLearner, GradientSettings, Lesson, sparse_gradient
-from learning._self_play import Logs, SelfPlay, play_traced, scaled_scores
 from wyb._eval.evaluator import compiled_features
 from wyb._eval.weights import Weights
 from wyb._native.reuse import per_thread
+from wyb._play.self_play import Logs, SelfPlay, play_traced, scaled_scores
 from wyb._search.negamax import NodeLog
 
 _LOGGED_WORDS = 1 << 20  # for each side of a game; later nodes are not learned from

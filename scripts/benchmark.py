@@ -28,14 +28,14 @@ from learning._launch import _one_torch_thread, learn
 from learning._learner import MAX_GAMES, Learner
 from learning._loop import Loop
 from learning._plan import make_plan
-from wyb._agents.agent import SearchAgent
-from wyb._agents.analysis import search_with
-from wyb._agents.spec import make_agent
 from wyb._arena.bench import sample_positions
-from wyb._arena.executor import Threads
 from wyb._cli import build_app
 from wyb._eval.shipped import shipped_weights
+from wyb._executors.executor import Threads
 from wyb._native.compiler import Kernel
+from wyb._play.agent import SearchAgent
+from wyb._play.agent_spec import make_agent
+from wyb._play.analysis import search_with
 from wyb._rules.game import SHIPPED
 from wyb._rules.perft import timed_perft
 from wyb._search.settings import Limit

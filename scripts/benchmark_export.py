@@ -20,9 +20,9 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 import wyb
-from wyb._arena.executor import usable_cores
-from wyb._arena.openings import Opening, dealt_openings
+from wyb._executors.executor import usable_cores
 from wyb._export.folder import write_export
+from wyb._play.openings import Opening, dealt_openings
 from wyb._progress import progress_bar
 from wyb._protocols.entry import make_entrant
 from wyb._protocols.player.protocol import DEFAULT_CLOCK

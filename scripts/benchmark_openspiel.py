@@ -20,11 +20,11 @@ from open_spiel.python.algorithms import minimax
 from open_spiel.python.observation import make_observation
 
 import wyb
-from wyb._agents.agent import SearchAgent
-from wyb._agents.analysis import search_with
-from wyb._agents.spec import default_spec, make_agent
 from wyb._arena.bench import sample_positions
 from wyb._cli.options import columns
+from wyb._play.agent import SearchAgent
+from wyb._play.agent_spec import default_spec, make_agent
+from wyb._play.analysis import search_with
 from wyb._search.settings import Limit
 
 Rate = Callable[[], float]

@@ -8,9 +8,9 @@ import argparse
 import statistics
 
 import wyb
-from wyb._agents.agent import SearchAgent
-from wyb._agents.spec import make_agent
 from wyb._arena.bench import sample_positions
+from wyb._play.agent import SearchAgent
+from wyb._play.agent_spec import make_agent
 from wyb._search.settings import Limit, orderings
 
 PLAIN_SEARCH = "classic,search=negamax,table=off,quiescence=off"

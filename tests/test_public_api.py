@@ -18,10 +18,10 @@ import typer
 
 from learning._api import RunOptions
 from tests.support import ROOT
-from wyb._agents.forfeit import Forfeit
-from wyb._agents.spec import _SETTINGS
 from wyb._arena.standings import Standing
 from wyb._cli import build_app
+from wyb._play.agent_spec import _SETTINGS
+from wyb._play.forfeit import Forfeit
 
 LISTING = Path(__file__).with_name("public_api.txt")
 

@@ -17,12 +17,12 @@ from wyb._errors import (
 )
 
 if TYPE_CHECKING:
-    from wyb._agents.analysis import evaluate, search
     from wyb._arena.match import match
     from wyb._arena.result import MatchResult
     from wyb._arena.standings import TournamentResult
     from wyb._arena.tournament import tournament
     from wyb._eval.weights import Weights
+    from wyb._play.analysis import evaluate, search
     from wyb._rules.game import Game, load_game
     from wyb._rules.perft import perft
     from wyb._rules.position import Position
@@ -38,11 +38,11 @@ _HOMES = {
     "SearchResult": "_search.searcher",
     "TournamentResult": "_arena.standings",
     "Weights": "_weights.weights",
-    "evaluate": "_agents.analysis",
+    "evaluate": "_play.analysis",
     "load_game": "_rules.game",
     "match": "_arena.match",
     "perft": "_rules.perft",
-    "search": "_agents.analysis",
+    "search": "_play.analysis",
     "tournament": "_arena.tournament",
 }
 _MODULES = ("kernel", "player")

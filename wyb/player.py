@@ -10,8 +10,8 @@ import os
 # The tournament allows one thread, and NumPy's BLAS would start more as it loads.
 os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
 
-from wyb._agents.book import Book
 from wyb._errors import WybError
+from wyb._play.book import Book
 from wyb._protocols.entry import make_entrant
 from wyb._protocols.player.protocol import DEFAULT_CLOCK, Entry, ProtocolPlayer
 from wyb._rules.game import load_game

@@ -7,8 +7,8 @@ import pytest
 
 import wyb
 from tests.support import random_positions
-from wyb._agents.book import game_book, position_after, read_book, write_book
-from wyb._agents.spec import make_agent
+from wyb._play.agent_spec import make_agent
+from wyb._play.book import game_book, position_after, read_book, write_book
 from wyb._search.settings import Limit
 
 GAME = wyb.load_game()

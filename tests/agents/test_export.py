@@ -11,9 +11,9 @@ import pytest
 
 import wyb
 from tests.support import ROOT, random_positions, random_weights
-from wyb._agents.spec import make_agent
 from wyb._eval.inputs import feature_sets
 from wyb._export.checking import imported
+from wyb._play.agent_spec import make_agent
 from wyb._search.searcher import reported_score
 from wyb._search.settings import Limit
 

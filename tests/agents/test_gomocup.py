@@ -9,7 +9,7 @@ from pygomo import BoardPosition, EngineClient, Move
 
 import wyb
 from tests.support import ROOT
-from wyb._agents.agent import SearchAgent
+from wyb._play.agent import SearchAgent
 from wyb._protocols.gomocup import engine as gomocup
 from wyb._protocols.gomocup.clock import ManagerClock
 

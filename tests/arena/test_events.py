@@ -9,11 +9,11 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import wyb
-from wyb._agents.spec import make_agent
 from wyb._arena.event import Event
-from wyb._arena.executor import Threads
 from wyb._arena.openings_file import read_openings
 from wyb._arena.records import read_record
+from wyb._executors.executor import Threads
+from wyb._play.agent_spec import make_agent
 from wyb._search.settings import Limit
 
 QUICK = ("--depth", 1, "--workers", 1)

@@ -158,7 +158,7 @@ def test_forfeits(student, statement, reason, trace):
     for forfeit in result.forfeits:
         assert reason in forfeit.reason
         assert trace is None or trace in forfeit.traceback
-        assert "player_host" not in forfeit.traceback
+        assert "host.py" not in forfeit.traceback
 
 
 def test_sleep_runs_out_the_wall_clock(student):

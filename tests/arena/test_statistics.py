@@ -9,9 +9,9 @@ from scipy.optimize import minimize
 import wyb
 from tests.support import VECTORS
 from wyb._arena.ratings import rate_agents
-from wyb._arena.seen import Seen
 from wyb._arena.sprt import Sprt
 from wyb._arena.statistics import rate
+from wyb._play.seen import Seen
 
 CASES = json.loads((VECTORS / "stats_vectors.json").read_text())
 

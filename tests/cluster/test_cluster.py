@@ -19,11 +19,11 @@ import wyb
 from scripts._local_cluster import LocalCluster
 from tests.cluster import jobs
 from tests.support import ROOT
-from wyb._agents.spec import make_agent
-from wyb._arena import cluster_link
-from wyb._arena.cluster_worker import pack
 from wyb._arena.event import Event
-from wyb._arena.executor import make_executor
+from wyb._executors import cluster_link
+from wyb._executors.cluster_worker import pack
+from wyb._executors.executor import make_executor
+from wyb._play.agent_spec import make_agent
 from wyb._search.settings import Limit
 
 MATCH = ("match", "classic", "material", "--depth", 1, "--json")

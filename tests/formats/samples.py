@@ -17,10 +17,10 @@ from unittest import mock
 import numpy as np
 
 import wyb
-from wyb._arena.executor import Threads
 from wyb._arena.records import read_record
 from wyb._cli import main
 from wyb._eval.inputs import feature_sets
+from wyb._executors.executor import Threads
 
 GAMES = {"wyb": {}, "wumpus": {"size": 6}, "gomoku": {"size": 9}, "fencemaster": {"size": 5}}
 TOURNAMENT = (

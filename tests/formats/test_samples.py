@@ -10,8 +10,8 @@ import pytest
 
 import wyb
 from tests.formats.samples import GAMES, RUNS, TOURNAMENT, interrupted_after, positions_of
-from wyb._agents.book import read_book
 from wyb._arena.records import read_record
+from wyb._play.book import read_book
 
 VALUES = [310.5, 41, -22, 103, 54, 0.1, 66, -17, 208, 90, 30]
 

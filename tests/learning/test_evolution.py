@@ -3,7 +3,7 @@ import pytest
 
 import wyb
 from learning._plan import make_plan
-from wyb._arena.openings import level_opening
+from wyb._play.openings import level_opening
 
 GAME = wyb.load_game("wyb")
 

@@ -6,9 +6,9 @@ import torch
 
 import wyb
 from learning import _tdleaf, _treestrap
-from learning._self_play import SelfPlay, play_traced
 from tests.support import random_weights
-from wyb._agents.spec import make_agent
+from wyb._play.agent_spec import make_agent
+from wyb._play.self_play import SelfPlay, play_traced
 from wyb._search.settings import Limit
 
 GAME = wyb.load_game("wyb")

@@ -13,7 +13,7 @@ import learning
 import wyb
 from learning._folder import RunFolder
 from learning._loop import Loop
-from wyb._arena.openings import dealt_openings, random_opening
+from wyb._play.openings import dealt_openings, random_opening
 
 QUICK = {"depth": 1, "test_games": 0, "seed": 3}
 EVOLVE = {"init": "defence", "games": 960, "games_per_step": 48, "sigma": 0.5, **QUICK}

@@ -4,11 +4,11 @@ import numpy as np
 import pytest
 
 import wyb
-from learning._self_play import SelfPlay, play_traced
 from tests.support import random_weights
-from wyb._arena.executor import Threads
-from wyb._arena.openings import random_opening
-from wyb._arena.playout import play_out
+from wyb._executors.executor import Threads
+from wyb._play.openings import random_opening
+from wyb._play.playout import play_out
+from wyb._play.self_play import SelfPlay, play_traced
 from wyb._search.searcher import Searcher, recycled_searcher
 from wyb._search.settings import Limit, SearchSettings
 from wyb._seeds import derive_seed

@@ -10,8 +10,8 @@ from hypothesis import strategies as st
 import wyb
 from tests.parsers.strategies import ODD_VALUES, edited, mistyped, resaved, seeded
 from tests.support import random_positions
-from wyb._agents.action_text import read_move, words_of
 from wyb._arena.openings_file import read_openings
+from wyb._play.action_text import read_move, words_of
 from wyb._web.line import notation
 
 GAMES = {"wyb": {}, "wumpus": {"size": 6}, "gomoku": {"size": 7}, "fencemaster": {"size": 4}}

@@ -10,8 +10,8 @@ from hypothesis import strategies as st
 import wyb
 from tests.parsers.strategies import corrupted, edited, resaved, seeded
 from tests.support import SAMPLES
-from wyb._agents.book import position_after, read_book, write_book
 from wyb._arena.records import RecordError, entry_of, line_of, read_record
+from wyb._play.book import position_after, read_book, write_book
 from wyb._web.replays import read_replays
 
 GAME = wyb.load_game()

@@ -8,10 +8,10 @@ from hypothesis import strategies as st
 import wyb
 from learning._coordinates import free_weights
 from tests.parsers.strategies import mistyped, seeded
-from wyb._agents.agent import Agent
-from wyb._agents.spec import make_agent, split_spec
 from wyb._cli.options import chosen_game
 from wyb._eval.inputs import feature_space, read_features
+from wyb._play.agent import Agent
+from wyb._play.agent_spec import make_agent, split_spec
 from wyb._search.settings import Limit
 
 SPECS = [

@@ -6,7 +6,7 @@ import pytest
 
 import wyb
 from tests.support import random_positions, random_weights
-from wyb._agents.agent import SearchAgent
+from wyb._play.agent import SearchAgent
 from wyb._search.settings import Limit, SearchSettings
 
 GAME = wyb.load_game("wyb")

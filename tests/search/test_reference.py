@@ -6,8 +6,8 @@ import pytest
 
 import wyb
 from tests.support import random_positions, random_weights
-from wyb._agents.agent import SearchAgent
 from wyb._export.contents import reference_switches
+from wyb._play.agent import SearchAgent
 from wyb._search.reference import ReferenceSearcher
 from wyb._search.settings import Limit, SearchSettings, orderings
 

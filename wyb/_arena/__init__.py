@@ -1,1 +1,1 @@
-"""Playing many games, and saying honestly what they show."""
+"""Many games: matches, tournaments, their statistics, records and run folders."""

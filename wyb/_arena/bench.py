@@ -4,11 +4,11 @@ import itertools
 from dataclasses import replace
 from functools import partial
 
-from wyb._agents.agent import SearchAgent
-from wyb._agents.analysis import search_with
-from wyb._arena.openings import dealt_openings
-from wyb._arena.playing import play_game
 from wyb._native.stopping import interruptibly
+from wyb._play.agent import SearchAgent
+from wyb._play.analysis import search_with
+from wyb._play.openings import dealt_openings
+from wyb._play.playing import play_game
 from wyb._rules.position import Position
 from wyb._search.searcher import SearchResult
 from wyb._search.settings import Limit, SearchSettings

@@ -4,10 +4,10 @@ import heapq
 from contextlib import closing
 from typing import NamedTuple
 
-from wyb._agents.agent import SearchAgent
-from wyb._agents.book import Line, mirrored, position_after
-from wyb._arena.executor import Executor
 from wyb._errors import SettingError
+from wyb._executors.executor import Executor
+from wyb._play.agent import SearchAgent
+from wyb._play.book import Line, mirrored, position_after
 from wyb._progress import Show
 from wyb._rules.game import Game
 from wyb._rules.position import Position

@@ -6,17 +6,17 @@ from contextlib import ExitStack, closing
 from dataclasses import asdict
 from typing import Any
 
-from wyb._agents.agent import Agent
-from wyb._arena.executor import Executor
-from wyb._arena.openings import Opening, dealt_openings
-from wyb._arena.playing import Pair, play_pair
 from wyb._arena.recording import Recorder, describe, digest_of
 from wyb._arena.records import Pairing, header_of
-from wyb._arena.seen import Seen
 from wyb._arena.sprt import Sprt
 from wyb._arena.tally import Tally
 from wyb._errors import SettingError
+from wyb._executors.executor import Executor
 from wyb._files import PathLike
+from wyb._play.agent import Agent
+from wyb._play.openings import Opening, dealt_openings
+from wyb._play.playing import Pair, play_pair
+from wyb._play.seen import Seen
 from wyb._seeds import check_seed, derive_seed
 from wyb._usercode.files import UserFile
 

@@ -4,20 +4,20 @@ import logging
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import closing, contextmanager
 
-from wyb._agents.agent import Agent
-from wyb._agents.spec import AgentSpec, make_agent
 from wyb._arena.event import Event
-from wyb._arena.executor import ClusterError, Executor, make_executor
-from wyb._arena.openings import Opening
 from wyb._arena.openings_file import read_openings
-from wyb._arena.playing import play_pair
 from wyb._arena.result import MatchResult
-from wyb._arena.seen import Seen
 from wyb._arena.sprt import Sprt
 from wyb._arena.tally import Tally
 from wyb._errors import SettingError, whole_number
 from wyb._eval.weights import Weights
+from wyb._executors.executor import ClusterError, Executor, make_executor
 from wyb._files import PathLike
+from wyb._play.agent import Agent
+from wyb._play.agent_spec import AgentSpec, make_agent
+from wyb._play.openings import Opening
+from wyb._play.playing import play_pair
+from wyb._play.seen import Seen
 from wyb._progress import progress_bar
 from wyb._rules.game import Game, load_game
 from wyb._search.settings import Limit

@@ -2,10 +2,10 @@
 
 import json
 
-from wyb._agents.action_text import read_move, words_of
-from wyb._arena.openings import Opening, start_of
 from wyb._errors import SettingError, WybError, choices, whole_number
 from wyb._files import PathLike, read_text
+from wyb._play.action_text import read_move, words_of
+from wyb._play.openings import Opening, start_of
 from wyb._rules.game import Game
 
 MAX_BYTES = 4_000_000

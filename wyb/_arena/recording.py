@@ -11,12 +11,12 @@ from dataclasses import fields, is_dataclass
 from pathlib import Path
 from typing import Any, Self
 
-from wyb._agents.agent import Agent
-from wyb._arena.playing import Pair
 from wyb._arena.records import Pairing, RecordedPair, entry_of, line_of, read_record
 from wyb._errors import SettingError
 from wyb._eval.weights import Weights
 from wyb._files import PathLike, check_writable
+from wyb._play.agent import Agent
+from wyb._play.playing import Pair
 from wyb._rules.game import Game
 from wyb._search.settings import Limit
 

@@ -11,12 +11,12 @@ from dataclasses import asdict, dataclass, fields
 from pathlib import Path
 from typing import Any, NamedTuple, TypeVar, cast
 
-from wyb._agents.forfeit import Forfeit
-from wyb._arena.openings import Opening, start_of
-from wyb._arena.playing import ENDINGS, Pair, PlayedGame
-from wyb._arena.replay import replay
 from wyb._errors import WybError
 from wyb._files import PathLike, check_name, unreadable
+from wyb._play.forfeit import Forfeit
+from wyb._play.openings import Opening, start_of
+from wyb._play.playing import ENDINGS, Pair, PlayedGame
+from wyb._play.replay import replay
 from wyb._rules.game import MAX_PLIES, SHIPPED, Game, load_game
 from wyb._rules.position import Position
 from wyb.kernel import DRAW, ONGOING

@@ -6,7 +6,6 @@ from dataclasses import asdict, dataclass, field, fields
 from functools import cached_property
 from typing import Any
 
-from wyb._agents.forfeit import Forfeit
 from wyb._arena.sprt import Sprt
 from wyb._arena.statistics import (
     Rating,
@@ -16,6 +15,7 @@ from wyb._arena.statistics import (
     rate,
     standard_error,
 )
+from wyb._play.forfeit import Forfeit
 
 _FORFEITS_SHOWN = 3
 

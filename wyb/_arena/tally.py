@@ -2,12 +2,12 @@
 
 from collections import Counter
 
-from wyb._agents.agent import Agent
-from wyb._agents.forfeit import Forfeit
-from wyb._arena.playing import ENDINGS, Pair, pair_half_points
 from wyb._arena.result import MatchResult
-from wyb._arena.seen import Seen
 from wyb._arena.sprt import Sprt
+from wyb._play.agent import Agent
+from wyb._play.forfeit import Forfeit
+from wyb._play.playing import ENDINGS, Pair, pair_half_points
+from wyb._play.seen import Seen
 
 MAX_LISTED_FORFEITS = 1000
 

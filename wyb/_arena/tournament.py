@@ -8,16 +8,16 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
 
-from wyb._agents.agent import Agent
-from wyb._agents.spec import AgentSpec, make_agent
 from wyb._arena.event import Event
-from wyb._arena.executor import ClusterError, make_executor
 from wyb._arena.match import DEFAULT_LIMIT, game_of, pairs_for, reporting_interruption
 from wyb._arena.openings_file import read_openings
 from wyb._arena.standings import TournamentResult, standings
 from wyb._command_line import command_line
 from wyb._errors import SettingError
+from wyb._executors.executor import ClusterError, make_executor
 from wyb._files import PathLike, write_atomically
+from wyb._play.agent import Agent
+from wyb._play.agent_spec import AgentSpec, make_agent
 from wyb._progress import progress_bar
 from wyb._rules.game import Game
 from wyb._search.settings import Limit

@@ -62,7 +62,7 @@ def chosen_game(name: str | None, size: int | None, options: list[str] | None) -
 
 def with_settings(spec: str, limit: "Limit", features: str | None = None) -> str:
     """The spec with shared options written into it. Its own settings override them."""
-    from wyb._agents.spec import split_spec
+    from wyb._play.agent_spec import split_spec
 
     _, own = split_spec(spec)
     has_limit = own.keys() & {"depth", "nodes", "move_time"}

@@ -6,13 +6,13 @@ import re
 from typing import Any
 
 from wyb import __version__, kernel
-from wyb._agents.agent import SearchAgent
-from wyb._agents.book import Book
 from wyb._eval import document
 from wyb._eval.inputs import FeatureSpace
 from wyb._eval.writing import to_xml
 from wyb._export.assembling import assemble
 from wyb._export.runtime import player, primitives, weights_file
+from wyb._play.agent import SearchAgent
+from wyb._play.book import Book
 from wyb._protocols.entry import Entrant
 from wyb._protocols.player import protocol
 from wyb._search import budget, conventions, reference

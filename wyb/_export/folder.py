@@ -6,11 +6,11 @@ import sys
 import tempfile
 from pathlib import Path
 
-from wyb._agents.agent import SearchAgent
 from wyb._errors import SettingError
 from wyb._export.checking import check_export
 from wyb._export.contents import FORMAT, MANIFEST, export_files
 from wyb._files import PathLike
+from wyb._play.agent import SearchAgent
 from wyb._protocols.entry import Entrant
 
 

@@ -4,11 +4,11 @@ import re
 from dataclasses import replace
 from typing import NamedTuple
 
-from wyb._agents.agent import CompiledAgent, SearchAgent
-from wyb._agents.book import game_book
-from wyb._agents.spec import make_agent, split_spec
 from wyb._errors import SettingError
 from wyb._files import PathLike
+from wyb._play.agent import CompiledAgent, SearchAgent
+from wyb._play.agent_spec import make_agent, split_spec
+from wyb._play.book import game_book
 from wyb._protocols.player.protocol import SHORTEST_CLOCK
 from wyb._rules.game import Game
 from wyb._search.settings import Limit

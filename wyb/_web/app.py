@@ -17,8 +17,8 @@ from starlette.responses import FileResponse, JSONResponse, PlainTextResponse, R
 from starlette.routing import Mount, Route
 from starlette.staticfiles import StaticFiles
 
-from wyb._agents.agent import CompiledAgent
 from wyb._errors import SettingError, WybError
+from wyb._play.agent import CompiledAgent
 from wyb._rules.game import _game
 from wyb._web import thinking
 from wyb._web.catalogue import STRENGTHS, Catalogue

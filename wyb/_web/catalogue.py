@@ -5,10 +5,10 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any, TypeVar
 
-from wyb._agents.agent import CompiledAgent, MctsAgent, SearchAgent
-from wyb._agents.spec import AgentSpec, default_spec, make_agent, split_spec, weights_of
 from wyb._errors import SettingError, choices
 from wyb._eval.shipped import shipped_weights
+from wyb._play.agent import CompiledAgent, MctsAgent, SearchAgent
+from wyb._play.agent_spec import AgentSpec, default_spec, make_agent, split_spec, weights_of
 from wyb._rules.game import SHIPPED, Game, load_game
 from wyb._rules.view import view_of
 from wyb._search.settings import Limit

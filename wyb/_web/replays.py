@@ -6,8 +6,8 @@ from dataclasses import dataclass
 from itertools import islice
 from typing import Any
 
-from wyb._arena.playing import PlayedGame
 from wyb._arena.records import RecordError, read_record
+from wyb._play.playing import PlayedGame
 from wyb._rules.game import Game
 from wyb._rules.position import Position
 from wyb._web.line import notation

@@ -4,9 +4,9 @@ import math
 from dataclasses import replace
 from typing import Any
 
-from wyb._agents.agent import CompiledAgent, SearchAgent
-from wyb._agents.analysis import explain
 from wyb._errors import IllegalAction, SettingError
+from wyb._play.agent import CompiledAgent, SearchAgent
+from wyb._play.analysis import explain
 from wyb._search.searcher import SearchResult
 from wyb._search.seat import Brain
 from wyb._search.settings import Limit

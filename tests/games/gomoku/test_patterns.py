@@ -6,7 +6,7 @@ import pytest
 
 import wyb
 from tests.games.gomoku import naive
-from wyb._agents.analysis import explain
+from wyb._play.analysis import explain
 from wyb.games import gomoku
 from wyb.games.gomoku import _board, _lines
 from wyb.games.gomoku._threats import THREAT_NAMES

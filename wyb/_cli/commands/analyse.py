@@ -6,7 +6,7 @@ from wyb._cli import options as o
 from wyb._errors import SettingError
 
 if TYPE_CHECKING:
-    from wyb._agents.agent import Agent
+    from wyb._play.agent import Agent
     from wyb._rules.position import Position
 
 commands = typer.Typer()
@@ -63,8 +63,8 @@ def analyse(
 
     The default limit is one second.
     """
-    from wyb._agents.analysis import DEFAULT_LIMIT
-    from wyb._agents.spec import default_spec, make_agent
+    from wyb._play.agent_spec import default_spec, make_agent
+    from wyb._play.analysis import DEFAULT_LIMIT
     from wyb._search.settings import Limit
 
     position = read_position(board, ply, game, size, option, seed)
@@ -86,8 +86,8 @@ def _verdict(position: "Position") -> tuple[dict[str, Any], list[str]]:
 
 
 def _best_line(agent: "Agent", position: "Position", seed: int) -> tuple[dict[str, Any], list[str]]:
-    from wyb._agents.agent import SearchAgent
-    from wyb._agents.analysis import explain, search_with
+    from wyb._play.agent import SearchAgent
+    from wyb._play.analysis import explain, search_with
 
     found = search_with(agent, position, seed)
     score = f"{found.score:+.6g}"

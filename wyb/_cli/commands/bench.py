@@ -25,9 +25,9 @@ def bench(
 
     The node count is the same on every machine. Each game has its own default depth.
     """
-    from wyb._agents.agent import SearchAgent
-    from wyb._agents.spec import default_spec, make_agent
     from wyb._arena.bench import run_bench
+    from wyb._play.agent import SearchAgent
+    from wyb._play.agent_spec import default_spec, make_agent
     from wyb._search.settings import Limit
 
     rules = o.chosen_game(game, size, option)

@@ -28,14 +28,14 @@ def book(
 
     It covers the likeliest positions for both sides. The default limit is 5,000,000 nodes each.
     """
-    from wyb._agents.agent import SearchAgent
-    from wyb._agents.book import write_book
-    from wyb._agents.spec import make_agent
     from wyb._arena.book_building import MAX_POSITIONS, build_book
-    from wyb._arena.executor import make_executor
     from wyb._command_line import command_line
     from wyb._errors import SettingError, whole_number
+    from wyb._executors.executor import make_executor
     from wyb._files import check_writable
+    from wyb._play.agent import SearchAgent
+    from wyb._play.agent_spec import make_agent
+    from wyb._play.book import write_book
     from wyb._progress import progress_bar
     from wyb._search.settings import Limit
     from wyb._seeds import check_seed

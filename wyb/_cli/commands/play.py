@@ -34,9 +34,9 @@ def play(
 
     The default limit is one second a move.
     """
-    from wyb._agents.analysis import DEFAULT_LIMIT
-    from wyb._agents.spec import default_spec
-    from wyb._arena.terminal_game import play_in_terminal
+    from wyb._cli.terminal_game import play_in_terminal
+    from wyb._play.agent_spec import default_spec
+    from wyb._play.analysis import DEFAULT_LIMIT
     from wyb._search.settings import Limit
 
     limit = Limit(depth, nodes, move_time, clock) or DEFAULT_LIMIT

@@ -18,7 +18,7 @@ Agent = Annotated[str, typer.Argument(metavar="AGENT", help=o.AGENT_HELP)]
 
 def _load(spec: str, game: str | None, size: int | None, features: str | None) -> "Weights":
     """Unless a size is asked for, the file's own stands."""
-    from wyb._agents.spec import weights_of
+    from wyb._play.agent_spec import weights_of
 
     return weights_of(spec, game if size is None else o.chosen_game(game, size, None), features)
 

@@ -17,11 +17,11 @@ from typing import TextIO
 import numpy as np
 
 from wyb import __version__
-from wyb._agents.agent import SearchAgent
-from wyb._agents.spec import make_agent, weights_of
 from wyb._errors import BoardError, IllegalAction, SettingError, WybError
 from wyb._native.memory import words
 from wyb._native.stopping import obeying
+from wyb._play.agent import SearchAgent
+from wyb._play.agent_spec import make_agent, weights_of
 from wyb._protocols.gomocup.clock import ManagerClock
 from wyb._rules.game import Game, load_game
 from wyb._rules.position import Position

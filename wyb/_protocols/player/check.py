@@ -6,11 +6,11 @@ from contextlib import closing, suppress
 from dataclasses import replace
 from itertools import accumulate
 
-from wyb._agents.agent import Contestant
-from wyb._agents.forfeit import Fault
-from wyb._arena.openings import Opening
-from wyb._arena.playing import PlayedGame, referee
 from wyb._errors import real_number
+from wyb._play.agent import Contestant
+from wyb._play.forfeit import Fault
+from wyb._play.openings import Opening
+from wyb._play.playing import PlayedGame, referee
 from wyb._protocols.player.check_report import CheckedGame, CheckReport
 from wyb._protocols.player.outside import (
     DEFAULT_MEMORY,

@@ -4,7 +4,7 @@ import textwrap
 from dataclasses import asdict, dataclass, field
 from typing import Any
 
-from wyb._agents.forfeit import Forfeit
+from wyb._play.forfeit import Forfeit
 from wyb._tables import columns
 
 

@@ -11,10 +11,10 @@ from contextlib import closing
 from dataclasses import dataclass
 from pathlib import Path
 
-from wyb._agents.agent import Agent, Contestant
-from wyb._agents.forfeit import Fault
 from wyb._errors import IllegalAction, SettingError, UserCodeError, real_number
 from wyb._files import read_bytes
+from wyb._play.agent import Agent, Contestant
+from wyb._play.forfeit import Fault
 from wyb._protocols.player.process import Allowance, PlayerProcess
 from wyb._rules.game import Game
 from wyb._rules.position import Action, Position

@@ -14,8 +14,8 @@ from typing import Any
 
 import psutil
 
-from wyb._agents.forfeit import Fault
 from wyb._native.stopping import raise_if_stopped
+from wyb._play.forfeit import Fault
 
 MEGABYTE = 2**20
 _HOST = Path(__file__).with_name("host.py")

@@ -3,8 +3,8 @@
 import math
 import random
 
-from wyb._agents.agent import Contestant
-from wyb._agents.spec import default_spec, weights_of
+from wyb._play.agent import Contestant
+from wyb._play.agent_spec import default_spec, weights_of
 from wyb._rules.game import Game
 from wyb._rules.position import Position
 from wyb._search.searcher import Searcher

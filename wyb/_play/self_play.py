@@ -6,14 +6,14 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from learning._series import MAX_GAMES, Series
-from wyb._agents.agent import Agent, BrainContestant, Contestant
-from wyb._arena.openings import Opening, random_opening
-from wyb._arena.playing import referee
-from wyb._arena.playout import Trace, new_trace, play_out
 from wyb._errors import SettingError
 from wyb._eval.weights import Weights
 from wyb._native.reuse import per_thread
+from wyb._play.agent import Agent, BrainContestant, Contestant
+from wyb._play.openings import Opening, random_opening
+from wyb._play.playing import referee
+from wyb._play.playout import Trace, new_trace, play_out
+from wyb._play.series import MAX_GAMES, Series
 from wyb._rules.position import Position
 from wyb._search.conventions import DECIDED
 from wyb._search.negamax import NodeLog

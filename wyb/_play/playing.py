@@ -6,11 +6,11 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from wyb._agents.agent import Agent, BrainContestant, Contestant
-from wyb._agents.forfeit import Fault, Forfeit
-from wyb._arena.openings import Opening
-from wyb._arena.playout import play_out
 from wyb._native.stopping import raise_if_stopped
+from wyb._play.agent import Agent, BrainContestant, Contestant
+from wyb._play.forfeit import Fault, Forfeit
+from wyb._play.openings import Opening
+from wyb._play.playout import play_out
 from wyb._seeds import derive_seed
 from wyb.kernel import DRAW, ONGOING
 

@@ -5,13 +5,13 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from wyb._agents.agent import Agent, MctsAgent, SearchAgent
-from wyb._agents.spec import AgentSpec, make_agent, weights_of
 from wyb._errors import IllegalAction, SettingError
 from wyb._eval.evaluator import compiled_features
 from wyb._eval.weights import Weights
 from wyb._files import PathLike
 from wyb._native.stopping import interruptibly
+from wyb._play.agent import Agent, MctsAgent, SearchAgent
+from wyb._play.agent_spec import AgentSpec, make_agent, weights_of
 from wyb._rules.position import Position
 from wyb._search.mcts import MonteCarlo
 from wyb._search.searcher import SearchResult

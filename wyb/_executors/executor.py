@@ -117,6 +117,6 @@ def make_executor(workers: int | None = None, scheduler: str | None = None) -> E
             "--scheduler needs Dask: install wyb with its `cluster` extra, "
             "or run `pip install distributed`"
         )
-    from wyb._arena.cluster import Cluster
+    from wyb._executors.cluster import Cluster
 
     return Cluster(scheduler.strip())

@@ -10,12 +10,12 @@ from dataclasses import dataclass
 from functools import lru_cache
 from typing import Any
 
-from wyb._arena.seen import Seen
 from wyb._eval.weights import Weights
 from wyb._native.compiler import Kernel
 from wyb._native.memory import Struct, Words, words
 from wyb._native.random import random_below
 from wyb._native.reuse import per_thread
+from wyb._play.seen import Seen
 from wyb._rules import contract as rules
 from wyb._rules.game import Game
 from wyb._rules.position import Position

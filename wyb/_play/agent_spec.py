@@ -6,11 +6,11 @@ from dataclasses import fields, replace
 from pathlib import Path
 from typing import Any
 
-from wyb._agents.agent import Agent, MctsAgent, RandomAgent, SearchAgent, with_book
 from wyb._errors import SettingError, choices
 from wyb._eval.shipped import shipped_weights
 from wyb._eval.weights import Weights, load_weights
 from wyb._files import PathLike, exists
+from wyb._play.agent import Agent, MctsAgent, RandomAgent, SearchAgent, with_book
 from wyb._rules.game import Game, load_game
 from wyb._search.settings import Limit, SearchSettings
 

@@ -4,13 +4,13 @@ import functools
 from collections.abc import Sequence
 from contextlib import ExitStack, closing, suppress
 
-from wyb._agents.agent import Contestant
-from wyb._agents.forfeit import Fault
-from wyb._agents.human import HELP, Human, Quit, Resign, Undo, labelled_board
-from wyb._agents.spec import HUMAN, AgentSpec, make_agent
+from wyb._cli.human import HELP, Human, Quit, Resign, Undo, labelled_board
 from wyb._errors import SettingError
 from wyb._files import PathLike
 from wyb._native.stopping import interruptibly
+from wyb._play.agent import Contestant
+from wyb._play.agent_spec import HUMAN, AgentSpec, make_agent
+from wyb._play.forfeit import Fault
 from wyb._rules.position import Position
 from wyb._search.settings import Limit
 from wyb._seeds import check_seed, derive_seed

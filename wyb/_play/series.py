@@ -8,13 +8,13 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from wyb._arena.openings import Deal, deal_kernel, new_deal, start_for
-from wyb._arena.playout import Playout, Trace, game_loop, new_playout, new_trace
 from wyb._eval.inputs import FeatureSpace
 from wyb._eval.weights import Weights
 from wyb._native.compiler import plain_kernel
 from wyb._native.memory import Struct, Words, advance, call_for_int, words
 from wyb._native.stopping import raise_if_stopped
+from wyb._play.openings import Deal, deal_kernel, new_deal, start_for
+from wyb._play.playout import Playout, Trace, game_loop, new_playout, new_trace
 from wyb._search.negamax import NodeLog, Search, begin_game
 from wyb._search.searcher import Searcher
 from wyb._search.settings import Limit, SearchSettings

@@ -18,8 +18,8 @@ import numpy as np
 from distributed import Status, get_worker
 
 import wyb
-from wyb._arena.executor import ClusterError
 from wyb._errors import WybError
+from wyb._executors.executor import ClusterError
 from wyb._native.memory import words
 from wyb._native.stopping import obeying
 from wyb._protocols.player.outside import OutsideAgent, outside_agent

@@ -11,9 +11,9 @@ from contextlib import contextmanager, suppress
 from dask.task_spec import Task
 from distributed import Client, Future, KilledWorker
 
-from wyb._arena import cluster_worker
-from wyb._arena.cluster_worker import CODE, other_code, title
-from wyb._arena.executor import ClusterError
+from wyb._executors import cluster_worker
+from wyb._executors.cluster_worker import CODE, other_code, title
+from wyb._executors.executor import ClusterError
 
 SECONDS_BETWEEN_ROLL_CALLS = 1.0
 _SECONDS_TO_CONNECT = 5

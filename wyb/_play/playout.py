@@ -4,12 +4,12 @@ from typing import Any
 
 import numpy as np
 
-from wyb._arena.openings import Opening
 from wyb._native.compiler import Kernel
 from wyb._native.memory import Floats, Struct, Words, advance, call_for_int, load_flag, words
 from wyb._native.random import random_below, random_bits
 from wyb._native.reuse import per_thread
 from wyb._native.stopping import raise_if_stopped
+from wyb._play.openings import Opening
 from wyb._rules import contract as rules
 from wyb._rules.game import Game
 from wyb._rules.states import adjudicated, copy_state

@@ -7,9 +7,9 @@ process.
 from abc import ABC, abstractmethod
 from dataclasses import dataclass, field, replace
 
-from wyb._agents.book import Book, game_book, read_book
 from wyb._errors import SettingError
 from wyb._eval.weights import Weights
+from wyb._play.book import Book, game_book, read_book
 from wyb._rules.game import Game
 from wyb._rules.position import Position
 from wyb._search.mcts import MonteCarlo, random_brain

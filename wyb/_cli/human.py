@@ -3,11 +3,11 @@
 import io
 import sys
 
-from wyb._agents.action_text import read_move, words_of
-from wyb._agents.agent import Contestant
-from wyb._agents.analysis import search_with
-from wyb._agents.spec import default_spec, make_agent
 from wyb._errors import IllegalAction
+from wyb._play.action_text import read_move, words_of
+from wyb._play.agent import Contestant
+from wyb._play.agent_spec import default_spec, make_agent
+from wyb._play.analysis import search_with
 from wyb._rules.position import Position
 from wyb._search.settings import Limit
 

@@ -13,9 +13,9 @@ from typing import Any, TypeVar
 
 from distributed import Future
 
-from wyb._arena.cluster_link import SECONDS_BETWEEN_ROLL_CALLS, Link
-from wyb._arena.cluster_worker import Report, pack
-from wyb._arena.executor import Executor, Item, Result, Shared
+from wyb._executors.cluster_link import SECONDS_BETWEEN_ROLL_CALLS, Link
+from wyb._executors.cluster_worker import Report, pack
+from wyb._executors.executor import Executor, Item, Result, Shared
 from wyb._native.stopping import Stopped
 
 _Items = TypeVar("_Items", range, list[Any])

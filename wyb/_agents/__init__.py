@@ -1,1 +1,0 @@
-"""Who can play: agent specs, and what they stand for."""

@@ -1,0 +1,1 @@
+"""Running games in parallel: on threads, or on a Dask cluster."""
