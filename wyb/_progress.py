@@ -1,14 +1,20 @@
 """Progress on standard error: a bar on a terminal, and an occasional line in a log."""
 
+import logging
 import sys
+import threading
 import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from functools import cache
+from typing import Any
 
 Show = Callable[[float, str], None]
 """Takes the fraction done and a short note."""
 
 _SECONDS_BETWEEN_LINES = 10.0
+_log = logging.getLogger("wyb")
+_drawing = threading.Lock()
 
 
 @contextmanager
@@ -18,22 +24,59 @@ def progress_bar(label: str, enabled: bool) -> Iterator[Show]:
     elif not sys.stderr.isatty():
         yield _lines(label)
     else:
-        from rich import progress
-        from rich.console import Console
+        with _bar(label, total=1.0) as show:
+            yield show
 
-        with progress.Progress(
-            progress.TextColumn("{task.description}", markup=False),
-            progress.BarColumn(),
-            progress.TaskProgressColumn(),
-            progress.TimeRemainingColumn(),
-            progress.TextColumn("{task.fields[note]}", markup=False),
-            console=Console(stderr=True),
-            refresh_per_second=4,
-            transient=True,
-            redirect_stdout=False,
-        ) as bar:
-            task = bar.add_task(label, total=1.0, note="")
-            yield lambda done, note: bar.update(task, completed=done, note=note)
+
+@contextmanager
+def compiling(label: str) -> Iterator[None]:
+    """One line, however many kernels there are: rewritten on a terminal, and said once in a log."""
+    if _log.isEnabledFor(logging.INFO) and sys.stderr and sys.stderr.isatty():
+        with _bar(f"Compiling {label}", total=None):
+            yield
+    else:
+        _announce_compiling()
+        yield
+
+
+@cache
+def _announce_compiling() -> None:
+    _log.info("Compiling what is new or edited (once: the result is cached)")
+
+
+@contextmanager
+def _bar(label: str, total: float | None) -> Iterator[Show]:
+    """Bars share one display, since a run may compile while its own bar is up."""
+    with _drawing:
+        display = _display()
+        task = display.add_task(label, total=total, note="")
+        display.start()
+    try:
+        yield lambda done, note: display.update(task, completed=done, note=note)
+    finally:
+        with _drawing:
+            display.remove_task(task)
+            if not display.tasks:
+                display.stop()
+                _display.cache_clear()
+
+
+@cache
+def _display() -> Any:
+    from rich import progress
+    from rich.console import Console
+
+    return progress.Progress(
+        progress.TextColumn("{task.description}", markup=False),
+        progress.BarColumn(),
+        progress.TaskProgressColumn(),
+        progress.TimeRemainingColumn(),
+        progress.TextColumn("{task.fields[note]}", markup=False),
+        console=Console(stderr=True),
+        refresh_per_second=4,
+        transient=True,
+        redirect_stdout=False,
+    )
 
 
 def _lines(label: str) -> Show:

@@ -1,12 +1,13 @@
 import os
 import subprocess
 import sys
+import time
 
 import pytest
 
 import wyb
 from tests.support import ROOT
-from wyb._native import link
+from wyb._native import cache, link
 from wyb._native.graph import Checked, trace
 
 FILES = {
@@ -76,10 +77,30 @@ def test_editing_any_kind_of_constant_changes_the_fingerprint(definition, before
 
 def test_a_damaged_cache_is_rebuilt(start, tmp_path):
     finish(start())
-    for path in (tmp_path / "cache").rglob("*.nb?"):
+    for path in (tmp_path / "cache").rglob("*.kernel"):
         path.write_bytes(path.read_bytes()[:100])
     assert finish(start()) == (12, True)
     assert finish(start()) == (12, False)
+
+
+def test_saving_a_file_again_compiles_nothing(start, tmp_path):
+    finish(start())
+    (tmp_path / "job.py").write_text("# A remark.\n" + FILES["job.py"])
+    assert finish(start()) == (12, False)
+
+
+def test_pruning_takes_the_idle_and_the_least_recent_and_nothing_foreign(tmp_path, monkeypatch):
+    monkeypatch.setattr(cache, "LARGEST_BYTES", 25)
+    days_idle = {f"{number:032x}.kernel": days for number, days in enumerate([0, 2, 1, 3])}
+    earlier = f"_native_1234/link.think_{'a' * 20}-316.py311.1.nbc"
+    foreign = {"notes.kernel": 99, "theirs_1234/main.solve-10.py311.nbi": 99}
+    for name, days in (days_idle | foreign | {earlier: 31}).items():
+        (file := tmp_path / name).parent.mkdir(exist_ok=True)
+        file.write_bytes(bytes(0 if name == earlier else 10))
+        os.utime(file, (time.time() - days * 86_400,) * 2)
+    cache.prune(tmp_path)
+    left = {str(file.relative_to(tmp_path)) for file in tmp_path.rglob("*.*")}
+    assert left == {*foreign, f"{0:032x}.kernel", f"{2:032x}.kernel"}
 
 
 def test_a_second_process_searches_from_the_cache():

@@ -5,7 +5,7 @@ original stays plain Python, and one searcher source serves every game with dire
 """
 
 import builtins
-import logging
+from contextlib import ExitStack
 from types import CellType, FunctionType, ModuleType, SimpleNamespace
 from typing import Any
 
@@ -15,22 +15,23 @@ import numpy as np
 from wyb._native import conveniences, lowering, memory  # noqa: F401 (it registers itself)
 from wyb._native.cache import KernelCache
 from wyb._native.graph import Node
+from wyb._progress import compiling
 
-_log = logging.getLogger("wyb")
 _helpers: dict[str, Any] = {}
 
 
 def build(node: Node, label: str, has_user_code: bool) -> tuple[Any, int]:
     """A Python callable that releases the GIL, and the address that kernels can call."""
-    copy = _copy(node)
+    copy, progress = _copy(node), ExitStack()
 
     def prepare() -> None:
-        _log.info("Compiling %s (once: the result is cached)", label)
+        progress.enter_context(compiling(label))
         _bind(copy, node)
 
     dispatcher = numba.njit(copy, nogil=True, no_cfunc_wrapper=True, **_options(node))
-    dispatcher._cache = KernelCache(copy, self_contained=not has_user_code, on_miss=prepare)
-    dispatcher.compile(_signature(node))
+    dispatcher._cache = KernelCache(node.fingerprint, not has_user_code, on_miss=prepare)
+    with progress:
+        dispatcher.compile(_signature(node))
     (result,) = dispatcher.overloads.values()
     _helpers[f"entry {node.fingerprint}"] = dispatcher  # keeps the machine code alive
     return result.entry_point, result.library.get_pointer_to_function(result.fndesc.llvm_func_name)
@@ -80,7 +81,7 @@ def _copy(node: Node) -> FunctionType:
     cells = tuple(CellType() for _ in original.__code__.co_freevars)
     scope = {"__name__": __name__, "__builtins__": builtins}
     copy = FunctionType(original.__code__, scope, None, original.__defaults__, cells)
-    # The name decides both the cache file and the linker's symbol, so it must be unique.
+    # The name decides the linker's symbol, so it must be unique.
     copy.__qualname__ = f"{original.__name__}_{node.fingerprint}"
     return copy
 
