@@ -2,13 +2,14 @@
 
 import os
 from collections.abc import Sequence
-from typing import TYPE_CHECKING, TypedDict, Unpack
+from typing import TYPE_CHECKING, Any, TypedDict, Unpack
 
-from wyb._errors import SettingError
-from wyb._files import PathLike
+from wyb import SettingError
 
 if TYPE_CHECKING:
     from wyb import Game, Weights
+
+PathLike = str | os.PathLike[str]
 
 
 class RunOptions(TypedDict, total=False):
@@ -55,8 +56,6 @@ def train(
     >>> train(games=2000, seed=1).provenance["Improved"]
     'yes'
     """
-    from learning._launch import learn
-
     own = {
         "method": method,
         "opponents": None if opponent is None else [opponent],
@@ -66,7 +65,7 @@ def train(
         "exploration": exploration,
         "trace_decay": trace_decay,
     }
-    return learn("train", own | dict(options)).weights
+    return _learn("train", own | dict(options))
 
 
 def evolve(
@@ -81,8 +80,6 @@ def evolve(
     **options: Unpack[RunOptions],
 ) -> "Weights":
     """Tune by the results of games alone, with `cmaes` (the default), `spsa` or `duel`."""
-    from learning._launch import learn
-
     own = {
         "method": method,
         "opponents": opponents,
@@ -92,7 +89,7 @@ def evolve(
         "games_per_step": games_per_step,
         "learning_rate": learning_rate,
     }
-    return learn("evolve", own | dict(options)).weights
+    return _learn("evolve", own | dict(options))
 
 
 def fit(
@@ -106,8 +103,6 @@ def fit(
     **options: Unpack[RunOptions],
 ) -> "Weights":
     """Fit weights to the results of recorded games, by logistic regression."""
-    from learning._launch import learn
-
     for record in records:
         if not isinstance(record, str | os.PathLike):
             raise SettingError(f"give each record's path as its own argument, not {record!r:.60}")
@@ -120,4 +115,11 @@ def fit(
         "validation": validation,
         "patience": patience,
     }
-    return learn("fit", own | dict(options)).weights
+    return _learn("fit", own | dict(options))
+
+
+def _learn(command: str, options: dict[str, Any]) -> "Weights":
+    from learning._launch import learn
+    from wyb._engine import inner, public_weights
+
+    return public_weights(learn(command, {name: inner(v) for name, v in options.items()}).weights)

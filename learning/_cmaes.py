@@ -6,9 +6,9 @@ from dataclasses import dataclass
 import numpy as np
 
 from learning._evolution import Evolution, EvolutionSettings
-from learning._learner import Inputs, State
-from wyb._errors import SettingError, whole_number
-from wyb._executors.executor import Executor
+from learning._learner import Arrays, Materials
+from wyb import SettingError
+from wyb._engine import Executor, whole_number
 
 with warnings.catch_warnings():
     warnings.simplefilter("ignore")  # it warns about optional plotting
@@ -32,8 +32,8 @@ class CmaEs(Evolution):
 
     Settings = CmaEsSettings
 
-    def __init__(self, inputs: Inputs, settings: CmaEsSettings) -> None:
-        super().__init__(inputs, settings)
+    def __init__(self, materials: Materials, settings: CmaEsSettings) -> None:
+        super().__init__(materials, settings)
         if len(self.best) < 2:
             raise SettingError("cmaes needs at least two weights that are free; use --method spsa")
         normal = self.random("cmaes").standard_normal
@@ -66,10 +66,10 @@ class CmaEs(Evolution):
         self._strategy.tell(self._population, losses.tolist())
         self._population = self._strategy.ask()
 
-    def state(self) -> State:
+    def state(self) -> Arrays:
         return super().state() | {"losses": np.array(self._losses)}
 
-    def restore(self, state: State) -> None:
+    def restore(self, state: Arrays) -> None:
         super().restore(state)
         for losses in state["losses"]:
             self._tell(losses)

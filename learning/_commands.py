@@ -1,15 +1,15 @@
 """`wyb train`, `evolve` and `fit`, which reach `wyb` through an entry point."""
 
-import inspect
-from collections.abc import Callable
+import shlex
 from contextlib import nullcontext
+from dataclasses import dataclass
 from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 from typer import Option
 
 from wyb._cli import options as o
-from wyb._command_line import command_line
+from wyb._cli.grouping import grouped
 
 if TYPE_CHECKING:
     from learning._launch import Outcome
@@ -21,7 +21,8 @@ TableRate = Annotated[float | None, Option(help="The same, for pattern tables.")
 GamesPerStep = Annotated[int | None, Option(help="Games for each update: a cap on useful workers.")]
 
 
-def _shared_options(
+@dataclass(frozen=True, kw_only=True)
+class RunFlags:
     features: Annotated[
         str | None,
         Option(
@@ -29,52 +30,37 @@ def _shared_options(
             help="A feature set, your own FILE.py to add, or SET+FILE.py. "
             "[default: standard, or those of --init]",
         ),
-    ] = None,
+    ] = None
     init: Annotated[
         str | None, Option(metavar="AGENT", help="Start from these weights. [default: zeros]")
-    ] = None,
+    ] = None
     freeze: Annotated[
         list[str] | None, Option(metavar="NAME", help="Keep these weights fixed; * is a wildcard.")
-    ] = None,
-    games: Annotated[int | None, Option(help="The budget in games.")] = None,
-    time: Annotated[float | None, Option(metavar="SECONDS", help="The budget in time.")] = None,
+    ] = None
+    games: Annotated[int | None, Option(help="The budget in games.")] = None
+    time: Annotated[float | None, Option(metavar="SECONDS", help="The budget in time.")] = None
     out: Annotated[
         str | None,
         Option(metavar="FILE", help="Save here too. Only an improvement replaces a file."),
-    ] = None,
+    ] = None
     run_dir: Annotated[
         str | None, Option(metavar="DIR", help="For curves and checkpoints. [default: under runs/]")
-    ] = None,
-    resume: Annotated[bool, Option("--resume", help="Continue from the last checkpoint.")] = False,
-    test_games: Annotated[int, Option(help="Games in each closing match. 0 skips them.")] = 400,
-    test_depth: Annotated[int, Option(help="Their depth.")] = 2,
-    name: Annotated[str | None, Option(help="The name inside the weights file.")] = None,
-    game: o.GameName = None,
-    size: o.Size = None,
-    option: o.GameOptions = None,
+    ] = None
+    resume: Annotated[bool, Option("--resume", help="Continue from the last checkpoint.")] = False
+    test_games: Annotated[int, Option(help="Games in each closing match. 0 skips them.")] = 400
+    test_depth: Annotated[int, Option(help="Their depth.")] = 2
+    name: Annotated[str | None, Option(help="The name inside the weights file.")] = None
+    game: o.GameFlags
     seed: Annotated[
         int | None, Option(help="The same seed gives the same weights. [default: 0]")
-    ] = None,
-    workers: o.Workers = None,
-    scheduler: o.Scheduler = None,
-    as_json: o.Json = False,
-) -> None:
-    """Only its signature is used."""
+    ] = None
+    workers: o.Workers = None
+    scheduler: o.Scheduler = None
+    as_json: o.Json = False
 
 
-def _learner_command(function: Callable[..., None]) -> None:
-    """Register a command with its own options, followed by the shared ones."""
-    own, shared = (inspect.signature(each).parameters for each in (function, _shared_options))
-
-    def command(**options: Any) -> None:
-        _run(function.__name__, options)
-
-    command.__signature__ = inspect.Signature([*own.values(), *shared.values()])  # type: ignore[attr-defined]
-    command.__annotations__ = function.__annotations__ | _shared_options.__annotations__
-    commands.command(function.__name__, help=function.__doc__)(command)
-
-
-@_learner_command
+@commands.command()
+@grouped
 def train(
     method: Annotated[str | None, Option(help="tdleaf (the default) or treestrap.")] = None,
     opponents: Annotated[
@@ -85,19 +71,20 @@ def train(
     trace_decay: Annotated[float | None, Option("--lambda", help="TD-Leaf's lambda.")] = None,
     exploration: Annotated[float | None, Option(help="The chance of a random move.")] = None,
     games_per_step: GamesPerStep = None,
-    depth: o.Depth = None,
-    nodes: o.Nodes = None,
-    move_time: o.MoveTime = None,
-    clock: o.Clock = None,
+    *,
+    limit: o.LimitFlags,
+    run: RunFlags,
 ) -> None:
     """Learn weights by self-play.
 
     The default is 12,800 games at depth 2, unless the game has its own. The run ends with fresh
     matches that say whether it helped.
     """
+    _run("train", locals())
 
 
-@_learner_command
+@commands.command()
+@grouped
 def evolve(
     method: Annotated[str | None, Option(help="cmaes (the default), spsa or duel.")] = None,
     opponents: Annotated[
@@ -110,19 +97,20 @@ def evolve(
     population: Annotated[int | None, Option(help="Candidates in a generation.")] = None,
     learning_rate: Annotated[float | None, Option(help="SPSA's first step.")] = None,
     games_per_step: GamesPerStep = None,
-    depth: o.Depth = None,
-    nodes: o.Nodes = None,
-    move_time: o.MoveTime = None,
-    clock: o.Clock = None,
+    *,
+    limit: o.LimitFlags,
+    run: RunFlags,
 ) -> None:
     """Tune weights by the results of matches alone.
 
     The default is 60,000 games at depth 2. Start from weights that already play well, with --init.
     The run ends with fresh matches that say whether it helped.
     """
+    _run("evolve", locals())
 
 
-@_learner_command
+@commands.command()
+@grouped
 def fit(
     records: Annotated[
         list[str], typer.Argument(metavar="RECORDS", help="Files from `wyb match --record`.")
@@ -133,21 +121,25 @@ def fit(
     batch_size: Annotated[int | None, Option(help="Positions for each update.")] = None,
     validation: Annotated[float | None, Option(help="The share of games held out.")] = None,
     patience: Annotated[int | None, Option(help="Stop after this many idle passes.")] = None,
+    *,
+    run: RunFlags,
 ) -> None:
     """Fit weights to recorded games.
 
     It stops when the held-out games no longer gain, and ends with fresh matches.
     """
+    _run("fit", locals())
 
 
-def _run(command: str, options: dict[str, Any]) -> None:
+def _run(command: str, flags: dict[str, Any]) -> None:
     from learning._folder import default_folder
     from learning._launch import learn
 
-    as_json = options.pop("as_json")
-    game = [options.pop(name) for name in ("game", "size", "option")]
-    if any(part is not None for part in game) or not (options["resume"] or command == "fit"):
-        options["game"] = o.chosen_game(*game)
+    options = {name: value for name, value in flags.items() if name not in ("limit", "run")}
+    options |= vars(flags.get("limit", o.LimitFlags())) | vars(flags["run"])
+    as_json, game = options.pop("as_json"), options.pop("game")
+    if game.given or not (options["resume"] or command == "fit"):
+        options["game"] = game.load()
     options |= {name: options.get(name) or None for name in ("freeze", "opponents")}
     named = options["run_dir"]
     with nullcontext(named) if named else default_folder(command, options["resume"]) as path:
@@ -175,5 +167,5 @@ def _summary(command: str, outcome: "Outcome", folder: str) -> str:
     lines += [*map(str, outcome.matches), verdicts[outcome.improved]]
     if outcome.spared:
         lines.append(f"{outcome.spared} already exists and was not replaced.")
-    report = command_line(["report", folder], {})
+    report = shlex.join(["wyb", "report", folder])
     return "\n".join([*lines, f"Weights: {outcome.saved}", f"Curves:  {report}"])

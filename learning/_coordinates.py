@@ -1,4 +1,4 @@
-"""The space that learners move in, where a step of one size means the same for every weight.
+"""The inputs that learners move in, where a step of one size means the same for every weight.
 
 Features differ in size by orders of magnitude, and hand-tuned weights come in any unit. A learner
 therefore holds offsets from the starting weights, and an offset of 1 shifts score / scale by about
@@ -12,15 +12,19 @@ from fnmatch import fnmatchcase
 
 import numpy as np
 
-from learning._learner import Calibration, Inputs
-from wyb._errors import SettingError, choices
-from wyb._eval.evaluator import compiled_features
-from wyb._eval.weights import Weights
-from wyb._native.stopping import interruptibly
-from wyb._play.self_play import SelfPlay, play_traced, result_for_first_side
-from wyb._play.series import Series
-from wyb._search.seat import NO_LEAF
-from wyb._search.settings import Limit
+from learning._learner import Materials
+from wyb import SettingError
+from wyb._engine import (
+    NO_LEAF,
+    Limit,
+    SelfPlay,
+    Weights,
+    choices,
+    interruptibly,
+    result_for_first_side,
+    rows_of,
+    run_folder,
+)
 
 SATURATED = 5.0  # beyond this, tanh's slope is under 0.0002 and nothing is learned
 _SAMPLE_GAMES = 96
@@ -28,23 +32,28 @@ _ROOM = 100  # the offset that every weight must be able to reach without overfl
 
 
 class Coordinates:
-    def __init__(self, inputs: Inputs, freeze: Sequence[str], seed: int) -> None:
-        start = inputs.start
+    def __init__(self, materials: Materials, freeze: Sequence[str], seed: int) -> None:
+        start = materials.start
         free = free_weights(start, freeze)
         sample = SelfPlay(start, Limit(depth=1), exploration=0.1, seed=seed, purpose="sample")
-        # Compiles on the caller's thread, since Ctrl-C would have to wait for any other.
-        Series(start._space, sample.limit)
-        self.calibration = inputs.calibration or _calibrate(sample)
+        sample.prepare()  # on this thread, since Ctrl-C would have to wait for any other
+        self.calibration = materials.calibration or _calibrate(sample)
         self.scale = self.calibration.scale
-        spreads = np.ones(start._space.size)
-        spreads[start._space.named_indices] = self.calibration.spreads
+        spreads = np.ones(start.inputs.size)
+        spreads[start.inputs.named_indices] = self.calibration.spreads
         _check_room(start, self.scale, float(spreads.min()))
         self.start = replace(start, scale=self.scale)
         self.steps = free * self.scale / spreads
         """How far each weight moves for an offset of 1. Frozen weights have 0."""
 
     def weights_at(self, offsets: np.ndarray) -> Weights:
-        return replace(self.start, _vectors=self.start._vectors + offsets * self.steps)
+        return self.start.with_vectors(self.start.model.vectors + offsets * self.steps)
+
+
+def score_factor(weights: Weights) -> float:
+    """From a searcher's units to the weights' scale."""
+    assert weights.scale is not None
+    return weights.model.unit / weights.scale
 
 
 def count_saturated(scaled_scores: np.ndarray) -> int:
@@ -57,12 +66,12 @@ def mostly_saturated(saturated: int, total: int) -> bool:
 
 def free_weights(start: Weights, freeze: Sequence[str]) -> np.ndarray:
     """False for each weight that a pattern names, with or without its colour and phase."""
-    space = start._space
+    inputs = start.inputs
     places: dict[str, int | slice] = dict(
-        zip(space.names, space.named_indices.tolist(), strict=True)
+        zip(inputs.names, inputs.named_indices.tolist(), strict=True)
     )
-    places |= space.table_slices
-    free = np.ones(start._vectors.shape, bool)
+    places |= inputs.table_slices
+    free = np.ones(start.model.vectors.shape, bool)
     for pattern in freeze:
         matched = False
         for row in range(len(free)):
@@ -83,7 +92,7 @@ def free_weights(start: Weights, freeze: Sequence[str]) -> np.ndarray:
 
 
 def _check_room(start: Weights, scale: float, least_spread: float) -> None:
-    largest = float(np.abs(start._vectors).max())
+    largest = float(np.abs(start.model.vectors).max())
     if not (scale > 0 and math.isfinite(largest + _ROOM * scale / least_spread)):
         stated = f", and their scale is {start.scale:g}" if start.scale else ""
         raise SettingError(
@@ -93,26 +102,26 @@ def _check_room(start: Weights, scale: float, least_spread: float) -> None:
 
 
 @np.errstate(all="ignore")  # `_check_room` refuses whatever has overflowed
-def _calibrate(play: SelfPlay) -> Calibration:
+def _calibrate(play: SelfPlay) -> run_folder.Calibration:
     start = play.weights
     leaves, views, scores, results = interruptibly(lambda: _sample(play))
     scale = start.scale
     if scale is None or mostly_saturated(count_saturated(scores / scale), len(scores)):
-        scale = _fit_scale(scores, results, start._unit)
-    return Calibration(scale, _spreads(start, leaves, views))
+        scale = _fit_scale(scores, results, start.model.unit)
+    return run_folder.Calibration(scale=scale, spreads=_spreads(start, leaves, views))
 
 
 def _sample(play: SelfPlay) -> list[np.ndarray]:
     """Evaluated leaves with their views, and their scores and results for the first side."""
     columns = []
-    for trace in play_traced(play, range(_SAMPLE_GAMES)):
+    for trace in play.traces(range(_SAMPLE_GAMES)):
         kept = np.flatnonzero(np.asarray(trace.leaf_views)[: trace.plies] != NO_LEAF)
         leaves, views, scores, movers = (
             np.asarray(column)[kept]
             for column in (trace.leaves, trace.leaf_views, trace.scores, trace.movers)
         )
         with np.errstate(over="ignore"):
-            scores *= (1 - 2 * movers) * play.weights._unit
+            scores *= (1 - 2 * movers) * play.weights.model.unit
         results = np.full(len(scores), result_for_first_side(trace.outcome))
         columns.append((leaves, views, scores, results))
     return [np.concatenate(column) for column in zip(*columns, strict=True)]
@@ -130,13 +139,13 @@ def _fit_scale(scores: np.ndarray, results: np.ndarray, unit: float) -> float:
 
 def _spreads(start: Weights, leaves: np.ndarray, views: np.ndarray) -> list[float]:
     """Each named feature's deviation over the positions that list it."""
-    space = start._space
-    indices, values = compiled_features(space).rows(leaves, views)
-    listed = (indices != 0) | (values != 0) | (np.arange(space.max_pairs) == 0)
+    inputs = start.inputs
+    indices, values = rows_of(inputs, leaves, views)
+    listed = (indices != 0) | (values != 0) | (np.arange(inputs.max_pairs) == 0)
     indices, values = indices[listed], values[listed]
 
     def total(of: np.ndarray) -> np.ndarray:
-        return np.bincount(indices, of, space.size)[space.named_indices]
+        return np.bincount(indices, of, inputs.size)[inputs.named_indices]
 
     count, squares = np.maximum(total(np.ones(len(values))), 1), total(values**2)
     deviation = np.sqrt(np.maximum(squares / count - (total(values) / count) ** 2, 0))

@@ -1,29 +1,24 @@
 """A run's curves, for TensorBoard and for `wyb report`."""
 
 import io
-import json
 import time
 from pathlib import Path
-from typing import Any
 
 from tensorboard.compat.proto.event_pb2 import Event, SessionLog
 from tensorboard.compat.proto.summary_pb2 import Summary
 from tensorboard.summary.writer.record_writer import RecordWriter
 
-from learning._folder import EVENTS, METRICS
-from wyb._errors import SettingError
-from wyb._files import write_atomically
-
-Point = dict[str, Any]
-"""A line of metrics.jsonl: see docs/training.md. A value that was not measured is None."""
+from learning._folder import EVENTS
+from wyb import SettingError
+from wyb._engine import run_folder, write_atomically
 
 
 class Curves:
     """Starts afresh from the checkpoint's points, so a resumed run's curves never double back."""
 
-    def __init__(self, folder: Path, loss_name: str, points: list[Point]) -> None:
+    def __init__(self, folder: Path, loss_name: str, points: list[run_folder.Point]) -> None:
         stale = list(folder.glob(EVENTS))
-        self._metrics, self._loss_name = folder / METRICS, loss_name
+        self._metrics, self._loss_name = folder / run_folder.METRICS, loss_name
         self._events = folder / EVENTS.replace("*", str(time.time_ns()))
         # A start at step 0 tells a TensorBoard that is already open to forget what it has read.
         start = Event(step=0, session_log=SessionLog(status=SessionLog.START))
@@ -33,25 +28,25 @@ class Curves:
         for events in stale:
             events.unlink()
 
-    def add(self, point: Point) -> None:
+    def add(self, point: run_folder.Point) -> None:
         _append(self._metrics, _line(point))
         _append(self._events, _records([self._event(point)]))
 
-    def _event(self, point: Point) -> Event:
+    def _event(self, point: run_folder.Point) -> Event:
         scalars = {
-            f"loss/{self._loss_name}": point["loss"],
-            "elo/against_start": point["elo"],
-            "elo/against_classic": point.get("classic_elo"),
+            f"loss/{self._loss_name}": point.loss,
+            "elo/against_start": point.elo,
+            "elo/against_classic": point.classic_elo,
         }
-        scalars |= {f"weights/{name}": value for name, value in point["weights"].items()}
+        scalars |= {f"weights/{name}": value for name, value in point.weights.items()}
         values = [
             Summary.Value(tag=tag, simple_value=y) for tag, y in scalars.items() if y is not None
         ]
-        return Event(step=point["games"], summary=Summary(value=values))
+        return Event(step=point.games, summary=Summary(value=values))
 
 
-def _line(point: Point) -> bytes:
-    return json.dumps(point).encode() + b"\n"
+def _line(point: run_folder.Point) -> bytes:
+    return point.encode() + b"\n"
 
 
 def _records(events: list[Event]) -> bytes:

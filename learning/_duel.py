@@ -10,9 +10,8 @@ from dataclasses import dataclass
 import numpy as np
 
 from learning._evolution import Evolution, EvolutionSettings
-from learning._learner import Inputs, State
-from wyb._arena.sprt import Sprt
-from wyb._executors.executor import Executor
+from learning._learner import Arrays, Materials
+from wyb._engine import Executor, Sprt
 
 # A wrong rejection costs only a mutation, so the test gives up on challengers readily.
 _TEST = Sprt(elo0=0, elo1=35, alpha=0.05, beta=0.3)
@@ -29,8 +28,8 @@ class DuelSettings(EvolutionSettings):
 class Duel(Evolution):
     Settings = DuelSettings
 
-    def __init__(self, inputs: Inputs, settings: DuelSettings) -> None:
-        super().__init__(inputs, settings)
+    def __init__(self, materials: Materials, settings: DuelSettings) -> None:
+        super().__init__(materials, settings)
         self._mutation, self._direction, self._may_reverse = 0, 1, True
         self._pentanomial = np.zeros(5, np.int64)
         self._won_duel = False
@@ -83,11 +82,11 @@ class Duel(Evolution):
             self._mutation, self._direction, self._may_reverse = self._mutation + 1, 1, True
         self._pentanomial, self._won_duel = np.zeros(5, np.int64), False
 
-    def state(self) -> State:
+    def state(self) -> Arrays:
         trial = np.array([self._mutation, self._direction, self._may_reverse, self._won_duel])
         return super().state() | {"trial": trial, "pentanomial": self._pentanomial}
 
-    def restore(self, state: State) -> None:
+    def restore(self, state: Arrays) -> None:
         super().restore(state)
         self._mutation, self._direction, *flags = state["trial"].tolist()
         self._may_reverse, self._won_duel = map(bool, flags)

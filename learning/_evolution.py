@@ -11,14 +11,20 @@ from dataclasses import dataclass
 import numpy as np
 
 from learning._coordinates import Coordinates, free_weights
-from learning._learner import MAX_GAMES, Divergence, Inputs, Learner, RunSettings, State
-from wyb._errors import SettingError, real_number, whole_number
-from wyb._eval.weights import Weights
-from wyb._executors.executor import Executor
-from wyb._play.agent import Agent, SearchAgent
-from wyb._play.openings import Opening, level_opening
-from wyb._play.playing import pair_half_points, play_pair
-from wyb._seeds import derive_seed
+from learning._learner import LARGEST_BUDGET, Arrays, Divergence, Learner, Materials, RunSettings
+from wyb import SettingError
+from wyb._engine import (
+    Agent,
+    Executor,
+    OpeningJudge,
+    SearchAgent,
+    Weights,
+    derive_seed,
+    judge_of,
+    play_level_pair,
+    real_number,
+    whole_number,
+)
 
 MAX_WEIGHTS = 1000
 _POOL_SIZE = 4
@@ -47,17 +53,14 @@ class EvolutionSettings(RunSettings):
 class _Round:
     candidates: list[Agent]
     opponents: list[Agent]
+    judge: OpeningJudge
     seed: int
 
 
 def _play(round_: _Round, job: tuple[int, int]) -> int:
     candidate, pair = job
     agents = round_.candidates[candidate], round_.opponents[pair % len(round_.opponents)]
-    seed = derive_seed(round_.seed, pair)
-    game, dealt = agents[0].game, all(agent.takes_openings for agent in agents)
-    # A decided opening splits its pair whoever plays it, and so would teach nothing.
-    opening = level_opening(game, seed) if dealt else Opening.at(game.start())
-    return pair_half_points(play_pair(agents, (opening, seed)))
+    return play_level_pair(agents, round_.judge, derive_seed(round_.seed, pair))
 
 
 class Evolution(Learner):
@@ -65,15 +68,16 @@ class Evolution(Learner):
 
     loss_name = "pool_deficit"
 
-    def __init__(self, inputs: Inputs, settings: EvolutionSettings) -> None:
-        space = inputs.start._space
-        tables = list(space.table_slices) if settings.named_only else []
-        _check_size(inputs.start, [*settings.freeze, *tables])
+    def __init__(self, materials: Materials, settings: EvolutionSettings) -> None:
+        inputs = materials.start.inputs
+        tables = list(inputs.table_slices) if settings.named_only else []
+        _check_size(materials.start, [*settings.freeze, *tables])
         self.settings = settings
-        self._coordinates = Coordinates(inputs, [*settings.freeze, *tables], settings.seed)
+        self._coordinates = Coordinates(materials, [*settings.freeze, *tables], settings.seed)
         self.calibration = self._coordinates.calibration
         self._free = self._coordinates.steps != 0
-        self._named_opponents = list(inputs.opponents)
+        self._named_opponents = list(materials.opponents)
+        self._judge = judge_of(inputs.game)
         self.default_games = 60_000
         self.steps = 0
         self.best = np.zeros(np.count_nonzero(self._free))
@@ -108,13 +112,14 @@ class Evolution(Learner):
         points: Sequence[np.ndarray],
         opponents: list[Agent],
         pairs: int,
-        sharing: int = MAX_GAMES,
+        sharing: int = LARGEST_BUDGET,
     ) -> np.ndarray:
         """Each candidate's half points in each pair. Groups of `sharing` get the same openings."""
         turn = self.steps % len(opponents)  # a short round must not always miss the same ones
         round_ = _Round(
             [self.agent_at(point) for point in points],
             opponents[turn:] + opponents[:turn],
+            self._judge,
             derive_seed(self.settings.seed, "round", self.steps),
         )
         jobs = (
@@ -145,18 +150,18 @@ class Evolution(Learner):
     def add_to_pool(self, point: np.ndarray) -> None:
         self.pool = [*self.pool, point][-_POOL_SIZE:]
 
-    def state(self) -> State:
+    def state(self) -> Arrays:
         counters = np.array([self.steps, self._champions])
         return {"best": self.best, "pool": np.array(self.pool), "counters": counters}
 
-    def restore(self, state: State) -> None:
+    def restore(self, state: Arrays) -> None:
         self.best, self.pool = state["best"], list(state["pool"])
         self.steps, self._champions = state["counters"].tolist()
 
 
 def _check_size(start: Weights, freeze: list[str]) -> None:
     free = free_weights(start, freeze)
-    count, named = int(free.sum()), int(free[:, start._space.named_indices].sum())
+    count, named = int(free.sum()), int(free[:, start.inputs.named_indices].sum())
     if count > MAX_WEIGHTS:
         offer = f"add --named-only to tune the {named} named ones" if named <= MAX_WEIGHTS else ""
         raise SettingError(

@@ -7,21 +7,18 @@ pass's weights are the result.
 """
 
 import math
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import NamedTuple
 
 import numpy as np
 import torch
 
 from learning._coordinates import Coordinates, count_saturated, mostly_saturated
-from learning._learner import Inputs, Learner, RunSettings, State
+from learning._learner import Arrays, Learner, Materials, RunSettings
 from learning._optimiser import Optimiser
 from learning._positions import Positions, read_positions
-from wyb._errors import SettingError, real_number, whole_number
-from wyb._eval.evaluator import compiled_features
-from wyb._eval.weights import Weights
-from wyb._executors.executor import Executor
-from wyb._seeds import derive_seed
+from wyb import SettingError
+from wyb._engine import Executor, Weights, derive_seed, real_number, rows_of, whole_number
 
 _PASSES = 40
 _FEWEST_BATCHES = 32  # in a pass, so that a small record still gets enough steps
@@ -60,18 +57,18 @@ class Fit(Learner):
     Settings = FitSettings
     loss_name = "validation_cross_entropy"
 
-    def __init__(self, inputs: Inputs, settings: FitSettings) -> None:
-        if not inputs.records:
+    def __init__(self, materials: Materials, settings: FitSettings) -> None:
+        if not materials.records:
             raise SettingError("fit needs recorded games, from `wyb match --record FILE`")
-        self.settings, self._device = settings, _usable(inputs.device)
+        self.settings, self._device = settings, _usable(materials.device)
         self._training, self._held_out = read_positions(
-            inputs.records, inputs.start.game, settings.validation, settings.seed
+            materials.records, materials.start.game, settings.validation, settings.seed
         )
-        self._features = compiled_features(inputs.start._space)
-        coordinates = Coordinates(inputs, settings.freeze, settings.seed)
+        self._inputs = materials.start.inputs
+        coordinates = Coordinates(materials, settings.freeze, settings.seed)
         self.calibration = coordinates.calibration
         rates = settings.learning_rate, settings.table_learning_rate
-        self._optimiser = Optimiser(coordinates, *rates, _TABLE_PRIOR, inputs.device)
+        self._optimiser = Optimiser(coordinates, *rates, _TABLE_PRIOR, materials.device)
         count = len(self._training.states)
         self._batches = min(count, max(math.ceil(count / settings.batch_size), _FEWEST_BATCHES))
         self.default_games = _PASSES * self._training.games
@@ -82,7 +79,7 @@ class Fit(Learner):
     def loss(self, weights: torch.Tensor, positions: Positions, rows: np.ndarray | slice) -> Loss:
         """`weights` are already divided by the scale."""
         movers = positions.movers[rows].astype(np.int64)
-        indices, values = self._features.rows(positions.states[rows], movers)
+        indices, values = rows_of(self._inputs, positions.states[rows], movers)
         indices += (movers % len(weights))[:, None] * weights.shape[1]
         chosen, values_, chances = (
             torch.from_numpy(each).to(self._device)
@@ -133,15 +130,15 @@ class Fit(Learner):
     def weights(self) -> Weights:
         return self._best
 
-    def state(self) -> State:
+    def state(self) -> Arrays:
         counters = np.array([self._step, self._misses, self._halvings])
-        best = {"best": self._best._vectors, "best_loss": np.array(self._best_loss)}
+        best = {"best": self._best.model.vectors, "best_loss": np.array(self._best_loss)}
         return self._optimiser.state() | best | {"counters": counters}
 
-    def restore(self, state: State) -> None:
+    def restore(self, state: Arrays) -> None:
         self._optimiser.restore(state)
         self._step, self._misses, self._halvings = state["counters"].tolist()
-        self._best = replace(self._best, _vectors=state["best"])
+        self._best = self._best.with_vectors(state["best"])
         self._best_loss = float(state["best_loss"])
 
 

@@ -2,64 +2,21 @@
 
 import io
 import itertools
-import json
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
-from dataclasses import asdict, dataclass
 from pathlib import Path
-from typing import Any, Self, TypeVar
+from typing import Self
 
 import filelock
 import numpy as np
-from pydantic import TypeAdapter, ValidationError
 
-from learning._learner import State
-from wyb._errors import SettingError
-from wyb._files import PathLike, check_writable, read_text, unwritable, write_atomically
-from wyb._stored import Count, Size, first_fault
+from learning._learner import Arrays
+from wyb import SettingError
+from wyb._engine import PathLike, check_writable, run_folder, unwritable, write_atomically
 
-VERSION = 1
-METRICS, EVENTS = "metrics.jsonl", "events.out.tfevents.*"
+EVENTS = "events.out.tfevents.*"
 _RUNS = Path("runs")
-_MAX_DESCRIPTION_BYTES = 10_000_000
 _MAX_CHECKPOINT_BYTES = 2_000_000_000
-
-_Kind = TypeVar("_Kind")
-
-
-@dataclass
-class _Description:
-    """What a resumed run takes from run.json."""
-
-    method: str
-    command: str
-    settings: dict[str, Any]
-    sources: dict[str, str]
-    untested_out: str | None = None
-
-
-@dataclass
-class _Point:
-    games: Count
-    seconds: Size
-    loss: float | None
-    elo: float | None
-    elo_error: Size | None
-    classic_elo: float | None
-    classic_elo_error: Size | None
-    weights: dict[str, float]
-
-
-@dataclass
-class _Progress:
-    """The loop's part of a checkpoint."""
-
-    games: Count
-    seconds: Size
-    marks: Count
-    rated_at: Count
-    losses: list[float]
-    points: list[_Point]
 
 
 class RunFolder:
@@ -67,11 +24,11 @@ class RunFolder:
 
     def __init__(self, path: PathLike) -> None:
         self.path = Path(path)
-        self.description = self.path / "run.json"
-        self.checkpoint = self.path / "checkpoint.npz"
-        self.start = self.path / "start.xml"
-        self.latest = self.path / "latest.xml"
-        self.final = self.path / "weights.xml"
+        self.description = self.path / run_folder.Run.FILE
+        self.checkpoint = self.path / run_folder.Progress.FILE
+        self.start = self.path / run_folder.START
+        self.latest = self.path / run_folder.LATEST
+        self.final = self.path / run_folder.FINAL
         self._lock = filelock.FileLock(self.path / "run.lock", timeout=0)
 
     def __enter__(self) -> Self:
@@ -89,28 +46,20 @@ class RunFolder:
     def __exit__(self, *exception: object) -> None:
         self._lock.release()
 
-    def read_description(self) -> dict[str, Any] | None:
-        if not self.description.exists():
-            return None
-        text = read_text(self.description, _MAX_DESCRIPTION_BYTES, SettingError)
-        description = _versioned(text, self.description)
-        checked(_Description, description, self.description)
-        return description
+    def read_description(self) -> run_folder.Run | None:
+        with self._advising():
+            return run_folder.Run.read(self.path) if self.description.exists() else None
 
     def check_vacant(self, resume: bool) -> None:
         """Before a run begins here. One that was killed as it began has left only start.xml."""
-        files = [self.final, self.latest, self.checkpoint, self.path / METRICS]
+        files = [self.final, self.latest, self.checkpoint, self.path / run_folder.METRICS]
         files += [*self.path.glob(EVENTS), *([] if resume else [self.start])]
         for file in filter(Path.exists, files):
             raise SettingError(
                 f"a run in {self.path} would replace {file}; choose another --run-dir"
             )
 
-    def write_description(self, description: dict[str, Any]) -> None:
-        text = json.dumps({"version": VERSION, **description}, indent=2, allow_nan=False)
-        write_atomically(self.description, text.encode())
-
-    def read_checkpoint(self) -> tuple[dict[str, Any], State] | None:
+    def read_checkpoint(self) -> tuple[run_folder.Progress, Arrays] | None:
         """The loop's own record, and the learner's state."""
         if not self.checkpoint.exists():
             return None
@@ -121,46 +70,27 @@ class RunFolder:
                 state = dict(archive)
             text = state.pop("loop").tobytes()
         except Exception:  # NumPy, zipfile and zlib each have their own ways to refuse an archive
-            raise damaged(self.checkpoint) from None
-        loop = _versioned(text, self.checkpoint)
-        return loop | asdict(checked(_Progress, loop, self.checkpoint)), state
+            raise self.damaged(self.checkpoint) from None
+        with self._advising():
+            return run_folder.Progress.parse(text, self.checkpoint), state
 
-    def write_checkpoint(self, loop: dict[str, Any], state: State) -> None:
-        text = json.dumps({"version": VERSION, **loop}).encode()
-        archive = io.BytesIO()
-        np.savez(archive, allow_pickle=False, loop=np.frombuffer(text, np.uint8), **state)
+    def write_checkpoint(self, progress: run_folder.Progress, state: Arrays) -> None:
+        loop, archive = np.frombuffer(progress.encode(), np.uint8), io.BytesIO()
+        np.savez(archive, allow_pickle=False, loop=loop, **state)
         write_atomically(self.checkpoint, archive.getvalue())
 
+    def damaged(self, file: Path, cause: str = "") -> SettingError:
+        return self._advice(run_folder.Damaged(file, cause))
 
-def _versioned(text: str | bytes, path: Path) -> dict[str, Any]:
-    try:
-        content = json.loads(text)
-        newer = content["version"] > VERSION
-    except (ValueError, RecursionError) as error:
-        raise damaged(path, str(error)) from None
-    except (KeyError, TypeError):
-        raise damaged(path, "it has no version number") from None
-    if newer:
-        raise SettingError(f"{path} was written by a newer wyb; upgrade wyb to resume this run")
-    return content
+    @contextmanager
+    def _advising(self) -> Iterator[None]:
+        try:
+            yield
+        except run_folder.Damaged as error:
+            raise self._advice(error) from None
 
-
-def checked(kind: type[_Kind], stored: object, path: Path) -> _Kind:
-    """What was read from `path`, as a dataclass, if every field has its declared type."""
-    try:
-        text = json.dumps(stored, ensure_ascii=False).encode(errors="replace")
-        return TypeAdapter(kind).validate_json(text, strict=True)
-    except ValidationError as error:
-        raise damaged(path, first_fault(error)) from None
-    except RecursionError:
-        raise damaged(path) from None
-
-
-def damaged(path: Path, cause: str = "") -> SettingError:
-    detail = f" ({cause})" if cause else ""
-    return SettingError(
-        f"{path} is damaged{detail}; start a new run with --init {path.with_name('latest.xml')}"
-    )
+    def _advice(self, error: run_folder.Damaged) -> SettingError:
+        return SettingError(f"{error.finding}; start a new run with --init {self.latest}")
 
 
 @contextmanager
@@ -171,7 +101,7 @@ def default_folder(command: str, resume: bool) -> Iterator[Path]:
     if resume and newest:
         yield _RUNS / f"{command}-{newest:03}"
         return
-    check_writable(_RUNS / "run.json")
+    check_writable(_RUNS / run_folder.Run.FILE)
     for number in itertools.count(newest + 1):
         try:
             (folder := _RUNS / f"{command}-{number:03}").mkdir()
@@ -183,7 +113,7 @@ def default_folder(command: str, resume: bool) -> Iterator[Path]:
     try:
         yield folder
     finally:
-        if not (folder / "run.json").exists():  # a refused run leaves nothing behind
+        if not (folder / run_folder.Run.FILE).exists():  # a refused run leaves nothing behind
             with suppress(OSError):
                 (folder / "run.lock").unlink(missing_ok=True)
                 folder.rmdir()

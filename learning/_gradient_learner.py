@@ -8,13 +8,10 @@ from typing import NamedTuple
 import numpy as np
 
 from learning._coordinates import Coordinates, mostly_saturated
-from learning._learner import Divergence, Inputs, Learner, RunSettings, State
+from learning._learner import Arrays, Divergence, Learner, Materials, RunSettings
 from learning._optimiser import Optimiser
-from wyb._errors import SettingError, WeightsError, real_number, whole_number
-from wyb._eval.evaluator import compiled_features
-from wyb._eval.weights import Weights
-from wyb._executors.executor import Executor
-from wyb._play.self_play import SelfPlay
+from wyb import SettingError, WeightsError
+from wyb._engine import Executor, SelfPlay, Weights, real_number, whole_number
 
 
 @dataclass(frozen=True)
@@ -47,35 +44,17 @@ class Lesson(NamedTuple):
     saturated: int  # of those leaves, to notice divergence
 
 
-def sparse_gradient(
-    weights: Weights,
-    searchers: np.ndarray,
-    states: np.ndarray,
-    views: np.ndarray,
-    slopes: np.ndarray,
-    count: int,
-) -> tuple[np.ndarray, np.ndarray]:
-    """The sum of slope x features over `count` states, each for its searching side's weights."""
-    features, rows = compiled_features(weights._space), len(weights._vectors)
-    if rows == 1:
-        return features.gradient(states, views, slopes, count)
-    first, second = (
-        features.gradient(states, views, slopes * (searchers == row), count) for row in (0, 1)
-    )
-    return np.r_[first[0], second[0] + weights._space.size], np.r_[first[1], second[1]]
-
-
 class GradientLearner(Learner):
     default_games = 12_800
     table_prior: float
     """The squared gradient that each table entry is taken to have seen already."""
 
-    def __init__(self, inputs: Inputs, settings: GradientSettings) -> None:
-        if len(inputs.opponents) > 1:
+    def __init__(self, materials: Materials, settings: GradientSettings) -> None:
+        if len(materials.opponents) > 1:
             raise SettingError("train takes one opponent")
         self.settings = settings
-        self._opponent = next(iter(inputs.opponents), None)
-        coordinates = Coordinates(inputs, settings.freeze, settings.seed)
+        self._opponent = next(iter(materials.opponents), None)
+        coordinates = Coordinates(materials, settings.freeze, settings.seed)
         self.calibration = coordinates.calibration
         self._optimiser = Optimiser(
             coordinates, settings.learning_rate, settings.table_learning_rate, self.table_prior
@@ -105,7 +84,7 @@ class GradientLearner(Learner):
         if mostly_saturated(sum(saturated), sum(leaves)):
             raise self._divergence()
         self._last_good = self._weights
-        vectors = self._weights._vectors
+        vectors = self._weights.model.vectors
         gradient = np.bincount(np.concatenate(indices), np.concatenate(values), vectors.size)
         self._optimiser.step(gradient.reshape(vectors.shape), progress)
         try:
@@ -121,9 +100,9 @@ class GradientLearner(Learner):
     def weights(self) -> Weights:
         return self._weights
 
-    def state(self) -> State:
+    def state(self) -> Arrays:
         return self._optimiser.state()
 
-    def restore(self, state: State) -> None:
+    def restore(self, state: Arrays) -> None:
         self._optimiser.restore(state)
         self._weights = self._last_good = self._optimiser.weights()

@@ -13,14 +13,23 @@ from learning._errors import Diverged
 from learning._folder import RunFolder
 from learning._learner import Divergence
 from learning._plan import Plan, make_plan
-from wyb._arena.result import MatchResult
-from wyb._errors import SettingError, UserCodeError, whole_number
-from wyb._eval.weights import Weights
-from wyb._executors.executor import ClusterError, Executor, make_executor
-from wyb._files import PathLike, check_writable
-from wyb._progress import progress_bar
-from wyb._search.settings import Limit
-from wyb._seeds import derive_seed
+from wyb import SettingError, UserCodeError
+from wyb._engine import (
+    ClusterError,
+    Executor,
+    Limit,
+    MatchResult,
+    PathLike,
+    Weights,
+    check_writable,
+    compare,
+    derive_seed,
+    elo_text,
+    make_executor,
+    progress_bar,
+    run_folder,
+    whole_number,
+)
 
 _log = logging.getLogger("wyb")
 
@@ -79,19 +88,17 @@ class _Run:
         self, plan: Plan, conduct: _Conduct, folder: RunFolder | None, executor: Executor
     ) -> None:
         self.plan, self.conduct, self.folder, self.executor = plan, conduct, folder, executor
-        self.start = plan.inputs.start
-        earlier = (folder and folder.read_description()) or {}
-        self.untested_out = earlier.get("untested_out")
-        """The digest of what an interruption of this run left in `out`."""
+        self.start = plan.materials.start
+        self.description = plan.description
 
     def carry_out(self) -> Outcome:
         from learning._loop import Loop
 
         plan, folder = self.plan, self.folder
-        for opponent in plan.inputs.opponents:
+        for opponent in plan.materials.opponents:
             opponent.prepare()
-        learner = plan.learner(plan.inputs, plan.settings)
-        plan.description["calibration"] = vars(learner.calibration)
+        learner = plan.learner(plan.materials, plan.settings)
+        self.description.calibration = learner.calibration
         if folder and not folder.description.exists():
             if self.conduct.resume:
                 _log.info("%s holds no run yet, so this one starts from the beginning", folder.path)
@@ -123,7 +130,7 @@ class _Run:
         return self.finish(weights, matches, learner.games, loop.seconds)
 
     def closing_matches(self, weights: Weights) -> list[MatchResult]:
-        from learning._loop import compare, rivals_of
+        from learning._loop import rivals_of
 
         games, limit = self.conduct.test_games, Limit(depth=self.conduct.test_depth)
         if games == 0:
@@ -142,7 +149,7 @@ class _Run:
             improved = lowest is not None and lowest > 0
             verdict = {
                 "Improved": "yes" if improved else "no",
-                "AgainstStart": matches[0]._elo_text,
+                "AgainstStart": elo_text(matches[0]),
             }
             weights = replace(weights, provenance={**weights.provenance, **verdict})
         saved = spared = None
@@ -169,12 +176,13 @@ class _Run:
         if self.conduct.out is not None and self.is_free(out := Path(self.conduct.out)):
             weights.save(out)
             paths.append(out)
-            self.untested_out = _digest(out)
+            self.description.untested_out = _digest(out)
         return f" The weights are in {paths[-1]}, untested." if paths else ""
 
     def is_free(self, out: Path) -> bool:
         """What this run left there when it was interrupted is not the user's to lose."""
-        return not out.exists() or bool(self.untested_out and self.untested_out == _digest(out))
+        left = self.description.untested_out
+        return not out.exists() or bool(left and left == _digest(out))
 
     def how_to_resume(self) -> str:
         if self.folder is None:
@@ -192,9 +200,9 @@ class _Run:
 
     def describe(self, status: str, matches: list[MatchResult] | None = None) -> None:
         if self.folder:
-            results = [match.to_dict() for match in matches or ()]
-            progress = {"status": status, "results": results, "untested_out": self.untested_out}
-            self.folder.write_description(self.plan.description | progress)
+            self.description.status = status
+            self.description.results = [run_folder.Match(**m.to_dict()) for m in matches or ()]
+            self.description.write(self.folder.path)
 
 
 def _digest(path: Path) -> str:

@@ -6,15 +6,19 @@ from typing import Any, ClassVar
 
 import numpy as np
 
-from wyb._errors import real_number, whole_number
-from wyb._eval.weights import Weights
-from wyb._executors.executor import Executor
-from wyb._play.agent import Agent
-from wyb._search.settings import Limit
-from wyb._seeds import check_seed
+from wyb._engine import (
+    Agent,
+    Executor,
+    Limit,
+    Weights,
+    check_seed,
+    real_number,
+    run_folder,
+    whole_number,
+)
 
-State = dict[str, np.ndarray]
-MAX_GAMES = 10**10
+Arrays = dict[str, np.ndarray]
+LARGEST_BUDGET = 10**10
 
 
 @dataclass(frozen=True)
@@ -35,7 +39,7 @@ class RunSettings:
 
     def __post_init__(self) -> None:
         if self.games is not None:
-            whole_number("games", self.games, 1, MAX_GAMES)
+            whole_number("games", self.games, 1, LARGEST_BUDGET)
         if self.time is not None:
             real_number("time", self.time, 0.001, 1e8)
         check_seed(self.seed)
@@ -47,22 +51,14 @@ class RunSettings:
 
 
 @dataclass(frozen=True)
-class Calibration:
-    """What a run measured as it began. A checkpoint's offsets mean nothing without it."""
-
-    scale: float
-    spreads: list[float]  # of the named features
-
-
-@dataclass(frozen=True)
-class Inputs:
+class Materials:
     """What a learner works from, besides its settings."""
 
     start: Weights
     opponents: tuple[Agent, ...] = ()
     records: tuple[str, ...] = ()
     device: str = "cpu"
-    calibration: Calibration | None = None  # that of the run being resumed
+    calibration: run_folder.Calibration | None = None  # that of the run being resumed
 
 
 class Learner(ABC):
@@ -75,7 +71,7 @@ class Learner(ABC):
     Settings: ClassVar[type[RunSettings]]
     loss_name: ClassVar[str]
     default_games: int
-    calibration: Calibration
+    calibration: run_folder.Calibration
     growing: ClassVar = ("pool", "losses")
     """The arrays of `state` whose number of rows changes during a run."""
 
@@ -85,7 +81,7 @@ class Learner(ABC):
     """Whether the learner wants to stop before its budget is spent."""
 
     @abstractmethod
-    def __init__(self, inputs: Inputs, settings: Any) -> None: ...
+    def __init__(self, materials: Materials, settings: Any) -> None: ...
 
     @abstractmethod
     def play(self, executor: Executor, games_left: int) -> Any:
@@ -100,14 +96,14 @@ class Learner(ABC):
         """The best guess so far."""
 
     @abstractmethod
-    def state(self) -> State:
+    def state(self) -> Arrays:
         """Numbers from which `restore` continues exactly."""
 
     @abstractmethod
-    def restore(self, state: State) -> None:
+    def restore(self, state: Arrays) -> None:
         """Raises LookupError or ValueError if it cannot."""
 
-    def accepts(self, state: State) -> bool:
+    def accepts(self, state: Arrays) -> bool:
         """Whether `state` has each of this learner's arrays, of its type and shape."""
         for name, own in self.state().items():
             stored, first_axis = state.get(name), int(name in self.growing)

@@ -4,8 +4,8 @@ import numpy as np
 import torch
 
 from learning._coordinates import Coordinates
-from learning._learner import Divergence, State
-from wyb._eval.weights import Weights
+from learning._learner import Arrays, Divergence
+from wyb._engine import Weights
 
 _FINAL_RATE = 0.02  # of the first: the steps shrink in a straight line to this
 _MOMENTS = ("exp_avg", "exp_avg_sq"), ("sum",)  # what torch keeps for Adam, and for Adagrad
@@ -27,18 +27,18 @@ class Optimiser:
         device: str = "cpu",
     ) -> None:
         self.coordinates = coordinates
-        space = coordinates.start._space
-        self._named = space.named_indices
-        self._tables = slice(len(space.base.names), space.base_size)
+        inputs = coordinates.start.inputs
+        self._named = inputs.named_indices
+        self._tables = slice(len(inputs.base.names), inputs.base_size)
         self._device, self._rates = device, (learning_rate, table_learning_rate)
-        self._starts = self._split(coordinates.start._vectors / coordinates.scale)
+        self._starts = self._split(coordinates.start.model.vectors / coordinates.scale)
         self._steps = self._split(coordinates.steps / coordinates.scale)
         self._parameters = [torch.zeros_like(part, requires_grad=True) for part in self._starts]
         named, tables = self._parameters
         self._optimisers = [
             torch.optim.Adam([named], betas=(0.8, 0.99)),
             torch.optim.Adagrad([tables], initial_accumulator_value=table_prior),
-        ][: 1 + bool(space.tables)]
+        ][: 1 + bool(inputs.tables)]
 
     def step(self, gradient: np.ndarray, progress: float) -> None:
         """Go down `gradient`, which is of the loss with respect to weights / scale."""
@@ -87,11 +87,11 @@ class Optimiser:
     def divergence(self, last_good: Weights) -> Divergence:
         """Blames the rate that is out of proportion."""
         named, tables = self._rates
-        if last_good._space.tables and tables > 10 * named:
+        if last_good.inputs.tables and tables > 10 * named:
             return Divergence("table-learning-rate", tables, last_good)
         return Divergence("learning-rate", named, last_good)
 
-    def state(self) -> State:
+    def state(self) -> Arrays:
         state = {}
         for number, optimiser in enumerate(self._optimisers):
             parameter = self._parameters[number]
@@ -99,7 +99,7 @@ class Optimiser:
                 state[f"optimiser{number}.{key}"] = value.detach().cpu().numpy()
         return state
 
-    def restore(self, state: State) -> None:
+    def restore(self, state: Arrays) -> None:
         for number, optimiser in enumerate(self._optimisers):
             prefix = f"optimiser{number}."
             own = {

@@ -3,25 +3,36 @@
 import codecs
 import hashlib
 import importlib
-import math
+import json
 import os
 from dataclasses import asdict, dataclass, fields, replace
 from pathlib import Path
 from typing import Any
 
+from pydantic import TypeAdapter, ValidationError
+
 from learning._coordinates import free_weights
-from learning._folder import RunFolder, checked, damaged
-from learning._learner import Calibration, Inputs, Learner, RunSettings
-from wyb._arena.recording import describe, digest_of
-from wyb._arena.records import read_record
-from wyb._command_line import command_line
-from wyb._errors import SettingError, choices
-from wyb._eval.inputs import FeatureSpace, read_features
-from wyb._eval.weights import Weights
-from wyb._files import unreadable
-from wyb._play.agent import Agent
-from wyb._play.agent_spec import make_agent, weights_of
-from wyb._rules.game import Game, load_game
+from learning._folder import RunFolder
+from learning._learner import Learner, Materials, RunSettings
+from wyb import SettingError
+from wyb._engine import (
+    Agent,
+    Game,
+    Inputs,
+    Weights,
+    choices,
+    command_line,
+    create_weights,
+    describe,
+    digest_of,
+    load_game,
+    make_opponent,
+    read_features,
+    read_record,
+    run_folder,
+    unreadable,
+    weights_of,
+)
 
 METHODS = {
     "train": {"tdleaf": "TdLeaf", "treestrap": "TreeStrap"},
@@ -38,8 +49,8 @@ class Plan:
     method: str
     learner: type[Learner]
     settings: RunSettings
-    inputs: Inputs
-    description: dict[str, Any]
+    materials: Materials
+    description: run_folder.Run
     """What run.json says of the plan."""
 
 
@@ -58,18 +69,18 @@ def make_plan(
         folder.check_vacant(resume)
     method = given.pop("method", None)
     if method is None:
-        remembered = (earlier or {}).get("method")
+        remembered = earlier.method if earlier else ""
         method = remembered if remembered in METHODS[command] else next(iter(METHODS[command]))
     if method not in METHODS[command]:
         owners = [f"use `wyb {other}`" for other in METHODS if method in METHODS[other]]
         remedy = owners[0] if owners else choices(method, METHODS[command])
         raise SettingError(f"{command} has no method {method!r}: {remedy}")
     if folder and earlier:
-        _refuse_changes(folder, {"method": earlier.get("method")}, {"method": method})
+        _refuse_changes(folder, {"method": earlier.method}, {"method": method})
 
     game, features, init = (given.pop(name, None) for name in ("game", "features", "init"))
     if folder and earlier and (feature_set := read_features(features)[0]):
-        before = {"features": str(earlier.get("features")).partition("+")[0]}
+        before = {"features": earlier.features.partition("+")[0]}
         _refuse_changes(folder, before, {"features": feature_set})
     if game is None and given.get("records"):
         game = read_record(given["records"][0]).game
@@ -87,59 +98,64 @@ def make_plan(
         defaults = _game_defaults(command, start, given)
     settings = _settings(learner.Settings, method, defaults, given)
     free_weights(start, settings.freeze)
-    opponents = tuple(make_agent(spec, start.game, settings.limit, features) for spec in specs)
-    inputs = Inputs(start, opponents, records, device)
+    opponents = tuple(make_opponent(spec, start.game, settings.limit, features) for spec in specs)
+    materials = Materials(start, opponents, records, device)
 
-    sources = _sources(inputs)
+    sources = _sources(materials)
     if folder and earlier:
-        before = _with_limit(earlier["settings"]) | earlier["sources"]
+        before = _with_limit(earlier.settings) | earlier.sources
         _refuse_changes(folder, before, _with_limit(asdict(settings)) | sources)
-        inputs = replace(inputs, calibration=_stored_calibration(folder, earlier, start))
-    description = {
-        "method": method,
-        "command": earlier["command"]
-        if earlier
-        else _command(command, method, settings, inputs, init),
-        "settings": asdict(settings),
-        "game": start.game.name,
-        "options": dict(start.game.options),
-        "features": start.features,
-        "sources": sources,
-    }
-    return Plan(method, learner, settings, inputs, description)
+        materials = replace(materials, calibration=_stored_calibration(folder, earlier, start))
+    line = earlier.command if earlier else _command(command, method, settings, materials, init)
+    description = run_folder.Run(
+        method=method,
+        command=line,
+        settings=asdict(settings),
+        game=start.game.name,
+        options=dict(start.game.options),
+        features=start.features,
+        sources=sources,
+        status="running",
+        untested_out=earlier.untested_out if earlier else None,
+    )
+    return Plan(method, learner, settings, materials, description)
 
 
 def _stored_settings(
-    folder: RunFolder, earlier: dict[str, Any], kind: type[RunSettings]
+    folder: RunFolder, earlier: run_folder.Run, kind: type[RunSettings]
 ) -> dict[str, Any]:
     """Checked by themselves, so that a bad one is not blamed on the command line."""
-    checked(kind, earlier["settings"], folder.description)
-    return earlier["settings"]
+    try:
+        text = json.dumps(earlier.settings, ensure_ascii=False).encode(errors="replace")
+        TypeAdapter(kind).validate_json(text, strict=True)
+    except ValidationError as error:
+        raise folder.damaged(folder.description, run_folder.first_fault(error)) from None
+    return earlier.settings
 
 
-def _stored_calibration(folder: RunFolder, earlier: dict[str, Any], start: Weights) -> Calibration:
-    stored = checked(Calibration, earlier.get("calibration"), folder.description)
-    whole = len(stored.spreads) == len(start._space.names)
-    if whole and all(0 < number < math.inf for number in (stored.scale, *stored.spreads)):
-        return stored
-    raise damaged(folder.description)
+def _stored_calibration(
+    folder: RunFolder, earlier: run_folder.Run, start: Weights
+) -> run_folder.Calibration:
+    if earlier.calibration and len(earlier.calibration.spreads) == len(start.inputs.names):
+        return earlier.calibration
+    raise folder.damaged(folder.description)
 
 
 def _starting_weights(game: Any, features: Any, init: Any) -> Weights:
     """Features that the initial weights lack start at zero."""
     if init is None:
-        return Weights.create(game=game or "wyb", features=features, name="the start")
+        return create_weights(game=game or "wyb", features=features, name="the start")
     weights = weights_of(init, None if game is None else load_game(game), features)
     name, added = read_features(features)
-    old = weights._space
+    old = weights.inputs
     kept = tuple(each for each in old.added if each.name not in {new.name for new in added})
-    space = FeatureSpace(weights.game, name or old.name, kept + added)
-    return replace(weights._moved_to(space), name="the start")
+    inputs = Inputs(weights.game, name or old.name, kept + added)
+    return replace(weights.moved_to(inputs), name="the start")
 
 
 def _game_defaults(command: str, start: Weights, given: dict[str, Any]) -> dict[str, Any]:
     """A game's advice on training. A budget or limit that the user gives replaces the game's."""
-    advice = dict(start.game._declared("TRAINING", {})) if command == "train" else {}
+    advice = dict(start.game.spec.training()) if command == "train" else {}
     overridden = {name for group in (_BUDGETS, _LIMITS) if group & set(given) for name in group}
     return {name: value for name, value in advice.items() if name not in overridden}
 
@@ -170,22 +186,22 @@ def _with_limit(settings: dict[str, Any]) -> dict[str, Any]:
     return settings | RunSettings().limit.given if unset else settings
 
 
-def _sources(inputs: Inputs) -> dict[str, str]:
-    """The inputs, described so that a change to any of them shows."""
-    start, game = inputs.start, inputs.start.game
-    edited = "" if isinstance(game._source, str) else f" ({game._source.digest})"
-    files = dict.fromkeys(f"{Path(f.file.path).name} ({f.file.digest})" for f in start._space.added)
+def _sources(materials: Materials) -> dict[str, str]:
+    """The materials, described so that a change to any of them shows."""
+    start, game = materials.start, materials.start.game
+    edited = f" ({game.source.digest})" if game.source.digest else ""
+    files = dict.fromkeys(f"{Path(f.file.path).name} ({f.file.digest})" for f in start.inputs.added)
     return {
         "game": " ".join([game.name + edited, *(f"{k}={v}" for k, v in game.options.items())]),
-        "features": "+".join([start._space.name, *files]),
+        "features": "+".join([start.inputs.name, *files]),
         "init": f"weights {_digest(start)}",
-        "opponent": ", ".join(map(_describe_opponent, inputs.opponents)),
-        "records": ", ".join(_describe_record(path, game) for path in inputs.records),
+        "opponent": ", ".join(map(_describe_opponent, materials.opponents)),
+        "records": ", ".join(_describe_record(path, game) for path in materials.records),
     }
 
 
 def _digest(weights: Weights) -> str:
-    return hashlib.sha256(weights._vectors.tobytes()).hexdigest()[:12]
+    return hashlib.sha256(weights.model.vectors.tobytes()).hexdigest()[:12]
 
 
 def _describe_opponent(agent: Agent) -> str:
@@ -194,7 +210,7 @@ def _describe_opponent(agent: Agent) -> str:
 
 
 def _describe_record(path: str, game: Game) -> str:
-    """White space is left out, so that saving a record again with other line ends is no change."""
+    """White inputs is left out, so that saving a record again with other line ends is no change."""
     read_record(path, game)  # refuses another kind of file before reading it all
     digest = hashlib.sha256()
     try:
@@ -228,17 +244,19 @@ def _flag(name: str) -> str:
     )
 
 
-def _command(command: str, method: str, settings: RunSettings, inputs: Inputs, init: Any) -> str:
+def _command(
+    command: str, method: str, settings: RunSettings, materials: Materials, init: Any
+) -> str:
     """A command line that repeats the run."""
-    game = inputs.start.game
+    game = materials.start.game
     options = {
         "method": method if command != "fit" else None,
-        "game": game._label,
+        "game": game.source.label,
         "option": [f"{name}={value}" for name, value in game.options.items()],
-        "features": inputs.start.features,
+        "features": materials.start.features,
         "init": "start.xml" if isinstance(init, Weights) else init and os.fspath(init),
-        "opponent": [agent.name for agent in inputs.opponents],
+        "opponent": [agent.name for agent in materials.opponents],
         **asdict(settings),
     }
     flags = {_flag(name).removeprefix("--"): value for name, value in options.items()}
-    return command_line([command, *inputs.records], flags)
+    return command_line([command, *materials.records], flags)

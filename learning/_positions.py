@@ -5,19 +5,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from wyb._arena.records import read_record
-from wyb._errors import SettingError
-from wyb._native.memory import Struct, Words, advance, words
-from wyb._play.replay import replay
-from wyb._play.self_play import result_for_first_side
-from wyb._rules import contract as rules
-from wyb._rules.game import Game
-from wyb._rules.states import adjudicated
-from wyb._seeds import derive_seed
-from wyb.kernel import ONGOING
+from wyb import SettingError
+from wyb._engine import Game, derive_seed, quiet_positions, read_record, result_for_first_side
 
 MAX_BYTES = 4_000_000_000
-_NOT_QUIET = -1
 
 
 class Positions(NamedTuple):
@@ -27,27 +18,10 @@ class Positions(NamedTuple):
     games: int
 
 
-class _Line(Struct):
-    states: Words
-    count: int
-    size: int
-    moves: Words
-    movers: Words
-
-
-def _mark_quiet(line: _Line) -> None:
-    """An evaluation is never asked about a finished or solved position, or one with a capture."""
-    for row in range(line.count):
-        state = advance(line.states, row * line.size)
-        quiet = adjudicated(state) == ONGOING and rules.noisy_moves(state, line.moves) == 0
-        line.movers[row] = rules.side_to_move(state) if quiet else _NOT_QUIET
-
-
 def read_positions(
     paths: Sequence[str], game: Game, validation: float, seed: int
 ) -> tuple[Positions, Positions]:
     """Games from one opening stay together, since they share positions. Forfeits are left out."""
-    mark_quiet, moves = game._compile(_mark_quiet, "the test for quiet"), words(game._max_moves)
     parts: tuple[list, list] = [], []
     size = 0
     for path in paths:
@@ -57,24 +31,11 @@ def read_positions(
         for played in record.games():
             if played.ending == "forfeit":
                 continue
-            states = replay(played.opening.position, played.moves)
-            movers = words(len(states))
-            mark_quiet(
-                _Line(
-                    states=states,
-                    count=len(states),
-                    size=states.shape[1],
-                    moves=moves,
-                    movers=movers,
-                )
-            )
-            quiet = movers != _NOT_QUIET
-            results = result_for_first_side(played.outcome) * (1 - 2 * movers[quiet])
-            group = played.opening.position._state if played.opening.moves else played.moves
+            states, movers = quiet_positions(played.opening.position, played.moves)
+            results = result_for_first_side(played.outcome) * (1 - 2 * movers)
+            group = played.opening.position.state if played.opening.moves else played.moves
             held_out = derive_seed(seed, "split", str(group)) < validation * 2**62
-            parts[held_out].append(
-                (states[quiet], movers[quiet].astype(np.int8), results.astype(np.int8))
-            )
+            parts[held_out].append((states, movers.astype(np.int8), results.astype(np.int8)))
             if (size := size + parts[held_out][-1][0].nbytes) > MAX_BYTES:
                 raise SettingError(
                     f"the positions exceed the limit of {MAX_BYTES:,} bytes; use fewer games"

@@ -5,8 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from learning._evolution import Evolution, EvolutionSettings
-from wyb._errors import real_number
-from wyb._executors.executor import Executor
+from wyb._engine import Executor, real_number
 
 _FINAL_RATE = 0.1  # of the first
 

@@ -10,17 +10,21 @@ from typing import Any
 
 import numpy as np
 
-from learning._coordinates import SATURATED
-from learning._gradient_learner import GradientLearner, GradientSettings, Lesson, sparse_gradient
-from wyb._errors import real_number
-from wyb._eval.weights import Weights
-from wyb._native.compiler import plain_kernel
-from wyb._native.memory import Floats, Struct
-from wyb._native.reuse import per_thread
-from wyb._play.playout import Trace
-from wyb._play.self_play import SelfPlay, play_traced, result_for_first_side, score_factor
-from wyb._search.conventions import DECIDED
-from wyb._search.seat import NO_LEAF
+from learning._coordinates import SATURATED, score_factor
+from learning._gradient_learner import GradientLearner, GradientSettings, Lesson
+from wyb._engine import (
+    DECIDED,
+    NO_LEAF,
+    Floats,
+    SelfPlay,
+    Struct,
+    Trace,
+    Weights,
+    per_thread,
+    plain_kernel,
+    real_number,
+    result_for_first_side,
+)
 
 
 @dataclass(frozen=True)
@@ -92,7 +96,7 @@ def lesson_of(trace: Trace, weights: Weights, sides: tuple[int, ...], trace_deca
     np.tanh(study.scores[:plies], out=study.values[:plies])
     plain_kernel(_find_slopes, "TD-Leaf's errors")(study, trace_decay)
     movers, leaves, views = map(np.asarray, (trace.movers, trace.leaves, trace.leaf_views))
-    gradient = sparse_gradient(weights, movers, leaves, views, study.slopes, plies)
+    gradient = weights.model.gradient(movers, leaves, views, study.slopes, plies)
     return Lesson(*gradient, study.squared_error, study.samples, study.leaves, study.saturated)
 
 
@@ -107,5 +111,5 @@ class TdLeaf(GradientLearner):
         assert isinstance(settings, TdLeafSettings)
         return [
             lesson_of(trace, play.weights, play.learning_sides(number), settings.trace_decay)
-            for number, trace in zip(numbers, play_traced(play, numbers), strict=True)
+            for number, trace in zip(numbers, play.traces(numbers), strict=True)
         ]

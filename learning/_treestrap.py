@@ -9,15 +9,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from learning._coordinates import count_saturated
-from learning._gradient_learner import GradientLearner, GradientSettings, Lesson, sparse_gradient
-from wyb._eval.evaluator import compiled_features
-from wyb._eval.weights import Weights
-from wyb._native.reuse import per_thread
-from wyb._play.self_play import Logs, SelfPlay, play_traced, scaled_scores
-from wyb._search.negamax import NodeLog
-
-_LOGGED_WORDS = 1 << 20  # for each side of a game; later nodes are not learned from
+from learning._coordinates import count_saturated, score_factor
+from learning._gradient_learner import GradientLearner, GradientSettings, Lesson
+from wyb._engine import DECIDED, SearchedNodes, SelfPlay, Weights
 
 
 @dataclass(frozen=True)
@@ -26,39 +20,18 @@ class TreeStrapSettings(GradientSettings):
     games_per_step: int = 4
 
 
-def new_log(state_size: int) -> NodeLog:
-    capacity = _LOGGED_WORDS // (state_size + 3)
-    return NodeLog(
-        states=np.empty((capacity, state_size), np.int64),
-        views=np.empty(capacity, np.int64),
-        lower=np.empty(capacity),
-        upper=np.empty(capacity),
-        capacity=capacity,
-    )
-
-
-@per_thread
-def _logs(state_size: int) -> Logs:
-    return new_log(state_size), new_log(state_size)
-
-
-def lesson_of(log: NodeLog, weights: Weights, side: int) -> Lesson:
+def lesson_of(nodes: SearchedNodes, weights: Weights) -> Lesson:
     """The gradient of half the squared distances to the bounds, measured after tanh."""
-    states, views, lower, upper = (
-        np.asarray(column)[: log.count] for column in (log.states, log.views, log.lower, log.upper)
+    side, states, views, lower, upper = nodes
+    model, factor, count = weights.model, score_factor(weights), len(states)
+    scores, lower, upper = (
+        np.where(np.abs(each) > DECIDED, each, each * factor)  # forced results stay huge
+        for each in (model.searched_scores(side, states, views), lower, upper)
     )
-    vector = weights._normalised[weights._row(side)]
-    scores = scaled_scores(compiled_features(weights._space).scores(vector, states, views), weights)
-    within = np.clip(scores, scaled_scores(lower, weights), scaled_scores(upper, weights))
     values = np.tanh(scores)
-    errors = np.tanh(within) - values
-    searchers = np.full(log.count, side)
-    gradient = sparse_gradient(
-        weights, searchers, states, views, -errors * (1 - values**2), log.count
-    )
-    return Lesson(
-        *gradient, float(np.sum(errors**2)), log.count, log.count, count_saturated(scores)
-    )
+    errors = np.tanh(np.clip(scores, lower, upper)) - values
+    gradient = model.gradient(side, states, views, -errors * (1 - values**2), count)
+    return Lesson(*gradient, float(np.sum(errors**2)), count, count, count_saturated(scores))
 
 
 class TreeStrap(GradientLearner):
@@ -73,9 +46,6 @@ class TreeStrap(GradientLearner):
 
 
 def _learn_from_game(play: SelfPlay, number: int) -> Lesson:
-    logs = _logs(play.weights.game._state_size)
-    logs[0].count = logs[1].count = 0
-    next(play_traced(play, [number], logs))
-    lessons = [lesson_of(logs[side], play.weights, side) for side in play.learning_sides(number)]
+    lessons = [lesson_of(nodes, play.weights) for nodes in play.searched_nodes(number)]
     indices, values, *counts = zip(*lessons, strict=True)
     return Lesson(np.concatenate(indices), np.concatenate(values), *map(sum, counts))

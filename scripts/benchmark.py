@@ -25,21 +25,21 @@ from unittest import mock
 
 import wyb
 from learning._launch import _one_torch_thread, learn
-from learning._learner import MAX_GAMES, Learner
+from learning._learner import LARGEST_BUDGET, Learner
 from learning._loop import Loop
 from learning._plan import make_plan
 from wyb._arena.bench import sample_positions
 from wyb._cli import build_app
-from wyb._eval.shipped import shipped_weights
-from wyb._executors.executor import Threads
+from wyb._executors.threads import Threads
 from wyb._native.compiler import Kernel
 from wyb._play.agent import SearchAgent
 from wyb._play.agent_spec import make_agent
 from wyb._play.analysis import search_with
-from wyb._rules.game import SHIPPED
 from wyb._rules.perft import timed_perft
+from wyb._rules.position import Position
 from wyb._search.settings import Limit
 from wyb._tables import columns
+from wyb._usercode.loading import SHIPPED, load_game
 
 Samples = Iterator[tuple[str, float]]
 _MID_GAME = "X@---O-X@--O--------@-------OOO@-OO---@O@-----@----@-@--X-@--@-X"
@@ -66,7 +66,7 @@ def perft() -> Samples:
 
 
 def _perft_once() -> Samples:
-    leaves, seconds = timed_perft(wyb.load_game().start(), 5)
+    leaves, seconds = timed_perft(load_game().start(), 5)
     yield "perft 5, million leaves/s", leaves / seconds / 1e6
     if shutil.which("cc"):
         program = _baseline(Path(__file__).with_name("perft.c"))
@@ -77,12 +77,12 @@ def _perft_once() -> Samples:
 
 
 @cache
-def _searches() -> list[tuple[SearchAgent, list[wyb.Position]]]:
+def _searches() -> list[tuple[SearchAgent, list[Position]]]:
     """One shipped agent for each feature set, and positions from its game's `bench`."""
     found = []
     for name in SHIPPED:
-        game = wyb.load_game(name)
-        agents = [make_agent(each, game, Limit(_DEPTHS[name])) for each in shipped_weights(game)]
+        game = load_game(name)
+        agents = [make_agent(each, game, Limit(_DEPTHS[name])) for each in game.named_weights]
         by_set = {each.weights.features: each for each in agents if isinstance(each, SearchAgent)}
         positions = sample_positions(by_set.get("standard") or by_set["classic"])
         found += [(agent, positions) for agent in by_set.values()]
@@ -106,12 +106,12 @@ def self_play() -> Samples:
         learner, executor = run
         began, before = time.perf_counter(), learner.games
         for _ in range(_STEPS_A_SAMPLE):
-            learner.update(learner.play(executor, MAX_GAMES), progress=0.0)
+            learner.update(learner.play(executor, LARGEST_BUDGET), progress=0.0)
         return (learner.games - before) / (time.perf_counter() - began)
 
     with ExitStack() as stack, _one_torch_thread(), ThreadPoolExecutor(2) as threads:
         runs = [
-            (plan.learner(plan.inputs, plan.settings), stack.enter_context(Threads(workers)))
+            (plan.learner(plan.materials, plan.settings), stack.enter_context(Threads(workers)))
             for workers in (1, 2, 1, 1)
         ]
         for _ in range(_SAMPLES_A_ROUND):

@@ -25,9 +25,9 @@ from wyb._arena.event import Event
 from wyb._executors.cluster import Cluster, _BatchSize
 from wyb._executors.cluster_worker import Report
 from wyb._play.agent_spec import make_agent
-from wyb._rules.game import load_game
 from wyb._search.settings import Limit
 from wyb._tables import columns
+from wyb._usercode.loading import load_game
 
 WORKERS = ("one", "two")
 DEPTH = 2
@@ -125,7 +125,7 @@ def learner_step(
     command: str, options: dict[str, Any], executor: MeteredCluster
 ) -> Callable[[], None]:
     plan = make_plan(command, options | {"init": "standard", "depth": DEPTH}, None, False)
-    learner = plan.learner(plan.inputs, plan.settings)
+    learner = plan.learner(plan.materials, plan.settings)
     learner.update(learner.play(executor, 64), 0.0)  # compiles
 
     def step() -> None:

@@ -20,14 +20,15 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 import wyb
-from wyb._executors.executor import usable_cores
+from wyb._executors.threads import usable_cores
 from wyb._export.folder import write_export
 from wyb._play.openings import Opening, dealt_openings
 from wyb._progress import progress_bar
-from wyb._protocols.entry import make_entrant
-from wyb._protocols.player.protocol import DEFAULT_CLOCK
+from wyb._protocols.entry import enter
+from wyb._protocols.session import DEFAULT_CLOCK
+from wyb._usercode.loading import load_game
 
-GAME = wyb.load_game("wyb")
+GAME = load_game("wyb")
 
 # Runs on Python 3.8. Two players of one export search 10,000 nodes a move for 40 plies.
 PROBE = """
@@ -78,10 +79,10 @@ def play(folder: str, clock: float, first_side: int, opening: Opening, seed: int
 
     players = [timed(side, classes[side], colour) for side, colour in enumerate(GAME.sides)]
     position, actions = opening.start, []
-    for ply in range(GAME._max_plies):
-        side = position._side
+    for ply in range(GAME.spec.max_plies):
+        side = position.side
         if ply < len(opening.moves):
-            actions.append(position._action(opening.moves[ply]))
+            actions.append(position.action(opening.moves[ply]))
             timed(side, players[side].update, actions[-1])
         else:
             actions.append(timed(side, players[side].action, ply if ply < 24 else ply - 24))
@@ -145,7 +146,7 @@ def main() -> None:
             ("second", f"{settings.second},book=off", settings.clock),
             ("full_clock", settings.first, DEFAULT_CLOCK),
         ]:
-            write_export(make_entrant(spec, GAME, clock), Path(folder, name))
+            write_export(*enter(spec, GAME, clock), Path(folder, name))
         games = play_match(folder, settings)
         report(games, settings)
         for python in [sys.executable, *settings.python]:

@@ -21,11 +21,13 @@ from open_spiel.python.observation import make_observation
 
 import wyb
 from wyb._arena.bench import sample_positions
-from wyb._cli.options import columns
 from wyb._play.agent import SearchAgent
 from wyb._play.agent_spec import default_spec, make_agent
 from wyb._play.analysis import search_with
+from wyb._rules.game import Game
 from wyb._search.settings import Limit
+from wyb._tables import columns
+from wyb._usercode.loading import load_game
 
 Rate = Callable[[], float]
 """Does a fixed amount of work, and returns how much of it fits in a CPU second."""
@@ -50,7 +52,7 @@ class Comparison:
     target: float
 
 
-def our_search(game: wyb.Game) -> Rate:
+def our_search(game: Game) -> Rate:
     """The default agent and searcher, on the positions of `wyb bench`."""
     agent = make_agent(default_spec(game), game, Limit(nodes=_NODES_A_POSITION))
     assert isinstance(agent, SearchAgent)
@@ -63,10 +65,10 @@ def our_search(game: wyb.Game) -> Rate:
     return rate
 
 
-def our_mcts(game: wyb.Game) -> Rate:
+def our_mcts(game: Game) -> Rate:
     """From the second move, since a game may offer only one candidate for the first."""
     start = game.start()
-    position = start._after(start._moves()[0])
+    position = wyb.Position(start.after(start.moves()[0]))
 
     def rate() -> float:
         result = wyb.search(position, "mcts", nodes=_SIMULATIONS)
@@ -131,7 +133,7 @@ def _cpu_seconds(work: Callable[[], object]) -> float:
 
 def compare(name: str, size: int | None = None, rounds: int = 5) -> list[Comparison]:
     """Search and MCTS speed on one of `PEERS`, at its default size unless one is given."""
-    game = wyb.load_game(name) if size is None else wyb.load_game(name, size=size)
+    game = load_game(name) if size is None else load_game(name, size=size)
     size, (peer_name, size_option) = game.options["size"], PEERS[name]
     peer = pyspiel.load_game(peer_name, {size_option: size})
     found, search = [], our_search(game)

@@ -12,6 +12,7 @@ from wyb._arena.bench import sample_positions
 from wyb._play.agent import SearchAgent
 from wyb._play.agent_spec import make_agent
 from wyb._search.settings import Limit, orderings
+from wyb._usercode.loading import load_game
 
 PLAIN_SEARCH = "classic,search=negamax,table=off,quiescence=off"
 
@@ -22,10 +23,10 @@ def main() -> None:
     parser.add_argument("--size", type=int, default=6)
     parser.add_argument("--repeats", type=int, default=3, help="times are the median of this many")
     arguments = parser.parse_args()
-    game = wyb.load_game("wumpus", size=arguments.size)
+    game = load_game("wumpus", size=arguments.size)
     sampler = make_agent("classic", game, Limit(depth=2))
     assert isinstance(sampler, SearchAgent)
-    positions = sample_positions(sampler)
+    positions = list(map(wyb.Position, sample_positions(sampler)))
 
     rounds: dict[str, list[list[wyb.SearchResult]]] = {name: [] for name in orderings(game)}
     for _ in range(arguments.repeats):

@@ -9,6 +9,7 @@ from typing import Any
 
 import learning
 import wyb
+from wyb._arena.result import elo_text
 
 MOVE_TIME = 0.0005
 SEED = 2024  # for the matches; no run uses it
@@ -17,7 +18,7 @@ SEED = 2024  # for the matches; no run uses it
 def report(label: str, first: wyb.Weights | str, second: str, games: int, **limit: Any) -> None:
     result = wyb.match(first, second, games=games, seed=SEED, **limit)
     counts = f"{result.wins}, {result.draws}, {result.losses}"
-    print(f"| {label} | `{second}` | {result.limit} | {counts} | {result._elo_text} |", flush=True)
+    print(f"| {label} | `{second}` | {result.limit} | {counts} | {elo_text(result)} |", flush=True)
 
 
 def default_runs() -> None:

@@ -4,9 +4,11 @@ import argparse
 
 import wyb
 from wyb._arena.bench import sample_positions
+from wyb._arena.result import elo_text
 from wyb._play.agent import SearchAgent
 from wyb._play.agent_spec import make_agent
 from wyb._search.settings import Limit
+from wyb._usercode.loading import load_game
 
 REFERENCE = "search=negascout"
 VARIANTS = (
@@ -26,9 +28,9 @@ def main() -> None:
     parser.add_argument("--move-time", type=float, default=0.001)
     parser.add_argument("--games", type=int, default=120)
     given = parser.parse_args()
-    agent = make_agent(given.weights, wyb.load_game(), Limit(given.depth))
+    agent = make_agent(given.weights, load_game(), Limit(given.depth))
     assert isinstance(agent, SearchAgent)
-    positions = sample_positions(agent)
+    positions = list(map(wyb.Position, sample_positions(agent)))
     print(f"| Variant | Nodes to depth {given.depth} | Against `{REFERENCE}` |\n|---|--:|--:|")
     for variant in VARIANTS:
         spec, reference = f"{given.weights},{variant}", f"{given.weights},{REFERENCE}"
@@ -36,7 +38,7 @@ def main() -> None:
         rating = ""
         if variant != REFERENCE:
             result = wyb.match(spec, reference, games=given.games, move_time=given.move_time)
-            rating = result._elo_text
+            rating = elo_text(result)
         print(f"| `{variant}` | {nodes:,} | {rating} |", flush=True)
 
 

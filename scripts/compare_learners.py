@@ -18,6 +18,7 @@ from matplotlib.figure import Figure
 
 import learning
 import wyb
+from wyb._arena.result import elo_or_bound
 
 SEEDS = (1, 2, 3)
 STARTS = {"from zero, on `standard`": None, "from `classic`, on its features": "classic"}
@@ -56,7 +57,7 @@ def measure(seconds: float, games: int, job: tuple[str, str | None, int]) -> tup
     name, init, seed = job
     weights = LEARNERS[name](time_=seconds, seed=seed, init=init, workers=1, test_games=0)
     result = wyb.match(weights, "classic", games=games, depth=2, seed=100 + seed, workers=1)
-    return result._elo_or_bound, result.elo_error or 0.0
+    return elo_or_bound(result), result.elo_error or 0.0
 
 
 def plot(results: dict[tuple[str, str | None, int], tuple[float, float]], seconds: float) -> None:

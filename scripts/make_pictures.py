@@ -15,11 +15,12 @@ from playwright.sync_api import sync_playwright
 
 import learning
 import wyb
+from wyb._arena.result import elo_or_bound
+from wyb._arena.run_folder import read_points
 from wyb._web.app import Site
 from wyb._web.catalogue import Catalogue
 from wyb._web.line import notation
 from wyb._web.report.plots import elo_curve
-from wyb._web.report.run_folder import read_points
 from wyb._web.server import Server
 
 IMAGES = Path(__file__).parents[1] / "docs" / "images"
@@ -45,7 +46,7 @@ def learning_curve(run: Path) -> bytes:
         weights = wyb.Weights.create({name: value or 0 for name, value in point.weights.items()})
         result = wyb.match(weights, "classic", games=GAMES_A_POINT, depth=2, seed=point.games)
         # Seconds depend on the machine, so they are left out.
-        update = {"elo": result._elo_or_bound, "elo_error": result.elo_error, "seconds": 0}
+        update = {"elo": elo_or_bound(result), "elo_error": result.elo_error, "seconds": 0}
         rated.append(point.model_copy(update=update))
     figure, image = elo_curve(rated, "the hand-tuned weights"), io.BytesIO()
     figure.axes[0].set_xlabel("Games of self-play, from zero weights")

@@ -7,13 +7,13 @@ import argparse
 import logging
 import subprocess
 import sys
-from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
 
 import learning
 import wyb
+from wyb._api.values import inner, public_weights
 
 SEED = 1
 PATTERN_GAMES = 96_000
@@ -22,10 +22,11 @@ BOOK = ("--positions", "500", "--nodes", "500000")
 
 
 def rounded(weights: wyb.Weights) -> wyb.Weights:
-    vectors = weights._vectors.copy()
-    for span in weights._space.table_slices.values():
+    inside = inner(weights)
+    vectors = inside.model.vectors.copy()
+    for span in inside.inputs.table_slices.values():
         vectors[:, span] = np.round(vectors[:, span] / TABLE_RESOLUTION) * TABLE_RESOLUTION + 0.0
-    return replace(weights, _vectors=vectors)
+    return public_weights(inside.with_vectors(vectors))
 
 
 def main() -> None:

@@ -5,7 +5,8 @@ from pathlib import Path
 import numpy as np
 import pytest
 
-import wyb
+from wyb._eval.model import Model
+from wyb._eval.weights import Weights, create_weights
 
 ROOT = Path(__file__).parents[1]
 VECTORS = ROOT / "tests" / "vectors"
@@ -32,10 +33,10 @@ def random_positions(game, count, seed, every=7):
                 break
             if rng.randrange(every) == 0:
                 found.append(position)
-            position = position._after(rng.choice(position._moves()))
+            position = position.after(rng.choice(position.moves()))
     return rng.sample(found, count)
 
 
 def random_weights(game, features, seed):
-    space = wyb.Weights.create(game=game, features=features)._space
-    return wyb.Weights(space, np.random.default_rng(seed).normal(size=space.size))
+    space = create_weights(game=game, features=features).inputs
+    return Weights(Model(space, np.random.default_rng(seed).normal(size=space.size)))

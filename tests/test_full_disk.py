@@ -11,10 +11,10 @@ from pathlib import Path
 import filelock
 import pytest
 
-import wyb
 from learning._loop import Loop
 from tests.formats.samples import TOURNAMENT
 from tests.support import SAMPLES
+from wyb._eval.weights import load_weights
 
 pytestmark = pytest.mark.filterwarnings("error::pytest.PytestUnhandledThreadExceptionWarning")
 
@@ -87,7 +87,7 @@ def test_a_run_keeps_its_checkpoint_and_curves_and_resumes(cli):
         assert Path("tdleaf/metrics.jsonl").read_bytes().startswith(curves)
         assert not list(Path("tdleaf").glob(".*"))
     assert cli(*RESUME.split()).status == 0
-    assert wyb.Weights.load("tdleaf/weights.xml") == wyb.Weights.load("unbroken/weights.xml")
+    assert load_weights("tdleaf/weights.xml") == load_weights("unbroken/weights.xml")
 
 
 def test_the_disk_fills_as_a_point_is_added_to_the_curves(cli, monkeypatch):
@@ -97,7 +97,7 @@ def test_the_disk_fills_as_a_point_is_added_to_the_curves(cli, monkeypatch):
 
 def test_a_replaced_file_keeps_its_permissions():
     Path("2018.xml").chmod(0o600)
-    wyb.Weights.load("material").save("2018.xml")
+    load_weights("material").save("2018.xml")
     assert Path("2018.xml").stat().st_mode & 0o777 == 0o600
 
 

@@ -17,33 +17,19 @@ from wyb._errors import (
 )
 
 if TYPE_CHECKING:
-    from wyb._arena.match import match
-    from wyb._arena.result import MatchResult
-    from wyb._arena.standings import TournamentResult
-    from wyb._arena.tournament import tournament
-    from wyb._eval.weights import Weights
-    from wyb._play.analysis import evaluate, search
-    from wyb._rules.game import Game, load_game
-    from wyb._rules.perft import perft
-    from wyb._rules.position import Position
-    from wyb._search.searcher import SearchResult
+    from wyb._api.analysis import SearchResult, evaluate, perft, search
+    from wyb._api.matches import MatchResult, match
+    from wyb._api.tournaments import TournamentResult, tournament
+    from wyb._api.values import Game, Position, Weights, load_game
 
 __version__ = "1.0.0"
 
 # Loaded on first use, so that `wyb --help` starts at once.
 _HOMES = {
-    "Game": "_rules.game",
-    "MatchResult": "_arena.result",
-    "Position": "_rules.position",
-    "SearchResult": "_search.searcher",
-    "TournamentResult": "_arena.standings",
-    "Weights": "_weights.weights",
-    "evaluate": "_play.analysis",
-    "load_game": "_rules.game",
-    "match": "_arena.match",
-    "perft": "_rules.perft",
-    "search": "_play.analysis",
-    "tournament": "_arena.tournament",
+    **dict.fromkeys(("SearchResult", "evaluate", "perft", "search"), "analysis"),
+    **dict.fromkeys(("MatchResult", "match"), "matches"),
+    **dict.fromkeys(("TournamentResult", "tournament"), "tournaments"),
+    **dict.fromkeys(("Game", "Position", "Weights", "load_game"), "values"),
 }
 _MODULES = ("kernel", "player")
 
@@ -74,7 +60,7 @@ def __getattr__(name: str) -> Any:
         return importlib.import_module(f"wyb.{name}")
     if name not in _HOMES:
         raise AttributeError(f"module 'wyb' has no attribute {name!r}")
-    return getattr(importlib.import_module(f"wyb.{_HOMES[name]}"), name)
+    return getattr(importlib.import_module(f"wyb._api.{_HOMES[name]}"), name)
 
 
 def __dir__() -> list[str]:

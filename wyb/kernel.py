@@ -9,19 +9,28 @@ shift or a multiplication), or small if negative, and the two ways agree.
 from __future__ import annotations
 
 from dataclasses import dataclass
-from typing import Callable, List, Literal, Protocol, Sequence, TypeVar
+from os import PathLike
+from typing import Any, Callable, List, Literal, Mapping, Protocol, Sequence, TypeVar
 
 __all__ = [
     "DRAW",
     "ONGOING",
     "UNSOLVED",
+    "Cell",
     "FeatureSet",
     "Features",
+    "Judge",
+    "Label",
     "Moves",
     "Option",
+    "Picture",
+    "Piece",
     "State",
     "Table",
+    "View",
+    "WeightsFolder",
     "feature",
+    "grid_labels",
     "lowest_bit",
     "popcount",
 ]
@@ -104,3 +113,86 @@ class Option:
 
     default: int
     allowed: range
+
+
+@dataclass(frozen=True)
+class Judge:
+    """As `OPENING_JUDGE`, it keeps lopsided openings out of matches.
+
+    An opening is dealt only if a two-ply search scores it within `margin` of zero. `weights` is
+    a name in the game's `WEIGHTS`, or the values of some of its default features.
+    """
+
+    weights: str | Mapping[str, float]
+    margin: float
+
+
+@dataclass(frozen=True)
+class WeightsFolder:
+    """As `WEIGHTS`, it makes each NAME.xml there the agent NAME, and book.json the game's book.
+
+    A relative path starts at the game's own file.
+    """
+
+    path: str | PathLike[str]
+
+
+@dataclass(frozen=True)
+class Piece:
+    side: int
+    kind: str = ""
+    """Where pieces differ, a name whose initial is drawn on the piece."""
+
+
+@dataclass(frozen=True)
+class Cell:
+    """Neighbouring centres are one unit apart, and y grows downwards."""
+
+    name: str
+    x: float
+    y: float
+    piece: Piece | None = None
+    ground: Literal["plain", "side", "corner", "wall", "pit", "removed"] = "plain"
+    doomed: bool = False
+    winning: bool = False
+
+
+@dataclass(frozen=True)
+class Label:
+    """A coordinate in the margin."""
+
+    text: str
+    x: float
+    y: float
+
+
+def grid_labels(columns: Sequence[object], rows: Sequence[object]) -> list[Label]:
+    """Coordinates above and to the left of a board whose first cell is at (0, 0)."""
+    above = [Label(str(text), x, -0.8) for x, text in enumerate(columns)]
+    return above + [Label(str(text), -0.8, y) for y, text in enumerate(rows)]
+
+
+@dataclass(frozen=True)
+class Picture:
+    tiling: Literal["squares", "crossings", "hexagons"]
+    cells: Sequence[Cell]
+    labels: Sequence[Label] = ()
+    note: str = ""
+    """What the board alone does not say, such as a countdown."""
+    stage: str = ""
+    """Where play has stages, which one this is. Each gets a heat map of its own."""
+
+
+@dataclass(frozen=True)
+class View:
+    """As `VIEW`, it draws the game. Its functions are never compiled."""
+
+    picture: Callable[[State], Picture]
+    path: Callable[[Any], Sequence[str]]
+    """The cells to click for an action: one to place a piece, two to move one, or none."""
+    title: str = ""
+    rules: str = ""
+    """Enough for a newcomer to play."""
+    dark_side: int = 1
+    add_piece: Callable[[State, str, int], bool] | None = None
+    """For heat maps: put a side's piece on an empty cell. False if play could not go on so."""

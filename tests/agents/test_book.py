@@ -7,11 +7,13 @@ import pytest
 
 import wyb
 from tests.support import random_positions
+from wyb._eval.weights import load_weights
 from wyb._play.agent_spec import make_agent
 from wyb._play.book import game_book, position_after, read_book, write_book
 from wyb._search.settings import Limit
+from wyb._usercode.loading import load_game
 
-GAME = wyb.load_game()
+GAME = load_game()
 VERSION_1 = """{"format": "wyb-book", "version": 1, "game": "wyb", "options": {}, "command": "",
  "lines": [[[1,0]], [[1,0],[2,7],[0,3]]]}"""
 
@@ -21,7 +23,7 @@ def chosen(spec, *actions):
     for action in actions:
         position = position.play(action)
     agent = pickle.loads(pickle.dumps(make_agent(spec, GAME, Limit(depth=2))))
-    return position._action(agent.join(position._side, 0).choose(position))
+    return position.action(agent.join(position.side, 0).choose(position))
 
 
 def reflected(action):
@@ -32,9 +34,9 @@ def reflected(action):
 
 def test_mirror_move_reflects_the_action():
     for position in random_positions(GAME, 40, seed=1):
-        for move in position._moves():
-            twin = GAME._rules.mirror_move(move)
-            assert position._action(twin) == reflected(position._action(move))
+        for move in position.moves():
+            twin = GAME.spec.mirror_move(move)
+            assert position.action(twin) == reflected(position.action(move))
 
 
 def test_a_version_1_book_serves_its_lines_and_their_mirror_images(tmp_path):
@@ -50,8 +52,8 @@ def test_a_version_1_book_serves_its_lines_and_their_mirror_images(tmp_path):
 
 def test_the_shipped_book_has_both_colours_and_is_off_unless_asked_for():
     book = game_book(GAME)
-    assert all(book.move(position_after(GAME, (move,))) for move in GAME.start()._moves())
-    assert chosen("classic,book=on") == GAME.start()._action(book.move(GAME.start()))
+    assert all(book.move(position_after(GAME, (move,))) for move in GAME.start().moves())
+    assert chosen("classic,book=on") == GAME.start().action(book.move(GAME.start()))
     assert make_agent("classic", GAME, Limit(depth=1)).book is None
 
 
@@ -70,8 +72,8 @@ def test_building_is_repeatable_folded_and_agrees_with_search(cli):
         position = GAME.start()
         for action in actions:
             position = position.play(action)
-        weights = wyb.Weights.load("classic")
-        searcher = make_agent(agent, GAME, Limit(depth=2)).searcher(position._side, 0)
+        weights = load_weights("classic")
+        searcher = make_agent(agent, GAME, Limit(depth=2)).compiled_seat(position.side, 0)
         best = searcher.analyse(position).score
         # `classic` scores from the searcher's view, so answer the choice as the same side.
         replies = position.play(choice)
@@ -83,9 +85,9 @@ def test_building_is_repeatable_folded_and_agrees_with_search(cli):
 
 
 def stand_or_capture(position, weights, side):
-    noisy = [0] * GAME._max_moves
-    count = GAME._rules.noisy_moves(list(position._state), noisy)
-    scores = [stand_or_capture(position._after(move), weights, side) for move in noisy[:count]]
+    noisy = [0] * GAME.spec.max_moves
+    count = GAME.spec.noisy_moves(list(position.state), noisy)
+    scores = [stand_or_capture(position.after(move), weights, side) for move in noisy[:count]]
     best = max if position.turn == side else min
     return best([wyb.evaluate(position, weights, side), *scores])
 
@@ -131,10 +133,10 @@ def test_search_and_analyse_follow_the_book(cli):
 
 
 def test_a_book_knows_a_position_by_any_order_of_moves(tmp_path):
-    game = wyb.load_game("fencemaster")
-    a, b, c, d, e = game.start()._moves()[:5]
+    game = load_game("fencemaster")
+    a, b, c, d, e = game.start().moves()[:5]
     written, transposed = (position_after(game, line) for line in ((a, d, b, e), (b, e, a, d)))
     assert written == transposed
-    assert written._state != transposed._state
+    assert written.state != transposed.state
     write_book(tmp_path / "book.json", game, [(a, d, b, e, c)], "")
     assert read_book(tmp_path / "book.json", game).move(transposed) == c

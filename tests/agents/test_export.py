@@ -9,15 +9,15 @@ from pathlib import Path
 
 import pytest
 
-import wyb
 from tests.support import ROOT, random_positions, random_weights
-from wyb._eval.inputs import feature_sets
+from wyb._eval.weights import create_weights, load_weights
 from wyb._export.checking import imported
 from wyb._play.agent_spec import make_agent
 from wyb._search.searcher import reported_score
 from wyb._search.settings import Limit
+from wyb._usercode.loading import load_game
 
-GAME = wyb.load_game()
+GAME = load_game()
 OLD_PYTHON = shutil.which("python3.8")
 
 FEATURES = """
@@ -70,13 +70,13 @@ def assert_equal_scores(spec, folder, depth, features=None):
     agent = make_agent(spec, GAME, Limit(depth=depth), features)
     with imported(Path(folder)) as package:
         for position in random_positions(GAME, 4, seed=3):
-            plain = package.Player(position.turn)._searcher.search(list(position._state), depth)
-            compiled = agent.searcher(position._side, 0).analyse(position)
-            score = reported_score(plain.score, agent.weights._unit)
+            plain = package.Player(position.turn)._searcher.search(list(position.state), depth)
+            compiled = agent.compiled_seat(position.side, 0).analyse(position)
+            score = reported_score(plain.score, agent.weights.model.unit)
             assert score == (compiled.score, compiled.forced)
 
 
-@pytest.mark.parametrize("features", feature_sets(GAME))
+@pytest.mark.parametrize("features", GAME.spec.feature_sets())
 def test_every_feature_set_gives_the_compiled_scores(cli, features):
     random_weights(GAME, features, seed=1).save("w.xml")
     spec = "w.xml,search=negascout,table=off"
@@ -105,7 +105,7 @@ def test_a_users_features_are_carried_along(cli):
 def test_features_that_plain_python_cannot_match_are_refused(cli, body, message):
     head = "import numpy as np\nfrom wyb.kernel import feature\n@feature\ndef odd(state, side):"
     Path("my.py").write_text(f"{head}\n    {body}\n")
-    wyb.Weights.create(features="material+my.py").save("w.xml")
+    create_weights(features="material+my.py").save("w.xml")
     assert message in cli("export", "w.xml,features=my.py", "--out", "agent").refusal
     assert sorted(each.name for each in Path().iterdir()) == ["my.py", "w.xml"]
 
@@ -114,7 +114,7 @@ def test_a_hint_that_fails_only_in_the_export_is_refused(cli):
     example = (ROOT / "docs/examples/connect_four.py").read_text()
     hint = "def move_score(state, move): return MERITS.sum()\nDEFAULT_ORDERING = 'action'\n"
     Path("four.py").write_text(f"{example}import numpy\nMERITS = numpy.arange(7)\n{hint}")
-    wyb.Weights.create(game="four.py").save("w.xml")
+    create_weights(game="four.py").save("w.xml")
     assert "AttributeError" in cli("export", "w.xml", "--game", "four.py", "--out", "a").refusal
 
 
@@ -148,7 +148,7 @@ def test_two_exports_share_a_bare_process(cli, python):
     if not python or subprocess.run([python, "-V"], capture_output=True).returncode:
         pytest.skip("there is no python3.8 on PATH")
     Path("my.py").write_text(FEATURES)
-    wyb.Weights.create({"pieces": 1, "placed_well": 0.1}, features="material+my.py").save("w.xml")
+    create_weights({"pieces": 1, "placed_well": 0.1}, features="material+my.py").save("w.xml")
     assert cli("export", "w.xml,features=my.py", "--out", "a/one", "--clock", 1).status == 0
     assert cli("export", "classic,clock=0.5", "--out", "a/number-two").status == 0
     referee = Path(__file__).with_name("referee.py")
@@ -156,7 +156,7 @@ def test_two_exports_share_a_bare_process(cli, python):
         command = [python, "-I", "-S", referee, *names, "260"]
         environment = os.environ | {"AGENTS": str(Path("a").resolve())}
         report = json.loads(subprocess.check_output(command, cwd="/", env=environment))
-        assert replayed(report["actions"])._state[2] >= 24
+        assert replayed(report["actions"]).state[2] >= 24
         assert all(used < clock for used, clock in zip(report["seconds"], clocks, strict=True))
         assert not {"wyb", "numpy", "lxml"} & set(report["modules"])
         assert report["threads"] == 1
@@ -182,7 +182,7 @@ def test_the_book_is_on_unless_the_spec_says_otherwise(cli):
 
 @pytest.mark.parametrize(("name", "size"), [("gomoku", 7), ("fencemaster", 4)])
 def test_other_games_export_too(cli, name, size):
-    game = wyb.load_game(name, size=size)
+    game = load_game(name, size=size)
     assert (
         cli("export", "classic,depth=1", "--game", name, "--size", size, "--out", "a").status == 0
     )
@@ -191,9 +191,9 @@ def test_other_games_export_too(cli, name, size):
     position = game.start()
     while position.winner is None:
         action = players[position.turn].action(0)
-        players[game.sides[1 - position._side]].update(action)
+        players[game.sides[1 - position.side]].update(action)
         position = position.play(action)
-    assert all(tuple(player._state) == position._state for player in players.values())
+    assert all(tuple(player.state) == position.state for player in players.values())
 
 
 def test_only_an_earlier_export_is_replaced(cli):
@@ -208,7 +208,7 @@ def test_only_an_earlier_export_is_replaced(cli):
     Path("agent/notes.txt").write_text("mine")
     assert cli("export", "defence", "--out", "agent").status == 0
     assert Path("agent/notes.txt").read_text() == "mine"
-    assert wyb.Weights.load("agent/weights.xml") == wyb.Weights.load("defence")
+    assert load_weights("agent/weights.xml") == load_weights("defence")
 
 
 @pytest.mark.parametrize(

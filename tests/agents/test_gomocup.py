@@ -9,9 +9,11 @@ from pygomo import BoardPosition, EngineClient, Move
 
 import wyb
 from tests.support import ROOT
+from wyb._eval.weights import load_weights
 from wyb._play.agent import SearchAgent
 from wyb._protocols.gomocup import engine as gomocup
 from wyb._protocols.gomocup.clock import ManagerClock
+from wyb._usercode.loading import load_game
 
 MOVE = r"\d+,\d+"
 FOUR = ["3,3,1", "4,3,1", "5,3,1", "6,3,1", "2,3,2"]
@@ -19,7 +21,7 @@ FOUR = ["3,3,1", "4,3,1", "5,3,1", "6,3,1", "2,3,2"]
 
 @pytest.fixture(scope="module", autouse=True)
 def compiled():
-    wyb.search(wyb.load_game("gomoku").start(), "champion", depth=1)
+    wyb.search(load_game("gomoku").start(), "champion", depth=1)
 
 
 @pytest.fixture
@@ -47,11 +49,11 @@ def test_a_whole_session_with_the_pygomo_client():
         assert engine.start(20)
         engine.set_time(turn_time_ms=100, match_time_ms=60_000, time_left_ms=60_000)
         engine.set_rule(0)
-        rng, position = random.Random(0), wyb.load_game("gomoku", size=20).start()
+        rng, position = random.Random(0), load_game("gomoku", size=20).start()
         reply = engine.begin().move
         while not (position := position.play(name_of(reply.col, reply.row))).winner:
-            move = rng.choice(position._moves())
-            position = position._after(move)
+            move = rng.choice(position.moves())
+            position = position.after(move)
             reply = engine.turn((move % 32, move // 32)).move
         assert position.winner == "black"
         assert engine.takeback(reply)
@@ -126,7 +128,7 @@ def test_a_finished_game_has_no_move_until_one_is_taken_back(talk):
 
 
 def test_weights_for_another_size_are_refused_at_start(talk):
-    wyb.Weights.load("champion", "gomoku").save("mine.xml")
+    load_weights("champion", "gomoku").save("mine.xml")
     refusal, accepted = talk("START 20", "START 11", agent="mine.xml")
     assert re.match("ERROR mine.xml.*size", refusal)
     assert [accepted] == talk("START 20", agent="mine.xml,resize=on") == ["OK"]

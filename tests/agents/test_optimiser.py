@@ -6,14 +6,14 @@ import random
 
 import pytest
 
-import wyb
-from wyb._eval.inputs import FeatureSpace, feature_space
+from wyb._eval.inputs import Inputs, inputs_of
 from wyb._export.assembling import assemble
 from wyb._export.runtime import primitives
 from wyb._usercode.files import UserFile
+from wyb._usercode.loading import load_game
 from wyb.kernel import FeatureSet
 
-SPACE = feature_space(wyb.load_game(), "material")
+SPACE = inputs_of(load_game(), "material")
 STEPS = [(1, -2), (-3, 4)]
 LONG = [at * at - 40_000 for at in range(600)]
 HALVES = [at / 2 for at in range(600)]
@@ -181,12 +181,12 @@ def write_patterns_and_count_them(state, side, out):
     ],
 )
 def test_every_way_of_writing_pairs_adds_up(monkeypatch, write, score, cached):
-    monkeypatch.setattr(FeatureSpace, "base", FeatureSet("odd", write, ("a", "b")))
+    monkeypatch.setattr(Inputs, "base", FeatureSet("odd", write, ("a", "b")))
     module = assembled(twice)
     assert module["evaluate"]([10.0, 100.0], [3], 1) == score
     assert ("pattern_indices" in module) == cached
 
 
 def test_the_shipped_features_need_no_calls():
-    text = assemble({}, feature_space(wyb.load_game(), "standard"))["game.py"]
+    text = assemble({}, inputs_of(load_game(), "standard"))["game.py"]
     assert text.count("def ") == 1

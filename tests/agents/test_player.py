@@ -11,10 +11,12 @@ import pytest
 import wyb
 from tests.support import ROOT
 from wyb._protocols.player import protocol
+from wyb._rules.position import Position
 from wyb._search.budget import time_limit
+from wyb._usercode.loading import load_game
 
-GAME = wyb.load_game()
-RULES = GAME._rules
+GAME = load_game()
+RULES = GAME.spec
 
 
 @pytest.fixture
@@ -47,7 +49,7 @@ def test_a_whole_game_against_an_opponent_who_sends_lists(player_class, spec, co
             action = chance.choice(position.legal_actions())
             player.update(json.loads(json.dumps(action)))
         position = position.play(action)
-    assert tuple(player._state) == position._state
+    assert tuple(player.state) == position.state
     if position.winner:
         player.update(((3, 3), (3, 4)))
         player.update(None)
@@ -64,7 +66,7 @@ def test_it_plays_itself_in_one_thread_within_its_clock():
 
 def test_it_takes_the_referees_word_for_a_forfeit(player_class):
     player = player_class("classic,depth=1")("black")
-    player._state = list(GAME.parse("XO-O---X\n" + "--------\n" * 6 + "X@-@---X")._state)
+    player.state = list(GAME.parse("XO-O---X\n" + "--------\n" * 6 + "X@-@---X").state)
     player.update(None)
     assert player.action(1)[0] in [(1, 7), (3, 7)]
 
@@ -100,7 +102,7 @@ def last_boards(count, sign):
         result = RULES.exact_result(state)
         if (result > 0) - (result < 0) == sign:
             count -= 1
-            yield wyb.Position(GAME, state), result
+            yield Position(GAME, state), result
 
 
 def result_after(position, action):
@@ -108,19 +110,19 @@ def result_after(position, action):
     after = position.play(action)
     if after.winner:
         return {position.turn: 1, "draw": 0}.get(after.winner, -1)
-    result = RULES.exact_result(list(after._state))
+    result = RULES.exact_result(list(after.state))
     return 0 if result == 0 else -result - 1 if result > 0 else 1 - result
 
 
 def act(player, position):
-    player._state = list(position._state)
+    player.state = list(position.state)
     return player.action(0)
 
 
 @pytest.mark.parametrize("clock_left", [60.0, 0.0])
 def test_solved_positions_keep_their_value_without_search(player_class, clock_left):
     player = player_class("classic")("white")
-    player._search, player._clock_left = None, clock_left
+    player._session._search, player._session.clock.left = None, clock_left
     for position, result in [*last_boards(100, 1), *last_boards(100, 0)]:
         assert result_after(position, act(player, position)) == result
 

@@ -12,9 +12,10 @@ import wyb
 from wyb._arena.event import Event
 from wyb._arena.openings_file import read_openings
 from wyb._arena.records import read_record
-from wyb._executors.executor import Threads
+from wyb._executors.threads import Threads
 from wyb._play.agent_spec import make_agent
 from wyb._search.settings import Limit
+from wyb._usercode.loading import load_game
 
 QUICK = ("--depth", 1, "--workers", 1)
 FIELD = ("tournament", "random", "classic", "classic", *QUICK, "--json")
@@ -73,7 +74,7 @@ def test_a_shipped_name_wins_over_a_folder(cli):
 
 
 def test_openings_read_however_they_are_written(tmp_path):
-    game, path = wyb.load_game(), tmp_path / "openings"
+    game, path = load_game(), tmp_path / "openings"
     position = game.start().play((3, 3)).play((4, 5))
     lines = ["(3, 3) (4, 5)", "  3,3\t4,5  # a comment", "", "[[3,3],[4,5]]", "3-3; 4-5"]
     lines += [json.dumps({"actions": [[3, 3], [4, 5]]}), json.dumps({"board": str(position)})]
@@ -106,7 +107,7 @@ def test_any_openings_text_is_legal_or_refused(tmp_path_factory, text):
     path = tmp_path_factory.getbasetemp() / "openings"
     path.write_text(text)
     try:
-        openings = read_openings(path, wyb.load_game())
+        openings = read_openings(path, load_game())
     except wyb.SettingError as error:
         assert str(path) in str(error)
     else:
@@ -118,7 +119,7 @@ def test_own_openings_are_played_in_turn_and_recorded(cli):
     Path("openings").write_text(f"3,3 4,4\n{json.dumps({'board': board})}")
     found = cli("match", "random", "random", "--openings", "openings", "--record", "r", "--json")
     assert found.json["games"] == 4
-    game = wyb.load_game()
+    game = load_game()
     expected = [game.start().play((3, 3)).play((4, 4)), game.parse(board)]
     assert [pair.games[1].opening.position for pair in read_record("r").pairs()] == expected
 
@@ -157,7 +158,7 @@ def test_the_work_can_travel_to_another_process(student):
                 copy, *arguments = pickle.loads(pickle.dumps((function, shared, item)))
                 yield pickle.loads(pickle.dumps(copy(*arguments)))
 
-    game, limit = wyb.load_game(), Limit(depth=1)
+    game, limit = load_game(), Limit(depth=1)
     agents = [make_agent(spec, game, limit) for spec in ("classic", student())]
     results = []
     for executor in (Threads(1), Pickling(1)):

@@ -13,6 +13,8 @@ from hypothesis import strategies as st
 
 import wyb
 from wyb._arena.records import MAX_LINE_BYTES, RecordError, read_record
+from wyb._eval.weights import create_weights, load_weights
+from wyb._usercode.loading import load_game
 
 SAMPLE = Path(__file__).with_name("record-v1.jsonl")
 MATCH = ("match", "classic", "classic,name=twin", "--depth", 1, "--workers", 1, "--json")
@@ -31,7 +33,7 @@ def test_the_first_format_still_reads():
     (names, game), _ = record.named_games()
     position = game.opening.position
     for move in game.moves:
-        position = position.play(position._action(move))
+        position = position.play(position.action(move))
     assert (names, position.winner, game.ending) == (("classic", "random"), "white", "board")
 
 
@@ -74,9 +76,9 @@ def test_another_kind_of_file_is_left_alone(cli):
 
 def test_retrained_weights_are_noticed(cli):
     arguments = ("match", "mine.xml", "classic", "--games", 2, "--depth", 1, "--record", "r.jsonl")
-    wyb.Weights.load("classic").save("mine.xml")
+    load_weights("classic").save("mine.xml")
     assert cli(*arguments).status == 0
-    wyb.Weights.create(features="classic").save("mine.xml")
+    create_weights(features="classic").save("mine.xml")
     assert "agent 1's weights" in cli(*arguments, "--resume").refusal
 
 
@@ -146,7 +148,7 @@ def test_any_damage_is_harmless_or_a_record_error(tmp_path_factory, place, cut, 
 
 
 def test_seeded_starts_and_sizes_are_recorded(tmp_path):
-    game, path = wyb.load_game("wumpus", size=9), tmp_path / "games.jsonl"
+    game, path = load_game("wumpus", size=9), tmp_path / "games.jsonl"
     result = wyb.match("random", "random", game=game, games=6, record=path)
     record = read_record(path)
     assert record.game is game

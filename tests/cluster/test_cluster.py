@@ -20,11 +20,13 @@ from scripts._local_cluster import LocalCluster
 from tests.cluster import jobs
 from tests.support import ROOT
 from wyb._arena.event import Event
+from wyb._eval.weights import create_weights, load_weights
 from wyb._executors import cluster_link
-from wyb._executors.cluster_worker import pack
-from wyb._executors.executor import make_executor
+from wyb._executors.choosing import make_executor
 from wyb._play.agent_spec import make_agent
+from wyb._protocols.opponents import make_opponent
 from wyb._search.settings import Limit
+from wyb._usercode.loading import load_game
 
 MATCH = ("match", "classic", "material", "--depth", 1, "--json")
 LEARNING = {"features": "classic", "depth": 1, "test_games": 4, "test_depth": 1, "seed": 3}
@@ -75,7 +77,7 @@ def test_a_match_and_a_tournament_equal_the_local_ones(cli, cluster):
 def test_learners_reach_the_local_weights(cluster, learn):
     options = {**LEARNING, "init": "classic", "games": 192, "games_per_step": 48}
     here, there = learn(**options, workers=1), learn(**options, scheduler=cluster.address)
-    assert there == here != wyb.Weights.load("classic")
+    assert there == here != load_weights("classic")
     assert there.provenance == here.provenance
 
 
@@ -87,7 +89,7 @@ def test_a_users_game_travels(cli, cluster):
 
 def test_a_users_feature_travels_and_its_error_comes_back(cli, cluster):
     Path("my.py").write_text(FEATURES)
-    wyb.Weights.create({"haste": 1.0}, features="material+my.py").save("my.xml")
+    create_weights({"haste": 1.0}, features="material+my.py").save("my.xml")
     match = ("match", "my.xml", "my.xml", "--features", "my.py", "--depth", 1, "--games", 20)
     here, there = cli(*match).refusal, cli(*match, "--scheduler", cluster.address).refusal
     assert there.splitlines()[-1] == here.splitlines()[-1]
@@ -111,28 +113,24 @@ def test_a_player_must_be_on_the_worker_already(cluster, tmp_path):
     options = {"games": 2, "depth": 1}
     there = wyb.match(file, "classic", **options, scheduler=cluster.address)
     assert there == wyb.match(file, "classic", **options) and not there.forfeits
-    agent = make_agent(file, wyb.load_game(), Limit(depth=1))
+    agent = make_opponent(file, load_game(), Limit(depth=1))
     with make_executor(scheduler=cluster.address) as executor:
         for change, cause in ({"path": f"{file}.py"}, "no"), ({"source": "0"}, "a different"):
             with pytest.raises(wyb.SettingError, match=f"worker (one|two) .*has {cause} .*agent"):
                 list(executor.map(jobs.fail_at, replace(agent, **change), [0]))
 
 
-def test_an_installed_game_must_be_the_same_on_the_worker(cluster, tmp_path, monkeypatch):
+def test_an_installed_game_travels_as_a_file_does(cluster, tmp_path, monkeypatch):
     shutil.copy(ROOT / "docs" / "examples" / "connect_four.py", tmp_path / "only_here.py")
     (about := tmp_path / "only_here-1.dist-info").mkdir()
     (about / "METADATA").write_text("Name: only-here\nVersion: 1\n")
     (about / "entry_points.txt").write_text("[wyb.games]\nhere = only_here\n")
     monkeypatch.syspath_prepend(tmp_path)
-    game = wyb.load_game("here")
-    assert pickle.loads(pack(game)) is game
-    with pytest.raises(wyb.SettingError, match="another version of the installed game here"):
-        pickle.loads(pack(game).replace(game._rules.__name__.encode(), b"wyb_user_" + b"0" * 16))
-    with (
-        make_executor(scheduler=cluster.address) as executor,
-        pytest.raises(wyb.SettingError, match=r"worker (one|two) .*unknown game 'here'"),
-    ):
-        list(executor.map(jobs.fail_at, game, [0]))
+    game = load_game("here")
+    assert pickle.loads(pickle.dumps(game)) is game
+    options = {"game": game, "games": 4, "depth": 1}
+    there = wyb.match("random", "random", **options, scheduler=cluster.address)
+    assert there == wyb.match("random", "random", **options)
 
 
 def test_closing_a_map_stops_the_work_in_hand(cluster, tmp_path):
@@ -144,7 +142,7 @@ def test_closing_a_map_stops_the_work_in_hand(cluster, tmp_path):
 
 
 def test_a_killed_worker_loses_no_game_and_counts_none_twice(cluster, tmp_path):
-    agents = [make_agent(name, wyb.load_game(), Limit(depth=1)) for name in MATCH[1:3]]
+    agents = [make_agent(name, load_game(), Limit(depth=1)) for name in MATCH[1:3]]
     event = Event(agents, [(0, 1)], rounds=400, seed=0)
 
     def kill_one():
@@ -221,7 +219,7 @@ def test_a_lost_scheduler_leaves_a_run_that_resumes(cli, tmp_path, monkeypatch):
 
     assert cli(*train, "--run-dir", "broken", "--resume").status == 0
     assert cli(*train, "--run-dir", "whole").status == 0
-    assert wyb.Weights.load("broken/weights.xml") == wyb.Weights.load("whole/weights.xml")
+    assert load_weights("broken/weights.xml") == load_weights("whole/weights.xml")
 
 
 @pytest.mark.parametrize("address", ["", "tcp://127.0.0.1:port", "nonsense://127.0.0.1"])

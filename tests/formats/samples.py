@@ -19,8 +19,11 @@ import numpy as np
 import wyb
 from wyb._arena.records import read_record
 from wyb._cli import main
-from wyb._eval.inputs import feature_sets
-from wyb._executors.executor import Threads
+from wyb._eval.model import Model
+from wyb._eval.weights import Weights, create_weights, load_weights
+from wyb._executors.threads import Threads
+from wyb._rules.position import Position
+from wyb._usercode.loading import load_game
 
 GAMES = {"wyb": {}, "wumpus": {"size": 6}, "gomoku": {"size": 9}, "fencemaster": {"size": 5}}
 TOURNAMENT = (
@@ -37,7 +40,7 @@ class _Pairs(defaultdict):
 
 def positions_of(game):
     position = game.opening.position
-    return list(itertools.accumulate(game.moves, wyb.Position._after, initial=position))
+    return list(itertools.accumulate(game.moves, Position.after, initial=position))
 
 
 def fingerprints(record_file):
@@ -45,11 +48,11 @@ def fingerprints(record_file):
     record = read_record(record_file)
     positions = [each for game in record.games() for each in positions_of(game)[:-1:3]]
     found = {}
-    for name, features in feature_sets(record.game).items():
+    for name, features in record.game.spec.feature_sets().items():
         labels = [*features.names, *(t.name for t in features.tables for _ in range(t.size))]
         seen = {label: [] for label in labels}
         for place, (position, side) in enumerate(itertools.product(positions, (0, 1))):
-            features.write(list(position._state), side, pairs := _Pairs(float))
+            features.write(list(position.state), side, pairs := _Pairs(float))
             for index, value in sorted(pairs.items()):
                 if round(value, 9):
                     seen[labels[index]].append(f"{place} {index} {value:.9f}")
@@ -81,20 +84,18 @@ def _wyb(command, status=0):
 
 
 def _write_weights():
-    white = wyb.Weights.load("2018.xml")
-    vectors = white._vectors[0] * [[1], [0.5]]
+    white = load_weights("2018.xml")
+    vectors = white.model.vectors[0] * [[1], [0.5]]
     provenance = {"Method": "tdleaf", "Seed": "7"}
-    wyb.Weights(white._space, vectors, "both", 250.0, provenance).save("colours.xml")
-    space = wyb.Weights.create(
-        game=wyb.load_game("fencemaster", size=5), features="patterns"
-    )._space
-    wyb.Weights(space, np.arange(space.size) % 7 / 8, "sevenths").save("table.xml")
+    Weights(Model(white.inputs, vectors), "both", 250.0, provenance).save("colours.xml")
+    space = create_weights(game=load_game("fencemaster", size=5), features="patterns").inputs
+    Weights(Model(space, np.arange(space.size) % 7 / 8), "sevenths").save("table.xml")
 
 
 def _write_records():
     endings, features = {}, {}
     for name, options in GAMES.items():
-        game, file = wyb.load_game(name, **options), f"{name}.jsonl"
+        game, file = load_game(name, **options), f"{name}.jsonl"
         wyb.match("classic", "classic,depth=2", game=game, games=6, depth=1, record=file, workers=1)
         endings[name] = [str(positions_of(each)[-1]) for each in read_record(file).games()]
         features[name] = fingerprints(file)

@@ -8,10 +8,11 @@ from xml.etree import ElementTree
 import numpy as np
 import pytest
 
-import wyb
 from tests.formats.samples import GAMES, RUNS, TOURNAMENT, interrupted_after, positions_of
 from wyb._arena.records import read_record
+from wyb._eval.weights import load_weights
 from wyb._play.book import read_book
+from wyb._usercode.loading import load_game
 
 VALUES = [310.5, 41, -22, 103, 54, 0.1, 66, -17, 208, 90, 30]
 
@@ -30,13 +31,13 @@ def numbers_in(path):
 
 
 def test_weights_in_the_2018_layout():
-    weights = wyb.Weights.load("2018.xml")
+    weights = load_weights("2018.xml")
     assert (weights.name, weights.game.name, weights.features) == ("Eval 1.0", "wyb", "classic")
     assert list(weights.values.values()) == VALUES
 
 
 def test_weights_for_each_colour():
-    weights, names = wyb.Weights.load("colours.xml"), wyb.Weights.load("2018.xml").values
+    weights, names = load_weights("colours.xml"), load_weights("2018.xml").values
     assert (weights.name, weights.scale) == ("both", 250)
     assert weights.provenance == {"Method": "tdleaf", "Seed": "7"}
     assert [weights.values[f"white.{name}"] for name in names] == VALUES
@@ -44,9 +45,9 @@ def test_weights_for_each_colour():
 
 
 def test_weights_with_tables():
-    weights = wyb.Weights.load("table.xml")
-    assert weights.game is wyb.load_game("fencemaster", size=5)
-    (vector,) = weights._vectors
+    weights = load_weights("table.xml")
+    assert weights.game is load_game("fencemaster", size=5)
+    (vector,) = weights.model.vectors
     assert weights.features == "patterns" and len(vector) > len(weights.values)
     assert np.array_equal(vector, np.arange(len(vector)) % 7 / 8)
 
@@ -54,7 +55,7 @@ def test_weights_with_tables():
 @pytest.mark.parametrize("name", GAMES)
 def test_recorded_moves_lead_to_the_same_boards(name):
     record = read_record(f"{name}.jsonl")
-    assert record.game is wyb.load_game(name, **GAMES[name])
+    assert record.game is load_game(name, **GAMES[name])
     assert list(record.agents) == ["classic", "classic,depth=2"]
     boards = [str(positions_of(game)[-1]) for game in record.games()]
     assert len(boards) == 6 and boards == stored("last_boards.json")[name]
@@ -72,7 +73,7 @@ def test_an_interrupted_run_resumes_from_its_weights(cli, method):
     assert numbers_in(latest) == pytest.approx(expected, rel=1e-6)
 
     assert cli(*resume).status == 0
-    provenance = wyb.Weights.load(Path(method, "weights.xml")).provenance
+    provenance = load_weights(Path(method, "weights.xml")).provenance
     assert (provenance["Method"], provenance["Seed"], provenance["Games"]) == (method, "1", "96")
 
 
@@ -91,11 +92,11 @@ def test_reports_read_the_folders(cli, folder, text):
 
 
 def test_a_book():
-    game, lines = wyb.load_game(), stored("book.json")["lines"]
+    game, lines = load_game(), stored("book.json")["lines"]
     book = read_book("book.json", game)
     assert len(lines) == 6
     for *earlier, choice in lines:
         position = game.start()
         for action in earlier:
             position = position.play(action)
-        assert position._action(book.move(position)) == tuple(choice)
+        assert position.action(book.move(position)) == tuple(choice)

@@ -11,6 +11,8 @@ import pytest
 
 import wyb
 from tests.support import ROOT
+from wyb._eval.weights import create_weights, load_weights
+from wyb._usercode.loading import load_game
 from wyb._usercode.rewriting.lists import COPY, keep_list_meaning
 
 GUIDE = (ROOT / "docs/own-game.md").read_text()
@@ -31,7 +33,7 @@ def test_the_guide_leads_from_the_example_to_weights_and_a_match(cli, capsys):
     assert "keeps the contract" in outputs[0]
     assert "improved on their start" in outputs[1]
     assert "40 games" in outputs[-1]
-    assert list(wyb.Weights.load("four.xml", "connect_four.py").values) == [
+    assert list(load_weights("four.xml", "connect_four.py").values) == [
         "centre",
         "twos",
         "threes",
@@ -49,7 +51,7 @@ def test_the_guide_quotes_the_example_which_is_short():
 
 def test_connect_four_has_the_published_counts():
     """Seven plies are the first that can fill a column, and eight the first after a win."""
-    start = wyb.load_game(EXAMPLE).start()
+    start = load_game(EXAMPLE).start()
     assert [wyb.perft(start, depth) for depth in (7, 8)] == [823_536, 5_673_234]
 
 
@@ -64,7 +66,7 @@ def test_a_game_registered_by_entry_point(cli, monkeypatch):
     )
     monkeypatch.syspath_prepend(Path.cwd())
     monkeypatch.delitem(sys.modules, "my_games", raising=False)
-    game = wyb.load_game("four")
+    game = load_game("four")
     assert (game.name, game.start().play(3).turn) == ("installed", "yellow")
     assert "must name an installed" in cli("perft", 1, "--game", "missing").refusal
     assert "did you mean 'four'" in cli("perft", 1, "--game", "fours").refusal
@@ -73,8 +75,8 @@ def test_a_game_registered_by_entry_point(cli, monkeypatch):
 def value_of(code):
     """A user's feature `mine`, compiled, on Watch Your Back!'s state [0, 2**9, 1, 0]."""
     Path("mine.py").write_text(f"{code}\nimport wyb.kernel\nwyb.kernel.feature(mine)\n")
-    weights = wyb.Weights.create({"mine": 1.0}, features="material+mine.py")
-    return wyb.evaluate(wyb.load_game().start().play((1, 1)), weights)
+    weights = create_weights({"mine": 1.0}, features="material+mine.py")
+    return wyb.evaluate(load_game().start().play((1, 1)), weights)
 
 
 EVERYDAY_PYTHON = """\
@@ -179,7 +181,7 @@ def test_a_file_can_import_the_one_beside_it(cli):
         Path(folder).mkdir()
         Path(folder, "four.py").write_text(f"{EXAMPLE.read_text()}\nWORD = {word}\n")
         Path(folder, "five.py").write_text("from four import *\nNAME = f'five {WORD}'\n")
-        game = wyb.load_game(f"{folder}/five.py")
+        game = load_game(f"{folder}/five.py")
         assert (game.name, game.start().play(3).turn) == (f"five {word}", "yellow")
     assert "four" not in sys.modules
 
@@ -198,10 +200,10 @@ def test_a_feature_that_fails_in_machine_code_gets_its_name_and_line(cli):
 def test_a_game_may_gain_a_feature_after_its_weights_were_saved(cli):
     shutil.copy(EXAMPLE, "four.py")
     values = {"centre": 1.0, "twos": 2.0, "threes": 3.0}
-    wyb.Weights.create(values, game="four.py").save("old.xml")
+    create_weights(values, game="four.py").save("old.xml")
     first = "@feature\ndef tempo(state, side):\n    return 1\n\n\n@feature\n"
     Path("four.py").write_text(EXAMPLE.read_text().replace("@feature\n", first, 1))
-    gained = wyb.Weights.load("old.xml", "four.py")
+    gained = load_weights("old.xml", "four.py")
     assert gained.values == {"tempo": 0.0} | values
 
     Path("bare.xml").write_text(re.sub(r' Name="\w+"', "", Path("old.xml").read_text()))

@@ -4,6 +4,8 @@ import pytest
 import learning
 import wyb
 from tests.support import random_positions
+from wyb._eval.weights import create_weights, load_weights
+from wyb._usercode.loading import load_game
 
 HEAD = "from wyb.kernel import feature, popcount\n"
 HEAD += "from wyb.games.watch_your_back import pieces, ply\n\n"
@@ -14,7 +16,7 @@ TOP_ROW = (
 
 def test_a_new_feature_starts_at_zero_and_keeps_the_rest(cli, tmp_path):
     (tmp_path / "my.py").write_text(TOP_ROW)
-    old = wyb.Weights.load("champion")
+    old = load_weights("champion")
     new = learning.train(
         init="champion",
         features="my.py",
@@ -24,12 +26,12 @@ def test_a_new_feature_starts_at_zero_and_keeps_the_rest(cli, tmp_path):
         test_games=0,
     )
     assert new.values == old.values | {"top_row": 0.0}
-    assert np.array_equal(new._vectors[0, :-1], old._vectors[0])
+    assert np.array_equal(new.model.vectors[0, :-1], old.model.vectors[0])
 
 
 def test_a_feature_is_scored_and_must_be_passed_again(cli, tmp_path):
     (tmp_path / "my.py").write_text(TOP_ROW)
-    weights = wyb.Weights.create({"top_row": 2.0}, features="material+my.py")
+    weights = create_weights({"top_row": 2.0}, features="material+my.py")
     for position in random_positions(weights.game, 20, seed=1):
         own = "O" if position.turn == "white" else "@"
         assert wyb.evaluate(position, weights) == 2 * str(position).split("\n")[0].count(own)
@@ -48,7 +50,7 @@ def test_an_edited_feature_takes_effect(tmp_path):
         (tmp_path / "my.py").write_text(
             HEAD + f"@feature\ndef constant(state, side):\n    return {value}\n"
         )
-        weights = wyb.Weights.create({"constant": 1}, features=tmp_path / "my.py")
+        weights = create_weights({"constant": 1}, features=tmp_path / "my.py")
         scores.append(wyb.evaluate(weights.game.start(), weights))
     assert scores == [1, 2]
 
@@ -87,6 +89,6 @@ def test_a_message_quotes_the_file_that_ran_not_a_later_one_of_its_name(cli, tmp
     loaded = []
     for line in (f"{body}  # the first", "return 0  # the second"):
         (tmp_path / "my.py").write_text(HEAD + f"@feature\ndef mine(state, side):\n    {line}\n")
-        loaded.append(wyb.Weights.create({"mine": 1}, features="material+my.py"))
+        loaded.append(create_weights({"mine": 1}, features="material+my.py"))
     with pytest.raises(wyb.UserCodeError, match="# the first"):
-        wyb.evaluate(wyb.load_game().start(), loaded[0])
+        wyb.evaluate(load_game().start(), loaded[0])

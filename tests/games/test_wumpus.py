@@ -12,6 +12,8 @@ import pytest
 
 import wyb
 from tests.support import ROOT
+from wyb._eval.weights import create_weights
+from wyb._usercode.loading import load_game
 from wyb.games import wumpus
 
 BEATS = {"H": "W", "W": "M", "M": "H"}
@@ -33,7 +35,7 @@ class Naive:
         cells = {(r, c): word for r, row in enumerate(rows) for c, word in enumerate(row)}
         pieces = {cell: word for cell, word in cells.items() if len(word) == 2}
         pits = {cell for cell, word in cells.items() if word == "O"}
-        return cls(len(rows), pits, pieces, position.turn[0], wumpus.quiet_plies(position._state))
+        return cls(len(rows), pits, pieces, position.turn[0], wumpus.quiet_plies(position.state))
 
     def army(self, side, kinds="WHM"):
         return [
@@ -93,7 +95,7 @@ def random_game(game, seed):
     [(3, 4, 60), (6, 100, 12), (6, 9, 12), (9, 100, 2), (12, 100, 1), (15, 100, 1)],
 )
 def test_random_games_agree_with_the_naive_rules(size, limit, games):
-    game = wyb.load_game("wumpus", size=size, quiet_limit=limit)
+    game = load_game("wumpus", size=size, quiet_limit=limit)
     for seed in range(games):
         naive = Naive.of(game.start(seed))
         for position, action in random_game(game, seed):
@@ -106,7 +108,7 @@ def test_random_games_agree_with_the_naive_rules(size, limit, games):
 
 @pytest.mark.parametrize("size", SIZES)
 def test_the_set_up(size):
-    game = wyb.load_game("wumpus", size=size)
+    game = load_game("wumpus", size=size)
     naive = Naive.of(game.start(5))
     homes = {"t": 0, "b": size - 1}
     assert naive.pieces == {(r, c): s + "WHM"[c % 3] for s, r in homes.items() for c in range(size)}
@@ -117,7 +119,7 @@ def test_the_set_up(size):
 
 
 def test_pits_follow_the_seed_and_favour_no_column():
-    game = wyb.load_game("wumpus")
+    game = load_game("wumpus")
     assert game.start(1) == game.start(1) != game.start(2)
     columns = Counter(c for seed in range(600) for _, c in Naive.of(game.start(seed)).pits)
     assert all(330 < columns[column] < 470 for column in range(6))
@@ -125,9 +127,9 @@ def test_pits_follow_the_seed_and_favour_no_column():
 
 @pytest.mark.parametrize("size", [3, 6, 15])
 def test_the_heuristics_agree_with_their_definitions(size):
-    game = wyb.load_game("wumpus", size=size)
-    names = wyb.Weights.create(game=game, features="heuristics").values
-    units = {name: wyb.Weights.create({name: 1.0}, game, "heuristics") for name in names}
+    game = load_game("wumpus", size=size)
+    names = create_weights(game=game, features="heuristics").values
+    units = {name: create_weights({name: 1.0}, game, "heuristics") for name in names}
     positions = [position for seed in range(2) for position, _ in random_game(game, seed)]
     for position in positions[:: 1 + len(positions) // 40]:
         naive = Naive.of(position)
@@ -137,8 +139,8 @@ def test_the_heuristics_agree_with_their_definitions(size):
 
 
 def test_the_helpers_read_the_board():
-    for position, _ in list(random_game(wyb.load_game("wumpus"), 3))[::5]:
-        naive, state = Naive.of(position), list(position._state)
+    for position, _ in list(random_game(load_game("wumpus"), 3))[::5]:
+        naive, state = Naive.of(position), list(position.state)
         around = list(product(range(-2, 8), repeat=2))
         assert {cell for cell in around if wumpus.is_pit(state, *cell)} == naive.pits
         for side, kind in product((wumpus.BOTTOM, wumpus.TOP), range(3)):
@@ -152,7 +154,7 @@ def test_the_helpers_read_the_board():
     "ordering", ["history", "moves", "advantage", "manhattan", "euclidean", "spacing"]
 )
 def test_an_ordering_changes_the_nodes_but_not_the_score(ordering):
-    position, _ = list(random_game(wyb.load_game("wumpus"), 4))[14]
+    position, _ = list(random_game(load_game("wumpus"), 4))[14]
     plain, ordered = (
         wyb.search(position, f"classic,search=negamax,table=off,ordering={name}", depth=4)
         for name in ("none", ordering)
@@ -165,10 +167,10 @@ BOARD = "tW . tM\n. O .\n. bH .\ntop to move, 7 of 50 quiet plies"
 
 
 def test_a_board_brings_its_size_and_limit_however_it_is_typed():
-    game = wyb.load_game("wumpus")
+    game = load_game("wumpus")
     position = game.parse(BOARD)
     assert dict(position.game.options) == {"size": 3, "quiet_limit": 50}
-    assert (position.turn, wumpus.quiet_plies(position._state)) == ("top", 7)
+    assert (position.turn, wumpus.quiet_plies(position.state)) == ("top", 7)
     for typed in (BOARD.upper(), BOARD.lower(), "\ufeff\r\n" + BOARD.replace("\n", " \r\n\r\n\t")):
         assert game.parse(typed) == position
     assert game.parse(BOARD.rpartition("\n")[0]).turn == "bottom"
@@ -189,7 +191,7 @@ def test_a_board_brings_its_size_and_limit_however_it_is_typed():
 )
 def test_a_bad_board_is_refused(old, new, message):
     with pytest.raises(wyb.BoardError, match=message):
-        wyb.load_game("wumpus").parse(BOARD.replace(old, new))
+        load_game("wumpus").parse(BOARD.replace(old, new))
 
 
 @pytest.mark.parametrize("size", [0, 4, 18])
@@ -200,9 +202,9 @@ def test_a_bad_size_is_refused(cli, size):
 def test_the_standard_features_of_a_cornered_wumpus():
     """It has a hunter two steps away, which covers both of the steps that are not into a pit."""
     rows = ["bW . . . . .", "O . tH . . .", *[". . . . . ."] * 2, ". . . . . tM", ". . . . bM bH"]
-    position = wyb.load_game("wumpus").parse("\n".join(rows))
-    names = wyb.Weights.create(game="wumpus").values
-    values = {n: wyb.evaluate(position, wyb.Weights.create({n: 1.0}, "wumpus")) for n in names}
+    position = load_game("wumpus").parse("\n".join(rows))
+    names = create_weights(game="wumpus").values
+    values = {n: wyb.evaluate(position, create_weights({n: 1.0}, "wumpus")) for n in names}
     assert {name: values[name] for name in names if "own_" in name and values[name]} == (
         pytest.approx(
             {
@@ -224,8 +226,8 @@ def test_the_standard_features_of_a_cornered_wumpus():
 def test_the_docs_board_and_feature_work(cli):
     page = (ROOT / "docs/wumpus.md").read_text()
     board, code = re.findall(r"```(?:text|python)\n(.*?)\n```", page, re.DOTALL)
-    position = wyb.load_game("wumpus").parse(board)
+    position = load_game("wumpus").parse(board)
     assert str(position) == board
     Path("mine.py").write_text(code)
-    weights = wyb.Weights.create({"heroes_on_the_edge": 1.0}, "wumpus", "classic+mine.py")
+    weights = create_weights({"heroes_on_the_edge": 1.0}, "wumpus", "classic+mine.py")
     assert wyb.evaluate(position, weights) == 2

@@ -3,19 +3,23 @@ import pytest
 
 import wyb
 from learning._plan import make_plan
+from wyb._eval.weights import create_weights, load_weights
 from wyb._play.openings import level_opening
+from wyb._usercode.loading import load_game
 
-GAME = wyb.load_game("wyb")
+GAME = load_game("wyb")
 
 
 def learner_for(**options):
     plan = make_plan("evolve", {"init": "classic", **options}, None, False)
-    return plan.learner(plan.inputs, plan.settings)
+    return plan.learner(plan.materials, plan.settings)
 
 
 def offsets_of(learner, point):
     coordinates = learner._coordinates
-    return (learner._weights_at(point)._vectors - coordinates.start._vectors) / coordinates.steps
+    return (
+        learner._weights_at(point).model.vectors - coordinates.start.model.vectors
+    ) / coordinates.steps
 
 
 def test_a_mutation_moves_both_colours_mostly_together_and_by_sigma():
@@ -28,13 +32,13 @@ def test_a_mutation_moves_both_colours_mostly_together_and_by_sigma():
 
 def test_a_frozen_colour_does_not_follow_the_other():
     learner = learner_for(method="spsa", freeze=["black.*"])
-    moved = learner._weights_at(np.ones(11))._vectors != wyb.Weights.load("classic")._vectors
+    moved = learner._weights_at(np.ones(11)).model.vectors != load_weights("classic").model.vectors
     assert moved[0].all()
     assert not moved[1].any()
 
 
 def test_candidates_meet_on_level_openings_that_depend_on_the_seed_alone():
-    judge = wyb.Weights.create({"opening.pieces": 1.0, "opening.centre": 1.0})
+    judge = create_weights({"opening.pieces": 1.0, "opening.centre": 1.0})
     openings = [level_opening(GAME, seed) for seed in range(40)]
     assert all(wyb.search(each.position, judge, depth=2).score == 0 for each in openings)
     assert openings[::-1] == [level_opening(GAME, seed) for seed in reversed(range(40))]

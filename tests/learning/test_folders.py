@@ -13,6 +13,9 @@ import wyb
 from learning._folder import RunFolder
 from learning._loop import Loop
 from tests.support import SAMPLES
+from wyb._eval.model import Model
+from wyb._eval.weights import Weights, load_weights
+from wyb._rules.game import Game
 
 TINY = {"init": "defence", "games": 16, "depth": 1, "test_games": 0, "workers": 1}
 TRAIN = ("train", "--init", "defence", "--games", 16, "--depth", 1, "--test-games", 0)
@@ -66,7 +69,7 @@ def test_a_new_run_replaces_nothing_in_its_folder(cli, name):
 
 
 def test_a_run_that_was_killed_as_it_began_can_resume(cli):
-    wyb.Weights.load("defence").save("run/start.xml")
+    load_weights("defence").save("run/start.xml")
     assert cli(*TRAIN, "--run-dir", "run", "--resume", "--json").json["games"] == 16
 
 
@@ -90,9 +93,9 @@ def test_a_resumed_run_replaces_its_own_untested_weights_but_not_a_users(cli, mo
         patch.setattr(Loop, "_mark", interrupt)
         assert "--resume --run-dir run --out out.xml" in cli(*command, "--run-dir", "run").err
     shutil.copytree("run", "twin")
-    assert wyb.Weights.load("out.xml").provenance["Games"] == "4"
+    assert load_weights("out.xml").provenance["Games"] == "4"
     assert cli(*command, "--run-dir", "run", "--resume").status == 0
-    assert wyb.Weights.load("out.xml").provenance["Games"] == "16"
+    assert load_weights("out.xml").provenance["Games"] == "16"
 
     Path("out.xml").write_text("mine")
     assert "was not replaced" in cli(*command, "--run-dir", "twin", "--resume").out
@@ -114,13 +117,13 @@ def test_spelling_out_the_default_limit_is_no_change(cli):
 
 def test_the_long_compiles_are_on_the_thread_that_hears_ctrl_c(monkeypatch):
     first_threads = {}
-    compile_ = wyb.Game._compile
+    compile_ = Game.compile
 
     def noting(game, function, label):
         first_threads.setdefault(label, threading.current_thread())
         return compile_(game, function, label)
 
-    monkeypatch.setattr(wyb.Game, "_compile", noting)
+    monkeypatch.setattr(Game, "compile", noting)
     learning.train(**TINY)
     assert first_threads["the searcher"] is threading.main_thread()
     assert first_threads["the game loop"] is threading.main_thread()
@@ -151,6 +154,8 @@ def test_resuming_goes_by_what_a_record_holds_and_not_by_its_size(cli):
 @pytest.mark.filterwarnings("error::RuntimeWarning")
 @pytest.mark.parametrize("command", ["train", "evolve"])
 def test_starting_weights_that_would_overflow_are_blamed(cli, command):
-    weights = wyb.Weights.load("defence")
-    wyb.Weights(weights._space, weights._normalised * 8e307).save("huge.xml")
+    weights = load_weights("defence")
+    Weights(Model(weights.inputs, weights.model.vectors / weights.model.unit * 8e307)).save(
+        "huge.xml"
+    )
     assert "too near the limits of floating point" in cli(command, "--init", "huge.xml").refusal

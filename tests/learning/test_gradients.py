@@ -7,16 +7,19 @@ import torch
 import wyb
 from learning import _tdleaf, _treestrap
 from tests.support import random_weights
+from wyb._eval.weights import load_weights
 from wyb._play.agent_spec import make_agent
-from wyb._play.self_play import SelfPlay, play_traced
+from wyb._play.self_play import SearchedNodes, SelfPlay
+from wyb._rules.position import Position
 from wyb._search.settings import Limit
+from wyb._usercode.loading import load_game
 
-GAME = wyb.load_game("wyb")
+GAME = load_game("wyb")
 
 
 def weights_for(features):
     if features == "classic":
-        return replace(wyb.Weights.load("classic"), scale=5000.0)
+        return replace(load_weights("classic"), scale=5000.0)
     return replace(random_weights(GAME, features, seed=5), scale=40.0)
 
 
@@ -24,15 +27,15 @@ def value(weights, parameters, row, state, view):
     """tanh of the score, from the uncompiled features."""
     pairs = []
     out = type("Out", (), {"add": staticmethod(lambda *pair: pairs.append(pair))})
-    weights._space.base.write(state.tolist(), int(view), out)
+    weights.inputs.base.write(state.tolist(), int(view), out)
     indices, values = zip(*pairs, strict=True)
     chosen = parameters[row % len(parameters), list(indices)]
     return torch.tanh(chosen @ torch.tensor(values, dtype=torch.float64))
 
 
 def dense(lesson, weights):
-    flat = np.bincount(lesson.indices, lesson.values, weights._vectors.size)
-    return flat.reshape(weights._vectors.shape)
+    flat = np.bincount(lesson.indices, lesson.values, weights.model.vectors.size)
+    return flat.reshape(weights.model.vectors.shape)
 
 
 @pytest.mark.parametrize(
@@ -43,9 +46,9 @@ def test_td_leaf_equals_autograd_on_the_lambda_return(features, opponent):
     weights, decay = weights_for(features), 0.8
     rival = opponent and make_agent(opponent, GAME, Limit(1))
     play = SelfPlay(weights, Limit(2), exploration=0.1, seed=1, opponent=rival)
-    trace, sides = next(play_traced(play, [1])), play.learning_sides(1)
+    trace, sides = next(play.traces([1])), play.learning_sides(1)
     assert trace.explored[: trace.plies].any()
-    parameters = torch.tensor(weights._vectors / weights.scale, requires_grad=True)
+    parameters = torch.tensor(weights.model.vectors / weights.scale, requires_grad=True)
 
     loss, target = 0, [1.0, -1.0, 0.0][trace.outcome]
     for ply in reversed(range(trace.plies)):
@@ -70,31 +73,28 @@ def test_td_leaf_equals_autograd_on_the_lambda_return(features, opponent):
 @pytest.mark.parametrize("features", ["standard", "classic"])
 def test_treestrap_equals_autograd_and_its_bounds_hold(features):
     weights = weights_for(features)
-    logs = _treestrap.new_log(4), _treestrap.new_log(4)
-    next(play_traced(SelfPlay(weights, Limit(2), exploration=0.0, seed=2), [0], logs))
-    log = logs[1]
-    log.count = min(log.count, 300)
-    parameters = torch.tensor(weights._vectors / weights.scale, requires_grad=True)
+    _, (_, *columns) = SelfPlay(weights, Limit(2), exploration=0.0, seed=2).searched_nodes(0)
+    log = SearchedNodes(1, *(column[:300] for column in columns))
+    parameters = torch.tensor(weights.model.vectors / weights.scale, requires_grad=True)
     loss = 0
-    for node in range(log.count):
+    for node in range(len(log.states)):
         estimate = value(weights, parameters, 1, log.states[node], log.views[node])
         low, high = (
-            np.tanh(bound[node] * weights._unit / weights.scale) for bound in (log.lower, log.upper)
+            np.tanh(bound[node] * weights.model.unit / weights.scale)
+            for bound in (log.lower, log.upper)
         )
         loss = loss + (estimate.detach().clamp(low, high) - estimate) ** 2 / 2
-        position = wyb.Position(GAME, log.states[node])
+        position = Position(GAME, log.states[node])
         if features == "standard":
             true = wyb.search(position, weights, depth=2 if position.turn == "black" else 1).score
-            assert log.lower[node] <= true / weights._unit <= log.upper[node]
+            assert log.lower[node] <= true / weights.model.unit <= log.upper[node]
     loss.backward()
-    gradient = dense(_treestrap.lesson_of(log, weights, 1), weights)
+    gradient = dense(_treestrap.lesson_of(log, weights), weights)
     assert np.abs(gradient).max() > 0.01
     assert np.allclose(gradient, parameters.grad.numpy(), atol=1e-9)
 
 
 def test_treestrap_skips_odd_depths_for_features_that_cannot_see_the_turn():
-    logs = _treestrap.new_log(4), _treestrap.new_log(4)
-    next(play_traced(SelfPlay(weights_for("classic"), Limit(2), 0.0, seed=2), [0], logs))
-    for side, log in enumerate(logs):
-        turns = {wyb.Position(GAME, state).turn for state in log.states[: log.count]}
-        assert turns == {GAME.sides[side]}
+    for log in SelfPlay(weights_for("classic"), Limit(2), 0.0, seed=2).searched_nodes(0):
+        turns = {Position(GAME, state).turn for state in log.states}
+        assert turns == {GAME.sides[log.side]}

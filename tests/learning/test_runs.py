@@ -13,7 +13,9 @@ import learning
 import wyb
 from learning._folder import RunFolder
 from learning._loop import Loop
+from wyb._eval.weights import create_weights, load_weights
 from wyb._play.openings import dealt_openings, random_opening
+from wyb._usercode.loading import load_game
 
 QUICK = {"depth": 1, "test_games": 0, "seed": 3}
 EVOLVE = {"init": "defence", "games": 960, "games_per_step": 48, "sigma": 0.5, **QUICK}
@@ -53,7 +55,7 @@ def steps(folder, tag):
 )
 def test_neither_workers_nor_a_crash_change_the_weights(learn, method, tmp_path, monkeypatch):
     unbroken = learn(method, workers=1)
-    assert unbroken != wyb.Weights.create(features=unbroken.features)
+    assert unbroken != create_weights(features=unbroken.features)
 
     class Crash(BaseException):
         pass
@@ -100,12 +102,12 @@ def test_a_real_signal_and_resume(cli, tmp_path, sent):
         errors = process.communicate(timeout=60)[1]
     if sent == signal.SIGINT:
         assert (process.returncode, "Traceback" in errors) == (130, False)
-        assert wyb.Weights.load("out.xml") == wyb.Weights.load("run/latest.xml")
+        assert load_weights("out.xml") == load_weights("run/latest.xml")
     assert (
         cli("train", "--resume", "--run-dir", "run", "--test-games", 0, "--json").json["games"]
         == 1600
     )
-    assert wyb.Weights.load("run/weights.xml") == learning.train(
+    assert load_weights("run/weights.xml") == learning.train(
         games=1600, depth=1, test_games=0, features="defence"
     )
 
@@ -114,16 +116,16 @@ def test_a_run_reports_its_matches_and_curves(cli):
     Path("mine.xml").write_text("earlier")
     result = cli("train", "--games", 640, "--depth", 1, "--test-games", 40, "--out", "mine.xml")
     assert all(text in result.out for text in ("against the start", "against classic", "mine.xml"))
-    assert wyb.Weights.load("mine.xml").provenance["Improved"] == "yes"
+    assert load_weights("mine.xml").provenance["Improved"] == "yes"
     assert (
         steps("runs/train-001", "loss/td_error")[-1]
         == steps("runs/train-001", "elo/against_start")[-1]
         == 640
     )
     repeat = json.loads(Path("runs/train-001/run.json").read_text())["command"].split()[1:]
-    assert wyb.Weights.load(
-        cli(*repeat, "--test-games", 0, "--json").json["out"]
-    ) == wyb.Weights.load("mine.xml")
+    assert load_weights(cli(*repeat, "--test-games", 0, "--json").json["out"]) == load_weights(
+        "mine.xml"
+    )
 
 
 def test_a_run_that_did_not_improve_replaces_nothing(cli):
@@ -131,14 +133,14 @@ def test_a_run_that_did_not_improve_replaces_nothing(cli):
     options = ("--init", "classic", "--games", 8, "--learning-rate", 0, "--test-games", 10)
     assert "did not improve" in cli("train", *options, "--out", "mine.xml").out
     assert Path("mine.xml").read_text() == "earlier"
-    assert wyb.Weights.load("runs/train-001/weights.xml") == wyb.Weights.load("classic")
+    assert load_weights("runs/train-001/weights.xml") == load_weights("classic")
 
 
 @pytest.mark.parametrize("rate", [50, 1e308])
 def test_a_diverging_run_keeps_the_last_good_weights(cli, rate):
     message = cli("train", "--init", "standard", "--games", 640, "--learning-rate", rate).refusal
     assert "lower --learning-rate" in message
-    assert wyb.Weights.load("runs/train-001/latest.xml") == wyb.Weights.load("standard")
+    assert load_weights("runs/train-001/latest.xml") == load_weights("standard")
 
 
 def test_fit_takes_records_one_by_one(record):
@@ -187,7 +189,7 @@ def test_mistakes_are_found_before_learning(cli, arguments, cause):
 
 @pytest.mark.parametrize("command", [learning.train, learning.evolve])
 def test_frozen_weights_keep_their_values(command):
-    before = wyb.Weights.load("classic").values
+    before = load_weights("classic").values
     after = command(init="classic", freeze=["black.*", "centre"], games=96, **QUICK).values
     changed = {name for name in before if before[name] != after[name]}
     assert "white.piece_lead" in changed
@@ -195,13 +197,13 @@ def test_frozen_weights_keep_their_values(command):
 
 
 def test_evolution_can_leave_the_tables_alone():
-    before = wyb.Weights.load("champion")
+    before = load_weights("champion")
     after = learning.evolve(
         init=before, named_only=True, method="spsa", opponents=["random"], games=64, **QUICK
     )
     named = len(before.values)
     assert after.values != before.values
-    assert np.array_equal(after._vectors[:, named:], before._vectors[:, named:])
+    assert np.array_equal(after.model.vectors[:, named:], before.model.vectors[:, named:])
 
 
 def test_fit_finds_the_optimum_that_scipy_finds(record):
@@ -209,7 +211,7 @@ def test_fit_finds_the_optimum_that_scipy_finds(record):
 
     from learning._positions import read_positions
 
-    training, held_out = read_positions([record], wyb.load_game(), validation=0.3, seed=0)
+    training, held_out = read_positions([record], load_game(), validation=0.3, seed=0)
     assert (training.games + held_out.games, training.games % 2) == (200, 0)
     leads = np.array(
         [own.bit_count() - enemy.bit_count() for own, enemy, *_ in training.states.tolist()]
@@ -230,11 +232,11 @@ def test_fit_refuses_a_missing_device_and_too_few_games(cli, record):
 
 def test_training_against_an_outside_player(cli):
     assert cli("export", "material", "--out", "rival", "--clock", 0.2).status == 0
-    assert learning.train(opponent="rival", games=2, **QUICK) != wyb.Weights.create()
+    assert learning.train(opponent="rival", games=2, **QUICK) != create_weights()
 
 
 def test_matches_never_use_the_openings_of_learning():
-    game = wyb.load_game()
+    game = load_game()
     learned = {random_opening(game, seed, for_learning=True).position for seed in range(5000)}
     dealt = [
         opening.position for opening, _ in zip(dealt_openings(game, 0), range(1000), strict=False)
@@ -250,7 +252,7 @@ def test_an_opponent_may_have_a_book(method):
         weights = learning.evolve(opponents="classic,book=on", sigma=1, **options)
     else:
         weights = learning.train(opponent="classic,book=on", **options)
-    assert weights != wyb.Weights.load("defence")
+    assert weights != load_weights("defence")
 
 
 def test_a_diverging_fit_names_the_rate_to_lower(cli, record):

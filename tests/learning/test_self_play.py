@@ -3,15 +3,16 @@
 import numpy as np
 import pytest
 
-import wyb
 from tests.support import random_weights
-from wyb._executors.executor import Threads
+from wyb._eval.weights import load_weights
+from wyb._executors.threads import Threads
 from wyb._play.openings import random_opening
 from wyb._play.playout import play_out
-from wyb._play.self_play import SelfPlay, play_traced
+from wyb._play.self_play import SelfPlay
 from wyb._search.searcher import Searcher, recycled_searcher
 from wyb._search.settings import Limit, SearchSettings
 from wyb._seeds import derive_seed
+from wyb._usercode.loading import load_game
 
 COLUMNS = ("moves", "movers", "scores", "leaves", "leaf_views", "explored")
 
@@ -23,7 +24,7 @@ def rows(trace):
 def played_from_scratch(play, number):
     seed = derive_seed(play.seed, play.purpose, number)
     searchers = [
-        Searcher(play.weights, side, play.limit, SearchSettings(), derive_seed(seed, side))
+        Searcher(play.weights.model, side, play.limit, SearchSettings(), derive_seed(seed, side))
         for side in (0, 1)
     ]
     opening = random_opening(play.weights.game, seed, for_learning=True)
@@ -32,33 +33,33 @@ def played_from_scratch(play, number):
 
 @pytest.mark.parametrize("name", ["wyb", "wumpus"])
 def test_a_series_plays_what_new_searchers_would(name):
-    game = wyb.load_game(name)
+    game = load_game(name)
     for seed, numbers in enumerate([range(20), range(7, 9)]):
         play = SelfPlay(random_weights(game, "standard", seed), Limit(2), 0.05, seed)
-        in_series = [rows(trace) for trace in play_traced(play, numbers)]
+        in_series = [rows(trace) for trace in play.traces(numbers)]
         assert in_series == [rows(played_from_scratch(play, number)) for number in numbers]
 
 
 @pytest.mark.parametrize("limit", [Limit(depth=4), Limit(nodes=200_000)])
 def test_a_recycled_searcher_searches_the_tree_of_a_new_one(limit):
-    game, settings = wyb.load_game(), SearchSettings()
+    game, settings = load_game(), SearchSettings()
     position = random_opening(game, 1, for_learning=True).position
     for seed in range(3):
         weights = random_weights(game, "standard", seed)
         new, used = (
-            make(weights, 0, limit, settings, seed).analyse(position)
+            make(weights.model, 0, limit, settings, seed).analyse(position)
             for make in (Searcher, recycled_searcher)
         )
         assert (used.nodes, used.pv, used.score) == (new.nodes, new.pv, new.score)
 
 
 def test_a_recycled_searcher_has_its_whole_clock():
-    weights = wyb.Weights.load("classic")
-    arguments = weights, 0, Limit(clock=0.05), SearchSettings(), 0
+    weights = load_weights("classic")
+    arguments = weights.model, 0, Limit(clock=0.05), SearchSettings(), 0
     searcher = recycled_searcher(*arguments)
     searcher.choose(weights.game.start())
-    assert searcher.seat.clock_left < 0.05
-    assert recycled_searcher(*arguments).seat.clock_left == 0.05
+    assert searcher.turn.clock_left < 0.05
+    assert recycled_searcher(*arguments).turn.clock_left == 0.05
 
 
 @pytest.mark.parametrize("workers", [1, 2, 7])

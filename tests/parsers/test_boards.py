@@ -12,6 +12,7 @@ from tests.parsers.strategies import ODD_VALUES, edited, mistyped, resaved, seed
 from tests.support import random_positions
 from wyb._arena.openings_file import read_openings
 from wyb._play.action_text import read_move, words_of
+from wyb._usercode.loading import load_game
 from wyb._web.line import notation
 
 GAMES = {"wyb": {}, "wumpus": {"size": 6}, "gomoku": {"size": 7}, "fencemaster": {"size": 4}}
@@ -19,7 +20,7 @@ GAMES = {"wyb": {}, "wumpus": {"size": 6}, "gomoku": {"size": 7}, "fencemaster":
 
 @cache
 def positions_of(name):
-    return random_positions(wyb.load_game(name, **GAMES[name]), 12, seed=1)
+    return random_positions(load_game(name, **GAMES[name]), 12, seed=1)
 
 
 positions = st.sampled_from(list(GAMES)).flatmap(lambda name: st.sampled_from(positions_of(name)))
@@ -29,7 +30,7 @@ positions = st.sampled_from(list(GAMES)).flatmap(lambda name: st.sampled_from(po
 def lines_of_play(draw):
     """A game, some first actions, and the unfinished position that they lead to."""
     name = draw(st.sampled_from(list(GAMES)))
-    position, actions = wyb.load_game(name, **GAMES[name]).start(), []
+    position, actions = load_game(name, **GAMES[name]).start(), []
     for _ in range(draw(st.integers(1, 3))):
         actions.append(draw(st.sampled_from(position.legal_actions())))
         position = position.play(actions[-1])
@@ -40,7 +41,7 @@ def lines_of_play(draw):
 @given(position=positions, case=st.sampled_from([str, str.lower, str.upper]), data=st.data())
 def test_a_board_is_the_same_however_it_is_saved(tmp_path, position, case, data):
     (tmp_path / "board").write_bytes(data.draw(resaved(case(str(position)))))
-    assert wyb.load_game(position.game.name).read(tmp_path / "board") == position
+    assert load_game(position.game.name).read(tmp_path / "board") == position
 
 
 @seeded(100)
@@ -70,8 +71,8 @@ def test_an_action_is_played_only_if_it_is_legal(position, data):
 @seeded(30)
 @given(positions, st.sampled_from([str, json.dumps, notation]), st.data())
 def test_an_action_reads_as_it_is_printed_anywhere(position, spell, data):
-    move = data.draw(st.sampled_from(position._moves()))
-    typed = f" {spell(position._action(move)).upper()}\r\n"
+    move = data.draw(st.sampled_from(position.moves()))
+    typed = f" {spell(position.action(move)).upper()}\r\n"
     assert read_move(position, words_of(typed), whole=True) == (move, [])
 
 
@@ -83,7 +84,7 @@ def test_a_mistyped_action_is_refused_or_legal(position, data):
         move, rest = read_move(position, words_of(typed), whole=True)
     except wyb.IllegalAction:
         return
-    assert move in position._moves() and not rest
+    assert move in position.moves() and not rest
 
 
 @seeded(25)
@@ -118,4 +119,4 @@ def test_damaged_openings_are_refused_or_playable(tmp_path, line, data):
 def test_move_numbers_and_decimals_are_not_taken_for_coordinates(tmp_path, text, named):
     (tmp_path / "openings").write_text(f"3,3 4,4.\n{text}")
     with pytest.raises(wyb.SettingError, match=f"line 2: {named}"):
-        read_openings(tmp_path / "openings", wyb.load_game("fencemaster"))
+        read_openings(tmp_path / "openings", load_game("fencemaster"))

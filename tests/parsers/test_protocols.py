@@ -11,10 +11,10 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-import wyb
 from tests.parsers.strategies import ODD_VALUES, corrupted, edited, mistyped, seeded
 from wyb._protocols.gomocup.engine import GomocupEngine, read_lines
 from wyb._protocols.player.host import _Worker
+from wyb._usercode.loading import load_game
 from wyb._web.app import Site
 from wyb._web.catalogue import Catalogue
 
@@ -35,7 +35,7 @@ def test_gomocup_answers_in_the_protocol_and_can_always_start_again(session):
 @pytest.fixture(scope="module")
 def post():
     """Calls the app directly, with no socket."""
-    site = Site(Catalogue(game=wyb.load_game("gomoku")), [], max_time=0.001)
+    site = Site(Catalogue(game=load_game("gomoku")), [], max_time=0.001)
     transport = httpx.ASGITransport(site.app(["localhost"]))
     client = httpx.AsyncClient(transport=transport, base_url="http://localhost/api/")
     return lambda route, body: asyncio.run(client.post(route, content=body))

@@ -10,11 +10,13 @@ from hypothesis import strategies as st
 import wyb
 from tests.parsers.strategies import corrupted, edited, resaved, seeded
 from tests.support import SAMPLES
-from wyb._arena.records import RecordError, entry_of, line_of, read_record
+from wyb._arena.records import RecordError, line_of, read_record, stored_pair
 from wyb._play.book import position_after, read_book, write_book
+from wyb._rules.position import Position
+from wyb._usercode.loading import load_game
 from wyb._web.replays import read_replays
 
-GAME = wyb.load_game()
+GAME = load_game()
 BOOK = SAMPLES / "book.json"
 records = st.sampled_from([SAMPLES / "wumpus.jsonl", SAMPLES / "gomoku.jsonl"])
 
@@ -33,7 +35,7 @@ def test_a_record_is_written_again_as_it_was_however_it_was_saved(tmp_path, reco
     text = "\n".join(json.dumps(entry, sort_keys=True) for entry in entries_of(record))
     (tmp_path / "games").write_bytes(data.draw(resaved(text)))
     pairs = read_record(tmp_path / "games").pairs()
-    written = [line_of(entry_of(pair.pairing, pair.games)) for pair in pairs]
+    written = [line_of(stored_pair(pair.pairing, pair.games)) for pair in pairs]
     assert written == record.read_bytes().splitlines(keepends=True)[1:]
 
 
@@ -71,7 +73,7 @@ def test_a_damaged_record_is_resumed_or_left_as_it_is(tmp_path, data):
 def test_a_book_keeps_its_choice_however_it_is_saved(tmp_path, plies, data):
     line, path = (), tmp_path / "book"
     for _ in range(plies):
-        line += (data.draw(st.sampled_from(position_after(GAME, line)._moves())),)
+        line += (data.draw(st.sampled_from(position_after(GAME, line).moves())),)
     write_book(path, GAME, [line], 'wyb book "é"')
     path.write_bytes(data.draw(resaved(path.read_text())))
     assert read_book(path, GAME).move(position_after(GAME, line[:-1])) == line[-1]
@@ -89,7 +91,7 @@ def test_a_damaged_book_is_refused_by_name_or_legal(cli, damaged):
     except wyb.SettingError as error:
         assert str(error).startswith("book.json: ")
     else:
-        assert all(move in wyb.Position(GAME, state)._moves() for state, move in book.moves.items())
+        assert all(move in Position(GAME, state).moves() for state, move in book.moves.items())
 
 
 def test_a_books_line_may_not_outlast_a_game(tmp_path):

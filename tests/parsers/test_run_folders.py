@@ -15,8 +15,8 @@ from learning._folder import RunFolder
 from tests.formats.samples import interrupted_after
 from tests.parsers.strategies import corrupted, edited, resaved, seeded
 from tests.support import SAMPLES
+from wyb._arena.run_folder import Run, Tournament, read_points
 from wyb._web.report import report_on
-from wyb._web.report.run_folder import read_points, read_run, read_tournament
 
 RUN, TOURNAMENT = SAMPLES / "tdleaf", SAMPLES / "tournament"
 DESCRIPTION = json.loads((RUN / "run.json").read_text())
@@ -51,7 +51,7 @@ def assert_resumed_or_refused(folder):
         return
     except KeyboardInterrupt:
         pass
-    assert read_run(folder).status in ("interrupted", "finished") and read_points(folder)
+    assert Run.read(folder).status in ("interrupted", "finished") and read_points(folder)
 
 
 def assert_reported_or_refused(folder):
@@ -64,9 +64,9 @@ def assert_reported_or_refused(folder):
 @pytest.mark.parametrize(
     ("sample", "name", "read"),
     [
-        (RUN, "run.json", lambda folder: (read_run(folder), RunFolder(folder).read_description())),
+        (RUN, "run.json", lambda folder: (Run.read(folder), RunFolder(folder).read_description())),
         (RUN, "metrics.jsonl", read_points),
-        (TOURNAMENT, "tournament.json", read_tournament),
+        (TOURNAMENT, "tournament.json", Tournament.read),
     ],
 )
 @seeded(6)

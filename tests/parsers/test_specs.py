@@ -8,11 +8,13 @@ from hypothesis import strategies as st
 import wyb
 from learning._coordinates import free_weights
 from tests.parsers.strategies import mistyped, seeded
-from wyb._cli.options import chosen_game
-from wyb._eval.inputs import feature_space, read_features
+from wyb._cli.options import GameFlags
+from wyb._eval.inputs import inputs_of, read_features
+from wyb._eval.weights import load_weights
 from wyb._play.agent import Agent
 from wyb._play.agent_spec import make_agent, split_spec
 from wyb._search.settings import Limit
+from wyb._usercode.loading import load_game
 
 SPECS = [
     "classic,depth=4,search=negascout,table=off",
@@ -43,7 +45,7 @@ def test_a_spec_gives_back_its_settings(head, chosen, gap, other_gap):
 @given(spec=st.sampled_from(SPECS).flatmap(lambda spec: mistyped(spec, ["nan", ".py", "x" * 300])))
 def test_a_mistyped_spec_is_refused_or_an_agent(samples, spec):
     with suppress(wyb.WybError):
-        assert isinstance(make_agent(spec, wyb.load_game(), Limit(depth=1)), Agent)
+        assert isinstance(make_agent(spec, load_game(), Limit(depth=1)), Agent)
 
 
 @seeded(30)
@@ -58,7 +60,7 @@ def test_a_feature_spec_names_its_files_or_is_refused(cli, tmp_path, files, data
     name, added = read_features(spec := "+".join(["classic", *files]))
     assert (name, [each.file.path for each in added]) == ("classic", files)
     with suppress(wyb.WybError):
-        space = feature_space(wyb.load_game(), data.draw(mistyped(spec)))
+        space = inputs_of(load_game(), data.draw(mistyped(spec)))
         assert {each.file.path for each in space.added} <= set(files)
 
 
@@ -66,7 +68,7 @@ def test_a_feature_spec_names_its_files_or_is_refused(cli, tmp_path, files, data
 @given(mistyped("quiet-limit=30"))
 def test_a_mistyped_option_is_refused_or_obeyed(option):
     with suppress(wyb.SettingError):
-        game = chosen_game("wumpus", None, [option])
+        game = GameFlags("wumpus", None, [option]).load()
         assert game.options["quiet_limit"] == int(option.partition("=")[2])
 
 
@@ -74,5 +76,5 @@ def test_a_mistyped_option_is_refused_or_obeyed(option):
 @given(mistyped("[wb]*.piece_*", "[]!^\\?"))
 def test_a_pattern_to_freeze_is_refused_or_matches_some_weights(pattern):
     with suppress(wyb.SettingError):
-        free = free_weights(wyb.Weights.load("classic"), [pattern])
+        free = free_weights(load_weights("classic"), [pattern])
         assert 0 < free.sum() < free.size

@@ -9,6 +9,8 @@ from hypothesis import strategies as st
 import wyb
 from tests.parsers.strategies import corrupted, mistyped, resaved, seeded
 from tests.support import SAMPLES
+from wyb._eval.model import Model
+from wyb._eval.weights import Weights, create_weights, load_weights
 from wyb._export.contents import _layout
 from wyb._export.runtime.weights_file import read_weights
 
@@ -17,8 +19,8 @@ PIECES = ["<!-- -->", "&#49;", "e999", "nan", ' Version="2"', ' Colour="white"',
 
 
 def assert_an_export_agrees(path, weights):
-    found = read_weights(path, _layout(weights._space), weights.game.sides)
-    assert [each.tolist() for each in found] == weights._normalised[[0, -1]].tolist()
+    found = read_weights(path, _layout(weights.inputs), weights.game.sides)
+    assert [each.tolist() for each in found] == [each.tolist() for each in weights.model.normalised]
 
 
 @seeded(20)
@@ -27,10 +29,10 @@ def assert_an_export_agrees(path, weights):
     name=st.text(),
 )
 def test_any_numbers_and_name_survive_saving(tmp_path, values, name):
-    weights = wyb.Weights(wyb.Weights.create(features="classic")._space, values, name)
+    weights = Weights(Model(create_weights(features="classic").inputs, values), name)
     weights.save(path := tmp_path / "w.xml")
-    loaded = wyb.Weights.load(path)
-    assert loaded._vectors.tobytes() == weights._vectors.tobytes()
+    loaded = load_weights(path)
+    assert loaded.model.vectors.tobytes() == weights.model.vectors.tobytes()
     assert loaded.name == name.strip() or not (name.isprintable() and name.strip())
     assert_an_export_agrees(path, weights)
 
@@ -40,8 +42,8 @@ def test_any_numbers_and_name_survive_saving(tmp_path, values, name):
 def test_weights_are_the_same_however_they_are_saved(tmp_path, file, data):
     body = file.read_text().rpartition("?>")[2]  # XML allows nothing before a declaration
     (path := tmp_path / "w.xml").write_bytes(data.draw(resaved(body)))
-    assert wyb.Weights.load(path) == wyb.Weights.load(file)
-    assert_an_export_agrees(path, wyb.Weights.load(file))
+    assert load_weights(path) == load_weights(file)
+    assert_an_export_agrees(path, load_weights(file))
 
 
 @seeded(60)
@@ -50,24 +52,24 @@ def test_a_damaged_file_is_refused_by_name_or_read_alike_by_both(tmp_path, file,
     damage = mistyped(file.read_text(), PIECES).map(str.encode) | corrupted(file.read_bytes())
     (path := Path(tmp_path, "w.xml")).write_bytes(data.draw(damage))
     try:
-        weights = wyb.Weights.load(path)
+        weights = load_weights(path)
     except wyb.WeightsError as error:
         assert str(error).startswith(f"{path}, line ")
     else:
         assert_an_export_agrees(path, weights)
         return
-    sound = wyb.Weights.load(file)
+    sound = load_weights(file)
     try:
-        found = read_weights(path, _layout(sound._space), sound.game.sides)
+        found = read_weights(path, _layout(sound.inputs), sound.game.sides)
     except ValueError as error:
         assert str(error).startswith(f"{path}: ")
     else:
-        assert [len(each) for each in found] == [sound._space.size] * 2
+        assert [len(each) for each in found] == [sound.inputs.size] * 2
 
 
 @pytest.mark.parametrize("path", ["a\0b.xml", "\ud800.xml", ""])
 def test_text_that_cannot_be_a_path_is_refused(path):
     with pytest.raises(wyb.WeightsError, match="not a file's name"):
-        wyb.Weights.load(path)
+        load_weights(path)
     with pytest.raises(wyb.SettingError, match="not a file's name"):
-        wyb.Weights.load("material").save(path)
+        load_weights("material").save(path)

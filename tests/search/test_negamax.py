@@ -1,15 +1,16 @@
 import time
-from dataclasses import replace
 
 import numpy as np
 import pytest
 
 import wyb
 from tests.support import random_positions, random_weights
+from wyb._eval.weights import create_weights, load_weights
 from wyb._play.agent import SearchAgent
 from wyb._search.settings import Limit, SearchSettings
+from wyb._usercode.loading import load_game
 
-GAME = wyb.load_game("wyb")
+GAME = load_game("wyb")
 POSITIONS = random_positions(GAME, 60, seed=4)
 WIN_IN_ONE = "X------X\n--------\n--O@-O--\n--------\n--------\n-----@--\n--------\nX------X"
 
@@ -25,9 +26,7 @@ def minimax(position, weights, depth, root):
         return 0.0 if position.winner == "draw" else np.inf if position.winner == root else -np.inf
     if depth == 0:
         return wyb.evaluate(position, weights, root)
-    scores = [
-        minimax(position._after(move), weights, depth - 1, root) for move in position._moves()
-    ]
+    scores = [minimax(position.after(move), weights, depth - 1, root) for move in position.moves()]
     return max(scores) if position.turn == root else min(scores)
 
 
@@ -35,7 +34,7 @@ def minimax(position, weights, depth, root):
 def test_every_exact_variant_equals_plain_minimax(features):
     weights = random_weights(GAME, features, seed=1)
     for position in POSITIONS[:24]:
-        depth = 3 if len(position._moves()) < 16 else 2
+        depth = 3 if len(position.moves()) < 16 else 2
         expected = minimax(position, weights, depth, position.turn)
         for variant in ("minimax", "negamax", "negascout", "selective"):
             found = search(
@@ -45,8 +44,8 @@ def test_every_exact_variant_equals_plain_minimax(features):
 
 
 def test_pruning_and_the_table_change_no_deep_score():
-    weights = wyb.Weights.load("standard")
-    for position in [each for each in POSITIONS if len(each._moves()) < 24][:16]:
+    weights = load_weights("standard")
+    for position in [each for each in POSITIONS if len(each.moves()) < 24][:16]:
         plain = search(position, weights, 4, search="minimax")
         for settings in (
             {"search": "negamax", "table": False},
@@ -63,14 +62,14 @@ def test_pruning_and_the_table_change_no_deep_score():
 )
 @pytest.mark.parametrize("limit", [{"depth": 5}, {"nodes": 3000}])
 def test_the_leaf_gave_the_score(agent, limit):
-    weights, evaluated = wyb.Weights.load(agent.split(",")[0]), 0
+    weights, evaluated = load_weights(agent.split(",")[0]), 0
     for position in POSITIONS:
         found = wyb.search(position, weights if "," not in agent else agent, **limit)
         leaf = position
         for action in found.pv:
             leaf = leaf.play(action)
         assert (leaf, found.action) == (found.leaf, found.pv[0])
-        if leaf.winner is None and leaf._state[2] < 216:
+        if leaf.winner is None and leaf.state[2] < 216:
             assert wyb.evaluate(leaf, weights, position.turn) == found.score
             evaluated += 1
     assert evaluated > 30
@@ -78,7 +77,7 @@ def test_the_leaf_gave_the_score(agent, limit):
 
 @pytest.mark.parametrize("size", [1e-300, 1.0, 1e30, 1e308])
 def test_a_win_outranks_any_weights(size):
-    hates_capturing = wyb.Weights.create({"pieces": -size}, features="material")
+    hates_capturing = create_weights({"pieces": -size}, features="material")
     found = wyb.search(GAME.parse(WIN_IN_ONE), hates_capturing, depth=3)
     assert (found.action, found.forced) == (((5, 2), (4, 2)), 1)
     assert size < found.score < np.inf
@@ -97,7 +96,7 @@ def test_the_solved_board_gives_the_true_distance():
 
 
 def test_ties_are_broken_by_the_seed():
-    zeros = wyb.Weights.create()
+    zeros = create_weights()
     actions = [wyb.search(GAME.start(), zeros, depth=2, seed=seed).action for seed in range(40)]
     assert len(set(actions)) > 15
     assert wyb.search(GAME.start(), zeros, depth=2, seed=7).action == actions[7]
@@ -129,8 +128,8 @@ def test_bad_limits(limit):
 
 
 def test_each_colour_searches_with_its_own_weights():
-    material = wyb.Weights.load("material")
-    both = replace(material, _vectors=np.array([[2.0], [5.0]]))
+    material = load_weights("material")
+    both = material.with_vectors(np.array([[2.0], [5.0]]))
     board = "X------X\n--------\n-OOO----\n--------\n--------\n-----@@-\n--------\nX------X"
     assert [wyb.search(GAME.parse(board, ply), both, depth=1).score for ply in (24, 25)] == [2, -5]
 

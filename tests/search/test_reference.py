@@ -4,42 +4,43 @@ from types import SimpleNamespace
 
 import pytest
 
-import wyb
 from tests.support import random_positions, random_weights
+from wyb._eval.weights import load_weights
 from wyb._export.contents import reference_switches
 from wyb._play.agent import SearchAgent
 from wyb._search.reference import ReferenceSearcher
 from wyb._search.settings import Limit, SearchSettings, orderings
+from wyb._usercode.loading import load_game
 
-GAME = wyb.load_game()
+GAME = load_game()
 
 
 def reference(agent, side, seed):
     """On the game's own functions, uncompiled and not optimised."""
     game, weights = agent.game, agent.weights
-    vector = weights._normalised[weights._row(side)].tolist()
+    vector = weights.model.normalised[side].tolist()
 
     def evaluate(state, view):
         terms = []
         sink = SimpleNamespace(add=lambda index, value: terms.append(vector[index] * value))
-        weights._space.base.write(state, view, sink)
+        weights.inputs.base.write(state, view, sink)
         total = 0.0
         for term in terms:  # `sum` rounds in another way from Python 3.12
             total += term
         return total
 
-    rules = SimpleNamespace(**vars(game._functions))
-    if not hasattr(game._rules, "hash_key"):
+    rules = SimpleNamespace(**game.spec.kernels)
+    if not game.spec.has_hash_key:
         del rules.hash_key
-    rules.heuristic = game._declared("ORDERINGS", {}).get(agent.settings.ordering_for(game))
+    rules.heuristic = game.spec.orderings().get(agent.settings.ordering_for(game))
     return ReferenceSearcher(rules, evaluate, reference_switches(agent), seed)
 
 
 def assert_same_search(compiled, plain, position, **limit):
     result = compiled.analyse(position)
-    found = plain.search(list(position._state), **limit)
+    found = plain.search(list(position.state), **limit)
     line = compiled.search.best_line[: compiled.search.best_length].tolist()
-    assert (found.score, list(found.line), found.depth) == (compiled.seat.score, line, result.depth)
+    assert (found.score, list(found.line), found.depth) == (compiled.turn.score, line, result.depth)
     if "nodes" not in limit:  # compiled code takes a few more to unwind
         assert found.nodes == result.nodes
 
@@ -48,8 +49,8 @@ def compare(game, features, positions, depth, **switches):
     weights = random_weights(game, features, seed=depth)
     agent = SearchAgent("test", game, weights, Limit(depth=depth), SearchSettings(**switches))
     for seed, position in enumerate(positions):
-        side = position._side
-        pair = agent.searcher(side, seed), reference(agent, side, seed)
+        side = position.side
+        pair = agent.compiled_seat(side, seed), reference(agent, side, seed)
         assert_same_search(*pair, position, depth=depth)
 
 
@@ -82,24 +83,24 @@ def test_shrinks_wins_and_solved_positions(ply, endgame):
 
 @pytest.mark.parametrize(("name", "size"), [("wumpus", 3), ("fencemaster", 4)])
 def test_other_games_and_their_orderings(name, size):
-    game = wyb.load_game(name, size=size)
+    game = load_game(name, size=size)
     positions = random_positions(game, 2, seed=1)
     for ordering in orderings(game)[:3]:
         compare(game, "classic", positions, 3, ordering=ordering)
 
 
 def test_the_table_and_history_last_through_a_game_on_a_node_limit():
-    agent = SearchAgent("test", GAME, wyb.Weights.load("classic"), Limit(nodes=500))
-    pairs = [(agent.searcher(side, 7), reference(agent, side, 7)) for side in (0, 1)]
+    agent = SearchAgent("test", GAME, load_weights("classic"), Limit(nodes=500))
+    pairs = [(agent.compiled_seat(side, 7), reference(agent, side, 7)) for side in (0, 1)]
     position = GAME.start()
     for _ in range(40):
-        compiled, plain = pairs[position._side]
+        compiled, plain = pairs[position.side]
         assert_same_search(compiled, plain, position, nodes=500)
-        position = position._after(compiled.search.best_line[0])
+        position = position.after(compiled.search.best_line[0])
 
 
 def test_with_no_time_at_all_it_still_takes_a_capture():
-    agent = SearchAgent("test", GAME, wyb.Weights.load("material"), Limit(depth=1))
+    agent = SearchAgent("test", GAME, load_weights("material"), Limit(depth=1))
     position = GAME.start().play((3, 3)).play((4, 3))
-    found = reference(agent, 0, 0).search(list(position._state), limit=0.0)
-    assert (position._action(found.line[0]), found.depth) == ((5, 3), 0)
+    found = reference(agent, 0, 0).search(list(position.state), limit=0.0)
+    assert (position.action(found.line[0]), found.depth) == ((5, 3), 0)

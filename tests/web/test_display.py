@@ -11,7 +11,9 @@ from lxml import etree, html
 
 import wyb
 from wyb._display.board import draw
-from wyb._rules.view import view_of
+from wyb._eval.weights import create_weights, load_weights
+from wyb._rules.position import Position
+from wyb._usercode.loading import load_game
 from wyb._web.line import notation
 
 MARKUP = "<script>&</script>"
@@ -26,7 +28,7 @@ PIECES = {
 
 def random_game(game, seed):
     rng, position = random.Random(seed), game.start(seed)
-    for _ in range(game._max_plies):
+    for _ in range(game.spec.max_plies):
         if position.winner:
             return
         before, action = position, rng.choice(position.legal_actions())
@@ -40,10 +42,10 @@ def pieces_in_text(position):
 
 @pytest.mark.parametrize("name", PIECES)
 def test_views_agree_with_the_board_text_all_through_a_game(name):
-    game = wyb.load_game(name)
-    view = view_of(game)
+    game = load_game(name)
+    view = game.spec.view
     for before, action, after in random_game(game, seed=2):
-        cells = view.picture(list(after._state)).cells
+        cells = view.picture(list(after.state)).cells
         in_text = re.findall("({})|({})".format(*PIECES[name]), str(after))
         assert [cell.piece.side for cell in cells if cell.piece] == [not a for a, _ in in_text]
         legal = before.legal_actions()
@@ -57,28 +59,28 @@ def test_views_agree_with_the_board_text_all_through_a_game(name):
 
 @pytest.mark.parametrize("name", PIECES)
 def test_a_conjured_piece_stands_on_its_cell_and_leaves_the_turn(name):
-    game = wyb.load_game(name)
-    view, added = view_of(game), 0
+    game = load_game(name)
+    view, added = game.spec.view, 0
     for _, _, position in random_game(game, seed=3):
-        state = list(position._state)
+        state = list(position.state)
         cells = view.picture(state).cells
         cell = next(each for each in cells if each.ground == "plain" and not each.piece)
-        if not position.winner and view.add_piece(state, cell.name, position._side):
+        if not position.winner and view.add_piece(state, cell.name, position.side):
             changed = [a for a, b in zip(view.picture(state).cells, cells, strict=True) if a != b]
             assert [(each.name, each.piece.side) for each in changed] == [
-                (cell.name, position._side)
+                (cell.name, position.side)
             ]
-            assert wyb.Position(game, state).turn == position.turn
+            assert Position(game, state).turn == position.turn
             added += 1
     assert added > 5
 
 
 def test_the_striped_squares_are_those_that_the_shrink_takes():
-    game = wyb.load_game("wyb")
+    game = load_game("wyb")
     board = f"X------X\n{'-' * 8}\n{'-' * 8}\n--O--@--\n--O--@--\n{'-' * 8}\n{'-' * 8}\nX------X"
     before = game.parse(board, ply=151)
     pictures = [
-        view_of(game).picture(list(each._state)) for each in (before, before.play(((5, 3), (4, 3))))
+        game.spec.view.picture(list(each.state)) for each in (before, before.play(((5, 3), (4, 3))))
     ]
     open_before, open_after = ({c.name for c in p.cells if c.ground == "plain"} for p in pictures)
     assert {cell.name for cell in pictures[0].cells if cell.doomed} == open_before - open_after
@@ -89,10 +91,10 @@ def test_the_striped_squares_are_those_that_the_shrink_takes():
 
 
 def test_fencemasters_starred_stones_win_by_themselves():
-    game, shapes = wyb.load_game("fencemaster", size=4), Counter()
+    game, shapes = load_game("fencemaster", size=4), Counter()
     for seed in range(60):
         *_, (_, _, end) = random_game(game, seed)
-        picture = view_of(game).picture(list(end._state))
+        picture = game.spec.view.picture(list(end.state))
         starred = "".join("WB"[cell.piece.side] if cell.winning else "-" for cell in picture.cells)
         rows = re.fullmatch("(.{4})(.{5})(.{6})(.{7})(.{6})(.{5})(.{4})", starred).groups()
         assert game.parse("\n".join(["4", *rows])).winner == (
@@ -103,19 +105,19 @@ def test_fencemasters_starred_stones_win_by_themselves():
 
 
 def test_a_position_displays_as_a_board():
-    shown = html.fromstring(wyb.load_game("gomoku").start().play("f6")._repr_html_())
+    shown = html.fromstring(load_game("gomoku").start().play("f6")._repr_html_())
     assert shown.xpath("//*[@data-cell='f6']/@aria-label") == ["f6: black piece"]
     assert "White to move" in shown.text_content()
 
 
 def test_a_users_position_displays_as_its_text():
-    position = wyb.load_game(Path(__file__).with_name("sticks.py")).start()
+    position = load_game(Path(__file__).with_name("sticks.py")).start()
     assert html.fromstring(position._repr_html_()).find("pre").text.strip() == str(position)
 
 
 @pytest.mark.parametrize("weights", ["classic", None])
 def test_weights_display_as_a_table(weights):
-    weights = wyb.Weights.load(weights) if weights else wyb.Weights.create()
+    weights = load_weights(weights) if weights else create_weights()
     shown = html.fromstring(replace(weights, name=MARKUP)._repr_html_())
     values = {row[0].text: float(row[1].text) for row in shown.find(".//tbody")}
     assert values == pytest.approx(weights.values, rel=1e-3)

@@ -10,6 +10,8 @@ from playwright.sync_api import expect
 
 import wyb
 from wyb._arena.records import read_record
+from wyb._eval.weights import create_weights
+from wyb._usercode.loading import load_game
 from wyb._web.line import notation
 
 STICKS = Path(__file__).with_name("sticks.py")
@@ -88,7 +90,7 @@ def test_wumpus_is_played_to_its_end_by_clicking(page, serve):
 
 
 def test_fencemaster_is_played_to_a_loop_after_a_swap(page, serve):
-    open_for_two(page, serve(game=wyb.load_game("fencemaster")))
+    open_for_two(page, serve(game=load_game("fencemaster")))
     expect(page.locator("polygon.outline")).to_have_count(61)
     play(page, "3,3 3,3")
     assert cell(page, "3,3").get_attribute("aria-label") == "3,3: black piece, last move"
@@ -100,7 +102,7 @@ def test_fencemaster_is_played_to_a_loop_after_a_swap(page, serve):
 
 
 def test_gomoku_is_played_against_an_agent_with_undo_and_a_hint(page, serve):
-    page.goto(serve(game=wyb.load_game("gomoku")))
+    page.goto(serve(game=load_game("gomoku")))
     page.select_option("#strength-1", "casual")
     cell(page, "f6").click()
     at_ply(page, 2)
@@ -125,7 +127,7 @@ def test_gomoku_is_played_against_an_agent_with_undo_and_a_hint(page, serve):
 
 
 def test_the_keyboard_alone_plays_steps_and_undoes(page, serve):
-    open_for_two(page, serve(game=wyb.load_game("fencemaster")))
+    open_for_two(page, serve(game=load_game("fencemaster")))
     page.focus("#new-game")
     for key in ("Tab", "ArrowUp", "ArrowRight", "Enter"):
         page.keyboard.press(key)
@@ -158,8 +160,8 @@ def test_a_record_is_stepped_through_with_its_names_as_text(page, serve, tmp_pat
     _, played = read_record(path).games()
     position, moves = played.opening.start, []
     for move in played.opening.moves + played.moves:
-        moves.append(notation(position._action(move)))
-        position = position._after(move)
+        moves.append(notation(position.action(move)))
+        position = position.after(move)
     page.goto(serve(records=[path], max_time=0.001))
     page.select_option("#record", "1")
     expect(page.locator("#agent-1 option:checked")).to_have_text(f"{MARKUP} (recorded)")
@@ -178,7 +180,7 @@ def test_a_record_is_stepped_through_with_its_names_as_text(page, serve, tmp_pat
 
 
 def test_only_weights_with_a_scale_give_a_winning_chance(page, serve, tmp_path):
-    weights = wyb.Weights.create({"pieces": 1.0}, features="material")
+    weights = create_weights({"pieces": 1.0}, features="material")
     replace(weights, scale=2.0).save(tmp_path / "mine.xml")
     open_for_two(page, serve(f"{tmp_path / 'mine.xml'},name={MARKUP}"))
     play(page, "3,3 4,3 5,3")
@@ -190,7 +192,7 @@ def test_only_weights_with_a_scale_give_a_winning_chance(page, serve, tmp_path):
 
 
 def test_a_users_game_is_played_on_its_text(page, serve):
-    page.goto(serve(game=wyb.load_game(STICKS)))
+    page.goto(serve(game=load_game(STICKS)))
     expect(page.locator("#verdict")).to_contain_text("wins in")
     for left in ("|||||..", "|||....", "|......"):
         page.get_by_role("button", name="<u>2</u>", exact=True).first.click()

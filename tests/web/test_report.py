@@ -2,7 +2,6 @@ import base64
 import json
 import shlex
 import shutil
-from dataclasses import replace
 
 import numpy as np
 import pytest
@@ -10,8 +9,11 @@ from lxml import html
 
 import wyb
 from tests.support import random_weights
+from wyb._arena.run_folder import Point
+from wyb._arena.standings import rating_text
+from wyb._eval.weights import create_weights, load_weights
+from wyb._usercode.loading import load_game
 from wyb._web.report import plots
-from wyb._web.report.run_folder import Point
 from wyb._web.report.squares import heat_maps
 
 MARKUP = "<script>$x^$</script>"
@@ -44,7 +46,7 @@ def test_a_finished_run_shows_everything_and_loads_nothing(cli, tmp_path, page):
     options = ["--init", "classic", "--games", 64, "--test-games", 8, "--workers", 1]
     assert cli("train", *options, "--run-dir", "run").status == 0
     document = report(cli, "run")
-    before, after = (wyb.Weights.load(f"run/{name}.xml").values for name in ("start", "weights"))
+    before, after = (load_weights(f"run/{name}.xml").values for name in ("start", "weights"))
     shown = {row[0]: row[1:3] for row in rows(document.get_element_by_id("weights"))}
     assert shown == {name: [f"{before[name]:.4g}", f"{after[name]:.4g}"] for name in after}
     command = json.loads((tmp_path / "run/run.json").read_text())["command"]
@@ -81,7 +83,7 @@ def test_users_code_is_never_run_and_their_names_stay_text(cli, tmp_path):
     mine = tmp_path / "mine.py"
     source = "from wyb.kernel import feature\n@feature\ndef extra(state, side):\n    return 1\n"
     mine.write_text(source)
-    weights = wyb.Weights.create({"extra": 5}, features=f"material+{mine}")
+    weights = create_weights({"extra": 5}, features=f"material+{mine}")
     points = [point(games, **{f"{MARKUP}.{MARKUP}": games}) for games in (0, 3)]
     named = {"features": weights.features, "command": MARKUP, "settings": {MARKUP: MARKUP}}
     folder = write_run(tmp_path / "run", points, **named)
@@ -107,9 +109,9 @@ def test_the_band_is_the_error_bar_and_is_open_beyond_a_bound():
 
 
 def test_heat_maps_recover_weights_whose_squares_are_known():
-    names = wyb.Weights.create(features="standard").values
+    names = create_weights(features="standard").values
     values = {name: {"centre": 3, "pieces": 1}.get(name.split(".")[1], 0) for name in names}
-    maps = heat_maps(wyb.Weights.create(values, features="standard"))
+    maps = heat_maps(create_weights(values, features="standard"))
     assert [each.picture.stage for each in maps] == ["Placing", "Moving, 8 by 8", "Moving, 6 by 6"]
     for name, worth in maps[0].worth.items():
         assert worth == (4 if name in ("3,3", "3,4", "4,3", "4,4") else 1)
@@ -117,9 +119,9 @@ def test_heat_maps_recover_weights_whose_squares_are_known():
 
 
 def test_pattern_tables_get_heat_maps(cli, tmp_path):
-    weights = random_weights(wyb.load_game("fencemaster", size=3), "patterns", seed=1)
+    weights = random_weights(load_game("fencemaster", size=3), "patterns", seed=1)
     folder = write_run(tmp_path / "run", game="fencemaster", features="patterns")
-    replace(weights, _vectors=np.zeros(weights._space.size)).save(folder / "start.xml")
+    weights.with_vectors(np.zeros(weights.inputs.size)).save(folder / "start.xml")
     weights.save(folder / "latest.xml")
     (image,) = report(cli, folder).find_class("maps")[0].iter("img")
     drawing = base64.b64decode(image.get("src").partition(",")[2]).decode()
@@ -135,7 +137,7 @@ def test_a_tournament_shows_its_ratings_and_crosstable(cli, tmp_path):
         table = rows(document.find(".//table"))
         for place, (row, each) in enumerate(zip(table, result.ratings, strict=True), 1):
             scores = [result.crosstable[each.name].get(other.name) for other in result.ratings]
-            assert row[:3] == [f"{place}. {each.name}", each._elo_text, "16"]
+            assert row[:3] == [f"{place}. {each.name}", rating_text(each), "16"]
             assert row[4:] == ["\N{EN DASH}" if s is None else f"{s:.1%}" for s in scores]
         assert not document.xpath("//script")
 
@@ -148,7 +150,7 @@ def test_a_tournament_shows_the_command_that_repeats_it(cli, tmp_path):
     assert cli(*words, "--record", "again").status == 0
     assert (tmp_path / "again").read_text() == (tmp_path / "run/games.jsonl").read_text()
 
-    wyb.tournament([wyb.Weights.load("classic"), "random"], games=2, depth=1, run_dir="python")
+    wyb.tournament([load_weights("classic"), "random"], games=2, depth=1, run_dir="python")
     assert json.loads((tmp_path / "python/tournament.json").read_text())["command"] is None
 
 

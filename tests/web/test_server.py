@@ -14,8 +14,10 @@ import pytest
 
 import wyb
 from tests.support import ROOT
+from wyb._eval.weights import load_weights
 from wyb._native.stopping import Stopped
-from wyb._search.seat import Brain
+from wyb._search.seat import CompiledSeat
+from wyb._usercode.loading import load_game
 from wyb._web.app import MAX_REQUEST_BYTES
 
 FIVE_IN_A_ROW = ["a1", "a2", "b1", "b2", "c1", "c2", "d1", "d2", "e1"]
@@ -87,11 +89,11 @@ def test_other_sites_are_refused(serve):
 
 @pytest.mark.parametrize("moves", [["3,3", "4,3"], ["3,3", "4,3", "5,3"]])
 def test_analysis_evaluates_the_end_of_its_line_for_the_first_side(serve, tmp_path, moves):
-    weights = replace(wyb.Weights.load("classic"), scale=3000.0)
+    weights = replace(load_weights("classic"), scale=3000.0)
     weights.save(tmp_path / "mine.xml")
     url = serve(f"{tmp_path / 'mine.xml'},name=mine", max_time=60)
     opinion = post(url, "analysis", game="wyb", moves=moves, agent="mine").json()
-    position = wyb.load_game().start()
+    position = load_game().start()
     for move in moves:
         position = position.play(tuple(map(int, move.split(","))))
     mover, sign = position.turn, 1 if position.turn == "white" else -1
@@ -116,7 +118,7 @@ def test_a_search_with_no_end_is_capped_and_still_moves(serve):
 
 
 def test_a_long_search_blocks_nothing_and_stops_when_its_page_leaves(serve, monkeypatch):
-    began, stopped, choose = threading.Event(), threading.Event(), Brain.choose
+    began, stopped, choose = threading.Event(), threading.Event(), CompiledSeat.choose
 
     def watched(brain, position):
         began.set()
@@ -126,7 +128,7 @@ def test_a_long_search_blocks_nothing_and_stops_when_its_page_leaves(serve, monk
             stopped.set()
             raise
 
-    monkeypatch.setattr(Brain, "choose", watched)
+    monkeypatch.setattr(CompiledSeat, "choose", watched)
     url = serve(ENDLESS, max_time=600)
     body = '{"game": "wyb", "agent": "endless"}'
     head = f"POST /api/move HTTP/1.1\r\nHost: localhost\r\nContent-Length: {len(body)}\r\n\r\n"
@@ -140,7 +142,7 @@ def test_a_long_search_blocks_nothing_and_stops_when_its_page_leaves(serve, monk
 
 
 def test_a_weights_file_brings_its_game_and_size(serve, tmp_path):
-    wyb.Weights.load("classic", wyb.load_game("gomoku", size=15)).save(tmp_path / "big.xml")
+    load_weights("classic", load_game("gomoku", size=15)).save(tmp_path / "big.xml")
     url = serve(f"{tmp_path / 'big.xml'},depth=1,name=big")
     games = httpx.get(f"{url}api/catalogue", trust_env=False).json()["games"]
     assert [game["name"] for game in games] == ["gomoku", "wyb", "wumpus", "fencemaster"]

@@ -14,6 +14,8 @@ from lxml import etree
 
 import wyb
 from tests.support import public_files, random_weights
+from wyb._eval.weights import create_weights, load_weights
+from wyb._usercode.loading import load_game
 
 VALUES = [300, 50, -90, -40, 60, 200, 90, -95, -80, 50, 1000]
 LINES = [f'<Weight Index="{index}">{value}</Weight>' for index, value in enumerate(VALUES)]
@@ -32,7 +34,7 @@ OLD = document()
 def load(tmp_path):
     def read(data, **options):
         (tmp_path / "w.xml").write_bytes(data.encode() if isinstance(data, str) else data)
-        return wyb.Weights.load(tmp_path / "w.xml", **options)
+        return load_weights(tmp_path / "w.xml", **options)
 
     return read
 
@@ -112,34 +114,34 @@ def test_the_size_limit(tmp_path):
     with (tmp_path / "big.xml").open("wb") as file:
         file.truncate(10**9)
     with pytest.raises(wyb.WeightsError, match="limit of 64,000,000 bytes"):
-        wyb.Weights.load(tmp_path / "big.xml")
+        load_weights(tmp_path / "big.xml")
 
 
 def test_the_2018_programs_own_files():
     files = {path.stem: path for path in public_files("weights/*.xml")}
-    white, black = (wyb.Weights.load(files[f"{side}_weights"]) for side in ("white", "black"))
-    assert white._with_second_side(black) == wyb.Weights.load("classic")
+    white, black = (load_weights(files[f"{side}_weights"]) for side in ("white", "black"))
+    assert white.with_second_side(black) == load_weights("classic")
     with pytest.raises(wyb.WeightsError, match=r"line 1: the file has 12 weights"):
-        wyb.Weights.load(files["eval_weights"])
+        load_weights(files["eval_weights"])
 
 
 @pytest.mark.parametrize("features", ["standard", "patterns"])
 def test_a_round_trip_keeps_every_bit(features, tmp_path):
     weights = random_weights("wyb", features, seed=1)
-    vectors = weights._vectors.copy()
+    vectors = weights.model.vectors.copy()
     vectors[0, :3] = 5e-324, -0.0, 1.7e308
     weights = replace(
-        weights, _vectors=vectors, name='a<b>&"c', scale=0.1, provenance={"Seed": "<1>"}
+        weights.with_vectors(vectors), name='a<b>&"c', scale=0.1, provenance={"Seed": "<1>"}
     )
     weights.save(tmp_path / "w.xml")
-    back = wyb.Weights.load(tmp_path / "w.xml")
-    assert back._vectors.tobytes() == vectors.tobytes()
+    back = load_weights(tmp_path / "w.xml")
+    assert back.model.vectors.tobytes() == vectors.tobytes()
     assert (back.name, back.scale, back.provenance) == ('a<b>&"c', 0.1, {"Seed": "<1>"})
 
 
 @pytest.mark.parametrize("size", [8, 10**8])
 def test_a_table_must_unpack_to_its_size(size, load, tmp_path):
-    wyb.Weights.create(features="patterns").save(tmp_path / "p.xml")
+    create_weights(features="patterns").save(tmp_path / "p.xml")
     packed = base64.b64encode(zlib.compress(bytes(size), 1)).decode()
     with pytest.raises(wyb.WeightsError, match="exactly 19,683 weights"):
         load(re.sub(r'(?<=base64">)[^<]+', packed, (tmp_path / "p.xml").read_text(), count=1))
@@ -149,11 +151,11 @@ def test_a_full_disk_leaves_the_earlier_file_whole(tmp_path, monkeypatch):
     def full(_):
         raise OSError(errno.ENOSPC, "No space left on device")
 
-    wyb.Weights.load("classic").save(tmp_path / "w.xml")
+    load_weights("classic").save(tmp_path / "w.xml")
     monkeypatch.setattr(os, "fsync", full)
     with pytest.raises(wyb.SettingError, match="No space left"):
-        wyb.Weights.load("defence").save(tmp_path / "w.xml")
-    assert wyb.Weights.load(tmp_path / "w.xml") == wyb.Weights.load("classic")
+        load_weights("defence").save(tmp_path / "w.xml")
+    assert load_weights(tmp_path / "w.xml") == load_weights("classic")
     assert [path.name for path in tmp_path.iterdir()] == ["w.xml"]
 
 
@@ -169,7 +171,7 @@ def test_a_damaged_file_is_refused_or_whole(tmp_path_factory, edits):
         text = text[:place] + replacement + text[place + 1 :]
     path.write_bytes(text.encode())
     with contextlib.suppress(wyb.WeightsError):
-        assert np.isfinite(list(wyb.Weights.load(path).values.values())).sum() == 11
+        assert np.isfinite(list(load_weights(path).values.values())).sum() == 11
 
 
 def test_show_diff_and_convert(cli, tmp_path):
@@ -191,19 +193,19 @@ def test_show_diff_and_convert(cli, tmp_path):
 
 
 def test_another_board_size_is_refused_by_name(cli):
-    wyb.Weights.create(game=wyb.load_game("gomoku", size=9)).save("nine.xml")
+    create_weights(game=load_game("gomoku", size=9)).save("nine.xml")
     assert "size 9, not 11" in cli("match", "nine.xml", "random", "--game", "gomoku").refusal
     assert cli("weights", "show", "nine.xml", "--json").json["options"] == {"size": 9}
 
 
 def test_a_difference_too_large_for_a_float_is_still_json(cli):
     for name, value in (("a.xml", -1.7e308), ("b.xml", 1.7e308)):
-        wyb.Weights.create({"pieces": value}, features="material").save(name)
+        create_weights({"pieces": value}, features="material").save(name)
     found = cli("weights", "diff", "a.xml", "b.xml", "--json").json
     assert found["weights"]["pieces"]["change"] > 1.7e308
 
 
 def test_saving_to_a_link_that_leads_nowhere(tmp_path):
     (tmp_path / "loop").symlink_to("loop")
-    wyb.Weights.load("material").save(tmp_path / "loop")
-    assert wyb.Weights.load(tmp_path / "loop") == wyb.Weights.load("material")
+    load_weights("material").save(tmp_path / "loop")
+    assert load_weights(tmp_path / "loop") == load_weights("material")

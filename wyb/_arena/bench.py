@@ -24,7 +24,7 @@ def sample_positions(agent: SearchAgent) -> list[Position]:
     samples = []
     for seed, opening in enumerate(itertools.islice(dealt_openings(agent.game, 0), _GAMES)):
         played = interruptibly(partial(play_game, (player, player), opening, seed))
-        line = list(itertools.accumulate(played.moves, Position._after, initial=opening.position))
+        line = list(itertools.accumulate(played.moves, Position.after, initial=opening.position))
         samples += [line[int(part * len(played.moves))] for part in _PARTS_OF_A_GAME]
     return samples
 

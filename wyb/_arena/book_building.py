@@ -30,7 +30,7 @@ def build_book(
 ) -> list[Line]:
     """Lines that end in the agent's choice, for both sides, leaving out mirror images."""
     game = agent.game
-    if game._seeded_start:
+    if game.spec.seeded_start:
         raise SettingError(f"{game.name} starts from a random set-up, so it can have no book")
     agent.prepare()
     waiting = [each for side in (0, 1) for each in _next_turns(agent, side, _Wanted(1.0, ()))]
@@ -66,9 +66,9 @@ def _likeliest(
 def _study(shared: tuple[SearchAgent, int], wanted: _Wanted) -> tuple[Line, list[_Wanted]]:
     agent, seed = shared
     position = position_after(agent.game, wanted.line)
-    searcher = agent.searcher(position._side, derive_seed(seed, "book", *wanted.line))
+    searcher = agent.compiled_seat(position.side, derive_seed(seed, "book", *wanted.line))
     line = (*wanted.line, searcher.choose(position))
-    return line, _next_turns(agent, position._side, _Wanted(wanted.rarity, line))
+    return line, _next_turns(agent, position.side, _Wanted(wanted.rarity, line))
 
 
 def _next_turns(agent: SearchAgent, side: int, reached: _Wanted) -> list[_Wanted]:
@@ -76,15 +76,15 @@ def _next_turns(agent: SearchAgent, side: int, reached: _Wanted) -> list[_Wanted
     position = position_after(agent.game, reached.line)
     if position.winner is not None:
         return []
-    if position._side == side:
+    if position.side == side:
         return [reached]
-    judge = Searcher(agent.weights, side, _GLANCE, agent.settings, seed=0)
+    judge = Searcher(agent.weights.model, side, _GLANCE, agent.settings, seed=0)
     replies = []
-    for move in position._moves():
-        after = position._after(move)
-        if after.winner is None and after._side == side:
+    for move in position.moves():
+        after = position.after(move)
+        if after.winner is None and after.side == side:
             judge.choose(after)
-            replies.append((judge.seat.score, move))
+            replies.append((judge.turn.score, move))
     total = sum(1 / place for place in range(1, len(replies) + 1))
     return [
         _Wanted(reached.rarity * total * place, (*reached.line, move))

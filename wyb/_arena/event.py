@@ -8,6 +8,7 @@ from typing import Any
 
 from wyb._arena.recording import Recorder, describe, digest_of
 from wyb._arena.records import Pairing, header_of
+from wyb._arena.result import pair_variance
 from wyb._arena.sprt import Sprt
 from wyb._arena.tally import Tally
 from wyb._errors import SettingError
@@ -18,7 +19,6 @@ from wyb._play.openings import Opening, dealt_openings
 from wyb._play.playing import Pair, play_pair
 from wyb._play.seen import Seen
 from wyb._seeds import check_seed, derive_seed
-from wyb._usercode.files import UserFile
 
 _Fixture = tuple[Pairing, Opening, int]
 
@@ -103,7 +103,7 @@ class Event:
             return False
         (tally,) = self.tallies.values()
         result = tally.result()
-        level = self.played >= _MOST_LEVEL_PAIRS and not result._varies
+        level = self.played >= _MOST_LEVEL_PAIRS and pair_variance(result) is None
         stuck = tally.stale_pairs >= _MOST_STALE_PAIRS or (level and abs(result.llr or 0) < 0.1)
         return stuck or result.verdict != "inconclusive"
 
@@ -120,12 +120,12 @@ class Event:
     def header(self) -> dict[str, Any]:
         settings: dict[str, Any] = {"seed": self.seed, "pairings": len(self.pairings)}
         if self._openings:
-            states = [opening.position._state for opening in self._openings]
+            states = [opening.position.state for opening in self._openings]
             settings["openings"] = digest_of(repr(states).encode())
         if self._sprt:
             settings |= {f"sprt {name}": value for name, value in asdict(self._sprt).items()}
-        if isinstance(self.game._source, UserFile):
-            settings["rules"] = self.game._source.digest
+        if self.game.source.digest:
+            settings["rules"] = self.game.source.digest
         return header_of(self.game, [describe(agent) for agent in self.agents], settings)
 
 

@@ -53,9 +53,9 @@ def _played_on(opening: Opening, words: list[str]) -> Opening:
     position, moves = opening.start, []
     while words:
         move, words = read_move(position, words)
-        position = position._after(move)
+        position = position.after(move)
         moves.append(move)
-        if len(moves) >= position.game._max_plies:
+        if len(moves) >= position.game.spec.max_plies:
             raise SettingError(f"an opening must be shorter than {len(moves)} plies, the limit")
     if position.winner is not None:
         raise SettingError("the game is already over; an opening must leave something to play")

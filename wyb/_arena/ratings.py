@@ -14,8 +14,8 @@ from scipy.sparse.csgraph import shortest_path
 from scipy.special import expit, log_expit
 
 from wyb._arena.records import Pairing
-from wyb._arena.result import MatchResult
-from wyb._arena.statistics import Z95, moments
+from wyb._arena.result import MatchResult, pair_variance
+from wyb._arena.statistics import Z95
 
 _ELO_PER_LOGIT = 400 / math.log(10)
 _MOST_STEPS = 200
@@ -69,9 +69,8 @@ def _tables(count: int, matches: Mapping[Pairing, MatchResult]) -> np.ndarray:
     for (first, second), result in matches.items():
         if result.score is None:
             continue
-        variance = result.score * (1 - result.score) / 2  # of two games that cannot be drawn
-        if result._varies:
-            variance = max(moments(counts)[1] for counts in result._evidence)
+        # Failing a measured one, it is that of two games that cannot be drawn.
+        variance = pair_variance(result) or result.score * (1 - result.score) / 2
         pairs = max(result.distinct_games, 1) / 2
         tables[:, first, second] = pairs, result.score, variance
         tables[:, second, first] = pairs, 1 - result.score, variance

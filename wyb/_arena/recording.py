@@ -11,7 +11,7 @@ from dataclasses import fields, is_dataclass
 from pathlib import Path
 from typing import Any, Self
 
-from wyb._arena.records import Pairing, RecordedPair, entry_of, line_of, read_record
+from wyb._arena.records import Pairing, RecordedPair, line_of, read_record, stored_pair
 from wyb._errors import SettingError
 from wyb._eval.weights import Weights
 from wyb._files import PathLike, check_writable
@@ -60,7 +60,7 @@ class Recorder:
                 self._write(b"\n")
 
     def add(self, pairing: Pairing, pair: Pair) -> None:
-        self._write(line_of(entry_of(pairing, pair)))
+        self._write(line_of(stored_pair(pairing, pair)))
 
     def _take_over(self) -> None:
         try:
@@ -130,9 +130,9 @@ def _described(settings: Any) -> Iterator[tuple[str, Any]]:
     for field in fields(settings):
         name, value = field.name, getattr(settings, field.name)
         if isinstance(value, Weights):
-            sources = (feature.file.source for feature in value._space.added)
+            sources = (feature.file.source for feature in value.inputs.added)
             yield "features", value.features
-            yield name, digest_of(value._vectors.tobytes(), *sources)
+            yield name, digest_of(value.model.vectors.tobytes(), *sources)
         elif isinstance(value, Limit):
             yield name, str(value)
         elif isinstance(value, str | int | float):

@@ -17,8 +17,10 @@ from wyb._play.forfeit import Forfeit
 from wyb._play.openings import Opening, start_of
 from wyb._play.playing import ENDINGS, Pair, PlayedGame
 from wyb._play.replay import replay
-from wyb._rules.game import MAX_PLIES, SHIPPED, Game, load_game
+from wyb._rules.game import Game
 from wyb._rules.position import Position
+from wyb._rules.spec import MAX_PLIES
+from wyb._usercode.loading import SHIPPED, load_game
 from wyb.kernel import DRAW, ONGOING
 
 FORMAT = "wyb-games"
@@ -98,7 +100,7 @@ class Record:
         if winner not in outcomes or ending not in ENDINGS:
             raise RecordError(f"unknown winner or ending: {winner!r:.40}, {ending!r:.40}")
         last = Position(self.game, replay(opening.position, moves)[-1].tolist())
-        if last._outcome != (outcomes[winner] if ending == "board" else ONGOING):
+        if last.outcome != (outcomes[winner] if ending == "board" else ONGOING):
             raise RecordError(f"the moves do not lead to the result given ({winner}, {ending})")
         forfeit = None
         if ending == "forfeit":
@@ -135,7 +137,7 @@ def header_of(game: Game, agents: list[dict[str, Any]], settings: dict[str, Any]
     return {"format": FORMAT, "version": VERSION, **about, "settings": settings}
 
 
-def entry_of(pairing: Pairing, pair: Pair) -> dict[str, Any]:
+def stored_pair(pairing: Pairing, pair: Pair) -> dict[str, Any]:
     opening = pair[0].opening
     game = opening.start.game
     entry: dict[str, Any] = {"agents": pairing}

@@ -12,6 +12,7 @@ from wyb._arena.statistics import (
     elo_of,
     interval,
     interval_without_variation,
+    moments,
     rate,
     standard_error,
 )
@@ -111,21 +112,6 @@ class MatchResult:
     def _varies(self) -> bool:
         return sum(count > 0 for count in self._fresh_pentanomial or self.pentanomial) > 1
 
-    @property
-    def _elo_or_bound(self) -> float:
-        """For a plot, where a sweep can only be shown by its bound."""
-        known = (self.elo, *self.elo_interval, 0.0)
-        return next(value for value in known if value is not None)
-
-    @property
-    def _elo_text(self) -> str:
-        if self.elo is not None and self.elo_error is not None:
-            return f"{self.elo:+z.0f} ± {self.elo_error:.0f} Elo"
-        low, high = self.elo_interval
-        bounds = [f"above {low:+z.0f}"] if low is not None else []
-        bounds += [f"below {high:+z.0f}"] if high is not None else []
-        return f"Elo {' and '.join(bounds) or 'unknown'} (too little variation for an estimate)"
-
     def __str__(self) -> str:
         lines = [
             f"{self.games:,} games at {self.limit}: {self.wins:,} won, {self.draws:,} drawn, "
@@ -139,24 +125,9 @@ class MatchResult:
                 f"on the board: {self.wins - self.wins_by_forfeit:,} won, "
                 f"{self.losses - self.losses_by_forfeit:,} lost"
             )
-        lines += remarks([self]) + self._test_lines()
-        heading = f"{self.first} against {self.second}: {self._elo_text}\n"
+        lines += remarks([self]) + verdict_lines(self)
+        heading = f"{self.first} against {self.second}: {elo_text(self)}\n"
         return heading + textwrap.indent("\n".join(lines), "  ")
-
-    def _repr_html_(self) -> str:
-        from wyb._display.notebook import match_html
-
-        return match_html(self.to_dict(), remarks([self]) + self._test_lines())
-
-    def _test_lines(self) -> list[str]:
-        if self._sprt is None:
-            return []
-        test, (lower, upper) = self._sprt, self._sprt.limits
-        meaning = {
-            "H1": f"H1 accepted: the lead is {test.elo1:g} rather than {test.elo0:g}",
-            "H0": f"H0 accepted: the lead is {test.elo0:g} rather than {test.elo1:g}",
-        }.get(self.verdict or "", "inconclusive: these games decide nothing")
-        return [str(test), f"LLR {self.llr:+.2f} (limits {lower:+.2f}, {upper:+.2f}), {meaning}"]
 
     def to_dict(self) -> dict[str, Any]:
         """What `wyb match --json` prints."""
@@ -168,6 +139,36 @@ class MatchResult:
             test = asdict(self._sprt) | {"limits": self._sprt.limits}
             result |= {"llr": self.llr, "verdict": self.verdict, "sprt": test}
         return result
+
+
+def verdict_lines(result: MatchResult) -> list[str]:
+    if result._sprt is None:
+        return []
+    test, (lower, upper) = result._sprt, result._sprt.limits
+    meaning = {
+        "H1": f"H1 accepted: the lead is {test.elo1:g} rather than {test.elo0:g}",
+        "H0": f"H0 accepted: the lead is {test.elo0:g} rather than {test.elo1:g}",
+    }.get(result.verdict or "", "inconclusive: these games decide nothing")
+    return [str(test), f"LLR {result.llr:+.2f} (limits {lower:+.2f}, {upper:+.2f}), {meaning}"]
+
+
+def elo_or_bound(result: MatchResult) -> float:
+    """For a plot, where a sweep can only be shown by its bound."""
+    return next(each for each in (result.elo, *result.elo_interval, 0.0) if each is not None)
+
+
+def elo_text(result: MatchResult) -> str:
+    if result.elo is not None and result.elo_error is not None:
+        return f"{result.elo:+z.0f} ± {result.elo_error:.0f} Elo"
+    low, high = result.elo_interval
+    bounds = [f"above {low:+z.0f}"] if low is not None else []
+    bounds += [f"below {high:+z.0f}"] if high is not None else []
+    return f"Elo {' and '.join(bounds) or 'unknown'} (too little variation for an estimate)"
+
+
+def pair_variance(result: MatchResult) -> float | None:
+    """Of one pair's score, or None if all the distinct pairs ended alike."""
+    return max(moments(counts)[1] for counts in result._evidence) if result._varies else None
 
 
 def remarks(results: Sequence[MatchResult]) -> list[str]:

@@ -22,14 +22,6 @@ class Standing:
     points: float
     forfeits: int
 
-    @property
-    def _elo_text(self) -> str:
-        if self.elo is None:
-            return "unknown"
-        if self.elo_error is not None:
-            return f"{self.elo:+z.0f} ± {self.elo_error:.0f}"
-        return f"{self.bound} {self.elo:+z.0f}" if self.bound else "0 (the anchor)"
-
 
 @dataclass(frozen=True)
 class TournamentResult:
@@ -61,7 +53,7 @@ class TournamentResult:
             rows.append(
                 (
                     f"{place} {each.name}",
-                    each._elo_text,
+                    rating_text(each),
                     f"{each.games:,}",
                     f"{each.points / max(each.games, 1):.1%}",
                     *[f"{each.forfeits:,}"] * forfeits,
@@ -73,11 +65,6 @@ class TournamentResult:
         heading = f"{self.games:,} games at {shown or 'no limit'}; each row's score by opponent"
         return "\n".join([heading, columns(rows), *remarks(self.matches)])
 
-    def _repr_html_(self) -> str:
-        from wyb._display.notebook import tournament_html
-
-        return tournament_html(self.ratings, self.crosstable, remarks(self.matches))
-
     def to_dict(self) -> dict[str, Any]:
         """What `wyb tournament --json` prints."""
         return {
@@ -87,6 +74,15 @@ class TournamentResult:
             "matches": [match.to_dict() for match in self.matches],
             "forfeits": [asdict(each) for match in self.matches for each in match.forfeits],
         }
+
+
+def rating_text(row: Any) -> str:
+    """Of a Standing, or of one that was stored."""
+    if row.elo is None:
+        return "unknown"
+    if row.elo_error is not None:
+        return f"{row.elo:+z.0f} ± {row.elo_error:.0f}"
+    return f"{row.bound} {row.elo:+z.0f}" if row.bound else "0 (the anchor)"
 
 
 def standings(names: Sequence[str], matches: Mapping[Pairing, MatchResult]) -> TournamentResult:

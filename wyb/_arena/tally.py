@@ -18,7 +18,7 @@ class Tally:
         self._names = agents[0].name, agents[1].name
         limits = (str(agent.limit) for agent in agents if hasattr(agent, "limit"))
         self._limit = " against ".join(dict.fromkeys(limits)) or "no limit"
-        self._ply_limit = agents[0].game._max_plies
+        self._ply_limit = agents[0].game.spec.max_plies
         self._seen, self._sprt = seen, sprt
         self._by_half_points = [0, 0, 0]
         self._pentanomial = [0] * 5
@@ -33,7 +33,7 @@ class Tally:
     def add(self, pair: Pair) -> None:
         new_games = 0
         for side, game in enumerate(pair):
-            half_points, opening = game.half_points(side), game.opening.position._state
+            half_points, opening = game.half_points(side), game.opening.position.state
             self._by_half_points[half_points] += 1
             self._endings[game.ending] += 1
             new_games += self._seen.is_new(self._names, side, opening, game.moves, game.outcome)

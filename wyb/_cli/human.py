@@ -5,10 +5,10 @@ import sys
 
 from wyb._errors import IllegalAction
 from wyb._play.action_text import read_move, words_of
-from wyb._play.agent import Contestant
 from wyb._play.agent_spec import default_spec, make_agent
 from wyb._play.analysis import search_with
 from wyb._rules.position import Position
+from wyb._search.seat import Seat
 from wyb._search.settings import Limit
 
 HELP = "Type an action, or: hint, moves, undo, board, resign, quit, help."
@@ -27,14 +27,14 @@ class Quit(Exception):
     """The human leaves the game unfinished."""
 
 
-class Human(Contestant):
+class Human(Seat):
     def __init__(self, hint_limit: Limit, seed: int) -> None:
         self._hint_limit, self._seed = hint_limit, seed
         if isinstance(sys.stdin, io.TextIOWrapper):
             sys.stdin.reconfigure(errors="replace")
 
     def choose(self, position: Position) -> int:
-        written = {str(position._action(move)): move for move in position._moves()}
+        written = {str(position.action(move)): move for move in position.moves()}
         while True:
             line = _ask(f"{position.turn} (such as {list(written)[len(written) // 2]})> ")
             if line in written:  # a game's actions may differ only in case or punctuation
@@ -74,9 +74,8 @@ class Human(Contestant):
 
 def labelled_board(position: Position) -> str:
     """The board with its coordinates, where the game's own text lacks them."""
-    if hasattr(position.game._rules, "labelled_board"):
-        return position.game._call("labelled_board", list(position._state))
-    return str(position)
+    labelled = position.game.spec.labelled_board
+    return position.game.call(labelled, list(position.state)) if labelled else str(position)
 
 
 def _ask(prompt: str) -> str:

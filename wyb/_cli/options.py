@@ -3,19 +3,21 @@
 import json
 import sys
 from contextlib import suppress
+from dataclasses import dataclass
 from typing import TYPE_CHECKING, Annotated, Any
 
 from typer import Option
 
 from wyb._errors import SettingError
 from wyb._files import unwritable
-from wyb._tables import columns as columns
 
 if TYPE_CHECKING:
+    from wyb._arena.conditions import Conditions
     from wyb._rules.game import Game
     from wyb._search.settings import Limit
 
 AGENT_HELP = "A shipped name or a weights file, with any settings: mine.xml,depth=4."
+PLAYER_HELP = "A shipped name, a weights file or the path of a Player, with any settings."
 
 GameName = Annotated[
     str | None,
@@ -37,27 +39,84 @@ Scheduler = Annotated[
     str | None, Option("--scheduler", metavar="ADDRESS", help="Play on this Dask cluster.")
 ]
 Json = Annotated[bool, Option("--json", help="Print the result as one JSON object.")]
-Depth = Annotated[int | None, Option("--depth", help="Search this many plies.")]
-Nodes = Annotated[int | None, Option("--nodes", help="Search this many nodes a move.")]
-MoveTime = Annotated[float | None, Option("--move-time", help="CPU seconds a move.")]
-Clock = Annotated[float | None, Option("--clock", help="CPU seconds for a whole game.")]
 
 
-def game_options(size: int | None, options: list[str] | None) -> dict[str, int]:
-    chosen = {} if size is None else {"size": size}
-    for option in options or ():
-        name, _, value = option.partition("=")
-        try:
-            chosen[name.strip().replace("-", "_")] = int(value)
-        except ValueError:
-            raise SettingError(f"--option takes NAME=WHOLE_NUMBER, not {option!r}") from None
-    return chosen
+@dataclass(frozen=True)
+class GameFlags:
+    game: GameName = None
+    size: Size = None
+    option: GameOptions = None
+
+    @property
+    def given(self) -> bool:
+        return self != GameFlags()
+
+    @property
+    def options(self) -> dict[str, int]:
+        chosen = {} if self.size is None else {"size": self.size}
+        for option in self.option or ():
+            name, _, value = option.partition("=")
+            try:
+                chosen[name.strip().replace("-", "_")] = int(value)
+            except ValueError:
+                raise SettingError(f"--option takes NAME=WHOLE_NUMBER, not {option!r}") from None
+        return chosen
+
+    def load(self) -> "Game":
+        from wyb._usercode.loading import load_game
+
+        return load_game(self.game or "wyb", **self.options)
 
 
-def chosen_game(name: str | None, size: int | None, options: list[str] | None) -> "Game":
-    from wyb._rules.game import load_game
+@dataclass(frozen=True)
+class EffortFlags:
+    depth: Annotated[int | None, Option("--depth", help="Search this many plies.")] = None
+    nodes: Annotated[int | None, Option("--nodes", help="Search this many nodes a move.")] = None
 
-    return load_game(name or "wyb", **game_options(size, options))
+    def limit(self, **default: Any) -> "Limit":
+        from wyb._search.settings import Limit
+
+        return Limit(**vars(self)) or Limit(**default)
+
+
+@dataclass(frozen=True)
+class MoveLimitFlags(EffortFlags):
+    move_time: Annotated[float | None, Option("--move-time", help="CPU seconds a move.")] = None
+
+
+@dataclass(frozen=True)
+class LimitFlags(MoveLimitFlags):
+    clock: Annotated[float | None, Option("--clock", help="CPU seconds for a whole game.")] = None
+
+
+@dataclass(frozen=True, kw_only=True)
+class EventFlags:
+    """Those of `match` and `tournament`."""
+
+    openings: Annotated[
+        str | None, Option(metavar="FILE", help="Your own openings, one on each line.")
+    ] = None
+    record: Annotated[str | None, Option(metavar="FILE", help="Save the games as JSON Lines.")] = (
+        None
+    )
+    resume: Annotated[bool, Option("--resume", help="Continue an interrupted, recorded run.")] = (
+        False
+    )
+    game: GameFlags
+    features: UserFeatures = None
+    limit: LimitFlags
+    seed: Seed = 0
+    workers: Workers = None
+    scheduler: Scheduler = None
+
+    def conditions(self, games: int | None) -> "Conditions":
+        from wyb._arena.conditions import Conditions
+
+        chosen: dict[str, Any] = vars(self) | {
+            "game": self.game.load(),
+            "limit": self.limit.limit(),
+        }
+        return Conditions(games=games, progress=True, **chosen)
 
 
 def with_settings(spec: str, limit: "Limit", features: str | None = None) -> str:

@@ -8,10 +8,11 @@ from wyb._cli.human import HELP, Human, Quit, Resign, Undo, labelled_board
 from wyb._errors import SettingError
 from wyb._files import PathLike
 from wyb._native.stopping import interruptibly
-from wyb._play.agent import Contestant
-from wyb._play.agent_spec import HUMAN, AgentSpec, make_agent
-from wyb._play.forfeit import Fault
+from wyb._play.agent_spec import HUMAN, AgentSpec
+from wyb._play.forfeit import Forfeited
+from wyb._protocols.opponents import make_opponent
 from wyb._rules.position import Position
+from wyb._search.seat import Seat
 from wyb._search.settings import Limit
 from wyb._seeds import check_seed, derive_seed
 
@@ -21,12 +22,14 @@ def play_in_terminal(
 ) -> None:
     """`specs` are listed by side."""
     game, seed = start.game, check_seed(seed)
-    agents = [None if spec == HUMAN else make_agent(spec, game, limit, features) for spec in specs]
+    agents = [
+        None if spec == HUMAN else make_opponent(spec, game, limit, features) for spec in specs
+    ]
     strict = next((each.name for each in agents if each and not each.takes_openings), None)
     if strict and start != game.start(seed):
         raise SettingError(f"{strict} can only begin from the empty board; leave out --board")
     with ExitStack() as stack:
-        seats: list[Contestant] = []
+        seats: list[Seat] = []
         for side, agent in enumerate(agents):
             if agent:
                 agent.prepare()
@@ -40,7 +43,7 @@ def play_in_terminal(
 
 
 class _TerminalGame:
-    def __init__(self, seats: list[Contestant], start: Position, forbids_undo: str | None) -> None:
+    def __init__(self, seats: list[Seat], start: Position, forbids_undo: str | None) -> None:
         self._seats, self._history, self._forbids_undo = seats, [start], forbids_undo
         self._game, self._waiting_for = start.game, 0
 
@@ -49,21 +52,23 @@ class _TerminalGame:
         try:
             for self._waiting_for in (0, 1):
                 self._seats[self._waiting_for].begin()
-            while self._history[-1].winner is None and len(self._history) <= self._game._max_plies:
+            while (
+                self._history[-1].winner is None and len(self._history) <= self._game.spec.max_plies
+            ):
                 self._turn(self._history[-1])
         except Quit:
             return "The game was left unfinished."
         except Resign:
             return self._conceded("resigns")
-        except Fault as fault:
+        except Forfeited as fault:
             return fault.traceback + self._conceded(f"{fault.reason}, and forfeits")
         print(f"\n{labelled_board(self._history[-1])}\n")
         if (winner := self._history[-1].winner) is None:
-            return f"The game is a draw, at the ply limit of {self._game._max_plies}."
+            return f"The game is a draw, at the ply limit of {self._game.spec.max_plies}."
         return "The game is a draw." if winner == "draw" else f"{winner} wins."
 
     def _turn(self, position: Position) -> None:
-        side = self._waiting_for = position._side
+        side = self._waiting_for = position.side
         seat, watched = self._seats[side], not any(isinstance(s, Human) for s in self._seats)
         if isinstance(seat, Human) or watched:
             print(f"\n{labelled_board(position)}\n")
@@ -73,17 +78,17 @@ class _TerminalGame:
         except Undo:
             print(self._undo())
             return
-        print(f"{position.turn} plays {position._action(move)}", flush=True)
-        self._history.append(position._after(move))
+        print(f"{position.turn} plays {position.action(move)}", flush=True)
+        self._history.append(position.after(move))
         self._waiting_for = 1 - side
-        with suppress(*[Fault] if self._history[-1].winner else []):
+        with suppress(*[Forfeited] if self._history[-1].winner else []):
             self._seats[1 - side].observe(position, move)
 
     def _undo(self) -> str:
         if self._forbids_undo:
             return f"{self._forbids_undo} keeps its own board, so no move can be taken back."
         for ply in reversed(range(len(self._history) - 1)):
-            if isinstance(self._seats[self._history[ply]._side], Human):
+            if isinstance(self._seats[self._history[ply].side], Human):
                 del self._history[ply + 1 :]
                 return f"{self._history[ply].turn}'s last move is taken back."
         return "There is no move to take back."

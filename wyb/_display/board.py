@@ -6,15 +6,13 @@ and is spoken in its cell's label, so that nothing rests on colour.
 
 from dataclasses import dataclass, field
 from itertools import groupby, zip_longest
-from typing import TYPE_CHECKING
 
 from markupsafe import Markup
 
 from wyb._display.templating import render
-from wyb._rules.view import Cell, Picture, Piece, view_of
-
-if TYPE_CHECKING:
-    from wyb._rules.position import Action, Position
+from wyb._rules.position import Position
+from wyb._rules.spec import Action
+from wyb.kernel import Cell, Picture, Piece
 
 _CELL_MARGIN, _LABEL_MARGIN = 0.72, 0.4  # from their centres to the edge of the drawing
 _SPOKEN_GROUNDS = {"side": "side", "corner": "corner", "wall": "corner", "pit": "pit"}
@@ -26,22 +24,21 @@ class LastMove:
     captured: dict[str, list[Piece]] = field(default_factory=dict)
 
 
-def draw(position: "Position", last: "tuple[Position, Action] | None" = None) -> Markup:
+def draw(position: Position, last: tuple[Position, Action] | None = None) -> Markup:
     """`last` is the position before this one, with the action that was played there."""
-    view = view_of(position.game)
-    if view is None:
+    game, view = position.game, position.game.spec.view
+    if view is None or (picture := game.picture(position.state)) is None:
         text = str(position)
         return render("text_board.html", lines=_changes(str(last[0]) if last else text, text))
-    picture = view.picture(list(position._state))
     move = LastMove()
     if last:
-        before, path = last[0], view.path(last[1])
-        earlier = view.picture(list(before._state))
-        move = LastMove(path, _captured(earlier, picture, path, before._side))
+        before, path = last[0], game.path(last[0].state, last[1])
+        earlier = game.picture(before.state) or picture
+        move = LastMove(path, _captured(earlier, picture, path, before.side))
     return render(
         "board.svg",
-        title=view.TITLE,
-        dark_side=view.DARK_SIDE,
+        title=view.title or game.name,
+        dark_side=view.dark_side,
         picture=picture,
         cells={cell.name: cell for cell in picture.cells},
         spoken={cell.name: _spoken(cell, position.game.sides, move) for cell in picture.cells},
@@ -50,9 +47,9 @@ def draw(position: "Position", last: "tuple[Position, Action] | None" = None) ->
     )
 
 
-def note_on(position: "Position") -> str:
-    view = view_of(position.game)
-    return view.picture(list(position._state)).note if view else ""
+def note_on(position: Position) -> str:
+    picture = position.game.picture(position.state)
+    return picture.note if picture else ""
 
 
 def _captured(
@@ -61,11 +58,11 @@ def _captured(
     """The pieces that would be on the board if the move had done nothing but move."""
     expected = {cell.name: [cell.piece] if cell.piece else [] for cell in before.cells}
     if len(path) == 2:
-        expected[path[1]].append(expected[path[0]].pop())
+        expected[path[0]], expected[path[1]] = [], expected[path[1]] + expected[path[0]]
     elif path:
         expected[path[0]] = [Piece(mover)]  # a stone placed on another is a swap, not a capture
     lost = {
-        cell.name: [piece for piece in expected[cell.name] if piece != cell.piece]
+        cell.name: [piece for piece in expected.get(cell.name, ()) if piece != cell.piece]
         for cell in after.cells
     }
     return {name: pieces for name, pieces in lost.items() if pieces}

@@ -5,6 +5,8 @@ from functools import cache
 from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup
 
+from wyb._arena.standings import rating_text
+
 
 def render(template: str, **values: object) -> Markup:
     return Markup(_environment().get_template(template).render(values))
@@ -29,5 +31,5 @@ def _environment() -> Environment:
         trim_blocks=True,
         lstrip_blocks=True,
     )
-    environment.filters.update(figure=_figure, setting=_setting)
+    environment.filters.update(figure=_figure, rating=rating_text, setting=_setting)
     return environment

@@ -18,8 +18,8 @@ def compare(a: Weights, b: Weights) -> tuple[dict[str, Change], dict[str, int]]:
     """The named weights that differ, largest first, and how many entries of each table do."""
     if a.game.name != b.game.name:
         raise WeightsError(f"{a.name} is for {a.game.name}, but {b.name} is for {b.game.name}")
-    if len(a._vectors) != len(b._vectors):
-        a, b = a._with_second_side(a), b._with_second_side(b)
+    if len(a.model.vectors) != len(b.model.vectors):
+        a, b = a.with_second_side(a), b.with_second_side(b)
     before, after = a.values, b.values
     changes = {
         name: _change(before.get(name), after.get(name))
@@ -28,7 +28,7 @@ def compare(a: Weights, b: Weights) -> tuple[dict[str, Change], dict[str, int]]:
     }
     tables = {
         name: int(np.count_nonzero(_table(a, name) != _table(b, name)))
-        for name in a._space.table_slices | b._space.table_slices
+        for name in a.inputs.table_slices | b.inputs.table_slices
     }
     by_size = sorted(changes.items(), key=lambda item: -abs(item[1].change))
     return dict(by_size), {name: count for name, count in tables.items() if count}
@@ -39,5 +39,5 @@ def _change(a: float | None, b: float | None) -> Change:
 
 
 def _table(weights: Weights, name: str) -> np.ndarray | float:
-    spans = weights._space.table_slices
-    return weights._vectors[:, spans[name]] if name in spans else 0.0
+    spans = weights.inputs.table_slices
+    return weights.model.vectors[:, spans[name]] if name in spans else 0.0

@@ -1,8 +1,8 @@
-"""A game's feature set together with any features that a user adds to it."""
+"""What a position shows to a model: a game's feature set, together with any that a user adds."""
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from functools import cache, cached_property
+from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -10,8 +10,11 @@ import numpy as np
 from wyb._errors import SettingError, UserCodeError, choices
 from wyb._files import PathLike, exists
 from wyb._rules.game import Game
-from wyb._usercode.files import UserFile, marked_features
-from wyb.kernel import Features, FeatureSet, State, Table
+from wyb._rules.pairs import most_pairs, width_of
+from wyb._rules.reading import marked_features
+from wyb._rules.spec import write_nothing
+from wyb._usercode.files import UserFile
+from wyb.kernel import FeatureSet, Table
 
 MAX_WEIGHTS = 4_000_000
 MAX_TABLE = 800_000  # its base64 text must stay within libxml2's 10 MB for one text node
@@ -28,15 +31,15 @@ class UserFeature:
 
 
 @dataclass(frozen=True)
-class FeatureSpace:
-    """The layout of a weight vector: the set's names, its tables, then one weight an extra."""
+class Inputs:
+    """Indices count through the set's names, its tables, and then the single features."""
 
     game: Game
     name: str
     added: tuple[UserFeature, ...] = ()
 
     def __post_init__(self) -> None:
-        sets = feature_sets(self.game)
+        sets = self.game.spec.feature_sets()
         if self.name not in sets:
             raise SettingError(
                 f"{self.game.name} has no feature set {self.name!r}: {choices(self.name, sets)}"
@@ -46,7 +49,7 @@ class FeatureSpace:
                 f"the {self.name} features are too many to save: the limits are "
                 f"{MAX_WEIGHTS:,} weights, and {MAX_TABLE:,} in one table"
             )
-        taken = {*self.base.names, *(table.name for table in self.tables), *self._built_in}
+        taken = {*self.base.names, *(table.name for table in self.tables), *self.built_in}
         for feature in self.added:
             if feature.name in taken:
                 raise UserCodeError(
@@ -56,28 +59,28 @@ class FeatureSpace:
             taken.add(feature.name)
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return FeatureSpace, (self.game, self.name, self.added)
+        return Inputs, (self.game, self.name, self.added)
 
     def __str__(self) -> str:
         return "+".join([self.name, *dict.fromkeys(each.file.path for each in self.added)])
 
     @property
     def base(self) -> FeatureSet:
-        return feature_sets(self.game)[self.name]
+        return self.game.spec.feature_sets()[self.name]
 
     @property
     def tables(self) -> Sequence[Table]:
         return self.base.tables
 
     @property
-    def _built_in(self) -> dict[str, Callable[..., float]]:
+    def built_in(self) -> dict[str, Callable[..., float]]:
         """A game file's own `@feature` functions, which make up its `standard` set."""
-        return marked_features(self.game._rules) if self.base.write is _write_nothing else {}
+        return dict(self.game.spec.features) if self.base.write is write_nothing else {}
 
     @cached_property
     def extras(self) -> dict[str, Callable[..., float]]:
         """The features that are single functions."""
-        return self._built_in | {feature.name: feature.function for feature in self.added}
+        return self.built_in | {feature.name: feature.function for feature in self.added}
 
     @cached_property
     def names(self) -> tuple[str, ...]:
@@ -85,7 +88,7 @@ class FeatureSpace:
 
     @cached_property
     def base_size(self) -> int:
-        return len(self.base.names) + sum(table.size for table in self.tables)
+        return width_of(self.base)
 
     @property
     def size(self) -> int:
@@ -93,7 +96,7 @@ class FeatureSpace:
 
     @property
     def max_pairs(self) -> int:
-        return (self.base.max_pairs or len(self.base.names)) + len(self.extras)
+        return most_pairs(self.base) + len(self.extras)
 
     @cached_property
     def named_indices(self) -> np.ndarray:
@@ -104,19 +107,6 @@ class FeatureSpace:
     def table_slices(self) -> dict[str, slice]:
         ends = np.cumsum([len(self.base.names), *(table.size for table in self.tables)]).tolist()
         return {table.name: slice(*ends[at : at + 2]) for at, table in enumerate(self.tables)}
-
-
-def _write_nothing(state: State, side: int, out: Features) -> None:
-    pass
-
-
-@cache
-def feature_sets(game: Game) -> dict[str, FeatureSet]:
-    """A game's feature sets by name. The first is its default."""
-    sets = list(game._declared("FEATURE_SETS", ()))
-    if marked_features(game._rules) or not sets:
-        sets.insert(0, FeatureSet("standard", _write_nothing, ()))
-    return {each.name: each for each in sets}
 
 
 def read_features(spec: PathLike | None) -> tuple[str | None, tuple[UserFeature, ...]]:
@@ -144,6 +134,6 @@ def _parts(spec: str) -> list[str]:
     return [part for part in ([head] if named else []) + files if part]
 
 
-def feature_space(game: Game, spec: PathLike | None, default: str | None = None) -> FeatureSpace:
+def inputs_of(game: Game, spec: PathLike | None, default: str | None = None) -> Inputs:
     name, added = read_features(spec)
-    return FeatureSpace(game, name or default or next(iter(feature_sets(game))), added)
+    return Inputs(game, name or default or next(iter(game.spec.feature_sets())), added)

@@ -11,12 +11,16 @@ import numpy as np
 from lxml import etree
 
 from wyb._errors import WeightsError, WybError, choices
-from wyb._eval.document import MAX_BYTES, TABLE_ENCODING, VERSION, Document
-from wyb._eval.inputs import FeatureSpace, UserFeature
+from wyb._eval.inputs import Inputs, UserFeature
+from wyb._eval.model import Model
+from wyb._eval.xml_format import MAX_BYTES, TABLE_ENCODING, VERSION
 from wyb._files import PathLike, read_bytes
-from wyb._rules.game import SHIPPED, Game, load_game
+from wyb._rules.game import Game
+from wyb._usercode.loading import SHIPPED, load_game
 
 Element = Any
+Fields = tuple[Model, str, float | None, dict[str, str]]
+"""Those of `Weights`."""
 
 _NUMBER = re.compile(r"[+-]?(\d+\.?\d*|\.\d+)([eE][+-]?\d+)?", re.ASCII)
 _WHOLE = re.compile(r"\+?\d{1,9}", re.ASCII)
@@ -25,7 +29,7 @@ _LONGEST_NUMBER = 400
 
 def read_weights(
     path: PathLike, game: Game | None, offered: tuple[UserFeature, ...], exact_size: bool
-) -> Document:
+) -> Fields:
     """`game` and `offered` are what the user supplied: nothing that the file names is loaded."""
     return _Reader(path).read(game, offered, exact_size)
 
@@ -38,9 +42,7 @@ class _Reader:
         line = where if isinstance(where, int) else where.sourceline
         raise WeightsError(f"{self.path}, line {line}: {cause}") from None
 
-    def read(
-        self, game: Game | None, offered: tuple[UserFeature, ...], exact_size: bool
-    ) -> Document:
+    def read(self, game: Game | None, offered: tuple[UserFeature, ...], exact_size: bool) -> Fields:
         root = self.parse()
         if root.tag != "EvaluationWeights":
             self.fail(
@@ -50,23 +52,25 @@ class _Reader:
         if version > VERSION:
             self.fail(root, f"format version {version} is newer than this wyb reads; upgrade wyb")
         parameters = self.child(root, "Parameters", required=True)
-        space = self.space(parameters, self.game(parameters, game, exact_size), offered)
+        inputs = self.inputs(parameters, self.game(parameters, game, exact_size), offered)
         count = self.child(parameters, "NumWeights", required=True)
         declared = self.whole(count, count.text, "NumWeights")
         # A game file may have gained features since the weights were saved. Those start at zero.
-        if not (declared == len(space.names) or (space._built_in and declared < len(space.names))):
+        if not (
+            declared == len(inputs.names) or (inputs.built_in and declared < len(inputs.names))
+        ):
             self.fail(
                 count,
-                f"the file has {declared} weights, but the {space} features of "
-                f"{space.game.name} need {len(space.names)}",
+                f"the file has {declared} weights, but the {inputs} features of "
+                f"{inputs.game.name} need {len(inputs.names)}",
             )
         vectors = np.stack(
-            [self.vector(block, space, declared) for block in self.blocks(root, space.game)]
+            [self.vector(block, inputs, declared) for block in self.blocks(root, inputs.game)]
         )
         name = (parameters.findtext("Name") or "").strip() or Path(self.path).stem
         provenance = self.child(root, "Provenance")
         history = {} if provenance is None else dict(provenance.attrib)
-        return Document(space, vectors, name, self.scale(parameters), history)
+        return (Model(inputs, vectors), name, self.scale(parameters), history)
 
     def parse(self) -> Element:
         data = read_bytes(self.path, MAX_BYTES, WeightsError)
@@ -116,9 +120,7 @@ class _Reader:
             )
         return game
 
-    def space(
-        self, parameters: Element, game: Game, offered: tuple[UserFeature, ...]
-    ) -> FeatureSpace:
+    def inputs(self, parameters: Element, game: Game, offered: tuple[UserFeature, ...]) -> Inputs:
         added = []
         by_name = {feature.name: feature for feature in offered}
         for needed in parameters.findall("UserFeature"):
@@ -133,7 +135,7 @@ class _Reader:
         element = self.child(parameters, "Features")
         try:
             name = "classic" if element is None else (element.text or "").strip()
-            return FeatureSpace(game, name, tuple(added))
+            return Inputs(game, name, tuple(added))
         except WybError as error:
             self.fail(parameters if element is None else element, str(error))
 
@@ -158,8 +160,8 @@ class _Reader:
             )
         return [blocks[colours.index(side)] for side in sides]
 
-    def vector(self, block: Element, space: FeatureSpace, count: int) -> np.ndarray:
-        vector = np.zeros(space.size)
+    def vector(self, block: Element, inputs: Inputs, count: int) -> np.ndarray:
+        vector = np.zeros(inputs.size)
         indices: set[int] = set()
         filled: set[str] = set()
         for element in block:
@@ -170,43 +172,45 @@ class _Reader:
                 if index >= count:
                     self.fail(element, f"Index {index} is too high: there are {count} weights")
                 indices.add(index)
-                if count < len(space.names) and "Name" not in element.attrib:
+                if count < len(inputs.names) and "Name" not in element.attrib:
                     self.fail(
                         element,
-                        f"the file has {count} weights for {len(space.names)} features, "
+                        f"the file has {count} weights for {len(inputs.names)} features, "
                         "so each needs a Name",
                     )
-                place = self.place(element, index, space)
-                name = space.names[place]
-                vector[space.named_indices[place]] = self.number(element)
+                place = self.place(element, index, inputs)
+                name = inputs.names[place]
+                vector[inputs.named_indices[place]] = self.number(element)
             elif element.tag == "Table":
                 name = element.get("Name", "")
-                if name not in space.table_slices:
-                    self.fail(element, f"the {space} features have no table {name!r}")
-                span = space.table_slices[name]
+                if name not in inputs.table_slices:
+                    self.fail(element, f"the {inputs} features have no table {name!r}")
+                span = inputs.table_slices[name]
                 vector[span] = self.table(element, span.stop - span.start)
             else:
                 self.fail(element, f"<{element.tag}> does not belong in <Weights>")
             if name in filled:
                 self.fail(element, f"{name!r} is repeated")
             filled.add(name)
-        for index, name in enumerate(space.names[:count]):
+        for index, name in enumerate(inputs.names[:count]):
             if index not in indices:
                 self.fail(block, f"Index {index} ({name}) is missing")
-        for name in space.table_slices.keys() - filled:
+        for name in inputs.table_slices.keys() - filled:
             self.fail(block, f"the table {name!r} is missing")
         return vector
 
-    def place(self, element: Element, index: int, space: FeatureSpace) -> int:
-        """Which of the space's names a weight belongs to."""
-        name = element.get("Name", space.names[index]).strip()
-        if name == space.names[index]:
+    def place(self, element: Element, index: int, inputs: Inputs) -> int:
+        """Which of the inputs's names a weight belongs to."""
+        name = element.get("Name", inputs.names[index]).strip()
+        if name == inputs.names[index]:
             return index
-        if name not in space.names:
-            self.fail(element, f"unknown feature {name!r}: {choices(name, space.names)}")
-        if name not in space.extras:  # only single features may have moved since the file was saved
-            self.fail(element, f"{name!r} has Index {space.names.index(name)}, not {index}")
-        return space.names.index(name)
+        if name not in inputs.names:
+            self.fail(element, f"unknown feature {name!r}: {choices(name, inputs.names)}")
+        if (
+            name not in inputs.extras
+        ):  # only single features may have moved since the file was saved
+            self.fail(element, f"{name!r} has Index {inputs.names.index(name)}, not {index}")
+        return inputs.names.index(name)
 
     def table(self, element: Element, size: int) -> np.ndarray:
         if element.get("Encoding") != TABLE_ENCODING:

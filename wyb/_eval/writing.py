@@ -2,43 +2,43 @@
 
 import base64
 import zlib
+from collections.abc import Mapping
 from pathlib import Path
 
 import numpy as np
 from lxml import etree
 from lxml.builder import E
 
-from wyb._eval.document import TABLE_ENCODING, VERSION, Document
+from wyb._eval.model import Model
+from wyb._eval.xml_format import TABLE_ENCODING, VERSION
 
 _ML_TYPE = {"ML-Type": "TD-Leaf-Lambda"}  # the 2018 layout's label, whatever the method
 
 
-def to_xml(document: Document) -> bytes:
-    space = document.space
+def to_xml(model: Model, name: str, scale: float | None, provenance: Mapping[str, str]) -> bytes:
+    inputs = model.inputs
     parameters = E.Parameters(
-        E.Name(_printable(document.name)),
-        E.NumWeights(str(len(space.names))),
-        E.Game(space.game.name, {name: str(value) for name, value in space.game.options.items()}),
-        E.Features(space.name),
+        E.Name(_printable(name)),
+        E.NumWeights(str(len(inputs.names))),
+        E.Game(inputs.game.name, {name: str(value) for name, value in inputs.game.options.items()}),
+        E.Features(inputs.name),
         *(
             E.UserFeature(Name=feature.name, File=_printable(Path(feature.file.path).name))
-            for feature in space.added
+            for feature in inputs.added
         ),
     )
-    if document.scale is not None:
-        parameters.append(E.Scale(repr(float(document.scale))))
+    if scale is not None:
+        parameters.append(E.Scale(repr(float(scale))))
     root = E.EvaluationWeights(_ML_TYPE, parameters, Version=str(VERSION))
-    if document.provenance:
-        root.append(
-            E.Provenance({key: _printable(text) for key, text in document.provenance.items()})
-        )
-    for side, vector in zip(space.game.sides, document.vectors, strict=False):
-        block = E.Weights({"Colour": side} if len(document.vectors) > 1 else {})
-        values = vector[space.named_indices].tolist()
-        for index, (name, value) in enumerate(zip(space.names, values, strict=True)):
-            block.append(E.Weight(repr(value), Index=str(index), Name=name))
-        for name, span in space.table_slices.items():
-            block.append(E.Table(_pack(vector[span]), Name=name, Encoding=TABLE_ENCODING))
+    if provenance:
+        root.append(E.Provenance({key: _printable(text) for key, text in provenance.items()}))
+    for side, vector in zip(inputs.game.sides, model.vectors, strict=False):
+        block = E.Weights({"Colour": side} if len(model.vectors) > 1 else {})
+        values = vector[inputs.named_indices].tolist()
+        for index, (feature, value) in enumerate(zip(inputs.names, values, strict=True)):
+            block.append(E.Weight(repr(value), Index=str(index), Name=feature))
+        for table, span in inputs.table_slices.items():
+            block.append(E.Table(_pack(vector[span]), Name=table, Encoding=TABLE_ENCODING))
         root.append(block)
     return etree.tostring(root, xml_declaration=True, encoding="UTF-8", pretty_print=True)
 

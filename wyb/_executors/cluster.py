@@ -14,7 +14,7 @@ from typing import Any, TypeVar
 from distributed import Future
 
 from wyb._executors.cluster_link import SECONDS_BETWEEN_ROLL_CALLS, Link
-from wyb._executors.cluster_worker import Report, pack
+from wyb._executors.cluster_worker import Report
 from wyb._executors.executor import Executor, Item, Result, Shared
 from wyb._native.stopping import Stopped
 
@@ -46,7 +46,7 @@ class Cluster(Executor):
         self, function: Callable[[Shared, Item], Result], shared: Shared, items: Iterable[Item]
     ) -> Generator[Result, None, None]:
         began, size = time.monotonic(), self._sizes.setdefault(function, _BatchSize())
-        flight = _Flight(self._link, pack((function, shared)), size)
+        flight = _Flight(self._link, pickle.dumps((function, shared)), size)
         try:
             for report in flight.reports(self._batches(iter(items), size)):
                 yield from report.results
@@ -126,7 +126,7 @@ class _Flight:
                 _UNREAD_PER_THREAD * threads - len(unread),
             )
             for items in itertools.islice(batches, max(room, 0)):
-                unread.append(_Batch(pack(items)))
+                unread.append(_Batch(pickle.dumps(items)))
                 self._start(unread[-1])
             if not unread:
                 return

@@ -5,7 +5,6 @@ client's, and the scheduler never does, so the scheduler needs no `wyb`.
 """
 
 import hashlib
-import io
 import pickle
 import threading
 import time
@@ -22,8 +21,6 @@ from wyb._errors import WybError
 from wyb._executors.executor import ClusterError
 from wyb._native.memory import words
 from wyb._native.stopping import obeying
-from wyb._protocols.player.outside import OutsideAgent, outside_agent
-from wyb._rules.game import Game, load_game
 
 _SECONDS_BETWEEN_LOOKS = 0.2
 _LEAVING = (Status.closing, Status.closed)
@@ -63,40 +60,6 @@ def other_code(workers: dict[str, str], wanted: str) -> ClusterError:
 
 def title(name: object, address: str) -> str:
     return address if name == address else f"{name} at {address}"
-
-
-def pack(value: object) -> bytes:
-    buffer = io.BytesIO()
-    _Packer(buffer, pickle.HIGHEST_PROTOCOL).dump(value)
-    return buffer.getvalue()
-
-
-class _Packer(pickle.Pickler):
-    """What cannot travel goes with its digest, so that a worker can check its own copy."""
-
-    def reducer_override(self, value: object) -> Any:
-        if isinstance(value, OutsideAgent):
-            return _own_player, (vars(value),)
-        if isinstance(value, Game) and isinstance(value._source, str) and not value._trusted:
-            return _own_game, (value._source, dict(value.options), value._rules.__name__)
-        return NotImplemented
-
-
-def _own_player(fields: dict[str, Any]) -> OutsideAgent:
-    sent = OutsideAgent(**fields)
-    here = Path(sent.path).exists()
-    if not here or outside_agent(sent.name, sent.game, sent.path).source != sent.source:
-        raise ClusterError(
-            f"it has {'a different' if here else 'no'} {sent.path}, and a Player is never sent"
-        )
-    return sent
-
-
-def _own_game(name: str, options: dict[str, int], module: str) -> Game:
-    game = load_game(name, **options)
-    if game._rules.__name__ != module:  # which is named after its source's digest
-        raise ClusterError(f"it has another version of the installed game {name}")
-    return game
 
 
 def run_batch(code: str, work: bytes, items: bytes) -> bytes:

@@ -10,12 +10,13 @@ from collections.abc import Mapping
 from types import FunctionType, ModuleType, SimpleNamespace
 from typing import Any
 
-from wyb._eval.inputs import FeatureSpace
+from wyb._eval.inputs import Inputs
 from wyb._export.inlining import Inliner
 from wyb._export.simplifying import simplified
 from wyb._export.sources import Sources, is_library
 from wyb._export.summing import summed
 from wyb._export.syntax import Outer, load, names, nodes, rebuilt
+from wyb._usercode.loading import UserSource
 from wyb.kernel import popcount
 
 _LONGEST_LITERAL = 512
@@ -35,25 +36,25 @@ _WRITE_BY_CALLS = """def add(index, value):
     write(state, side, SimpleNamespace(add=add))"""
 
 
-def assemble(functions: Mapping[str, FunctionType], space: FeatureSpace) -> dict[str, str]:
+def assemble(functions: Mapping[str, FunctionType], inputs: Inputs) -> dict[str, str]:
     """The text of game.py, with these functions and `evaluate`, and of the tables.py it needs."""
-    files = [space.game._source, *(feature.file for feature in space.added)]
-    sources = Sources(file for file in files if not isinstance(file, str))
+    own = [source.file] if isinstance(source := inputs.game.source, UserSource) else []
+    sources = Sources([*own, *(feature.file for feature in inputs.added)])
     inliner = Inliner(sources)
     module = _Module(inliner, {"evaluate", *functions})
-    module.define("evaluate", _evaluation(space, sources, inliner))
+    module.define("evaluate", _evaluation(inputs, sources, inliner))
     for name, function in functions.items():
         module.define(name, inliner.definition(getattr(function, "py_func", function)))
     return module.texts()
 
 
-def _evaluation(space: FeatureSpace, sources: Sources, inliner: Inliner) -> ast.FunctionDef:
+def _evaluation(inputs: Inputs, sources: Sources, inliner: Inliner) -> ast.FunctionDef:
     """It adds in the compiled evaluation's order, so the two agree to the last bit."""
-    extras = {f"extra_{at}": function for at, function in enumerate(space.extras.values())}
-    visible = {"write": space.base.write, "SimpleNamespace": SimpleNamespace, **extras}
+    extras = {f"extra_{at}": function for at, function in enumerate(inputs.extras.values())}
+    visible = {"write": inputs.base.write, "SimpleNamespace": SimpleNamespace, **extras}
     terms = "; ".join(
         f"total += weights[{index}] * {name}(state, side)"
-        for index, name in enumerate(extras, space.base_size)
+        for index, name in enumerate(extras, inputs.base_size)
     )
 
     def version(write: str, own: str) -> ast.FunctionDef:

@@ -15,40 +15,40 @@ from typing import Any, NoReturn
 import numpy as np
 
 from wyb._errors import UserCodeError
-from wyb._eval.evaluator import compiled_features
-from wyb._eval.inputs import FeatureSpace
+from wyb._eval.evaluator import scores_of
+from wyb._eval.inputs import Inputs
 from wyb._rules.position import Position
 
 _PLIES = 600
 _SEARCHED_EVERY, _SEARCHED_NODES, _SEARCHED_SECONDS = 25, 100, 0.2
 
 
-def check_export(folder: Path, space: FeatureSpace) -> None:
+def check_export(folder: Path, inputs: Inputs) -> None:
     """Its rules must equal the game's, its evaluation the compiled one, and its search must run."""
-    steps = list(_random_play(space))
-    states = np.array([position._state for position, _ in steps])
-    sides = np.array([position._side for position, _ in steps])
-    if space.base.view == "searcher":
+    steps = list(_random_play(inputs))
+    states = np.array([position.state for position, _ in steps])
+    sides = np.array([position.side for position, _ in steps])
+    if inputs.base.view == "searcher":
         sides[::3] ^= 1
-    weights = np.random.default_rng(0).normal(size=space.size)
-    expected = compiled_features(space).scores(weights, states, sides)
+    weights = np.random.default_rng(0).normal(size=inputs.size)
+    expected = scores_of(inputs, weights, states, sides)
     with imported(folder) as package:
         rules, vector = package.game, weights.tolist()
         for (position, move), side, score in zip(steps, sides.tolist(), expected, strict=True):
-            state, moves = list(position._state), [0] * space.game._max_moves
-            with _refusing_failure(space, position):
+            state, moves = list(position.state), [0] * inputs.game.spec.max_moves
+            with _refusing_failure(inputs, position):
                 found = rules.evaluate(vector, state, side)
                 played = moves[: rules.generate_moves(state, moves)], rules.action_of(state, move)
                 rules.play(state, move)
             if not math.isclose(found, score, rel_tol=1e-6, abs_tol=1e-6):
-                _refuse(space, position, "give another score than when compiled")
-            same_moves = played == (position._moves(), position._action(move))
-            if not same_moves or tuple(state) != position._after(move)._state:
-                _refuse(space, position, "have rules that differ from the game's")
+                _refuse(inputs, position, "give another score than when compiled")
+            same_moves = played == (position.moves(), position.action(move))
+            if not same_moves or tuple(state) != position.after(move).state:
+                _refuse(inputs, position, "have rules that differ from the game's")
         for position, _ in steps[::_SEARCHED_EVERY]:  # this also reaches the hints and orderings
-            with _refusing_failure(space, position):
+            with _refusing_failure(inputs, position):
                 package.Player(position.turn)._searcher.search(
-                    list(position._state), nodes=_SEARCHED_NODES, limit=_SEARCHED_SECONDS
+                    list(position.state), nodes=_SEARCHED_NODES, limit=_SEARCHED_SECONDS
                 )
 
 
@@ -66,27 +66,27 @@ def imported(folder: Path) -> Iterator[Any]:
             del sys.modules[loaded]
 
 
-def _random_play(space: FeatureSpace) -> Iterator[tuple[Position, int]]:
-    chance, position = random.Random(0), space.game.start()
+def _random_play(inputs: Inputs) -> Iterator[tuple[Position, int]]:
+    chance, position = random.Random(0), inputs.game.start()
     for _ in range(_PLIES):
         if position.winner is not None:
-            position = space.game.start()
-        move = chance.choice(position._moves())
+            position = inputs.game.start()
+        move = chance.choice(position.moves())
         yield position, move
-        position = position._after(move)
+        position = position.after(move)
 
 
 @contextmanager
-def _refusing_failure(space: FeatureSpace, position: Position) -> Iterator[None]:
+def _refusing_failure(inputs: Inputs, position: Position) -> Iterator[None]:
     try:
         yield
     except Exception as failure:
-        _refuse(space, position, f"raise {type(failure).__name__} ({failure})")
+        _refuse(inputs, position, f"raise {type(failure).__name__} ({failure})")
 
 
-def _refuse(space: FeatureSpace, position: Position, fault: str) -> NoReturn:
+def _refuse(inputs: Inputs, position: Position, fault: str) -> NoReturn:
     raise UserCodeError(
-        f"cannot export the {space} features: in plain Python they {fault} on this board.\n"
+        f"cannot export the {inputs} features: in plain Python they {fault} on this board.\n"
         f"{position}\nKeep whole numbers from 0 to 2**63 - 1 (mask after a left shift or a "
         "multiplication), and use no methods of NumPy arrays."
     ) from None

@@ -10,30 +10,30 @@ from wyb._errors import SettingError
 from wyb._export.checking import check_export
 from wyb._export.contents import FORMAT, MANIFEST, export_files
 from wyb._files import PathLike
-from wyb._play.agent import SearchAgent
-from wyb._protocols.entry import Entrant
+from wyb._play.agent import Agent, SearchAgent
+from wyb._protocols.session import Entry
 
 
-def write_export(entrant: Entrant, out: PathLike) -> Path:
+def write_export(agent: Agent, entry: Entry, out: PathLike) -> Path:
     """An earlier export is updated, and any other files in it are kept. Returns the folder."""
-    agent, folder = entrant.agent, Path(out).resolve()
+    folder = Path(out).resolve()
     if not isinstance(agent, SearchAgent):
         raise SettingError(f"{agent.name} has no weights to export; name a weights file")
-    if agent.game._seeded_start:
+    if agent.game.spec.seeded_start:
         raise SettingError(
             f"{agent.game.name} starts from a random set-up, which the tournament's protocol "
             "cannot tell a player, so it cannot be exported"
         )
     try:
         _check_destination(folder, out)
-        files = export_files(entrant, agent)
+        files = export_files(entry, agent)
         folder.parent.mkdir(parents=True, exist_ok=True)
         # Drafting first means that a full disk or a failed check leaves an earlier export whole.
         beside = folder if folder.exists() else folder.parent
         with tempfile.TemporaryDirectory(prefix=".wyb-", dir=beside) as draft:
             for name, data in files.items():
                 Path(draft, name).write_bytes(data)
-            check_export(Path(draft), agent.weights._space)
+            check_export(Path(draft), agent.weights.inputs)
             folder.mkdir(exist_ok=True)
             for name in files:
                 Path(draft, name).replace(folder / name)

@@ -258,25 +258,40 @@ def _read_clock(typing: Any, clock: Any) -> Any:
     return types.float64(types.int64), generate
 
 
-def _call_returning(result: Any) -> Any:
+def _call(context: Any, builder: Any, result: Any, kinds: list[Any], values: Any) -> Any:
+    """The status and the result of a call by address."""
+    prototype = context.call_conv.get_function_type(result, kinds)
+    function = builder.inttoptr(values[0], prototype.as_pointer())
+    passed = cgutils.unpack_tuple(builder, values[1])
+    return context.call_conv.call_function(builder, function, result, kinds, passed)
+
+
+@_implements(memory.call_for_int)
+def _call_for_int(typing: Any, address: Any, *arguments: Any) -> Any:
+    kinds = [types.unliteral(argument) for argument in arguments]
+
+    def generate(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+        status, value = _call(context, builder, types.int64, kinds, values)
+        with cgutils.if_unlikely(builder, status.is_error):
+            context.call_conv.return_status_propagate(builder, status)
+        return value
+
+    return types.int64(types.int64, types.StarArgTuple.from_types(kinds)), generate
+
+
+def _attempt_returning(result: Any) -> Any:
     def definition(typing: Any, address: Any, *arguments: Any) -> Any:
         kinds = [types.unliteral(argument) for argument in arguments]
+        pair = types.Tuple([types.boolean, result])
 
         def generate(context: Any, builder: Any, signature: Any, values: Any) -> Any:
-            prototype = context.call_conv.get_function_type(result, kinds)
-            function = builder.inttoptr(values[0], prototype.as_pointer())
-            passed = cgutils.unpack_tuple(builder, values[1])
-            status, value = context.call_conv.call_function(
-                builder, function, result, kinds, passed
-            )
-            with cgutils.if_unlikely(builder, status.is_error):
-                context.call_conv.return_status_propagate(builder, status)
-            return value
+            status, value = _call(context, builder, result, kinds, values)
+            return context.make_tuple(builder, pair, [status.is_error, value])
 
-        return result(types.int64, types.StarArgTuple.from_types(kinds)), generate
+        return pair(types.int64, types.StarArgTuple.from_types(kinds)), generate
 
     return definition
 
 
-_implements(memory.call_for_int)(_call_returning(types.int64))
-_implements(memory.call_for_float)(_call_returning(types.float64))
+_implements(memory.attempt_for_int)(_attempt_returning(types.int64))
+_implements(memory.attempt_for_float)(_attempt_returning(types.float64))

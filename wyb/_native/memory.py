@@ -6,6 +6,7 @@ primitive its machine code.
 """
 
 from array import array
+from types import SimpleNamespace
 from typing import Any, ClassVar, TypeVar, get_type_hints
 
 import numpy as np
@@ -20,6 +21,12 @@ Floats = list[float]
 
 _ELEMENTS: dict[object, np.dtype] = {Words: np.dtype(np.int64), Floats: np.dtype(np.float64)}
 _HUGE_PAGE_WORDS = 2**21 // 8
+
+
+class Placeholder(SimpleNamespace):
+    """Stands for what `compile_kernel`'s substitutes supply."""
+
+    __hash__ = object.__hash__  # type: ignore[assignment]
 
 
 class Struct:
@@ -152,6 +159,11 @@ def call_for_int(address: int, *arguments: object) -> int:
     raise NotImplementedError("compiled code only")
 
 
-def call_for_float(address: int, *arguments: object) -> float:
-    """As `call_for_int`, for a kernel that returns a float."""
+def attempt_for_int(address: int, *arguments: object) -> tuple[bool, int]:
+    """As `call_for_int`, but it gives whether the kernel failed, and otherwise its result."""
+    raise NotImplementedError("compiled code only")
+
+
+def attempt_for_float(address: int, *arguments: object) -> tuple[bool, float]:
+    """As `attempt_for_int`, for a kernel that returns a float."""
     raise NotImplementedError("compiled code only")

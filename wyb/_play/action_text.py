@@ -24,7 +24,7 @@ def read_move(position: Position, words: list[str], whole: bool = False) -> tupl
     """The legal move that `words` begin with, and the rest. With `whole`, none may be left."""
     if position.winner is not None:
         raise IllegalAction(f"the game is over before {' '.join(words)!r:.40}")
-    actions = {move: position._action(move) for move in position._moves()}
+    actions = {move: position.action(move) for move in position.moves()}
     spelled = {move: words_of(str(action)) for move, action in actions.items()}
     longest = max(map(len, spelled.values()))
     for length in [len(words)] if whole else range(longest, 0, -1):

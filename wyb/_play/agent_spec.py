@@ -7,12 +7,12 @@ from pathlib import Path
 from typing import Any
 
 from wyb._errors import SettingError, choices
-from wyb._eval.shipped import shipped_weights
-from wyb._eval.weights import Weights, load_weights
+from wyb._eval.weights import Weights, create_weights, load_weights
 from wyb._files import PathLike, exists
-from wyb._play.agent import Agent, MctsAgent, RandomAgent, SearchAgent, with_book
-from wyb._rules.game import Game, load_game
+from wyb._play.agent import Agent, CompiledAgent, MctsAgent, RandomAgent, SearchAgent, with_book
+from wyb._rules.game import Game
 from wyb._search.settings import Limit, SearchSettings
+from wyb._usercode.loading import load_game
 
 AgentSpec = PathLike | Weights | Agent
 
@@ -83,48 +83,42 @@ def split_spec(spec: str) -> tuple[str, dict[str, Any]]:
 
 def make_agent(
     spec: AgentSpec, game: Game, limit: Limit, features: PathLike | None = None
-) -> Agent:
+) -> CompiledAgent:
     """`limit` and `features` are shared by all agents; the spec's own settings override them."""
-    if isinstance(spec, Agent):
+    if isinstance(spec, CompiledAgent):
         return spec
     if isinstance(spec, Weights):
-        return SearchAgent(spec.name, game, spec._for_game(game), limit)
+        return SearchAgent(spec.name, game, spec.for_game(game), limit)
     head, settings = split_spec(str(spec))
     name = settings.pop("name", str(spec))
-    agent: Agent
-    if _is_player(head, game):
-        from wyb._protocols.player.outside import outside_agent  # psutil is slow to import
-
-        allowance: dict[str, Any] = {
-            "clock": limit.clock,
-            **_take(settings, ("clock", "wall", "memory")),
-        }
-        _refuse_unused(spec, head, settings)
-        return outside_agent(name, game, head, **allowance)
-    limit = Limit(**_take(settings, _LIMITS)) or limit
+    agent: CompiledAgent
+    if is_player(head, game):
+        raise SettingError(f"{spec} does not run on this engine; name weights or a weights file")
+    limit = Limit(**take(settings, _LIMITS)) or limit
     if head == HUMAN:
         raise SettingError("human plays one game at a time: use `wyb play human AGENT`")
     if head == "random":
         agent = RandomAgent(name, game)
     elif head == "mcts":
         agent = MctsAgent(name, game, limit)
-    elif head.isidentifier() and not exists(head) and head not in shipped_weights(game):
-        known = [*shipped_weights(game), "random", "mcts", "FILE.xml", "PLAYER.py"]
+    elif head.isidentifier() and not exists(head) and head not in game.named_weights:
+        known = [*game.named_weights, "random", "mcts", "FILE.xml", "PLAYER.py"]
         raise SettingError(f"{game.name} has no agent {head!r}: {choices(head, known)}")
     else:
-        switches = SearchSettings(**_take(settings, _SWITCHES))
+        switches = SearchSettings(**take(settings, _SWITCHES))
         switches.ordering_for(game)
         agent = SearchAgent(name, game, _weights(head, settings, game, features), limit, switches)
     if "book" in settings:
         agent = with_book(agent, settings.pop("book"))
-    _refuse_unused(spec, head, settings)
+    refuse_unused(spec, head, settings)
     return agent
 
 
 def default_spec(game: Game, preferred: str = "champion") -> AgentSpec:
-    """The best of the shipped weights. A user's game has none, so it gets zeros."""
-    shipped = (name for name in (preferred, "champion", "classic") if name in shipped_weights(game))
-    return next(shipped, None) or Weights.create(game=game, name="untrained")
+    """The best of the game's named weights, or zeros if it has none."""
+    named = game.named_weights
+    known = (name for name in (preferred, "champion", "classic", *named) if name in named)
+    return next(known, None) or create_weights(game=game, name="untrained")
 
 
 def weights_of(
@@ -132,11 +126,11 @@ def weights_of(
 ) -> Weights:
     """The weights in a spec. A file brings whatever `game` leaves open: the size, or all of it."""
     if isinstance(spec, Weights):
-        return spec._for_game(game) if isinstance(game, Game) else spec
+        return spec.for_game(game) if isinstance(game, Game) else spec
     if isinstance(spec, SearchAgent):
         return spec.weights
     head, settings = split_spec(spec.name if isinstance(spec, Agent) else str(spec))
-    if head in _WEIGHTLESS or _is_player(head, load_game(game or "wyb")):
+    if head in _WEIGHTLESS or is_player(head, load_game(game or "wyb")):
         raise SettingError(f"{head} has no weights; name a weights file or shipped weights")
     return _weights(head, settings, game, features)
 
@@ -152,21 +146,21 @@ def _weights(
         raise SettingError(f"{weights.game.name} has no side named black")
     black = load_weights(settings.pop("black"), weights.game, features, resize)
     first, second = (black, weights) if weights.game.sides[0] == "black" else (weights, black)
-    return replace(first._with_second_side(second), name=weights.name)
+    return replace(first.with_second_side(second), name=weights.name)
 
 
-def _is_player(head: str, game: Game) -> bool:
-    """A shipped name wins over a folder of that name, which is written `./champion`."""
-    if head in ("", *_WEIGHTLESS, *shipped_weights(game)):
+def is_player(head: str, game: Game) -> bool:
+    """A game's named weights win over a folder of that name, which is written `./champion`."""
+    if head in ("", *_WEIGHTLESS, *game.named_weights):
         return False
     return head.endswith(".py") or (exists(head) and Path(head).is_dir())
 
 
-def _refuse_unused(spec: AgentSpec, head: str, settings: dict[str, Any]) -> None:
+def refuse_unused(spec: AgentSpec, head: str, settings: dict[str, Any]) -> None:
     if settings:
         unused = ", ".join(name.replace("_", "-") for name in settings)
         raise SettingError(f"{spec}: {head} has no use for {unused}")
 
 
-def _take(settings: dict[str, Any], names: Iterable[str]) -> dict[str, Any]:
+def take(settings: dict[str, Any], names: Iterable[str]) -> dict[str, Any]:
     return {name: settings.pop(name) for name in names if name in settings}

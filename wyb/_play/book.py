@@ -6,7 +6,6 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from wyb._errors import IllegalAction, SettingError
-from wyb._eval.shipped import shipped_folder
 from wyb._files import PathLike, read_text, write_atomically
 from wyb._rules.game import Game
 from wyb._rules.position import Position
@@ -20,19 +19,20 @@ Line = tuple[int, ...]
 
 @dataclass(frozen=True, eq=False)
 class Book:
-    moves: Mapping[tuple[int, ...], int] = field(default_factory=dict)  # by `Position._identity`
+    moves: Mapping[tuple[int, ...], int] = field(default_factory=dict)  # by a position's identity
     scripted: bool = False  # whether to ask the game's own `book_move` as well
 
     def move(self, position: Position) -> int | None:
-        if position._identity in self.moves:
-            return self.moves[position._identity]
-        move = position.game._call("book_move", list(position._state)) if self.scripted else -1
-        return move if move >= 0 and move in position._moves() else None
+        if position.identity in self.moves:
+            return self.moves[position.identity]
+        script = position.game.spec.book_move if self.scripted else None
+        move = position.game.call(script, list(position.state)) if script else -1
+        return move if move >= 0 and move in position.moves() else None
 
 
 def game_book(game: Game) -> Book | None:
-    """What `book=on` means: the shipped book and the game's scripted opening, if it has either."""
-    folder, scripted = shipped_folder(game), hasattr(game._rules, "book_move")
+    """What `book=on` means: the game's own book and its scripted opening, if it has either."""
+    folder, scripted = game.spec.weights_folder, game.spec.book_move is not None
     if folder and (folder / "book.json").exists():
         return Book(read_book(folder / "book.json", game).moves, scripted)
     return Book(scripted=True) if scripted else None
@@ -40,15 +40,14 @@ def game_book(game: Game) -> Book | None:
 
 def mirrored(game: Game, line: Line) -> Line:
     """The same play reflected from left to right, if the game has that symmetry."""
-    if not hasattr(game._rules, "mirror_move"):
-        return line
-    return tuple(game._call("mirror_move", move) for move in line)
+    mirror = game.spec.mirror_move
+    return tuple(game.call(mirror, move) for move in line) if mirror else line
 
 
 def position_after(game: Game, line: Line) -> Position:
     position = game.start()
     for move in line:
-        position = position._after(move)
+        position = position.after(move)
     return position
 
 
@@ -62,7 +61,7 @@ def write_book(path: PathLike, game: Game, lines: Iterable[Line], command: str) 
 
 
 def _written(game: Game, line: Line) -> str:
-    actions = [position_after(game, line[:ply])._action(move) for ply, move in enumerate(line)]
+    actions = [position_after(game, line[:ply]).action(move) for ply, move in enumerate(line)]
     return json.dumps(actions, separators=(",", ":"))
 
 
@@ -72,9 +71,10 @@ def read_book(path: PathLike, game: Game) -> Book:
     steps: dict[tuple[Position, str], tuple[int, Position]] = {}  # lines share their beginnings
     moves: dict[tuple[int, ...], int] = {}
     for number, actions in enumerate(_stored_lines(path, game), 1):
-        if not isinstance(actions, list) or not 1 <= len(actions) <= game._max_plies:
+        if not isinstance(actions, list) or not 1 <= len(actions) <= game.spec.max_plies:
             raise SettingError(
-                f"{path}: entry {number} must be a list of actions, from 1 to {game._max_plies:,}"
+                f"{path}: entry {number} must be a list of actions, "
+                f"from 1 to {game.spec.max_plies:,}"
             )
         line: Line = ()
         before = after = start
@@ -82,15 +82,15 @@ def read_book(path: PathLike, game: Game) -> Book:
             before, step = after, (after, repr(action))
             if step not in steps:
                 try:
-                    move = before._move(action)
+                    move = before.move(action)
                 except IllegalAction as error:
                     raise SettingError(f"{path}: entry {number}: {error}") from None
-                steps[step] = move, before._after(move)
+                steps[step] = move, before.after(move)
             move, after = steps[step]
             line += (move,)
-        moves[before._identity] = line[-1]
+        moves[before.identity] = line[-1]
         twin = mirrored(game, line)
-        moves.setdefault(position_after(game, twin[:-1])._identity, twin[-1])
+        moves.setdefault(position_after(game, twin[:-1]).identity, twin[-1])
     return Book(moves)
 
 

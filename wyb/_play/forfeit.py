@@ -16,8 +16,8 @@ class Forfeit:
         return f"{self.agent} at ply {self.ply}: {self.reason}"
 
 
-class Fault(Exception):
-    """Raised by a contestant that cannot go on. It forfeits the game."""
+class Forfeited(Exception):
+    """Raised by a seat that cannot go on. It forfeits the game."""
 
     def __init__(self, reason: str, traceback: str = "") -> None:
         super().__init__(reason)

@@ -10,16 +10,19 @@ from dataclasses import dataclass
 from functools import lru_cache
 from typing import Any
 
-from wyb._eval.weights import Weights
+from wyb._errors import WeightsError
+from wyb._eval.model import Model
+from wyb._eval.weights import create_weights, load_weights
 from wyb._native.compiler import Kernel
 from wyb._native.memory import Struct, Words, words
 from wyb._native.random import random_below
 from wyb._native.reuse import per_thread
 from wyb._play.seen import Seen
-from wyb._rules import contract as rules
+from wyb._rules import calls as rules
+from wyb._rules.calls import NativeGame, copy_state
 from wyb._rules.game import Game
 from wyb._rules.position import Position
-from wyb._rules.states import copy_state, position_key
+from wyb._rules.states import position_key
 from wyb._search.conventions import DECIDED
 from wyb._search.searcher import Searcher
 from wyb._search.settings import Limit, SearchSettings
@@ -46,7 +49,7 @@ class Opening:
 class Deal(Struct):
     start: Words
     state: Words
-    size: int
+    game: NativeGame
     moves: Words
     played: Words
     generator: Words
@@ -56,30 +59,30 @@ def _deal(deal: Deal, plies: int, seed: int, for_learning: bool) -> int:
     """Random play to an unfinished position of the right kind. Returns the plies, or 0 if none."""
     deal.generator[0] = seed
     for _ in range(_ATTEMPTS):
-        copy_state(deal.start, deal.state, deal.size)
+        copy_state(deal.game, deal.start, deal.state)
         for ply in range(plies):
-            count = rules.candidate_moves(deal.state, deal.moves)
+            count = rules.candidate_moves(deal.game, deal.state, deal.moves)
             deal.played[ply] = deal.moves[random_below(deal.generator, count)]
-            rules.play(deal.state, deal.played[ply])
-            if rules.outcome(deal.state) != ONGOING:
+            rules.play(deal.game, deal.state, deal.played[ply])
+            if rules.outcome(deal.game, deal.state) != ONGOING:
                 break
         else:
-            if (position_key(deal.state, deal.size, 0) >> 32 & 1 == 1) == for_learning:
+            if (position_key(deal.game, deal.state, 0) >> 32 & 1 == 1) == for_learning:
                 return plies
-    copy_state(deal.start, deal.state, deal.size)
+    copy_state(deal.game, deal.start, deal.state)
     return 0
 
 
 def deal_kernel(game: Game) -> Kernel:
-    return game._compile(_deal, "openings")
+    return game.compile(_deal, "openings")
 
 
 def new_deal(game: Game) -> Deal:
     return Deal(
-        state=words(game._state_size),
-        size=game._state_size,
-        moves=words(game._max_moves),
-        played=words(game._opening_plies + _MOST_EXTRA_PLIES),
+        state=words(game.state_size),
+        game=game.native,
+        moves=words(game.spec.max_moves),
+        played=words(game.spec.opening_plies + _MOST_EXTRA_PLIES),
         generator=words(1),
     )
 
@@ -89,24 +92,25 @@ _spare_deal = per_thread(new_deal)
 
 def start_for(game: Game, seed: int) -> Position:
     """Where the opening of this seed begins."""
-    return start_of(game, seed if game._seeded_start else 0)
+    return start_of(game, seed if game.spec.seeded_start else 0)
 
 
 def random_opening(game: Game, seed: int, for_learning: bool, extra_plies: int = 0) -> Opening:
     """Neither judged nor compared with others. A game too small to deal from gives its start."""
     deal: Any = _spare_deal(game)
     start = start_for(game, seed)
-    deal.start = start._words()
-    plies = deal_kernel(game)(deal, game._opening_plies + extra_plies, seed, for_learning)
+    deal.start = start.words()
+    plies = deal_kernel(game)(deal, game.spec.opening_plies + extra_plies, seed, for_learning)
     moves, position = tuple(deal.played[:plies].tolist()), Position(game, deal.state.tolist())
-    return Opening(start, moves, position, seed if game._seeded_start else 0)
+    return Opening(start, moves, position, seed if game.spec.seeded_start else 0)
 
 
-def level_opening(game: Game, seed: int) -> Opening:
+def level_opening(judge: "OpeningJudge", seed: int) -> Opening:
     """For learning, and undecided if a few tries can find one. It depends on the seed alone."""
+    game = judge.model.inputs.game
     for attempt in range(_ATTEMPTS):
         opening = random_opening(game, derive_seed(seed, "level", attempt), for_learning=True)
-        if _spare_judge(game).finds_open(opening.position):
+        if judge.finds_open(opening.position, _spare_searcher(judge)):
             break
     return opening
 
@@ -116,14 +120,14 @@ def dealt_openings(game: Game, seed: int) -> Iterator[Opening]:
 
     When fresh ones grow scarce they get longer, and only a game too small for that repeats them.
     """
-    judge = _Judge(game)
-    seen = Seen()
+    judge, seen = judge_of(game), Seen()
+    searcher = judge.searcher()
     extra_plies = failures = 0
     for number in itertools.count():
         opening = random_opening(
             game, derive_seed(seed, "opening", number), for_learning=False, extra_plies=extra_plies
         )
-        fresh = seen.is_new(opening.position._state) and judge.finds_open(opening.position)
+        fresh = seen.is_new(opening.position.state) and judge.finds_open(opening.position, searcher)
         if fresh or failures >= 2 * _ATTEMPTS:
             failures = 0
             yield opening
@@ -133,24 +137,34 @@ def dealt_openings(game: Game, seed: int) -> Iterator[Opening]:
             extra_plies, failures = extra_plies + 1, 0
 
 
-class _Judge:
-    """Fixed weights: those that the game names or lists, or zeros, which see only forced wins."""
+@dataclass(frozen=True)
+class OpeningJudge:
+    """Fixed weights. It holds them itself, since a cluster's workers may lack their file."""
 
-    def __init__(self, game: Game) -> None:
-        weights, self._margin = Weights.create(game=game), DECIDED
-        if game._trusted and (judge := game._declared("OPENING_JUDGE", None)):
-            fixed, margin = judge
-            named = isinstance(fixed, str)
-            weights = Weights.load(fixed, game) if named else Weights.create(fixed, game)
-            self._margin = margin / weights._unit
-        self._searcher = Searcher(weights, 0, _JUDGING_LIMIT, SearchSettings(table=False), seed=0)
+    model: Model
+    margin: float  # in the searcher's unit
 
-    def finds_open(self, position: Position) -> bool:
-        self._searcher.choose(position)
-        return abs(self._searcher.seat.score) < self._margin
+    def finds_open(self, position: Position, searcher: Searcher) -> bool:
+        searcher.choose(position)
+        return abs(searcher.turn.score) < self.margin
+
+    def searcher(self) -> Searcher:
+        return Searcher(self.model, 0, _JUDGING_LIMIT, SearchSettings(table=False), seed=0)
 
 
-_spare_judge = per_thread(_Judge)
+def judge_of(game: Game) -> OpeningJudge:
+    """The one that the game declares, or else zeros, which see only forced wins."""
+    if (judge := game.spec.judge) is None:
+        return OpeningJudge(create_weights(game=game).model, DECIDED)
+    try:
+        named = isinstance(judge.weights, str)
+        weights = (load_weights if named else create_weights)(judge.weights, game)  # type: ignore[arg-type]
+    except WeightsError as error:
+        raise WeightsError(f"{game.source.label}: OPENING_JUDGE: {error}") from None
+    return OpeningJudge(weights.model, judge.margin / weights.model.unit)
+
+
+_spare_searcher = per_thread(OpeningJudge.searcher)
 
 
 @lru_cache(maxsize=16)

@@ -7,10 +7,11 @@ from dataclasses import dataclass
 import numpy as np
 
 from wyb._native.stopping import raise_if_stopped
-from wyb._play.agent import Agent, BrainContestant, Contestant
-from wyb._play.forfeit import Fault, Forfeit
-from wyb._play.openings import Opening
+from wyb._play.agent import Agent
+from wyb._play.forfeit import Forfeit, Forfeited
+from wyb._play.openings import Opening, OpeningJudge, level_opening
 from wyb._play.playout import play_out
+from wyb._search.seat import CompiledSeat, Seat
 from wyb._seeds import derive_seed
 from wyb.kernel import DRAW, ONGOING
 
@@ -36,50 +37,50 @@ Pair = tuple[PlayedGame, PlayedGame]
 def play_game(agents: tuple[Agent, Agent], opening: Opening, seed: int) -> PlayedGame:
     """`agents` are listed by side."""
     with ExitStack() as stack:
-        contestants = []
+        seats = []
         for side, agent in enumerate(agents):
-            contestants.append(agent.join_next(side, derive_seed(seed, side)))
-            stack.callback(contestants[-1].close)
-        first, second = contestants
-        if isinstance(first, BrainContestant) and isinstance(second, BrainContestant):
+            seats.append(agent.join_next(side, derive_seed(seed, side)))
+            stack.callback(seats[-1].close)
+        first, second = seats
+        if isinstance(first, CompiledSeat) and isinstance(second, CompiledSeat):
             adjudicates = all(agent.plays_solved_positions_perfectly for agent in agents)
-            trace = play_out(opening, (first.brain, second.brain), adjudicates)
+            trace = play_out(opening, (first, second), adjudicates)
             moves = np.asarray(trace.moves)[: trace.plies].tolist()
             return PlayedGame(opening, tuple(moves), trace.outcome, trace.ending)
-        return referee(contestants, [agent.name for agent in agents], opening)
+        return referee(seats, [agent.name for agent in agents], opening)
 
 
 def referee(
-    contestants: Sequence[Contestant],
+    seats: Sequence[Seat],
     names: Sequence[str],
     opening: Opening,
     max_plies: int | None = None,
 ) -> PlayedGame:
-    """A game played a move at a time. A contestant that raises Fault forfeits it."""
+    """A game played a move at a time. A seat that raises Forfeited forfeits it."""
     position = opening.position
-    max_plies = max_plies or position.game._max_plies - len(opening.moves)
+    max_plies = max_plies or position.game.spec.max_plies - len(opening.moves)
     moves: list[int] = []
     try:
         for side in (0, 1):
-            contestants[side].begin()
-        while position._outcome == ONGOING and len(moves) < max_plies:
+            seats[side].begin()
+        while position.outcome == ONGOING and len(moves) < max_plies:
             raise_if_stopped()
-            side = position._side
-            move = contestants[side].choose(position)
+            side = position.side
+            move = seats[side].choose(position)
             moves.append(int(move))
-            before, position, side = position, position._after(move), 1 - side
-            if position._outcome == ONGOING:
-                contestants[side].observe(before, move)
+            before, position, side = position, position.after(move), 1 - side
+            if position.outcome == ONGOING:
+                seats[side].observe(before, move)
             else:
-                with suppress(Fault):  # the result already stands
-                    contestants[side].observe(before, move)
-    except Fault as fault:
+                with suppress(Forfeited):  # the result already stands
+                    seats[side].observe(before, move)
+    except Forfeited as fault:
         ply = len(opening.moves) + len(moves)
         forfeit = Forfeit(names[side], ply, fault.reason, fault.traceback, str(position))
         return PlayedGame(opening, tuple(moves), 1 - side, "forfeit", forfeit)
-    if position._outcome == ONGOING:
+    if position.outcome == ONGOING:
         return PlayedGame(opening, tuple(moves), DRAW, "ply limit")
-    return PlayedGame(opening, tuple(moves), position._outcome, "board")
+    return PlayedGame(opening, tuple(moves), position.outcome, "board")
 
 
 def play_pair(agents: tuple[Agent, Agent], deal: tuple[Opening, int]) -> Pair:
@@ -89,6 +90,13 @@ def play_pair(agents: tuple[Agent, Agent], deal: tuple[Opening, int]) -> Pair:
         play_game((first, second), opening, derive_seed(seed, "game", 0)),
         play_game((second, first), opening, derive_seed(seed, "game", 1)),
     )
+
+
+def play_level_pair(agents: tuple[Agent, Agent], judge: OpeningJudge, seed: int) -> int:
+    """For learning: the first agent's half points. A decided opening would teach nothing."""
+    dealt = all(agent.takes_openings for agent in agents)
+    opening = level_opening(judge, seed) if dealt else Opening.at(agents[0].game.start())
+    return pair_half_points(play_pair(agents, (opening, seed)))
 
 
 def pair_half_points(pair: Pair) -> int:

@@ -10,10 +10,12 @@ from wyb._native.random import random_below, random_bits
 from wyb._native.reuse import per_thread
 from wyb._native.stopping import raise_if_stopped
 from wyb._play.openings import Opening
-from wyb._rules import contract as rules
+from wyb._rules import calls as rules
+from wyb._rules.calls import NativeGame, copy_state
 from wyb._rules.game import Game
-from wyb._rules.states import adjudicated, copy_state
-from wyb._search.seat import Brain, Seat
+from wyb._rules.states import adjudicated
+from wyb._search.seat import CompiledSeat
+from wyb._search.turn import Turn
 from wyb.kernel import DRAW, ONGOING
 
 
@@ -28,7 +30,7 @@ class Trace(Struct):
     movers: Words
     scores: Floats  # the searcher's, from the mover's view
     leaves: Words  # the states that gave those scores
-    leaf_views: Words  # as `Seat.leaf_view`
+    leaf_views: Words  # as `Turn.leaf_view`
     explored: Words  # whether a random move was played in place of the best
 
     @property
@@ -36,57 +38,61 @@ class Trace(Struct):
         return "ply limit" if self.cut_off else "solved" if self.adjudicated else "board"
 
 
+def result_for_first_side(outcome: int) -> float:
+    return 0.0 if outcome == DRAW else 1.0 - 2 * outcome
+
+
 def new_trace(game: Game) -> Trace:
-    rows = game._max_plies
+    rows = game.spec.max_plies
     columns = {name: words(rows) for name in ("moves", "movers", "leaf_views", "explored")}
-    return Trace(scores=np.zeros(rows), leaves=words(rows, game._state_size), **columns)
+    return Trace(scores=np.zeros(rows), leaves=words(rows, game.state_size), **columns)
 
 
 class Playout(Struct):
-    first: Seat
-    second: Seat
+    first: Turn
+    second: Turn
     state: Words
-    size: int
+    game: NativeGame
     generator: Words
     candidates: Words
 
 
 def _play(
-    game: Playout, trace: Trace, max_plies: int, adjudicates: bool, exploration: float, seed: int
+    playout: Playout, trace: Trace, max_plies: int, adjudicates: bool, exploration: float, seed: int
 ) -> int:
     """Fills the trace, and returns its length."""
-    state = game.state
-    game.generator[0], trace.plies = seed, 0
+    game, state = playout.game, playout.state
+    playout.generator[0], trace.plies = seed, 0
     while True:
-        outcome = adjudicated(state) if adjudicates else rules.outcome(state)
+        outcome = adjudicated(game, state) if adjudicates else rules.outcome(game, state)
         ply = trace.plies
         if outcome != ONGOING or ply >= max_plies:
             break
-        side = rules.side_to_move(state)
-        seat = game.first if side == 0 else game.second
-        copy_state(state, seat.state, game.size)
-        best = move = call_for_int(seat.think, seat.thinker)
-        if load_flag(seat.stop):
+        side = rules.side_to_move(game, state)
+        turn = playout.first if side == 0 else playout.second
+        copy_state(game, state, turn.state)
+        best = move = call_for_int(turn.think, turn.thinker)
+        if load_flag(turn.stop):
             break
-        if random_bits(game.generator) < int(exploration * 2**31):
-            count = rules.candidate_moves(state, game.candidates)
-            move = game.candidates[random_below(game.generator, count)]
+        if random_bits(playout.generator) < int(exploration * 2**31):
+            count = rules.candidate_moves(game, state, playout.candidates)
+            move = playout.candidates[random_below(playout.generator, count)]
         trace.moves[ply], trace.movers[ply], trace.explored[ply] = move, side, move != best
-        trace.scores[ply], trace.leaf_views[ply] = seat.score, seat.leaf_view
-        copy_state(seat.leaf, advance(trace.leaves, ply * game.size), game.size)
-        rules.play(state, move)
+        trace.scores[ply], trace.leaf_views[ply] = turn.score, turn.leaf_view
+        copy_state(game, turn.leaf, advance(trace.leaves, ply * game.size))
+        rules.play(game, state, move)
         trace.plies += 1
-    trace.cut_off, trace.adjudicated = outcome == ONGOING, outcome != rules.outcome(state)
+    trace.cut_off, trace.adjudicated = outcome == ONGOING, outcome != rules.outcome(game, state)
     trace.outcome = DRAW if outcome == ONGOING else outcome
     return trace.plies
 
 
 def game_loop(game: Game) -> Kernel:
-    return game._compile(_play, "the game loop")
+    return game.compile(_play, "the game loop")
 
 
 def new_playout(game: Game) -> Playout:
-    return Playout(size=game._state_size, generator=words(1), candidates=words(game._max_moves))
+    return Playout(game=game.native, generator=words(1), candidates=words(game.spec.max_moves))
 
 
 @per_thread
@@ -96,23 +102,23 @@ def _spares(game: Game) -> tuple[Playout, Trace]:
 
 def play_out(
     opening: Opening,
-    brains: tuple[Brain, Brain],
+    seats: tuple[CompiledSeat, CompiledSeat],
     adjudicates: bool,
     exploration: float = 0.0,
     seed: int = 0,
 ) -> Trace:
-    """Play on the thread that made the brains, which are listed by side.
+    """Play on the thread that made the seats, which are listed by side.
 
     That thread's next game overwrites the trace.
     """
-    game, (first, second) = opening.position.game, brains
+    game, (first, second) = opening.position.game, seats
     if first.game is not game or second.game is not game:
-        raise ValueError("both brains must be for the opening's game")
+        raise ValueError("both seats must be for the opening's game")
     playout: Any
     playout, trace = _spares(game)
-    playout.first, playout.second = first.seat, second.seat
-    playout.state = opening.position._words()
-    max_plies = game._max_plies - len(opening.moves)
+    playout.first, playout.second = first.turn, second.turn
+    playout.state = opening.position.words()
+    max_plies = game.spec.max_plies - len(opening.moves)
     game_loop(game)(playout, trace, max_plies, adjudicates, exploration, seed)
     raise_if_stopped()
     return trace

@@ -6,15 +6,16 @@ import numpy as np
 
 from wyb._errors import IllegalAction
 from wyb._native.memory import Struct, Words, advance, words
-from wyb._rules import contract as rules
+from wyb._rules import calls as rules
+from wyb._rules.calls import NativeGame
 from wyb._rules.position import Position
-from wyb._rules.states import make_move
+from wyb._rules.states import adjudicated
 from wyb.kernel import ONGOING
 
 
 class _Replay(Struct):
     states: Words
-    size: int
+    game: NativeGame
     moves: Words
     legal: Words
 
@@ -22,30 +23,49 @@ class _Replay(Struct):
 def _replay(replay: _Replay, plies: int) -> int:
     """How many of the moves were legal."""
     for ply in range(plies):
-        state = advance(replay.states, ply * replay.size)
-        if rules.outcome(state) != ONGOING:
+        state = advance(replay.states, ply * replay.game.size)
+        if rules.outcome(replay.game, state) != ONGOING:
             return ply
-        for place in range(rules.generate_moves(state, replay.legal)):
+        for place in range(rules.generate_moves(replay.game, state, replay.legal)):
             if replay.legal[place] == replay.moves[ply]:
                 break
         else:
             return ply
-        make_move(state, replay.moves[ply], advance(state, replay.size), replay.size)
+        rules.make_move(replay.game, state, replay.moves[ply], advance(state, replay.game.size))
     return plies
+
+
+def _mark_quiet(replay: _Replay, count: int) -> None:
+    """Put the mover of each quiet state in `moves`, or else -1."""
+    game = replay.game
+    for row in range(count):
+        state = advance(replay.states, row * game.size)
+        is_open = adjudicated(game, state) == ONGOING
+        quiet = is_open and rules.noisy_moves(game, state, replay.legal) == 0
+        replay.moves[row] = rules.side_to_move(game, state) if quiet else -1
+
+
+def quiet_positions(start: Position, moves: Sequence[int]) -> tuple[np.ndarray, np.ndarray]:
+    """The states that a search would evaluate, with their movers: open, and with no capture."""
+    game, states = start.game, replay(start, moves)
+    movers = words(len(states))
+    job = _Replay(game=game.native, states=states, moves=movers, legal=words(game.spec.max_moves))
+    game.compile(_mark_quiet, "the test for quiet")(job, len(states))
+    return states[movers >= 0], movers[movers >= 0]
 
 
 def replay(start: Position, moves: Sequence[int]) -> np.ndarray:
     """A row for each state: `start`, and then the state after each move."""
     game = start.game
-    states = np.empty((len(moves) + 1, game._state_size), np.int64)
-    states[0] = start._words()
+    states = np.empty((len(moves) + 1, game.state_size), np.int64)
+    states[0] = start.words()
     job = _Replay(
         states=states,
-        size=game._state_size,
+        game=game.native,
         moves=np.array([*moves, 0], np.int64),
-        legal=words(game._max_moves),
+        legal=words(game.spec.max_moves),
     )
-    played = game._compile(_replay, "replays")(job, len(moves))
+    played = game.compile(_replay, "replays")(job, len(moves))
     if played < len(moves):
         raise IllegalAction(f"move {moves[played]}, at ply {played}, is not legal")
     return states

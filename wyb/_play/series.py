@@ -8,8 +8,8 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from wyb._eval.inputs import FeatureSpace
-from wyb._eval.weights import Weights
+from wyb._eval.inputs import Inputs
+from wyb._eval.model import Model
 from wyb._native.compiler import plain_kernel
 from wyb._native.memory import Struct, Words, advance, call_for_int, words
 from wyb._native.stopping import raise_if_stopped
@@ -20,7 +20,7 @@ from wyb._search.searcher import Searcher
 from wyb._search.settings import Limit, SearchSettings
 from wyb._seeds import derive_seed
 
-MAX_GAMES = 16
+SERIES_LENGTH = 16
 
 
 class _Series(Struct):
@@ -43,7 +43,7 @@ def _play_series(series: _Series, count: int, exploration: float) -> None:
     deal = series.deal
     for game in range(count):
         seeds = advance(series.seeds, 4 * game)
-        deal.start = advance(series.starts, deal.size * game)
+        deal.start = advance(series.starts, deal.game.size * game)
         dealt = call_for_int(series.deals, deal, series.opening_plies, seeds[0], True)
         begin_game(series.first, seeds[1])
         begin_game(series.second, seeds[2])
@@ -54,14 +54,14 @@ def _play_series(series: _Series, count: int, exploration: float) -> None:
 class Series:
     """One thread's memory for self-play."""
 
-    def __init__(self, space: FeatureSpace, limit: Limit) -> None:
-        game, blank = space.game, Weights(space, np.zeros(space.size))
+    def __init__(self, inputs: Inputs, limit: Limit) -> None:
+        game, blank = inputs.game, Model(inputs, np.zeros(inputs.size))
         self._searchers = [Searcher(blank, side, limit, SearchSettings(), 0) for side in (0, 1)]
-        self._traces = [new_trace(game) for _ in range(MAX_GAMES)]
-        self._starts, self._seeds = words(MAX_GAMES, game._state_size), words(MAX_GAMES, 4)
+        self._traces = [new_trace(game) for _ in range(SERIES_LENGTH)]
+        self._starts, self._seeds = words(SERIES_LENGTH, game.state_size), words(SERIES_LENGTH, 4)
         first, second = self._searchers
         deal, playout = new_deal(game), new_playout(game)
-        playout.state, playout.first, playout.second = deal.state, first.seat, second.seat
+        playout.state, playout.first, playout.second = deal.state, first.turn, second.turn
         self._kernel = plain_kernel(_play_series, "self-play")
         self._series = _Series(
             deals=deal_kernel(game).address,
@@ -70,21 +70,21 @@ class Series:
             playout=playout,
             first=first.search,
             second=second.search,
-            opening_plies=game._opening_plies,
-            max_plies=game._max_plies,
+            opening_plies=game.spec.opening_plies,
+            max_plies=game.spec.max_plies,
             starts=self._starts,
             seeds=self._seeds,
             traces=np.array([trace.address for trace in self._traces]),
         )
 
     def play(
-        self, weights: Weights, seeds: Sequence[int], exploration: float, logs: Sequence[NodeLog]
+        self, model: Model, seeds: Sequence[int], exploration: float, logs: Sequence[NodeLog]
     ) -> list[Trace]:
-        """A game for each seed, up to MAX_GAMES. The next series overwrites their traces."""
+        """A game for each seed, up to SERIES_LENGTH. The next series overwrites their traces."""
         for side, searcher in enumerate(self._searchers):
-            searcher.take_over(weights, side, logs[side])
+            searcher.take_over(model, side, logs[side])
         for row, seed in enumerate(seeds):
-            self._starts[row] = start_for(weights.game, seed)._words()
+            self._starts[row] = start_for(model.inputs.game, seed).words()
             self._seeds[row] = seed, *(derive_seed(seed, use) for use in (0, 1, "exploration"))
         self._kernel(self._series, len(seeds), exploration)
         raise_if_stopped()

@@ -5,9 +5,9 @@ import time
 from wyb._errors import whole_number
 from wyb._native.memory import Struct, Words, advance, keep, load_flag, words
 from wyb._native.stopping import interruptibly, stop_flag
-from wyb._rules import contract as rules
+from wyb._rules import calls as rules
+from wyb._rules.calls import NativeGame, state_size
 from wyb._rules.position import Position
-from wyb._rules.states import make_move, state_size
 from wyb.kernel import ONGOING, Moves, State
 
 MAX_DEPTH = 64
@@ -16,35 +16,36 @@ MAX_DEPTH = 64
 class _Count(Struct):
     states: Words
     moves: Words
-    size: int
+    game: NativeGame
     stop: Words
 
 
-def _count_leaves(state: State, moves: Moves, size: int) -> int:
+def _count_leaves(game: NativeGame, state: State, moves: Moves) -> int:
     """Every leaf move is played, and its result folded into one word, as in the C baseline."""
-    if rules.outcome(state) != ONGOING:
+    if rules.outcome(game, state) != ONGOING:
         return 0
-    count = rules.generate_moves(state, moves)
-    child = advance(state, state_size(size))
+    count = rules.generate_moves(game, state, moves)
+    child = advance(state, state_size(game))
     for index in range(count):
-        make_move(state, moves[index], child, size)
+        rules.make_move(game, state, moves[index], child)
         folded = 0
-        for word in range(state_size(size)):
+        for word in range(state_size(game)):
             folded ^= child[word]
         keep(folded)
     return count
 
 
 def _count_below(job: _Count, state: State, moves: Moves, depth: int) -> int:
-    if rules.outcome(state) != ONGOING or load_flag(job.stop):
+    game = job.game
+    if rules.outcome(game, state) != ONGOING or load_flag(job.stop):
         return 0
-    count = rules.generate_moves(state, moves)
-    child = advance(state, state_size(job.size))
+    count = rules.generate_moves(game, state, moves)
+    child = advance(state, state_size(game))
     total = 0
     for index in range(count):
-        make_move(state, moves[index], child, job.size)
+        rules.make_move(game, state, moves[index], child)
         if depth == 2:
-            total += _count_leaves(child, advance(moves, count), job.size)
+            total += _count_leaves(game, child, advance(moves, count))
         else:
             total += _count_below(job, child, advance(moves, count), depth - 1)
     return total
@@ -52,7 +53,7 @@ def _count_below(job: _Count, state: State, moves: Moves, depth: int) -> int:
 
 def _count(job: _Count, depth: int) -> int:
     if depth == 1:
-        return _count_leaves(job.states, job.moves, job.size)
+        return _count_leaves(job.game, job.states, job.moves)
     return _count_below(job, job.states, job.moves, depth)
 
 
@@ -62,19 +63,14 @@ def timed_perft(position: Position, depth: int) -> tuple[int, float]:
     if depth == 0:
         return 1, 0.0
     game = position.game
-    kernel = game._compile(_count, "perft")
-    states = words(depth + 1, game._state_size)
-    states[0] = position._words()
+    kernel = game.compile(_count, "perft")
+    states = words(depth + 1, game.state_size)
+    states[0] = position.words()
 
     def run() -> tuple[int, float]:
-        moves = words(depth, game._max_moves)
-        job = _Count(states=states, moves=moves, size=game._state_size, stop=stop_flag())
+        moves = words(depth, game.spec.max_moves)
+        job = _Count(states=states, moves=moves, game=game.native, stop=stop_flag())
         started = time.thread_time()
         return kernel(job, depth), time.thread_time() - started
 
     return interruptibly(run)
-
-
-def perft(position: Position, depth: int) -> int:
-    """The number of action sequences of length `depth`. A finished game has none."""
-    return timed_perft(position, depth)[0]

@@ -5,124 +5,78 @@ compiled code costs, and needs no compiler. Search, perft and whole games run th
 """
 
 from collections.abc import Iterable
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 import numpy as np
 
 from wyb._errors import IllegalAction, UserCodeError
+from wyb._rules.spec import Action
 from wyb.kernel import DRAW, ONGOING
 
 if TYPE_CHECKING:
     from wyb._rules.game import Game
 
-Action = Any
-"""An action as a game's players write it: nested tuples of ints, a string, an int or None."""
-
 
 class Position:
-    """A moment in a game. Positions are immutable and hashable.
+    """A moment in a game. A move is the rules' number for an action."""
 
-    >>> position = load_game("wyb").start().play((3, 3))
-    >>> position.turn, position.winner
-    ('black', None)
-    """
-
-    __slots__ = ("_game", "_state")
+    __slots__ = ("game", "state")
 
     def __init__(self, game: "Game", state: Iterable[int]) -> None:
-        self._game = game
-        self._state = tuple(map(int, state))
+        self.game, self.state = game, tuple(map(int, state))
 
     @property
-    def game(self) -> "Game":
-        return self._game
+    def side(self) -> int:
+        return self.game.ask("side_to_move", self.state)
 
     @property
     def turn(self) -> str:
-        """The name of the side to move."""
-        return self._game.sides[self._side]
+        return self.game.sides[self.side]
+
+    @property
+    def outcome(self) -> int:
+        return self.game.ask("outcome", self.state)
 
     @property
     def winner(self) -> str | None:
-        """None while play goes on, else the winning side's name or "draw"."""
-        outcome = self._outcome
+        outcome = self.outcome
         if outcome == ONGOING:
             return None
-        return "draw" if outcome == DRAW else self._game.sides[outcome]
-
-    def legal_actions(self) -> list[Action]:
-        """What the side to move may do. A finished game has no actions."""
-        return [self._action(move) for move in self._moves()]
-
-    def play(self, action: Action) -> "Position":
-        """The position after `action`. Raises IllegalAction if the rules forbid it."""
-        return self._after(self._move(action))
-
-    def __str__(self) -> str:
-        if not hasattr(self._game._rules, "format_board"):
-            return " ".join(map(str, self._state))
-        return str(self._game._call("format_board", list(self._state)))
-
-    def __repr__(self) -> str:
-        return f"<{self._game.name} position\n{self}\n>"
-
-    def _repr_html_(self) -> str:
-        from wyb._display.notebook import position_html
-
-        return position_html(self)
-
-    def __eq__(self, other: object) -> bool:
-        if not isinstance(other, Position):
-            return NotImplemented
-        return self._game is other._game and self._identity == other._identity
-
-    def __hash__(self) -> int:
-        return hash(self._identity)
+        return "draw" if outcome == DRAW else self.game.sides[outcome]
 
     @property
-    def _identity(self) -> tuple[int, ...]:
+    def identity(self) -> tuple[int, ...]:
         """A game may follow its POSITION_WORDS with an index that depends on the order of moves."""
-        return self._state[: self._game._position_words]
+        return self.state[: self.game.position_words]
 
-    @property
-    def _side(self) -> int:
-        return self._game._ask("side_to_move", self._state)
-
-    @property
-    def _outcome(self) -> int:
-        return self._game._ask("outcome", self._state)
-
-    def _words(self) -> np.ndarray:
+    def words(self) -> np.ndarray:
         try:
-            return np.array(self._state, np.int64).reshape(self._game._state_size)
+            return np.array(self.state, np.int64).reshape(self.game.state_size)
         except ValueError:
             raise UserCodeError(
-                f"{self._game._label}: start must give states of one length, whatever the seed"
+                f"{self.game.source.label}: start must give states of one length, whatever the seed"
             ) from None
 
-    def _moves(self) -> list[int]:
-        return self._game._legal_moves(self._state) if self._outcome == ONGOING else []
+    def moves(self) -> list[int]:
+        return self.game.listed("generate_moves", self.state) if self.outcome == ONGOING else []
 
-    def _after(self, move: int) -> "Position":
-        return Position(self._game, self._game._played(self._state, int(move)))
+    def after(self, move: int) -> "Position":
+        return Position(self.game, self.game.played(self.state, int(move)))
 
-    def _action(self, move: int) -> Action:
-        if not hasattr(self._game._rules, "action_of"):
-            return int(move)
-        action = self._game._call("action_of", list(self._state), int(move))
-        if not self._game._trusted and _canonical(action) != action:
-            raise UserCodeError(
-                f"{self._game._label}: action_of returned {action!r:.40}; "
-                "return a whole number, a string, None, or a tuple of those"
-            )
-        return action
+    def action(self, move: int) -> Action:
+        return self.game.action(self.state, int(move))
 
-    def _move(self, action: Action) -> int:
-        """The kernel's number for a legal action."""
-        if self._outcome != ONGOING:
+    def legal_actions(self) -> list[Action]:
+        return [self.action(move) for move in self.moves()]
+
+    def play(self, action: Action) -> "Position":
+        return self.after(self.move(action))
+
+    def move(self, action: Action) -> int:
+        if self.outcome != ONGOING:
             raise IllegalAction(f"the game is over ({self.winner}), so no action is legal")
-        wanted = _canonical(action)
-        legal = [(self._action(move), move) for move in self._moves()]
+        wanted = canonical(action)
+        legal = [(self.action(move), move) for move in self.moves()]
         for candidate, move in legal:
             if candidate == wanted:
                 return move
@@ -132,11 +86,27 @@ class Position:
             f"there are {len(legal)}, such as {examples}"
         )
 
+    def __str__(self) -> str:
+        if format_board := self.game.spec.format_board:
+            return str(self.game.call(format_board, list(self.state)))
+        return " ".join(map(str, self.state))
 
-def _canonical(action: Action, depth: int = 0) -> Action:
+    def __repr__(self) -> str:
+        return f"<{self.game.name} position\n{self}\n>"
+
+    def __eq__(self, other: object) -> bool:
+        if not isinstance(other, Position):
+            return NotImplemented
+        return self.game is other.game and self.identity == other.identity
+
+    def __hash__(self) -> int:
+        return hash(self.identity)
+
+
+def canonical(action: Action, depth: int = 0) -> Action:
     """Lists count as tuples and NumPy integers as ints. A float or bool matches nothing."""
     if isinstance(action, list | tuple) and depth < 8:
-        return tuple(_canonical(part, depth + 1) for part in action)
+        return tuple(canonical(part, depth + 1) for part in action)
     if isinstance(action, int | np.integer) and not isinstance(action, bool):
         return int(action)
     return action if action is None or isinstance(action, str) else object()

@@ -53,22 +53,6 @@ def rewarded(history: int, bonus: int) -> int:
     return history + bonus - (history * abs(bonus) >> 14)
 
 
-def history_bonus(depth: int) -> int:
-    return min(32 * depth * depth, 2048)
-
-
-def greedy_width(count: int) -> int:
-    """How many of its best-looking moves the 2018 program searches."""
-    return min(count, 12) if count < 20 else count // 2
-
-
-def late_move_reduction(depth: int, tried: int) -> int:
-    """Plies to take off a quiet move that comes late. If it looks good, it is searched again."""
-    if depth < 3 or tried < 3:
-        return 0
-    return min(1 + (tried >= 6) + (tried >= 14 and depth >= 6), depth - 2)
-
-
 def solved_score(result: int, ply: int) -> float:
     """A game's `exact_result`, as a score."""
     if result == 0:

@@ -6,11 +6,13 @@ import numpy as np
 
 from wyb._native.memory import Floats, Struct, Words, load_flag, words
 from wyb._native.random import random_below
-from wyb._rules import contract as rules
+from wyb._rules import calls as rules
+from wyb._rules.calls import NativeGame, copy_state
 from wyb._rules.game import Game
-from wyb._rules.states import adjudicated, copy_state, pick_random_move
-from wyb._search.seat import Brain, Seat, begin_turn, elapsed, end_turn, new_seat
+from wyb._rules.states import adjudicated, pick_random_move
+from wyb._search.seat import CompiledSeat
 from wyb._search.settings import Limit
+from wyb._search.turn import Turn, begin_turn, elapsed, end_turn, new_turn
 from wyb.kernel import DRAW, ONGOING
 
 SIMULATIONS_PER_DEPTH = 1000  # a depth limit means nothing to MCTS, so it becomes a budget
@@ -19,7 +21,8 @@ _EXPLORATION = math.sqrt(2)
 
 
 class Tree(Struct):
-    seat: Seat
+    game: NativeGame
+    turn: Turn
     max_simulations: int
     max_plies: int
     generator: Words
@@ -40,7 +43,7 @@ class Tree(Struct):
 
 
 def _expand(tree: Tree, node: int) -> None:
-    count = rules.candidate_moves(tree.state, tree.moves)
+    count = rules.candidate_moves(tree.game, tree.state, tree.moves)
     first = tree.node_count
     if first + count > tree.capacity:
         return
@@ -70,25 +73,29 @@ def _select(tree: Tree, node: int) -> int:
 
 def _play_out(tree: Tree) -> int:
     for _ in range(tree.max_plies):
-        result = adjudicated(tree.state)
+        result = adjudicated(tree.game, tree.state)
         if result != ONGOING:
             return result
-        rules.play(tree.state, pick_random_move(tree.state, tree.moves, tree.generator))
+        rules.play(
+            tree.game,
+            tree.state,
+            pick_random_move(tree.game, tree.state, tree.moves, tree.generator),
+        )
     return DRAW
 
 
 def _simulate(tree: Tree) -> None:
-    copy_state(tree.seat.state, tree.state, tree.seat.size)
+    copy_state(tree.game, tree.turn.state, tree.state)
     node = length = 0
-    while length < tree.max_plies and (node == 0 or adjudicated(tree.state) == ONGOING):
+    while length < tree.max_plies and (node == 0 or adjudicated(tree.game, tree.state) == ONGOING):
         if tree.child_count[node] == 0 and (node == 0 or tree.visits[node] > 0):
             _expand(tree, node)
         if tree.child_count[node] == 0:
             break
         node = _select(tree, node)
-        tree.path[length], tree.movers[length] = node, rules.side_to_move(tree.state)
+        tree.path[length], tree.movers[length] = node, rules.side_to_move(tree.game, tree.state)
         length += 1
-        rules.play(tree.state, tree.move[node])
+        rules.play(tree.game, tree.state, tree.move[node])
     result = _play_out(tree)
     tree.visits[0] += 1
     for step in range(length):
@@ -97,60 +104,61 @@ def _simulate(tree: Tree) -> None:
 
 
 def _think(tree: Tree) -> int:
-    seat = tree.seat
-    begin_turn(seat)
+    turn = tree.turn
+    begin_turn(turn)
     tree.node_count = 1
     tree.child_count[0] = tree.visits[0] = tree.simulations = 0
     while tree.simulations < tree.max_simulations:
         _simulate(tree)
         tree.simulations += 1
-        timed_out = seat.target > 0 and tree.simulations % 8 == 0 and elapsed(seat) >= seat.target
-        if timed_out or load_flag(seat.stop):
+        timed_out = turn.target > 0 and tree.simulations % 8 == 0 and elapsed(turn) >= turn.target
+        if timed_out or load_flag(turn.stop):
             break
     best = tree.first_child[0]
     for child in range(best + 1, best + tree.child_count[0]):
         if (tree.visits[child], tree.points[child]) > (tree.visits[best], tree.points[best]):
             best = child
-    seat.score = 2 * tree.points[best] / tree.visits[best] - 1
-    end_turn(seat)
+    turn.score = 2 * tree.points[best] / tree.visits[best] - 1
+    end_turn(turn)
     return tree.move[best]
 
 
-class MonteCarlo(Brain):
-    """A node limit counts simulations. The seat's score is the expected result, from -1 to 1."""
+class MonteCarlo(CompiledSeat):
+    """A node limit counts simulations. The turn's score is the expected result, from -1 to 1."""
 
     def __init__(self, game: Game, limit: Limit, seed: int) -> None:
         simulations = limit.nodes or SIMULATIONS_PER_DEPTH * (limit.depth or 2**40)
-        capacity = min(1 + simulations * game._max_moves, _MAX_NODES)
-        seat = new_seat(game, limit)
+        capacity = min(1 + simulations * game.spec.max_moves, _MAX_NODES)
+        turn = new_turn(game, limit)
         by_node = ("move", "first_child", "child_count", "visits")
         self.tree = Tree(
-            seat=seat,
+            game=game.native,
+            turn=turn,
             max_simulations=simulations,
-            max_plies=game._max_plies,
+            max_plies=game.spec.max_plies,
             generator=np.array([seed], np.int64),
-            state=words(game._state_size),
-            moves=words(game._max_moves),
-            path=words(game._max_plies),
-            movers=words(game._max_plies),
+            state=words(game.state_size),
+            moves=words(game.spec.max_moves),
+            path=words(game.spec.max_plies),
+            movers=words(game.spec.max_plies),
             capacity=capacity,
             points=np.empty(capacity),
             **{name: np.empty(capacity, np.int64) for name in by_node},
         )
-        super().__init__(game, seat, game._compile(_think, "Monte Carlo search"), self.tree)
+        super().__init__(game, turn, game.compile(_think, "Monte Carlo search"), self.tree)
 
 
 class _Dice(Struct):
-    seat: Seat
+    turn: Turn
     generator: Words
     moves: Words
 
 
 def _roll(dice: _Dice) -> int:
-    return pick_random_move(dice.seat.state, dice.moves, dice.generator)
+    return pick_random_move(dice.turn.game, dice.turn.state, dice.moves, dice.generator)
 
 
-def random_brain(game: Game, seed: int) -> Brain:
-    seat = new_seat(game, Limit())
-    dice = _Dice(seat=seat, generator=np.array([seed], np.int64), moves=words(game._max_moves))
-    return Brain(game, seat, game._compile(_roll, "random play"), dice)
+def random_seat(game: Game, seed: int) -> CompiledSeat:
+    turn = new_turn(game, Limit())
+    dice = _Dice(turn=turn, generator=np.array([seed], np.int64), moves=words(game.spec.max_moves))
+    return CompiledSeat(game, turn, game.compile(_roll, "random play"), dice)

@@ -6,8 +6,9 @@ the leaf that gave it. A score at or below alpha is an upper bound; at or above 
 
 from wyb._eval.evaluator import Evaluator, evaluate
 from wyb._native.memory import Floats, Struct, Words, advance, load_flag, prefetch
-from wyb._rules import contract as rules
-from wyb._rules.states import copy_state, make_move, position_key, state_size
+from wyb._rules import calls as rules
+from wyb._rules.calls import NativeGame, copy_state, state_size
+from wyb._rules.states import position_key
 from wyb._search import table as tt
 from wyb._search.budget import worth_deepening
 from wyb._search.conventions import (
@@ -18,14 +19,13 @@ from wyb._search.conventions import (
     SCOUT_WINDOW,
     TIE_SEED_MASK,
     WIN,
-    greedy_width,
-    late_move_reduction,
     next_tie_seed,
     shifted,
     slot_of,
     solved_score,
 )
 from wyb._search.ordering import (
+    NativeParameters,
     Ordering,
     clear_history,
     is_quiet,
@@ -34,7 +34,8 @@ from wyb._search.ordering import (
     rank_moves,
     sort_keys,
 )
-from wyb._search.seat import NO_LEAF, Seat, begin_turn, elapsed, end_turn, must_stop
+from wyb._search.parameters import late_move_reduction, search_width
+from wyb._search.turn import NO_LEAF, Turn, begin_turn, elapsed, end_turn, must_stop
 from wyb.kernel import DRAW, ONGOING, UNSOLVED, Moves, State
 
 _UNKNOWN = -2 * INFINITY
@@ -53,26 +54,23 @@ class NodeLog(Struct):
 
 
 class Search(Struct):
-    seat: Seat
+    game: NativeGame
+    turn: Turn
+    parameters: NativeParameters
     evaluator: Evaluator
     ordering: Ordering
-    table: tt.Table
+    table: tt.Transpositions
     log: NodeLog
 
     max_depth: int
     max_nodes: int
-    prunes: bool
-    scouts: bool
-    reduces: bool
-    greedy: bool
     uses_table: bool
     quiescence: bool
     endgame: bool
     searcher_view: bool
 
-    size: int
     max_moves: int
-    states: Words  # a state for each ply; the first is the seat's
+    states: Words  # a state for each ply; the first is the turn's
     lists: Words  # for each ply: its moves, their keys, and the keys in order
     lines: Words  # for each ply: the best line from there
     line_lengths: Words
@@ -88,7 +86,7 @@ class Search(Struct):
 
 
 def _state_at(search: Search, ply: int) -> State:
-    return advance(search.states, ply * state_size(search.size))
+    return advance(search.states, ply * state_size(search.game))
 
 
 def _moves_at(search: Search, ply: int) -> Moves:
@@ -103,23 +101,24 @@ def _enter(search: Search, ply: int) -> None:
         if search.nodes < search.max_nodes:
             search.next_poll = min(search.next_poll, search.max_nodes)
         # No limit cuts the first iteration short, since there must be a move to play.
-        spent = search.depth > 0 and (search.nodes >= search.max_nodes or must_stop(search.seat))
-        search.aborted = spent or load_flag(search.seat.stop) != 0
+        spent = search.depth > 0 and (search.nodes >= search.max_nodes or must_stop(search.turn))
+        search.aborted = spent or load_flag(search.turn.stop) != 0
 
 
 def _known_score(search: Search, state: State, ply: int) -> float:
     """The score of a finished or solved position, or _UNKNOWN."""
-    outcome = rules.outcome(state)
+    game = search.game
+    outcome = rules.outcome(game, state)
     if outcome == DRAW:
         return 0.0
     if outcome != ONGOING:
-        return WIN - ply if outcome == rules.side_to_move(state) else ply - WIN
-    result = rules.exact_result(state)
+        return WIN - ply if outcome == rules.side_to_move(game, state) else ply - WIN
+    result = rules.exact_result(game, state)
     return solved_score(result, ply) if result != UNSOLVED and search.endgame else _UNKNOWN
 
 
 def _view(search: Search, state: State) -> int:
-    return search.root_side if search.searcher_view else rules.side_to_move(state)
+    return search.root_side if search.searcher_view else rules.side_to_move(search.game, state)
 
 
 def _static_score(search: Search, state: State) -> float:
@@ -127,7 +126,7 @@ def _static_score(search: Search, state: State) -> float:
     score = evaluate(search.evaluator, state, view)
     if not abs(score) < LARGEST_EVALUATION:
         score = LARGEST_EVALUATION if score > 0 else -LARGEST_EVALUATION
-    return score if view == rules.side_to_move(state) else -score
+    return score if view == rules.side_to_move(search.game, state) else -score
 
 
 def _extend_line(search: Search, ply: int, move: int) -> None:
@@ -151,17 +150,18 @@ def _stand_pat(search: Search, ply: int, beta: float) -> tuple[float, int]:
     score = _static_score(search, state)
     if score >= beta or not search.quiescence or ply == MAX_PLY - 1:
         return score, 0
-    return score, rules.noisy_moves(state, _moves_at(search, ply))
+    return score, rules.noisy_moves(search.game, state, _moves_at(search, ply))
 
 
 def _quiesce(search: Search, ply: int, count: int, best: float, alpha: float, beta: float) -> float:
     """Try to improve on `best` by the noisy moves that `_stand_pat` has listed."""
+    game = search.game
     state, child = _state_at(search, ply), _state_at(search, ply + 1)
-    side, moves = rules.side_to_move(state), _moves_at(search, ply)
+    side, moves = rules.side_to_move(game, state), _moves_at(search, ply)
     for index in range(count):
         alpha = max(alpha, best)
-        make_move(state, moves[index], child, search.size)
-        sign = 1.0 if rules.side_to_move(child) == side else -1.0
+        rules.make_move(game, state, moves[index], child)
+        sign = 1.0 if rules.side_to_move(game, child) == side else -1.0
         floor, ceiling = (alpha, beta) if sign > 0 else (-beta, -alpha)
         score, replies = _stand_pat(search, ply + 1, ceiling)
         if replies > 0:
@@ -177,9 +177,10 @@ def _quiesce(search: Search, ply: int, count: int, best: float, alpha: float, be
 
 
 def _negamax(search: Search, ply: int, depth: int, alpha: float, beta: float) -> float:
+    game = search.game
     _enter(search, ply)
     state, child = _state_at(search, ply), _state_at(search, ply + 1)
-    side = rules.side_to_move(state)
+    side, parameters = rules.side_to_move(game, state), search.parameters
 
     # Step 1. A finished or solved position needs no search, except to find the root's move.
     known = _known_score(search, state, ply)
@@ -188,11 +189,11 @@ def _negamax(search: Search, ply: int, depth: int, alpha: float, beta: float) ->
 
     # Step 2. The table may refute this node, or at least suggest a move. Its entry is seldom in
     # the processor's cache, so the moves are generated while it loads.
-    key = position_key(state, search.size, _view(search, state))
+    key = position_key(game, state, _view(search, state))
     entry = tt.entry_for(search.table, key)
     prefetch(entry)
     moves = _moves_at(search, ply)
-    count = rules.candidate_moves(state, moves)
+    count = rules.candidate_moves(game, state, moves)
     first_slot = tt.NO_SLOT
     if ply == 0:
         first_slot = slot_of(search.best_line[0]) if search.best_length > 0 else tt.NO_SLOT
@@ -206,21 +207,21 @@ def _negamax(search: Search, ply: int, depth: int, alpha: float, beta: float) ->
     ordered[0] = rank_moves(search.ordering, state, ply, moves, count, first_slot, keys)
 
     best, best_move, bound = -INFINITY, 0, tt.UPPER
-    for tried in range(greedy_width(count) if search.greedy else count):
+    for tried in range(search_width(parameters, count)):
         if tried == 1:
             sort_keys(keys, count, ordered)
         move = moves[place_of(ordered[tried])]
-        make_move(state, move, child, search.size)
+        rules.make_move(game, state, move, child)
 
         # Step 4. Expect a later move to fail: try it with a narrow window, and perhaps less
         # depth. Each time it does not fail, take one of those savings back.
-        low, high = (alpha, beta) if search.prunes else (-INFINITY, INFINITY)
-        if search.scouts and tried > 0 and depth > 1:
+        low, high = (alpha, beta) if parameters.prunes else (-INFINITY, INFINITY)
+        if parameters.scouts and tried > 0 and depth > 1:
             high = min(alpha + SCOUT_WINDOW, beta)
         reduction = 0
-        if search.reduces and ply > 0 and is_quiet(ordered[tried]):
-            reduction = late_move_reduction(depth, tried)
-        sign = 1.0 if rules.side_to_move(child) == side else -1.0
+        if ply > 0 and is_quiet(ordered[tried]):
+            reduction = late_move_reduction(parameters, depth, tried)
+        sign = 1.0 if rules.side_to_move(game, child) == side else -1.0
         while True:
             floor, ceiling = (low, high) if sign > 0 else (-high, -low)
             if depth == 1:
@@ -262,7 +263,7 @@ def _negamax(search: Search, ply: int, depth: int, alpha: float, beta: float) ->
 
 def _adopt_line(search: Search, score: float) -> None:
     """The last iteration's best move is searched first, so a part of this one is still usable."""
-    search.seat.score = score
+    search.turn.score = score
     search.best_length = search.line_lengths[0]
     for index in range(search.best_length):
         search.best_line[index] = search.lines[index]
@@ -271,52 +272,54 @@ def _adopt_line(search: Search, score: float) -> None:
 def _is_instructive(search: Search, state: State, depth: int, moves: Moves) -> bool:
     """Features from the searcher's view cannot say whose turn it is, so each side needs as many."""
     even_handed = depth % 2 == 0 or not search.searcher_view
-    return even_handed and rules.noisy_moves(state, moves) == 0
+    return even_handed and rules.noisy_moves(search.game, state, moves) == 0
 
 
 def _log_node(search: Search, state: State, score: float, bound: int) -> None:
+    game = search.game
     log, view = search.log, _view(search, state)
     lower = score if bound & tt.LOWER else -INFINITY
     upper = score if bound & tt.UPPER else INFINITY
-    if view != rules.side_to_move(state):
+    if view != rules.side_to_move(game, state):
         lower, upper = -upper, -lower
-    copy_state(state, advance(log.states, log.count * search.size), search.size)
+    copy_state(game, state, advance(log.states, log.count * game.size))
     log.views[log.count], log.lower[log.count], log.upper[log.count] = view, lower, upper
     log.count += 1
 
 
 def _find_leaf(search: Search) -> None:
-    seat = search.seat
-    copy_state(seat.state, seat.leaf, search.size)
+    game = search.game
+    turn = search.turn
+    copy_state(game, turn.state, turn.leaf)
     for index in range(search.best_length):
-        rules.play(seat.leaf, search.best_line[index])
-    evaluated = _known_score(search, seat.leaf, 0) == _UNKNOWN
-    seat.leaf_view = _view(search, seat.leaf) if evaluated else NO_LEAF
+        rules.play(game, turn.leaf, search.best_line[index])
+    evaluated = _known_score(search, turn.leaf, 0) == _UNKNOWN
+    turn.leaf_view = _view(search, turn.leaf) if evaluated else NO_LEAF
 
 
 def _needs_no_more_depth(search: Search) -> bool:
     """A solved root, a result that no deeper search can hasten, or one move while on a clock."""
-    seat = search.seat
-    if _known_score(search, seat.state, 0) != _UNKNOWN:
+    turn = search.turn
+    if _known_score(search, turn.state, 0) != _UNKNOWN:
         return True
-    if abs(seat.score) > DECIDED and WIN - abs(seat.score) <= search.depth:
+    if abs(turn.score) > DECIDED and WIN - abs(turn.score) <= search.depth:
         return True
-    return seat.on_clock and rules.candidate_moves(seat.state, search.lists) == 1
+    return turn.on_clock and rules.candidate_moves(search.game, turn.state, search.lists) == 1
 
 
 def begin_game(search: Search, seed: int) -> None:
     """Forget all that a new searcher would not know."""
-    search.seat.clock_left = search.seat.whole_clock
+    search.turn.clock_left = search.turn.whole_clock
     search.ordering.tie_seed = seed & TIE_SEED_MASK
     clear_history(search.ordering)
     tt.clear(search.table)
 
 
 def think(search: Search) -> int:
-    """Search the seat's position ever deeper, until a limit. Returns the move."""
-    seat = search.seat
-    begin_turn(seat)
-    search.root_side = rules.side_to_move(seat.state)
+    """Search the turn's position ever deeper, until a limit. Returns the move."""
+    turn = search.turn
+    begin_turn(turn)
+    search.root_side = rules.side_to_move(search.game, turn.state)
     search.nodes = search.next_poll = search.depth = search.best_length = 0
     search.aborted = False
     for index in range(2 * MAX_PLY):
@@ -332,12 +335,12 @@ def think(search: Search) -> int:
         search.depth = depth
         if _needs_no_more_depth(search) or search.nodes >= search.max_nodes:
             break
-        if seat.on_clock:
-            now = elapsed(seat)
-            if not worth_deepening(now, two_ago, seat.target, seat.limit):
+        if turn.on_clock:
+            now = elapsed(turn)
+            if not worth_deepening(now, two_ago, turn.target, turn.limit):
                 break
             one_ago, two_ago = now, one_ago
     _find_leaf(search)
     search.ordering.tie_seed = next_tie_seed(search.ordering.tie_seed)
-    end_turn(seat)
+    end_turn(turn)
     return search.best_line[0]

@@ -4,9 +4,11 @@ Each move gets a key: its rank (see `conventions`), above its place in the list 
 Keys are then all different, and equal ranks keep the generator's order.
 """
 
-from wyb._native.memory import Struct, Words, advance, call_for_float
-from wyb._rules import contract as rules
-from wyb._rules.states import make_move
+from typing import Any, get_type_hints
+
+from wyb._native.memory import Struct, Words, advance
+from wyb._rules import calls as rules
+from wyb._rules.calls import NativeGame
 from wyb._search.conventions import (
     BASE_RANK,
     BY_ACTION,
@@ -19,11 +21,12 @@ from wyb._search.conventions import (
     SLOTS,
     TABLE_TIER,
     heuristic_score,
-    history_bonus,
     rewarded,
     slot_of,
     tie_break,
 )
+from wyb._search.parameters import Parameters, history_bonus
+from wyb._usercode.guarded_calls import feature_value
 from wyb.kernel import Moves, State
 
 HISTORY_SIZE = SLOTS + 1  # the last is for NO_SLOT
@@ -31,7 +34,14 @@ _PLACES = 4096
 _NOISY = NOISY_TIER // SECOND_KILLER_TIER
 
 
+NativeParameters: Any = type(
+    "NativeParameters", (Struct,), {"__annotations__": get_type_hints(Parameters)}
+)
+
+
 class Ordering(Struct):
+    game: NativeGame
+    parameters: NativeParameters
     kind: int
     heuristic: int  # the address of a game's own ordering, if that is the kind
     learns: bool  # whether history counts
@@ -40,7 +50,6 @@ class Ordering(Struct):
     killers: Words  # two for each ply: the slots that last refuted a node there
     noisy: Words  # scratch space, for a list of moves
     child: Words  # scratch space, for a state
-    size: int
 
 
 def clear_history(ordering: Ordering) -> None:
@@ -59,7 +68,7 @@ def rank_moves(
     keys: Words,
 ) -> int:
     """Fill `keys` and return the highest. The move in `first_slot` goes before all others."""
-    side = rules.side_to_move(state)
+    side = rules.side_to_move(ordering.game, state)
     history = advance(ordering.history, side * HISTORY_SIZE)
     first_killer, second_killer = ordering.killers[2 * ply], ordering.killers[2 * ply + 1]
     # Lifting three slots' histories for a moment is quicker than comparing each move with them.
@@ -79,11 +88,13 @@ def rank_moves(
             keys[place] += noise * _PLACES
     if ordering.kind == BY_ACTION:
         for place in range(count):
-            keys[place] += rules.move_score(state, moves[place]) * SCORE_STEP * _PLACES
+            keys[place] += (
+                rules.move_score(ordering.game, state, moves[place]) * SCORE_STEP * _PLACES
+            )
     elif ordering.kind == BY_HEURISTIC:
         for place in range(count):
-            make_move(state, moves[place], ordering.child, ordering.size)
-            value = call_for_float(ordering.heuristic, ordering.child, ordering.size, side)
+            rules.make_move(ordering.game, state, moves[place], ordering.child)
+            value = feature_value(ordering.game, ordering.heuristic, ordering.child, side)
             keys[place] += heuristic_score(value) * SCORE_STEP * _PLACES
     if ordering.kind <= BY_ACTION:
         _promote_noisy(ordering, state, moves, count, keys)
@@ -94,7 +105,7 @@ def rank_moves(
 
 
 def _promote_noisy(ordering: Ordering, state: State, moves: Moves, count: int, keys: Words) -> None:
-    for index in range(rules.noisy_moves(state, ordering.noisy)):
+    for index in range(rules.noisy_moves(ordering.game, state, ordering.noisy)):
         noisy = ordering.noisy[index]
         for place in range(count):
             if moves[place] == noisy:
@@ -128,7 +139,8 @@ def note_refutation(
     """Reward the move `ordered[tried]`, which caused a cut-off, and blame those tried before it."""
     if not ordering.learns or ordered[tried] // (SECOND_KILLER_TIER * _PLACES) == _NOISY:
         return
-    history, bonus = advance(ordering.history, side * HISTORY_SIZE), history_bonus(depth)
+    history = advance(ordering.history, side * HISTORY_SIZE)
+    bonus = history_bonus(ordering.parameters, depth)
     for earlier in range(tried):
         failed = slot_of(moves[place_of(ordered[earlier])])
         history[failed] = rewarded(history[failed], -bonus)

@@ -33,10 +33,7 @@ from wyb._search.conventions import (
     TIE_SEED_MASK,
     UNORDERED,
     WIN,
-    greedy_width,
     heuristic_score,
-    history_bonus,
-    late_move_reduction,
     next_tie_seed,
     rewarded,
     shifted,
@@ -44,6 +41,7 @@ from wyb._search.conventions import (
     solved_score,
     tie_break,
 )
+from wyb._search.parameters import VARIANTS, history_bonus, late_move_reduction, search_width
 from wyb.kernel import DRAW, ONGOING, UNSOLVED, State
 
 _LOWER, _UPPER = 1, 2
@@ -90,13 +88,10 @@ class ReferenceSearcher:
         self, rules: Any, evaluate: Callable[[State, int], float], switches: Switches, seed: int
     ) -> None:
         self._rules, self._evaluate = rules, evaluate
-        self._prunes = switches.search != "minimax"
-        self._scouts = switches.search in ("negascout", "selective")
-        self._reduces = switches.search == "selective"
-        self._greedy = switches.search == "greedy"
+        self._parameters = VARIANTS[switches.search]
         self._quiescence, self._endgame = switches.quiescence, switches.endgame
         self._searcher_view = switches.searcher_view
-        self._table = _Table(rules, switches.table_bits) if switches.uses_table else None
+        self._table = _Transpositions(rules, switches.table_bits) if switches.uses_table else None
         self._ordering = _Ordering(rules, switches, seed)
         self._buffer = [0] * switches.max_moves
 
@@ -199,7 +194,7 @@ class ReferenceSearcher:
     def _negamax(
         self, state: State, side: int, ply: int, depth: int, alpha: float, beta: float
     ) -> float:
-        rules, table = self._rules, self._table
+        rules, table, parameters = self._rules, self._table, self._parameters
         self._lines[ply] = ()
         self._nodes += 1
         if self._nodes >= self._next_poll:
@@ -220,26 +215,26 @@ class ReferenceSearcher:
         moves = self._buffer[: rules.candidate_moves(state, self._buffer)]
         ranks = self._ordering.rank(state, side, ply, moves, first_slot)
         places = sorted(range(len(moves)), key=ranks.__getitem__, reverse=True)
-        if self._greedy:
-            del places[greedy_width(len(moves)) :]
+        del places[search_width(parameters, len(moves)) :]
+        prunes = parameters.prunes
 
         best, best_move, bound = -INFINITY, 0, _UPPER
         for tried, place in enumerate(places):
             move, child = moves[place], state.copy()
             rules.play(child, move)
             mover = rules.side_to_move(child)
-            low, high = (alpha, beta) if self._prunes else (-INFINITY, INFINITY)
+            low, high = (alpha, beta) if prunes else (-INFINITY, INFINITY)
             if depth == 1:
                 if mover == side:
                     score = self._quiesce(child, mover, ply + 1, low, high)
                 else:
                     score = -self._quiesce(child, mover, ply + 1, -high, -low)
             else:
-                if self._scouts and tried > 0:
+                if parameters.scouts and tried > 0:
                     high = min(alpha + SCOUT_WINDOW, beta)
                 reduction = 0
-                if self._reduces and ply > 0 and ranks[place] < SECOND_KILLER_TIER:
-                    reduction = late_move_reduction(depth, tried)
+                if ply > 0 and ranks[place] < SECOND_KILLER_TIER:
+                    reduction = late_move_reduction(parameters, depth, tried)
                 while True:
                     left = depth - 1 - reduction
                     if mover == side:
@@ -275,7 +270,8 @@ class ReferenceSearcher:
 class _Ordering:
     def __init__(self, rules: Any, switches: Switches, seed: int) -> None:
         self._rules, self._kind = rules, switches.ordering
-        self._learns = switches.ordering != UNORDERED and switches.search != "greedy"
+        self._parameters = VARIANTS[switches.search]
+        self._learns = switches.ordering != UNORDERED and self._parameters.learns_history
         self._histories = [[0] * SLOTS, [0] * SLOTS]
         self._noisy = [0] * switches.max_moves
         self.tie_seed = seed & TIE_SEED_MASK
@@ -317,7 +313,7 @@ class _Ordering:
     ) -> None:
         if not self._learns:
             return
-        history, bonus = self._histories[side], history_bonus(depth)
+        history, bonus = self._histories[side], history_bonus(self._parameters, depth)
         for slot in map(_slot_of, failed):
             history[slot] = rewarded(history[slot], -bonus)
         slot = _slot_of(move)
@@ -326,7 +322,7 @@ class _Ordering:
             self._killers[ply] = slot, self._killers[ply][0]
 
 
-class _Table:
+class _Transpositions:
     """The compiled table's keys and layout, so that the same entries displace each other.
 
     Flat arrays also keep its size fixed, and give the garbage collector nothing to walk.

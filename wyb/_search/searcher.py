@@ -8,22 +8,24 @@ from functools import cache
 
 import numpy as np
 
-from wyb._eval.evaluator import compiled_features, single_feature_address
-from wyb._eval.inputs import FeatureSpace
-from wyb._eval.weights import Weights
+from wyb._eval.inputs import Inputs
+from wyb._eval.model import Model
 from wyb._native.compiler import plain_kernel
-from wyb._native.memory import words
+from wyb._native.memory import Struct, words
 from wyb._native.reuse import per_thread
 from wyb._native.stopping import stop_flag
 from wyb._rules.game import Game
-from wyb._rules.position import Action, Position
+from wyb._rules.position import Position
+from wyb._rules.spec import Action
 from wyb._search import conventions
 from wyb._search.conventions import DECIDED, MAX_DEPTH, MAX_PLY, TIE_SEED_MASK, WIN
 from wyb._search.negamax import NodeLog, Search, begin_game, think
-from wyb._search.ordering import HISTORY_SIZE, Ordering
-from wyb._search.seat import NO_LEAF, Brain, new_seat
+from wyb._search.ordering import HISTORY_SIZE, NativeParameters, Ordering
+from wyb._search.seat import CompiledSeat
 from wyb._search.settings import Limit, SearchSettings
 from wyb._search.table import new_table
+from wyb._search.turn import NO_LEAF, new_turn
+from wyb._usercode.guards import compile_feature
 
 ORDERING_KINDS = {
     "history": conventions.BY_HISTORY,
@@ -52,47 +54,43 @@ class SearchResult:
     """Whether the score is the leaf's evaluation, rather than an exact result."""
 
 
-class Searcher(Brain):
+class Searcher(CompiledSeat):
     """Negamax for one side of one game. Its table and history last from move to move."""
 
     def __init__(
-        self, weights: Weights, side: int, limit: Limit, settings: SearchSettings, seed: int
+        self, model: Model, side: int, limit: Limit, settings: SearchSettings, seed: int
     ) -> None:
-        game, algorithm = weights.game, settings.search
-        states = words((MAX_PLY + 1) * game._state_size)
-        seat = new_seat(game, limit, states)
-        features = compiled_features(weights._space)
-        self.weights = weights
+        game, parameters = model.inputs.game, NativeParameters(**settings.parameters._asdict())
+        states = words((MAX_PLY + 1) * game.state_size)
+        turn = new_turn(game, limit, states)
+        self._model = model
         self.search = Search(
-            seat=seat,
-            evaluator=features.evaluator(weights._normalised[weights._row(side)]),
-            ordering=_new_ordering(game, settings, seed),
-            table=new_table(_table_bits(limit) if settings.uses_table else 0),
+            game=game.native,
+            turn=turn,
+            parameters=parameters,
+            evaluator=model.evaluator(side),
+            ordering=_new_ordering(game, settings, parameters, seed),
+            table=new_table(table_bits(limit) if settings.uses_table else 0),
             log=NO_LOG,
             max_depth=limit.depth or MAX_DEPTH,
             max_nodes=limit.nodes or 2**62,
-            prunes=algorithm != "minimax",
-            scouts=algorithm in ("negascout", "selective"),
-            reduces=algorithm == "selective",
-            greedy=algorithm == "greedy",
             uses_table=settings.uses_table,
             quiescence=settings.quiescence,
             endgame=settings.endgame,
-            searcher_view=weights._space.base.view == "searcher",
-            size=game._state_size,
-            max_moves=game._max_moves,
+            searcher_view=model.inputs.base.view == "searcher",
+            max_moves=game.spec.max_moves,
             states=states,
-            lists=np.empty(3 * MAX_PLY * game._max_moves, np.int64),
+            lists=np.empty(3 * MAX_PLY * game.spec.max_moves, np.int64),
             lines=np.empty((MAX_PLY + 1) * MAX_PLY, np.int64),
             line_lengths=words(MAX_PLY + 1),
             best_line=words(MAX_PLY),
         )
-        super().__init__(game, seat, game._compile(think, "the searcher"), self.search)
+        super().__init__(game, turn, game.compile(think, "the searcher"), self.search)
 
-    def take_over(self, weights: Weights, side: int, log: NodeLog = NO_LOG) -> None:
+    def take_over(self, model: Model, side: int, log: NodeLog = NO_LOG) -> None:
         """Play other weights on the same features, under this thread's stop flag."""
-        self.weights, self.search.log, self.seat.stop = weights, log, stop_flag()
-        self.search.evaluator.weights = weights._normalised[weights._row(side)]
+        self._model, self.search.log, self.turn.stop = model, log, stop_flag()
+        self.search.evaluator.weights = model.normalised[side]
 
     def analyse(self, position: Position) -> SearchResult:
         started = time.thread_time()
@@ -100,19 +98,19 @@ class Searcher(Brain):
         seconds = time.thread_time() - started
         line, leaf = [], position
         for move in np.asarray(self.search.best_line)[: self.search.best_length]:
-            line.append(leaf._action(move))
-            leaf = leaf._after(move)
-        score, forced = reported_score(self.seat.score, self.weights._unit)
+            line.append(leaf.action(move))
+            leaf = leaf.after(move)
+        score, forced = reported_score(self.turn.score, self._model.unit)
         depth, nodes, evaluated = (
             self.search.depth,
             self.search.nodes,
-            self.seat.leaf_view != NO_LEAF,
+            self.turn.leaf_view != NO_LEAF,
         )
         return SearchResult(line[0], score, line, leaf, depth, nodes, seconds, forced, evaluated)
 
 
 def recycled_searcher(
-    weights: Weights,
+    model: Model,
     side: int,
     limit: Limit,
     settings: SearchSettings,
@@ -120,19 +118,17 @@ def recycled_searcher(
     log: NodeLog = NO_LOG,
 ) -> Searcher:
     """As good as a new one, until this thread next asks for one on the same side."""
-    shelf = _shelf(weights._space, side, limit, settings)
+    shelf = _shelf(model.inputs, side, limit, settings)
     if not shelf:
-        shelf.append(Searcher(weights, side, limit, settings, seed))
+        shelf.append(Searcher(model, side, limit, settings, seed))
     (searcher,) = shelf
-    searcher.take_over(weights, side, log)
+    searcher.take_over(model, side, log)
     plain_kernel(begin_game, "the searcher's reset")(searcher.search, seed)
     return searcher
 
 
 @per_thread
-def _shelf(
-    space: FeatureSpace, side: int, limit: Limit, settings: SearchSettings
-) -> list[Searcher]:
+def _shelf(inputs: Inputs, side: int, limit: Limit, settings: SearchSettings) -> list[Searcher]:
     """Room for one searcher of a kind."""
     return []
 
@@ -145,7 +141,7 @@ def reported_score(score: float, unit: float) -> tuple[float, int | None]:
     return max(-sys.float_info.max, min(scaled, sys.float_info.max)) + 0.0, forced
 
 
-def _table_bits(limit: Limit) -> int:
+def table_bits(limit: Limit) -> int:
     """A table no larger than the search can fill is quicker to make, and stays in the cache."""
     if limit.depth:
         return min(8 + 2 * limit.depth, 13 + limit.depth // 2, 20)
@@ -153,21 +149,22 @@ def _table_bits(limit: Limit) -> int:
     return max(12, min(int(nodes).bit_length() - 1, 20))
 
 
-def _new_ordering(game: Game, settings: SearchSettings, seed: int) -> Ordering:
+def _new_ordering(game: Game, settings: SearchSettings, parameters: Struct, seed: int) -> Ordering:
     name = settings.ordering_for(game)
     return Ordering(
+        game=game.native,
+        parameters=parameters,
         kind=ORDERING_KINDS.get(name, conventions.BY_HEURISTIC),
         heuristic=0 if name in ORDERING_KINDS else _heuristic_address(game, name),
-        learns=name != "none" and settings.search != "greedy",
+        learns=name != "none" and settings.parameters.learns_history,
         tie_seed=seed & TIE_SEED_MASK,
         history=words(2 * HISTORY_SIZE),
         killers=words(2 * MAX_PLY),
-        noisy=words(game._max_moves),
-        child=words(game._state_size),
-        size=game._state_size,
+        noisy=words(game.spec.max_moves),
+        child=words(game.state_size),
     )
 
 
 @cache
 def _heuristic_address(game: Game, name: str) -> int:
-    return single_feature_address(name, game._declared("ORDERINGS", {})[name])
+    return compile_feature(game, name, game.spec.orderings()[name])

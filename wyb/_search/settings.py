@@ -5,8 +5,8 @@ from dataclasses import dataclass, fields
 from wyb._errors import SettingError, choices, real_number, whole_number
 from wyb._rules.game import Game
 from wyb._search.conventions import MAX_DEPTH
+from wyb._search.parameters import VARIANTS, Parameters
 
-ALGORITHMS = ("selective", "negascout", "negamax", "minimax", "greedy")
 _LONGEST_SECONDS = 1e7
 
 
@@ -60,20 +60,22 @@ class SearchSettings:
     ordering: str | None = None
 
     def __post_init__(self) -> None:
-        if self.search not in ALGORITHMS:
-            raise SettingError(
-                f"unknown search {self.search!r}: {choices(self.search, ALGORITHMS)}"
-            )
+        if self.search not in VARIANTS:
+            raise SettingError(f"unknown search {self.search!r}: {choices(self.search, VARIANTS)}")
+
+    @property
+    def parameters(self) -> Parameters:
+        return VARIANTS[self.search]
 
     @property
     def uses_table(self) -> bool:
-        return self.table and self.search != "minimax"
+        return self.table and self.parameters.prunes
 
     def ordering_for(self, game: Game) -> str:
         known = orderings(game)
         if self.ordering is None:
-            if self.search != "greedy":
-                return game._declared("DEFAULT_ORDERING", "history")
+            if not self.parameters.greedy:
+                return game.spec.default_ordering()
             if len(known) == 2:
                 raise SettingError(f"search=greedy needs a move score, and {game.name} has none")
             return known[2]
@@ -85,5 +87,5 @@ class SearchSettings:
 
 
 def orderings(game: Game) -> list[str]:
-    action = ["action"] if hasattr(game._rules, "move_score") else []
-    return ["history", "none", *action, *game._declared("ORDERINGS", {})]
+    action = ["action"] if game.spec.has_move_score else []
+    return ["history", "none", *action, *game.spec.orderings()]

@@ -12,22 +12,22 @@ NO_SLOT = SLOTS
 _KEY_SHIFT = 21
 
 
-class Table(Struct):
+class Transpositions(Struct):
     entries: Words
     mask: int
 
 
-def new_table(bits: int) -> Table:
-    return Table(entries=words_on_huge_pages(2 << bits), mask=(1 << bits) - 1)
+def new_table(bits: int) -> Transpositions:
+    return Transpositions(entries=words_on_huge_pages(2 << bits), mask=(1 << bits) - 1)
 
 
-def clear(table: Table) -> None:
+def clear(table: Transpositions) -> None:
     entries = table.entries
     for word in range(2 * (table.mask + 1)):
         entries[word] = 0
 
 
-def entry_for(table: Table, key: int) -> Words:
+def entry_for(table: Transpositions, key: int) -> Words:
     return advance(table.entries, 2 * (key & table.mask))
 
 

@@ -46,13 +46,7 @@ class UserFile:
         return _run(self)
 
 
-def marked_features(module: ModuleType) -> dict[str, Callable[..., float]]:
-    """The functions marked with `@feature`, in the order of their definition."""
-    members = vars(module).items()
-    return {name: each for name, each in members if getattr(each, "_is_feature", None) is True}
-
-
-def registered_module(entry: EntryPoint) -> ModuleType:
+def registered_file(entry: EntryPoint) -> UserFile:
     """An installed game runs as a user's file does, so that it gets the same help and guards."""
     try:
         spec = importlib.util.find_spec(entry.module)
@@ -63,7 +57,7 @@ def registered_module(entry: EntryPoint) -> ModuleType:
             f"the entry point {entry.name} = {entry.value} must name an installed Python module, "
             "with no colon"
         )
-    return replace(UserFile.read(str(spec.origin)), package=spec.parent or "").module
+    return replace(UserFile.read(str(spec.origin)), package=spec.parent or "")
 
 
 @cache

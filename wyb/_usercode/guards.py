@@ -1,54 +1,126 @@
-"""Kernels that stand between the engine and users' code.
+"""Compiling users' functions, each by itself, and explaining their failures.
 
-The engine trusts its pointers, so users' functions see bounds-checked arrays instead, and every
-answer is checked. Machine code knows no line numbers, so a call that fails is repeated uncompiled,
-where an Inspector can say what went wrong.
+The engine trusts its pointers, so users' functions see bounds-checked arrays instead. Machine code
+knows no line numbers, so a call that fails is repeated uncompiled, where an Inspector can say what
+went wrong.
 """
 
-import math
-from collections.abc import Callable, Sequence
-from typing import Any
+from collections import defaultdict
+from collections.abc import Callable, Mapping, Sequence
+from functools import partial
+from types import SimpleNamespace
+from typing import Any, NamedTuple
 
-from wyb._native.graph import Checked, trace
-from wyb._native.memory import readable, scratch, writable
-from wyb._seeds import derive_seed
+from wyb._native.compiler import compile_kernel, plain_kernel
+from wyb._native.graph import Checked
+from wyb._native.memory import Placeholder, readable, writable
+from wyb._rules import pairs
+from wyb._rules.calls import NativeGame
+from wyb._rules.game import Game
+from wyb._rules.spec import write_nothing
 from wyb._usercode.breach import BreachError, Fault
 from wyb._usercode.files import recall_source
-from wyb._usercode.inspector import Function, Inspector, answer_range
+from wyb._usercode.inspector import Function, Inspector
 from wyb.kernel import Features, FeatureSet, Moves, State
-
-_Replay = Callable[[Sequence[int], int], object]
-
-_replays: dict[int, tuple[str, Function, Inspector, _Replay]] = {}
 
 DISAGREEMENT = (
     "compiled whole numbers wrap round at 2**63, so mask after each << and *; test what may "
     "be None with `is None` before you compare it; and compare or join lists as in a[:] == b[:]"
 )
 
-
-class _FailedCompiled(BreachError):
-    def __init__(self, key: int, words: Any, number: int) -> None:
-        name, function, inspector, replay = _replays[key]
-        state = words.tolist()
-        fault = Fault("failed when compiled, but not when uncompiled", DISAGREEMENT)
-        try:
-            replay(state, number)
-            raise inspector.breach(name, function, state, fault)
-        except BreachError as error:
-            super().__init__(error.breach)
+_user: Any = Placeholder()
+_shape: Any = Placeholder()  # constants, so that most bounds checks fold away
 
 
-def _failure(name: str, function: Function, inspector: Inspector, replay: _Replay) -> Any:
-    """A kernel that raises the explanation. It is found again by the function's fingerprint."""
-    recall_source(function)  # it is about to be compiled, which may fail too
-    key = derive_seed(0, name, trace(Checked(function), {}).fingerprint)
-    _replays[key] = name, function, inspector, replay
+# The kernels that the engine calls. Multiplying by 1 refuses whatever is no number.
 
-    def fail(words: Any, number: int) -> None:
-        raise _FailedCompiled(key, words.copy(), number)
 
-    return Checked(fail)
+def _ask(state: State, number: int) -> int:
+    return 1 * _user(readable(state, _shape.size))
+
+
+def _ask_about(state: State, number: int) -> int:
+    return 1 * _user(readable(state, _shape.size), number)
+
+
+def _list(state: State, moves: Moves) -> int:
+    return 1 * _user(readable(state, _shape.size), writable(moves, _shape.max_moves))
+
+
+def _play(state: State, move: int) -> int:
+    _user(writable(state, _shape.size), move)
+    return 0
+
+
+def _share(state: State, size: int, side: int) -> float:
+    return 1.0 * _user(readable(state, size))
+
+
+def _value(state: State, size: int, side: int) -> float:
+    return 1.0 * _user(readable(state, size), side)
+
+
+def _write(state: State, side: int, out: Features) -> None:
+    _user(readable(state, _shape.size), side, out)
+
+
+class _Suspect(NamedTuple):
+    name: str
+    function: Function
+    replay: Callable[[Sequence[int], int], object]
+
+
+_suspects: dict[tuple[int, int], dict[str, _Suspect]] = defaultdict(dict)
+"""By game and address. Functions with the same code share an address."""
+
+
+def compile_rule(game: Game, name: str, function: Function) -> int:
+    """The address of one of `KERNELS`, as `guarded_calls` calls it."""
+    inspector = _inspector_for(function)
+    entry: Function = _share if name == "clock_share" else _ask
+    replay: Any = lambda state, _: inspector.ask(name, function, state)  # noqa: E731
+    if name == "play":
+        entry, replay = _play, partial(inspector.change, name, function)
+    elif name in ("move_score", "random_move"):
+        entry, replay = _ask_about, partial(inspector.ask, name, function)
+    elif name.endswith("_moves"):
+        most = game.spec.max_moves
+        entry, replay = _list, lambda state, _: inspector.moves(name, function, state, most)
+    return _compile(game, entry, _Suspect(name, function, replay))
+
+
+def compile_feature(game: Game, name: str, function: Function) -> int:
+    """The address of a single feature or an ordering, for `guarded_calls.feature_value`."""
+    replay = partial(_inspector_for(function).value, name, function)
+    return _compile(game, _value, _Suspect(f"the feature {name!r}", function, replay))
+
+
+def compile_set(game: Game, features: FeatureSet, entry: Function, sinks: Mapping[Any, Any]) -> int:
+    """The address of `entry`, which calls `pairs.write`. `sinks` names the struct written to."""
+    name = f"the feature set {features.name!r}"
+    if not game.guarded or features.write is write_nothing:
+        return compile_kernel(entry, name, {pairs.write: features.write, **sinks}).address
+    replay = partial(_inspector_for(features.write).pairs, features)
+    suspect = _Suspect(name, features.write, replay)
+    return _compile(game, entry, suspect, {pairs.write: _write, **sinks})
+
+
+def compile_lister(game: Game, features: FeatureSet) -> int:
+    """The address of a set, for `guarded_calls.feature_pairs`."""
+    return compile_set(game, features, pairs.list_pairs, {Features: pairs.Pairs})
+
+
+def _compile(
+    game: Game, entry: Function, suspect: _Suspect, others: Mapping[Any, Any] | None = None
+) -> int:
+    recall_source(suspect.function)  # compiling may fail too
+    shape = SimpleNamespace(size=game.state_size, max_moves=game.spec.max_moves)
+    substitutes = {_user: Checked(suspect.function), _shape: shape, **(others or {})}
+    address = compile_kernel(entry, suspect.name, substitutes).address
+    game.native.key = id(game)
+    game.native.explain = plain_kernel(_explain, "the guards").address
+    _suspects[id(game), address][suspect.name] = suspect
+    return address
 
 
 def _inspector_for(function: Function) -> Inspector:
@@ -56,127 +128,25 @@ def _inspector_for(function: Function) -> Inspector:
     return Inspector(getattr(function, "__globals__", {}).get("format_board"))
 
 
-def guard_feature(name: str, function: Any) -> Callable[[State, int, int], float]:
-    user: Any = Checked(function)
-    inspector = _inspector_for(function)
-    fail = _failure(
-        f"the feature {name!r}",
-        function,
-        inspector,
-        lambda state, side: inspector.value(name, function, state, side),
-    )
-
-    def guarded(state: State, size: int, side: int) -> float:
+class _FailedCompiled(BreachError):
+    def __init__(self, game: int, address: int, words: Any, number: int) -> None:
+        state = words.tolist()
+        fault = Fault("failed when compiled, but not when uncompiled", DISAGREEMENT)
         try:
-            value = 1.0 * user(readable(state, size), side)
-        except Exception:
-            value = math.nan
-        if not math.isfinite(value):
-            fail(readable(state, size), side)
-        return value
-
-    return guarded
+            for name, function, replay in _suspects[game, address].values():  # noqa: B007
+                replay(state, number)
+            raise _inspector_for(function).breach(name, function, state, fault)
+        except BreachError as error:
+            super().__init__(error.breach)
 
 
-def guard_feature_set(features: FeatureSet, size: int) -> Callable[[State, int, Features], None]:
-    user: Any = Checked(features.write)
-    inspector = _inspector_for(features.write)
-    fail = _failure(
-        f"the feature set {features.name!r}",
-        features.write,
-        inspector,
-        lambda state, side: inspector.pairs(features, state, side),
-    )
-
-    def guarded(state: State, side: int, out: Features) -> None:
-        failed = False
-        try:
-            user(readable(state, size), side, out)
-        except Exception:
-            failed = True
-        if failed:
-            fail(readable(state, size), side)
-
-    return guarded
+def _raise(game: int, address: int, words: Any, number: int) -> None:
+    raise _FailedCompiled(game, address, words.copy(), number)
 
 
-def guard_rule(name: str, function: Any, size: int, max_moves: int) -> Function:
-    """One of the functions in `_contract`, as a user wrote it."""
-    user: Any = Checked(function)
-    inspector = _inspector_for(function)
-    takes_number = name in ("move_score", "random_move")
-
-    def replay(state: Sequence[int], number: int) -> object:
-        if name == "play":
-            return inspector.change(name, function, state, number)
-        if name.endswith("_moves"):
-            return inspector.moves(name, function, state, number)
-        return inspector.ask(name, function, state, *[number][:takes_number])
-
-    fail = _failure(name, function, inspector, replay)
-    if name == "play":
-        return _guard_play(user, fail, size)
-    if name == "clock_share":
-        return _guard_share(user, fail, size)
-    lowest, highest = answer_range(name, max_moves)
-
-    def ask(state: State) -> int:
-        try:
-            answer = user(readable(state, size))
-            if lowest <= answer <= highest:
-                return answer
-        except Exception:
-            pass
-        fail(readable(state, size), 0)
-        return lowest
-
-    def ask_about(state: State, number: int) -> int:
-        try:
-            answer = user(readable(state, size), number)
-            if lowest <= answer <= highest:
-                return answer
-        except Exception:
-            pass
-        fail(readable(state, size), number)
-        return lowest
-
-    def list_moves(state: State, moves: Moves) -> int:
-        try:
-            answer = user(readable(state, size), writable(moves, max_moves))
-            if lowest <= answer <= highest:
-                return answer
-        except Exception:
-            pass
-        fail(readable(state, size), max_moves)
-        return lowest
-
-    return list_moves if name.endswith("_moves") else ask_about if takes_number else ask
+_allocating_raise: Any = Checked(_raise)
 
 
-def _guard_play(user: Any, fail: Any, size: int) -> Function:
-    def play(state: State, move: int) -> None:
-        before = scratch(size)  # a failure may leave the state half changed
-        for word in range(size):
-            before[word] = state[word]
-        failed = False
-        try:
-            user(writable(state, size), move)
-        except Exception:
-            failed = True
-        if failed:
-            fail(readable(before, size), move)
-
-    return play
-
-
-def _guard_share(user: Any, fail: Any, size: int) -> Function:
-    def clock_share(state: State) -> float:
-        try:
-            share = 1.0 * user(readable(state, size))
-        except Exception:
-            share = math.nan
-        if not math.isfinite(share):
-            fail(readable(state, size), 0)
-        return min(1.0, max(0.0, share))
-
-    return clock_share
+def _explain(game: NativeGame, address: int, state: State, number: int) -> int:
+    _allocating_raise(game.key, address, readable(state, game.size), number)
+    return 0

@@ -8,6 +8,8 @@ from pathlib import Path
 from types import CodeType, FrameType
 from typing import Any
 
+from wyb._rules.pairs import most_pairs, width_of
+from wyb._rules.reading import code_of
 from wyb._usercode.breach import Breach, BreachError, Fault
 from wyb._usercode.files import recall_source
 from wyb._usercode.rewriting.loops import LOOP_LIMIT, EndlessLoop
@@ -24,7 +26,7 @@ from wyb.kernel import DRAW, ONGOING, UNSOLVED, FeatureSet
 Function = Callable[..., Any]
 Words = Sequence[int]
 
-_LONGEST_RESULT = 10_000
+LONGEST_RESULT, LARGEST_MOVE_SCORE = 10_000, 1_000_000
 _UNWRITTEN = SMALLEST_WORD
 
 # For each function that gives a whole number: its range, and what it should give.
@@ -34,8 +36,12 @@ _ANSWERS = {
     "generate_moves": (1, 0, "how many moves you wrote; a side that cannot move needs a pass move"),
     "candidate_moves": (1, 0, "how many moves you wrote; fall back on all the legal ones"),
     "noisy_moves": (0, 0, "how many moves you wrote"),
-    "exact_result": (-_LONGEST_RESULT, UNSOLVED, "plies to a win, minus plies, 0 or UNSOLVED"),
-    "move_score": (-1_000_000, 1_000_000, "a whole number within a million of zero"),
+    "exact_result": (-LONGEST_RESULT, UNSOLVED, "plies to a win, minus plies, 0 or UNSOLVED"),
+    "move_score": (
+        -LARGEST_MOVE_SCORE,
+        LARGEST_MOVE_SCORE,
+        "a whole number within a million of zero",
+    ),
     "hash_key": (SMALLEST_WORD, LARGEST_WORD, "a whole number, masked with & (2**63 - 1)"),
     "random_move": (-1, LARGEST_WORD, "a legal move, or -1"),
 }
@@ -44,11 +50,6 @@ _REMEDIES = {
     IndexError: "test that the index is in range before you use it",
     ZeroDivisionError: "handle the position in which the divisor is 0",
 }
-
-
-def answer_range(name: str, max_moves: int) -> tuple[int, int]:
-    lowest, highest, _ = _ANSWERS[name]
-    return lowest, max_moves if name.endswith("_moves") else highest
 
 
 class Inspector:
@@ -112,8 +113,7 @@ class Inspector:
 
     def pairs(self, features: FeatureSet, state: Words, side: int) -> dict[int, float]:
         def call() -> dict[int, float]:
-            size = len(features.names) + sum(table.size for table in features.tables)
-            out = WatchedPairs(size, features.max_pairs or len(features.names))
+            out = WatchedPairs(width_of(features), most_pairs(features))
             features.write(self._words(state), side, out)
             return out.vector
 
@@ -158,10 +158,6 @@ class Inspector:
         return str(list(state))
 
 
-def code_of(function: Any) -> CodeType:
-    return getattr(function, "py_func", function).__code__
-
-
 def check_state(state: Any, verb: str) -> tuple[int, ...]:
     if not hasattr(state, "__len__") or isinstance(state, str | dict | set):
         raise Fault(f"{verb} {state!r:.40}", "a state is one flat list of whole numbers")
@@ -169,11 +165,12 @@ def check_state(state: Any, verb: str) -> tuple[int, ...]:
 
 
 def _check_answer(name: str, answer: Any, max_moves: int) -> int:
-    lowest, highest = answer_range(name, max_moves)
+    lowest, highest, remedy = _ANSWERS[name]
+    highest = max_moves if name.endswith("_moves") else highest
     # True and False would pass for sides, but an outcome that is one is surely a mistake.
     mistaken = isinstance(answer, bool) and name == "outcome"
     if mistaken or not hasattr(answer, "__index__") or not lowest <= answer <= highest:
-        raise Fault(f"returned {answer!r:.40}", f"return {_ANSWERS[name][2]}")
+        raise Fault(f"returned {answer!r:.40}", f"return {remedy}")
     return int(answer)
 
 

@@ -19,7 +19,6 @@ from starlette.staticfiles import StaticFiles
 
 from wyb._errors import SettingError, WybError
 from wyb._play.agent import CompiledAgent
-from wyb._rules.game import _game
 from wyb._web import thinking
 from wyb._web.catalogue import STRENGTHS, Catalogue
 from wyb._web.guard import SameOrigin
@@ -120,7 +119,7 @@ class Site:
     def _line(self, query: LineQuery) -> Line:
         offered = self._catalogue.offer(query.game).game
         if query.record is None:
-            start = _game(offered._source, {**offered.options, **query.options}).start(query.seed)
+            start = offered.with_options(query.options).start(query.seed)
         else:
             start = self._replay(query.record).start
             if start.game.name != query.game:

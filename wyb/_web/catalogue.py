@@ -6,12 +6,12 @@ from pathlib import Path
 from typing import Any, TypeVar
 
 from wyb._errors import SettingError, choices
-from wyb._eval.shipped import shipped_weights
 from wyb._play.agent import CompiledAgent, MctsAgent, SearchAgent
-from wyb._play.agent_spec import AgentSpec, default_spec, make_agent, split_spec, weights_of
-from wyb._rules.game import SHIPPED, Game, load_game
-from wyb._rules.view import view_of
+from wyb._play.agent_spec import AgentSpec, default_spec, split_spec, weights_of
+from wyb._protocols.opponents import make_opponent
+from wyb._rules.game import Game
 from wyb._search.settings import Limit
+from wyb._usercode.loading import SHIPPED, load_game
 
 STRENGTHS = {
     "beginner": Limit(depth=1),
@@ -36,7 +36,7 @@ class Offer:
         agent = _pick("agent", name, self.agents)
         changes: dict[str, Any] = {"game": game}
         if isinstance(agent, SearchAgent):
-            changes["weights"] = agent.weights._for_game(game)
+            changes["weights"] = agent.weights.for_game(game)
         if strength is not None:
             limit = _pick("strength", strength, STRENGTHS)
             if _fixed_limit(agent) is None:
@@ -44,15 +44,14 @@ class Offer:
         return replace(agent, **changes)
 
     def describe(self) -> dict[str, Any]:
-        game, view = self.game, view_of(self.game)
-        declared = getattr(game._rules, "OPTIONS", {})
-        allowed = {name: declared[name].allowed for name in game.options}
+        game, view = self.game, self.game.spec.view
+        allowed = {name: option.allowed for name, option in game.spec.options.items()}
         return {
             "name": game.name,
-            "title": view.TITLE if view else game.name,
-            "rules": view.RULES if view else None,
+            "title": (view and view.title) or game.name,
+            "rules": (view and view.rules) or None,
             "sides": game.sides,
-            "dark_side": view.DARK_SIDE if view else None,
+            "dark_side": view.dark_side if view else None,
             "options": {
                 name: {"value": game.options[name], "min": to[0], "max": to[-1], "step": to.step}
                 for name, to in allowed.items()
@@ -91,7 +90,7 @@ def _game_of(spec: str, features: str | None) -> Game:
 
 
 def _agent(spec: AgentSpec, game: Game, features: str | None = None) -> CompiledAgent:
-    agent = make_agent(spec, game, _CHOSEN_ON_THE_PAGE, features)
+    agent = make_opponent(spec, game, _CHOSEN_ON_THE_PAGE, features)
     if not isinstance(agent, CompiledAgent):
         raise SettingError(
             f"{spec} cannot play in the browser, which takes moves back: "
@@ -108,7 +107,7 @@ def _agents_of(game: Game, named: list[CompiledAgent]) -> dict[str, CompiledAgen
     for agent in named:
         if agents.setdefault(agent.name, agent) is not agent:
             raise SettingError(f"two agents are called {agent.name}; add ,name=OTHER to one")
-    shipped: list[AgentSpec] = [default_spec(game), *shipped_weights(game), "mcts", "random"]
+    shipped: list[AgentSpec] = [default_spec(game), *game.named_weights, "mcts", "random"]
     for spec in shipped:
         if spec not in agents:
             agent = _agent(spec, game)
@@ -117,7 +116,7 @@ def _agents_of(game: Game, named: list[CompiledAgent]) -> dict[str, CompiledAgen
 
 
 def _has_users_code(agent: SearchAgent) -> bool:
-    return bool(agent.weights._space.added) or not agent.game._trusted
+    return bool(agent.weights.inputs.added) or agent.game.guarded
 
 
 def _fixed_limit(agent: CompiledAgent) -> str | None:

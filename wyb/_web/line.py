@@ -7,8 +7,8 @@ from typing import Any
 
 from wyb._display.board import draw, note_on
 from wyb._errors import IllegalAction
-from wyb._rules.position import Action, Position
-from wyb._rules.view import view_of
+from wyb._rules.position import Position
+from wyb._rules.spec import Action
 
 
 def notation(action: Action) -> str:
@@ -30,7 +30,7 @@ class Line:
 
     @classmethod
     def replay(cls, start: Position, moves: Sequence[str]) -> "Line":
-        limit = start.game._max_plies
+        limit = start.game.spec.max_plies
         if len(moves) > limit:
             raise IllegalAction(f"the game is over: it is a draw after {limit:,} plies")
         position, last, movers = start, None, []
@@ -45,20 +45,20 @@ class Line:
 
     @property
     def winner(self) -> str | None:
-        out_of_plies = len(self.movers) >= self.position.game._max_plies
+        out_of_plies = len(self.movers) >= self.position.game.spec.max_plies
         return self.position.winner or ("draw" if out_of_plies else None)
 
     def describe(self) -> dict[str, Any]:
-        position, view = self.position, view_of(self.position.game)
+        position, game = self.position, self.position.game
         actions = [] if self.winner else position.legal_actions()
         return {
             "board": draw(position, self.last),
             "note": note_on(position) if self.winner == position.winner else "The ply limit.",
-            "side": position._side,
+            "side": position.side,
             "winner": self.winner,
             "movers": self.movers,
-            "legal": {notation(action): view.path(action) if view else () for action in actions},
-            "last": view.path(self.last[1]) if view and self.last else (),
+            "legal": {notation(action): game.path(position.state, action) for action in actions},
+            "last": game.path(self.last[0].state, self.last[1]) if self.last else (),
         }
 
 
@@ -68,10 +68,10 @@ def _step(position: Position, move: str) -> tuple[int, Action, Position]:
     if position.winner:
         raise IllegalAction(f"the game is over ({position.winner}), so no move is legal")
     examples = []
-    for number in position._moves():
-        action = position._action(number)
+    for number in position.moves():
+        action = position.action(number)
         if notation(action) == move:
-            return position._side, action, position._after(number)
+            return position.side, action, position.after(number)
         examples.append(notation(action))
     raise IllegalAction(
         f"{move!r:.80} is not legal for {position.turn}; "

@@ -39,8 +39,8 @@ class Replay:
     def describe(self) -> dict[str, Any]:
         position, moves = self.start, []
         for move in (*self.played.opening.moves, *self.played.moves):
-            moves.append(notation(position._action(move)))
-            position = position._after(move)
+            moves.append(notation(position.action(move)))
+            position = position.after(move)
         endings = {
             "solved": "Play stopped here, since the position is solved.",
             "ply limit": "The ply limit.",

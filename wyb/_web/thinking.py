@@ -6,9 +6,8 @@ from typing import Any
 
 from wyb._errors import IllegalAction, SettingError
 from wyb._play.agent import CompiledAgent, SearchAgent
-from wyb._play.analysis import explain
 from wyb._search.searcher import SearchResult
-from wyb._search.seat import Brain
+from wyb._search.seat import CompiledSeat
 from wyb._search.settings import Limit
 from wyb._seeds import derive_seed
 from wyb._web.line import Line, notation
@@ -23,25 +22,25 @@ def choose_move(agent: CompiledAgent, line: Line, seed: int, max_time: float) ->
     position = line.position
     move = agent.book.move(position) if agent.book else None
     if move is None:
-        brain = agent.brain(position._side, derive_seed(seed, "move", len(line.movers)))
-        _cap(brain, max_time)
-        move = brain.choose(position)
-    return {"move": notation(position._action(move))}
+        seat = agent.compiled_seat(position.side, derive_seed(seed, "move", len(line.movers)))
+        _cap(seat, max_time)
+        move = seat.choose(position)
+    return {"move": notation(position.action(move))}
 
 
 def analyse(judge: CompiledAgent, line: Line, max_time: float) -> dict[str, Any]:
     """Every figure is from the view of the side that starts the game."""
     if not isinstance(judge, SearchAgent):
         raise SettingError(f"{judge.name} has no weights to judge a position by")
-    position, side = line.position, line.position._side
+    position, side = line.position, line.position.side
     if line.winner:
         chance = 0.5 if line.winner == "draw" else float(line.winner == position.game.sides[0])
         return {"basis": "result", "chance": chance, "score": None, "line": [], "shares": []}
-    searcher = replace(judge, limit=ANALYSIS_LIMIT).searcher(side, 0)
+    searcher = replace(judge, limit=ANALYSIS_LIMIT).compiled_seat(side, 0)
     _cap(searcher, max_time)
     found = searcher.analyse(position)
     sign = 1 - 2 * side
-    shares = explain(judge.weights, found.leaf, side) if found.evaluated else {}
+    shares = judge.weights.model.explain(found.leaf, side) if found.evaluated else {}
     largest_first = sorted(shares.items(), key=lambda item: -abs(item[1].share))
     expected = _expected_result(found, judge.weights.scale)
     return {
@@ -66,6 +65,6 @@ def _expected_result(found: SearchResult, scale: float | None) -> float | None:
     return math.tanh(found.score / scale) if scale else None
 
 
-def _cap(brain: Brain, seconds: float) -> None:
+def _cap(seat: CompiledSeat, seconds: float) -> None:
     """Add a time limit to whatever limit there is. The best move so far is then played."""
-    brain.seat.move_time = min(brain.seat.move_time or seconds, seconds)
+    seat.turn.move_time = min(seat.turn.move_time or seconds, seconds)

@@ -4,7 +4,7 @@ import pytest
 
 from tests.games.fencemaster import oracle
 from tests.games.fencemaster.oracle import board_of, game_of, random_game
-from wyb._eval.inputs import FeatureSpace, feature_sets
+from wyb._eval.inputs import Inputs
 
 
 class Tally(Counter):
@@ -14,13 +14,15 @@ class Tally(Counter):
 
 def pairs(position, name, side):
     tally = Tally()
-    feature_sets(position.game)[name].write(list(position._state), side, tally)
+    position.game.spec.feature_sets()[name].write(list(position.state), side, tally)
     return tally
 
 
 def named(position, name, side):
     tally = pairs(position, name, side)
-    return {each: tally[at] for at, each in enumerate(feature_sets(position.game)[name].names)}
+    return {
+        each: tally[at] for at, each in enumerate(position.game.spec.feature_sets()[name].names)
+    }
 
 
 def samples():
@@ -111,7 +113,7 @@ def test_features_ignore_rotation_reflection_and_colour(name):
 
 
 def test_a_lone_stone_shows_a_chain_and_seven_surroundings_of_two_kinds():
-    first = len(feature_sets(game_of(5))["patterns"].names)
+    first = len(game_of(5).spec.feature_sets()["patterns"].names)
     tally = pairs(oracle.after(5, (4, 4)), "patterns", 0)
     assert sorted(value for index, value in tally.items() if index >= first) == [1, 1, 6]
 
@@ -119,7 +121,7 @@ def test_a_lone_stone_shows_a_chain_and_seven_surroundings_of_two_kinds():
 def test_patterns_list_each_chain_link_and_threat_once():
     for position, size, board, _ in samples():
         tally = pairs(position, "patterns", 0)
-        spans = FeatureSpace(position.game, "patterns").table_slices.items()
+        spans = Inputs(position.game, "patterns").table_slices.items()
         totals = {name: sum(tally[at] for at in range(s.start, s.stop)) for name, s in spans}
         links = 0
         for colour in "WB":

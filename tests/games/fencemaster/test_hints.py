@@ -6,14 +6,14 @@ from wyb.games.fencemaster._definition import book_move, candidate_moves, noisy_
 
 
 def listed(generator, position):
-    moves = [0] * position.game._max_moves
-    return [position._action(move) for move in moves[: generator(list(position._state), moves)]]
+    moves = [0] * position.game.spec.max_moves
+    return [position.action(move) for move in moves[: generator(list(position.state), moves)]]
 
 
 def book_line(position):
     actions = []
-    while (move := book_move(list(position._state))) >= 0:
-        actions.append(position._action(move))
+    while (move := book_move(list(position.state))) >= 0:
+        actions.append(position.action(move))
         position = position.play(actions[-1])
     return actions
 

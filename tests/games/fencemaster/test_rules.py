@@ -8,12 +8,12 @@ import wyb
 from tests.games.fencemaster import oracle
 from tests.games.fencemaster.oracle import after, board_of, game_of, random_game
 from tests.support import public_files
-from wyb._rules.perft import perft
+from wyb import perft
 from wyb.games.fencemaster._definition import hash_key, random_move, winning_shape
 
 
 def shape_of(position):
-    return winning_shape(list(position._state))
+    return winning_shape(list(position.state))
 
 
 def table(name):
@@ -128,9 +128,9 @@ def test_compiled_perft_counts_the_swap(size):
 def test_the_order_of_moves_does_not_matter():
     one = after(5, (4, 3), (0, 0), (4, 4), (8, 8), (4, 5))
     other = after(5, (4, 5), (8, 8), (4, 4), (0, 0), (4, 3))
-    assert one._state != other._state
+    assert one.state != other.state
     assert len({one, other}) == 1
-    assert hash_key(list(one._state)) == hash_key(list(other._state))
+    assert hash_key(list(one.state)) == hash_key(list(other.state))
 
 
 @pytest.mark.parametrize("ply", [0, 1, 12])
@@ -138,8 +138,8 @@ def test_random_moves_are_uniform(ply):
     from scipy.stats import chisquare
 
     position, rng = list(random_game(4, seed=3))[ply][1], random.Random(ply)
-    state = list(position._state)
+    state = list(position.state)
     drawn = Counter(random_move(state, rng.getrandbits(31)) for _ in range(20_000))
     assert drawn.pop(-1, 0) < 5
-    assert sorted(drawn) == position._moves()
+    assert sorted(drawn) == position.moves()
     assert chisquare(list(drawn.values())).pvalue > 0.001

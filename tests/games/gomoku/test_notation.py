@@ -2,8 +2,9 @@ import pytest
 
 import wyb
 from tests.support import random_positions
+from wyb._usercode.loading import load_game
 
-GAME = wyb.load_game("gomoku", size=5)
+GAME = load_game("gomoku", size=5)
 BOARD = """\
    a b c d e
  1 . . . . .
@@ -17,7 +18,7 @@ PLAIN = ".....\n.X...\n..XO.\n.....\n.....\n"
 
 @pytest.mark.parametrize("size", [5, 11, 26])
 def test_board_text_round_trips(size):
-    for position in random_positions(wyb.load_game("gomoku", size=size), 8, seed=size):
+    for position in random_positions(load_game("gomoku", size=size), 8, seed=size):
         assert GAME.parse(str(position)) == position
 
 

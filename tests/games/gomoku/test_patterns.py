@@ -4,9 +4,9 @@ from itertools import product
 
 import pytest
 
-import wyb
 from tests.games.gomoku import naive
-from wyb._play.analysis import explain
+from wyb._eval.weights import load_weights
+from wyb._usercode.loading import load_game
 from wyb.games import gomoku
 from wyb.games.gomoku import _board, _lines
 from wyb.games.gomoku._threats import THREAT_NAMES
@@ -21,10 +21,10 @@ def looked_up(piece):
 
 def crowded_positions(size, seed):
     """Every few plies of a game whose stones are close enough to make patterns."""
-    rng, position = random.Random(seed), wyb.load_game("gomoku", size=size).start()
+    rng, position = random.Random(seed), load_game("gomoku", size=size).start()
     while not position.winner:
-        moves = position._moves()
-        position = position._after(rng.choice(moves[: rng.choice((2 * size, len(moves)))]))
+        moves = position.moves()
+        position = position.after(rng.choice(moves[: rng.choice((2 * size, len(moves)))]))
         if position.winner or rng.randrange(size) == 0:
             yield position
 
@@ -63,7 +63,7 @@ def test_the_line_table_follows_the_definitions():
 @pytest.mark.parametrize("size", [5, 8, 11, 15, 26])
 def test_incremental_counts_equal_naive_ones(size):
     for position, side in product(crowded_positions(size, seed=size), (0, 1)):
-        state, grid = list(position._state), naive.grid_of(position)
+        state, grid = list(position.state), naive.grid_of(position)
         counts = naive.pattern_counts(grid, side)
         assert [gomoku.pattern_count(state, side, each) for each in PATTERNS] == [
             counts[each] for each in PATTERNS
@@ -98,9 +98,9 @@ def test_classic_features_equal_naive_ones(size):
 
     for seed in range(3):
         for position in crowded_positions(size, seed):
-            side, grid = position._side, naive.grid_of(position)
+            side, grid = position.side, naive.grid_of(position)
             own, enemy = features(grid, side), features(grid, 1 - side)
-            shares = explain(wyb.Weights.load("classic", position.game), position, side)
+            shares = load_weights("classic", position.game).model.explain(position, side)
             found = {name: share.value for name, share in shares.items()}
             assert found == {name: own[name] - enemy[name] for name in own}
 
@@ -115,5 +115,5 @@ def test_classic_features_equal_naive_ones(size):
     ],
 )
 def test_crossing_lines_combine_into_threats(moves, cell, threat):
-    state = list(wyb.load_game("gomoku").parse(moves)._state)
+    state = list(load_game("gomoku").parse(moves).state)
     assert THREAT_NAMES[_board.threat_at(state, gomoku.BLACK, _board.cell_at(*cell))] == threat

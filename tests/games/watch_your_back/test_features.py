@@ -4,24 +4,25 @@ import json
 import numpy as np
 import pytest
 
-import wyb
 from tests.support import VECTORS, random_positions, random_weights
-from wyb._eval.evaluator import compiled_features
-from wyb._eval.inputs import feature_space
+from wyb._eval.evaluator import scores_of
+from wyb._eval.inputs import inputs_of
+from wyb._eval.listing import rows_of, weighted_sum
+from wyb._usercode.loading import load_game
 from wyb.games.watch_your_back._notation import board_characters
 
-GAME = wyb.load_game("wyb")
+GAME = load_game("wyb")
 POSITIONS = random_positions(GAME, 150, seed=3)
 
 
 def vector(features, position, side):
-    space = feature_space(GAME, features)
-    indices, values = compiled_features(space).rows(position._words(), np.array([side]))
+    space = inputs_of(GAME, features)
+    indices, values = rows_of(space, position.words(), np.array([side]))
     return np.bincount(indices[0], values[0], space.size)
 
 
 def grid(position):
-    return np.array(list(board_characters(position._state))).reshape(8, 8)
+    return np.array(list(board_characters(position.state))).reshape(8, 8)
 
 
 def test_classic_equals_the_2018_program():
@@ -34,7 +35,7 @@ def test_classic_equals_the_2018_program():
 
 def test_defence_equals_a_square_by_square_reading():
     def totals(position, own, enemy):
-        board, ply = np.pad(grid(position), 1, constant_values="#"), position._state[2]
+        board, ply = np.pad(grid(position), 1, constant_values="#"), position.state[2]
         margin = 1 + (ply >= 152) + (ply >= 216)
         ramp = max(ply - 24, 0) / 128 if ply < 152 else (ply - 152) / 64 * (ply < 216)
         found = np.zeros(4)
@@ -57,7 +58,7 @@ def test_defence_equals_a_square_by_square_reading():
 def test_standard_on_a_worked_position():
     board = "X------X\n--------\n---O----\n--@OO---\n---@----\n--------\n--------\nX@-----X"
     values = dict(
-        zip(feature_space(GAME, None).names, vector(None, GAME.parse(board, 140), 0), strict=True)
+        zip(inputs_of(GAME, None).names, vector(None, GAME.parse(board, 140), 0), strict=True)
     )
     assert {name: value for name, value in values.items() if value} == {
         "first_shrink.tempo": 1,
@@ -74,32 +75,33 @@ def test_standard_on_a_worked_position():
 
 
 def test_patterns_ignore_the_boards_symmetries():
-    for position in [each for each in POSITIONS if each._state[2] >= 24][:12]:
-        tables = vector("patterns", position, 0)[len(feature_space(GAME, None).names) :]
-        assert tables.sum() == (36 if position._state[2] < 152 else 16)
+    for position in [each for each in POSITIONS if each.state[2] >= 24][:12]:
+        tables = vector("patterns", position, 0)[len(inputs_of(GAME, None).names) :]
+        assert tables.sum() == (36 if position.state[2] < 152 else 16)
         for turns, flip in itertools.product(range(4), (1, -1)):
             board = "".join(np.rot90(grid(position), turns)[::flip].ravel())
-            turned = vector("patterns", GAME.parse(board, position._state[2]), 0)
+            turned = vector("patterns", GAME.parse(board, position.state[2]), 0)
             assert np.array_equal(turned[-len(tables) :], tables)
 
 
 def test_a_pattern_is_indexed_as_documented():
     board = "X------X\n--------\n-O@-----\n--------\n--O-----\n-------@\n--------\nX------X"
-    table = feature_space(GAME, "patterns").table_slices["wide.window_1_2"]
+    table = inputs_of(GAME, "patterns").table_slices["wide.window_1_2"]
     assert vector("patterns", GAME.parse(board), 0)[table][1 * 3**0 + 2 * 3**1 + 1 * 3**7] == 1
 
 
 @pytest.mark.parametrize("features", ["standard", "classic", "patterns"])
 def test_the_fused_score_and_gradient_are_those_of_the_pairs(features):
-    weights = random_weights(GAME, features, seed=0)._vectors[0]
-    compiled = compiled_features(feature_space(GAME, features))
-    states, sides = np.array([each._state for each in POSITIONS]), np.arange(len(POSITIONS)) % 2
-    indices, values = compiled.rows(states, sides)
-    assert compiled.scores(weights, states, sides) == pytest.approx(
+    weights = random_weights(GAME, features, seed=0).model.vectors[0]
+    inputs = inputs_of(GAME, features)
+    states, sides = np.array([each.state for each in POSITIONS]), np.arange(len(POSITIONS)) % 2
+    indices, values = rows_of(inputs, states, sides)
+    assert scores_of(inputs, weights, states, sides) == pytest.approx(
         (weights[indices] * values).sum(1)
     )
     slopes = np.random.default_rng(0).normal(size=len(sides))
     expected = np.bincount(indices.ravel(), (values * slopes[:, None]).ravel(), len(weights))
     assert np.allclose(
-        np.bincount(*compiled.gradient(states, sides, slopes, len(sides)), len(weights)), expected
+        np.bincount(*weighted_sum(inputs, states, sides, slopes, len(sides)), len(weights)),
+        expected,
     )

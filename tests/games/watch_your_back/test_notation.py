@@ -6,8 +6,9 @@ from hypothesis import strategies as st
 
 import wyb
 from tests.support import random_positions
+from wyb._usercode.loading import load_game
 
-GAME = wyb.load_game("wyb")
+GAME = load_game("wyb")
 FULL = "X------X\n-O--OO--\n--O-----\n--@O-@--\n--------\n--------\n---@@-@-\nX------X\n"
 SMALL = "X-O--X\n--OO--\n-@O---\n-@@-O-\n---@--\nX----X\n"
 
@@ -86,6 +87,6 @@ def test_a_damaged_board_is_refused_or_playable(edits):
 
 
 def test_a_mistyped_status_line_gets_an_example():
-    game = wyb.load_game()
+    game = load_game()
     with pytest.raises(wyb.BoardError, match=r"line 9: .* a status line such as"):
         game.parse(str(game.start()).replace("turns", "moves"))

@@ -7,10 +7,11 @@ import pytest
 import wyb
 from tests.support import VECTORS, public_files, random_positions
 from wyb._play.replay import replay
+from wyb._usercode.loading import load_game
 from wyb.games.watch_your_back import _last_board as last_board
 from wyb.games.watch_your_back._notation import board_characters
 
-GAME = wyb.load_game("wyb")
+GAME = load_game("wyb")
 GAMES = [
     json.loads(line)
     for line in gzip.decompress((VECTORS / "games.jsonl.gz").read_bytes()).splitlines()
@@ -27,10 +28,10 @@ def test_the_referees_games_both_uncompiled_and_compiled(recorded):
         assert position.winner is None
         # The referee counts a forfeit that is due as one action, or as none.
         assert len(position.legal_actions()) == max(count, 1)
-        moves.append(position._move(action))
+        moves.append(position.move(action))
         position = position.play(action)
-        states.append(list(position._state))
-        assert board_characters(position._state) == board
+        states.append(list(position.state))
+        assert board_characters(position.state) == board
     assert position.winner == recorded["result"]
     assert replay(GAME.start(), tuple(moves))[1:].tolist() == states
     assert GAME.parse(str(position)) == position
@@ -52,11 +53,11 @@ def test_the_courses_move_counts():
 def test_noisy_moves_are_exactly_the_captures():
     captures = 0
     for position in random_positions(GAME, 400, seed=1):
-        state, moves = list(position._state), [0] * 48
+        state, moves = list(position.state), [0] * 48
         if state[2] + 1 in (152, 216):
             continue
-        taking = [m for m in position._moves() if position._after(m)._state[0] != state[1]]
-        assert sorted(moves[: GAME._rules.noisy_moves(state, moves)]) == sorted(taking)
+        taking = [m for m in position.moves() if position.after(m).state[0] != state[1]]
+        assert sorted(moves[: GAME.spec.noisy_moves(state, moves)]) == sorted(taking)
         captures += len(taking)
     assert captures > 200
 
@@ -73,18 +74,18 @@ def test_the_last_boards_totals():
 def test_each_solved_value_follows_from_its_moves():
     def merit(position, move):
         """Higher is better for the mover: quick wins, then draws, then slow losses."""
-        child = position._after(move)
+        child = position.after(move)
         if child.winner:
             return 99 if child.winner == position.turn else -99
-        result = last_board.exact_result(child._state)
+        result = last_board.exact_result(child.state)
         return 0 if result == 0 else 99 + result if result < 0 else result - 99
 
     rng, checked = np.random.default_rng(0), 0
     for squares in rng.choice(list("O@-"), (500, 12)):
         position = GAME.parse("X{}{}X\n{}{}{}{}\n{}{}{}{}\nX{}{}X".format(*squares))
         if position.winner is None:
-            best = max(merit(position, move) for move in position._moves())
-            assert last_board.exact_result(position._state) == np.sign(best) * (100 - abs(best))
+            best = max(merit(position, move) for move in position.moves())
+            assert last_board.exact_result(position.state) == np.sign(best) * (100 - abs(best))
             checked += 1
     assert checked > 400
 

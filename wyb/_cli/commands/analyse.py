@@ -3,7 +3,9 @@ from typing import TYPE_CHECKING, Annotated, Any
 import typer
 
 from wyb._cli import options as o
+from wyb._cli.grouping import grouped
 from wyb._errors import SettingError
+from wyb._tables import columns
 
 if TYPE_CHECKING:
     from wyb._play.agent import Agent
@@ -16,30 +18,24 @@ Ply = Annotated[
 ]
 
 
-def read_position(
-    board: str | None,
-    ply: int | None,
-    game: str | None,
-    size: int | None,
-    option: list[str] | None,
-    seed: int,
-) -> "Position":
+def read_position(board: str | None, ply: int | None, game: o.GameFlags, seed: int) -> "Position":
     from wyb._seeds import check_seed
 
-    rules = o.chosen_game(game, size, option)
+    rules = game.load()
     if board is None:
         if ply is not None:
             raise SettingError("--ply describes a board; give one with --board")
         return rules.start(check_seed(seed))
     position = rules.read(board, ply)
-    for name, asked in o.game_options(size, option).items():
+    for name, asked in game.options.items():
         if (shown := position.game.options[name]) != asked:
-            flag = "--size" if name == "size" and size is not None else f"--option {name}"
+            flag = "--size" if name == "size" and game.size is not None else f"--option {name}"
             raise SettingError(f"{board} has {name} {shown}; leave out {flag}")
     return position
 
 
 @commands.command()
+@grouped
 def analyse(
     board: Annotated[
         str, typer.Argument(metavar="BOARD_FILE", help="A board in the game's text form.")
@@ -48,14 +44,10 @@ def analyse(
     agent: Annotated[
         str | None, typer.Option(metavar="AGENT", help=f"{o.AGENT_HELP} [default: champion]")
     ] = None,
-    game: o.GameName = None,
-    size: o.Size = None,
-    option: o.GameOptions = None,
+    *,
+    game: o.GameFlags,
     features: o.UserFeatures = None,
-    depth: o.Depth = None,
-    nodes: o.Nodes = None,
-    move_time: o.MoveTime = None,
-    clock: o.Clock = None,
+    effort: o.LimitFlags,
     seed: o.Seed = 0,
     as_json: o.Json = False,
 ) -> None:
@@ -65,15 +57,14 @@ def analyse(
     """
     from wyb._play.agent_spec import default_spec, make_agent
     from wyb._play.analysis import DEFAULT_LIMIT
-    from wyb._search.settings import Limit
 
-    position = read_position(board, ply, game, size, option, seed)
-    limit = Limit(depth, nodes, move_time, clock) or DEFAULT_LIMIT
+    position = read_position(board, ply, game, seed)
+    limit = effort.limit() or DEFAULT_LIMIT
     chosen = make_agent(agent or default_spec(position.game), position.game, limit, features)
     fields, lines = _verdict(position) if position.winner else _best_line(chosen, position, seed)
     fields |= {"legal_actions": len(position.legal_actions()), "winner": position.winner}
-    if hasattr(position.game._rules, "winning_shape"):
-        fields["shape"] = position.game._call("winning_shape", list(position._state))
+    if winning_shape := position.game.spec.winning_shape:
+        fields["shape"] = position.game.call(winning_shape, list(position.state))
         if position.winner in position.game.sides:
             lines[0] += f": {fields['shape']}"
     o.print_result(as_json, fields, "\n".join([str(position), "", *lines]))
@@ -87,7 +78,7 @@ def _verdict(position: "Position") -> tuple[dict[str, Any], list[str]]:
 
 def _best_line(agent: "Agent", position: "Position", seed: int) -> tuple[dict[str, Any], list[str]]:
     from wyb._play.agent import SearchAgent
-    from wyb._play.analysis import explain, search_with
+    from wyb._play.analysis import search_with
 
     found = search_with(agent, position, seed)
     score = f"{found.score:+.6g}"
@@ -103,7 +94,9 @@ def _best_line(agent: "Agent", position: "Position", seed: int) -> tuple[dict[st
     names = ("action", "score", "pv", "depth", "nodes", "seconds", "forced")
     fields: dict[str, Any] = {name: getattr(found, name) for name in names} | {"features": {}}
     if isinstance(agent, SearchAgent):
-        shares = explain(agent.weights, found.leaf if found.evaluated else position, position._side)
+        shares = agent.weights.model.explain(
+            found.leaf if found.evaluated else position, position.side
+        )
         fields["features"] = {name: each.share for name, each in shares.items()}
         fields["feature_values"] = {name: each.value for name, each in shares.items()}
         fields["features_of"] = "leaf" if found.evaluated else "position"
@@ -117,26 +110,26 @@ def _best_line(agent: "Agent", position: "Position", seed: int) -> tuple[dict[st
             if each.value != 0
         ]
         heading = ("feature", "value", "weight", f"share for {position.turn}")
-        lines += ["", f"The evaluation {where}:", o.columns([heading, *rows])]
+        lines += ["", f"The evaluation {where}:", columns([heading, *rows])]
     return fields, lines
 
 
 @commands.command()
+@grouped
 def perft(
     depth: Annotated[int, typer.Argument(metavar="DEPTH", help="In plies.")],
     board: Annotated[
         str | None, typer.Option(metavar="FILE", help="Count from this board. [default: the start]")
     ] = None,
     ply: Ply = None,
-    game: o.GameName = None,
-    size: o.Size = None,
-    option: o.GameOptions = None,
+    *,
+    game: o.GameFlags,
     seed: Annotated[int, typer.Option(help="Picks the start, if the set-up is random.")] = 0,
     as_json: o.Json = False,
 ) -> None:
     """Count the action sequences of length DEPTH."""
     from wyb._rules.perft import timed_perft
 
-    leaves, seconds = timed_perft(read_position(board, ply, game, size, option, seed), depth)
+    leaves, seconds = timed_perft(read_position(board, ply, game, seed), depth)
     text = f"{leaves:,} leaves in {seconds:.3f} s"
     o.print_result(as_json, {"leaves": leaves, "seconds": seconds}, text)

@@ -3,22 +3,22 @@ from typing import Annotated
 import typer
 
 from wyb._cli import options as o
+from wyb._cli.grouping import grouped
 from wyb._errors import SettingError
 
 commands = typer.Typer()
 
 
 @commands.command()
+@grouped
 def bench(
     agent: Annotated[
         str | None, typer.Option(metavar="AGENT", help=f"{o.AGENT_HELP} [default: standard]")
     ] = None,
-    game: o.GameName = None,
-    size: o.Size = None,
-    option: o.GameOptions = None,
+    *,
+    game: o.GameFlags,
     features: o.UserFeatures = None,
-    depth: o.Depth = None,
-    nodes: o.Nodes = None,
+    effort: o.EffortFlags,
     as_json: o.Json = False,
 ) -> None:
     """Search fixed positions on one core, and print the speed.
@@ -28,10 +28,9 @@ def bench(
     from wyb._arena.bench import run_bench
     from wyb._play.agent import SearchAgent
     from wyb._play.agent_spec import default_spec, make_agent
-    from wyb._search.settings import Limit
 
-    rules = o.chosen_game(game, size, option)
-    limit = Limit(depth, nodes) or Limit(rules._declared("BENCH_DEPTH", 5))
+    rules = game.load()
+    limit = effort.limit(depth=rules.spec.bench_depth())
     chosen = make_agent(agent or default_spec(rules, "standard"), rules, limit, features)
     if not isinstance(chosen, SearchAgent):
         raise SettingError(f"bench measures the searcher, and {chosen.name} has no weights")

@@ -3,22 +3,21 @@ from typing import Annotated
 import typer
 
 from wyb._cli import options as o
+from wyb._cli.grouping import grouped
 
 commands = typer.Typer()
 
 
 @commands.command()
+@grouped
 def book(
     agent: Annotated[str, typer.Argument(metavar="AGENT", help=o.AGENT_HELP)] = "champion",
     out: Annotated[str, typer.Option(metavar="FILE", help="Where to write it.")] = "book.json",
     positions: Annotated[int, typer.Option(help="How many positions to search.")] = 200,
-    game: o.GameName = None,
-    size: o.Size = None,
-    option: o.GameOptions = None,
+    *,
+    game: o.GameFlags,
     features: o.UserFeatures = None,
-    depth: o.Depth = None,
-    nodes: o.Nodes = None,
-    move_time: o.MoveTime = None,
+    effort: o.MoveLimitFlags,
     seed: o.Seed = 0,
     workers: o.Workers = None,
     scheduler: o.Scheduler = None,
@@ -31,18 +30,17 @@ def book(
     from wyb._arena.book_building import MAX_POSITIONS, build_book
     from wyb._command_line import command_line
     from wyb._errors import SettingError, whole_number
-    from wyb._executors.executor import make_executor
+    from wyb._executors.choosing import make_executor
     from wyb._files import check_writable
     from wyb._play.agent import SearchAgent
     from wyb._play.agent_spec import make_agent
     from wyb._play.book import write_book
     from wyb._progress import progress_bar
-    from wyb._search.settings import Limit
     from wyb._seeds import check_seed
 
     whole_number("positions", positions, 1, MAX_POSITIONS)
-    limit = Limit(depth, nodes, move_time) or Limit(nodes=5_000_000)
-    author = make_agent(agent, o.chosen_game(game, size, option), limit, features)
+    limit = effort.limit(nodes=5_000_000)
+    author = make_agent(agent, game.load(), limit, features)
     if not isinstance(author, SearchAgent):
         raise SettingError(f"{agent} has no weights to build a book with; name a weights file")
     check_writable(out)
@@ -50,9 +48,7 @@ def book(
         lines = build_book(author, positions, check_seed(seed), executor, show)
 
     flags = {
-        "game": game,
-        "size": size,
-        "option": option,
+        **vars(game),
         "features": features,
         **limit.given,
         "positions": positions,

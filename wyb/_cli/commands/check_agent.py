@@ -3,11 +3,13 @@ from typing import Annotated
 import typer
 
 from wyb._cli import options as o
+from wyb._cli.grouping import grouped
 
 commands = typer.Typer()
 
 
 @commands.command()
+@grouped
 def check_agent(
     path: Annotated[
         str, typer.Argument(metavar="PATH", help="A module, package or folder that holds a Player.")
@@ -18,9 +20,8 @@ def check_agent(
     memory: Annotated[
         float | None, typer.Option(help="Megabytes. [default: the tournament's, 100]")
     ] = None,
-    game: o.GameName = None,
-    size: o.Size = None,
-    option: o.GameOptions = None,
+    *,
+    game: o.GameFlags,
     seed: o.Seed = 0,
     as_json: o.Json = False,
 ) -> None:
@@ -31,6 +32,6 @@ def check_agent(
     """
     from wyb._protocols.player.check import check_player
 
-    report = check_player(path, o.chosen_game(game, size, option), clock, memory, seed)
+    report = check_player(path, game.load(), clock, memory, seed)
     o.print_result(as_json, report.to_dict(), report)
     raise typer.Exit(0 if report.passed else 1)

@@ -29,11 +29,11 @@ def check_game(
     gives the exit status 1.
     """
     from wyb._progress import progress_bar
-    from wyb._usercode import conformance as _conformance
+    from wyb._usercode import conformance
 
-    rules = o.chosen_game(game, size, option)
+    rules = o.GameFlags(game, size, option).load()
     with progress_bar("check", True) as show:
-        report = _conformance.check_game(rules, games, seed, show)
+        report = conformance.check_game(rules, games, seed, show)
     fields = {"game": rules.name, "passed": not report.breaches} | vars(report)
     fields["breaches"] = [asdict(breach) for breach in report.breaches]
     o.print_result(as_json, fields, _describe(rules, report))
@@ -50,7 +50,7 @@ def _describe(game: "Game", report: "Report") -> str:
         f"{game.name} keeps the contract.",
         f"uncompiled: {report.games:,} random games, {report.positions:,} positions ({results})",
         f"compiled:   the same answers, and {report.compiled_games:,} more games without a fault",
-        f"most moves: {report.most_moves} (MAX_MOVES is {game._max_moves})",
-        f"most plies: {report.longest_game} (MAX_PLIES is {game._max_plies})",
+        f"most moves: {report.most_moves} (MAX_MOVES is {game.spec.max_moves})",
+        f"most plies: {report.longest_game} (MAX_PLIES is {game.spec.max_plies})",
     ]
     return "\n".join(lines)

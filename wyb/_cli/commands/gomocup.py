@@ -8,17 +8,18 @@ from typing import Annotated
 import typer
 
 from wyb._cli import options as o
+from wyb._cli.grouping import grouped
 
 commands = typer.Typer()
 
 
 @commands.command()
+@grouped
 def gomocup(
     agent: Annotated[str, typer.Option(metavar="AGENT", help=o.AGENT_HELP)] = "champion",
     features: o.UserFeatures = None,
-    depth: o.Depth = None,
-    nodes: o.Nodes = None,
-    move_time: o.MoveTime = None,
+    *,
+    effort: o.MoveLimitFlags,
     seed: Annotated[int, typer.Option(help="Breaks ties between equal moves.")] = 0,
 ) -> None:
     """Play Gomoku as a Gomocup (Piskvork) engine.
@@ -27,12 +28,11 @@ def gomocup(
     The manager's time limits hold, whatever limit you give.
     """
     from wyb._protocols.gomocup.engine import GomocupEngine, read_lines
-    from wyb._search.settings import Limit
     from wyb._seeds import check_seed
 
     if isinstance(sys.stdin, io.TextIOWrapper):
         sys.stdin.reconfigure(encoding="utf-8-sig", errors="replace")
-    spec = o.with_settings(agent, Limit(depth, nodes, move_time), features)
+    spec = o.with_settings(agent, effort.limit(), features)
     engine = GomocupEngine(spec, check_seed(seed), sys.stdout)
     status = 0
     try:

@@ -4,11 +4,13 @@ import typer
 
 from wyb._cli import options as o
 from wyb._cli.commands.analyse import Ply, read_position
+from wyb._cli.grouping import grouped
 
 commands = typer.Typer()
 
 
 @commands.command()
+@grouped
 def play(
     first: Annotated[
         str, typer.Argument(metavar="A", help="The side that starts: human or any agent.")
@@ -20,14 +22,10 @@ def play(
         str | None, typer.Option(metavar="FILE", help="Start from this board.")
     ] = None,
     ply: Ply = None,
-    game: o.GameName = None,
-    size: o.Size = None,
-    option: o.GameOptions = None,
+    *,
+    game: o.GameFlags,
     features: o.UserFeatures = None,
-    depth: o.Depth = None,
-    nodes: o.Nodes = None,
-    move_time: o.MoveTime = None,
-    clock: o.Clock = None,
+    effort: o.LimitFlags,
     seed: o.Seed = 0,
 ) -> None:
     """Play or watch one game in the terminal, with hints and undo.
@@ -37,8 +35,7 @@ def play(
     from wyb._cli.terminal_game import play_in_terminal
     from wyb._play.agent_spec import default_spec
     from wyb._play.analysis import DEFAULT_LIMIT
-    from wyb._search.settings import Limit
 
-    limit = Limit(depth, nodes, move_time, clock) or DEFAULT_LIMIT
-    start = read_position(board, ply, game, size, option, seed)
+    limit = effort.limit() or DEFAULT_LIMIT
+    start = read_position(board, ply, game, seed)
     play_in_terminal([first, second or default_spec(start.game)], start, limit, features, seed)

@@ -17,6 +17,9 @@ def report(
         Path | None,
         typer.Option(metavar="FILE", help="Where to write it. [default: RUN_DIR/report.html]"),
     ] = None,
+    game: Annotated[
+        str | None, typer.Option(metavar="FILE.py", help="Your game, for its heat maps.")
+    ] = None,
     features: o.UserFeatures = None,
     as_json: o.Json = False,
 ) -> None:
@@ -25,5 +28,5 @@ def report(
     from wyb._web.report import report_on
 
     path = out or run_dir / "report.html"
-    write_atomically(path, report_on(run_dir, features).encode())
+    write_atomically(path, report_on(run_dir, features, game).encode(errors="replace"))
     o.print_result(as_json, {"report": str(path)}, f"Wrote {path}")

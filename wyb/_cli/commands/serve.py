@@ -48,7 +48,8 @@ def serve(
 
     whole_number("port", port, 0, 65535)
     real_number("max-time", max_time, 0.001, 600)
-    only = o.chosen_game(game, size, option) if game or option or size is not None else None
+    flags = o.GameFlags(game, size, option)
+    only = flags.load() if flags.given else None
     catalogue = Catalogue(agents or (), only, features)
     server = Server(Site(catalogue, read_replays(record or (), only), max_time), host, port)
     print(f"The board is at {server.url} (Ctrl-C stops it)", flush=True)

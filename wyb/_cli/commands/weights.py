@@ -5,6 +5,7 @@ import typer
 
 from wyb._cli import options as o
 from wyb._errors import WeightsError
+from wyb._tables import columns
 
 if TYPE_CHECKING:
     from wyb._eval.weights import Weights
@@ -20,7 +21,7 @@ def _load(spec: str, game: str | None, size: int | None, features: str | None) -
     """Unless a size is asked for, the file's own stands."""
     from wyb._play.agent_spec import weights_of
 
-    return weights_of(spec, game if size is None else o.chosen_game(game, size, None), features)
+    return weights_of(spec, game if size is None else o.GameFlags(game, size).load(), features)
 
 
 @_group.command()
@@ -33,13 +34,8 @@ def show(
 ) -> None:
     """Print each named weight."""
     weights = _load(agent, game, size, features)
-    tables = {
-        name: {
-            "size": span.stop - span.start,
-            "nonzero": int(weights._vectors[:, span].any(0).sum()),
-        }
-        for name, span in weights._space.table_slices.items()
-    }
+    in_use = weights.model.tables_in_use().items()
+    tables = {name: {"size": size, "nonzero": used} for name, (used, size) in in_use}
     fields = {
         "name": weights.name,
         "game": weights.game.name,
@@ -56,7 +52,7 @@ def show(
     rows += [
         (name, f"{each['nonzero']:,} of {each['size']:,} set") for name, each in tables.items()
     ]
-    o.print_result(as_json, fields, "\n".join([*lines, "", o.columns(rows)]))
+    o.print_result(as_json, fields, "\n".join([*lines, "", columns(rows)]))
 
 
 @_group.command()
@@ -78,7 +74,7 @@ def diff(
         for name, change in changes.items()
     ]
     rows += [(name, "", "", f"{count:,} entries") for name, count in tables.items()]
-    text = o.columns([("weight", first, second, "change"), *rows]) if rows else "No differences."
+    text = columns([("weight", first, second, "change"), *rows]) if rows else "No differences."
     fields = {"weights": {name: each._asdict() for name, each in changes.items()}, "tables": tables}
     o.print_result(as_json, fields, text)
 
@@ -106,6 +102,6 @@ def convert(
     for path in paths:
         check_writable(path)
     for side, path in enumerate(paths):
-        values = weights._vectors[weights._row(side)].tolist()
+        values = weights.model.vector(side).tolist()
         write_atomically(path, to_classic_xml(weights.name, values))
     o.print_result(as_json, {"files": list(map(str, paths))}, f"Wrote {paths[0]} and {paths[1]}")

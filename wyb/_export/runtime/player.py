@@ -9,12 +9,14 @@ from pathlib import Path
 from typing import Any
 
 from wyb._export.runtime.weights_file import read_weights
-from wyb._protocols.player.protocol import Entry, ProtocolPlayer
+from wyb._protocols.player.protocol import ProtocolPlayer
+from wyb._protocols.session import Clock, Entry
 from wyb._search.budget import time_limit, time_target
 from wyb._search.conventions import MAX_DEPTH
 from wyb._search.reference import ReferenceSearcher, Switches
 from wyb.kernel import State
 
+STORED_AS_THEY_ARE = ("clock", "limit", "sides", "start", "pass_move", "scripted", "position_words")
 _REMEMBERED_WORDS = 1 << 17  # of states whose scores are kept: about 10 MB for four-word states
 
 
@@ -27,20 +29,15 @@ def player_class(rules: Any, folder: Path) -> type[ProtocolPlayer]:
     class Player(ProtocolPlayer):
         _entry = Entry(
             rules=rules,
-            sides=agent["sides"],
-            start=agent["start"],
             max_moves=switches.max_moves,
-            pass_move=agent["pass_move"],
-            clock=agent["clock"],
             endgame=switches.endgame,
             book={tuple(state): move for state, move in agent["book"]},
-            position_words=agent["position_words"],
-            scripted=agent["scripted"],
+            **{name: agent[name] for name in STORED_AS_THEY_ARE},
         )
 
         def _begin(self, side: int, seed: int) -> None:
             # A third of the leaves were met in an earlier iteration, or by other moves.
-            @lru_cache(_REMEMBERED_WORDS // len(self._state))
+            @lru_cache(_REMEMBERED_WORDS // len(self._entry.start))
             def score(words: tuple[int, ...], view: int) -> float:
                 return rules.evaluate(weights[side], list(words), view)
 
@@ -48,8 +45,8 @@ def player_class(rules: Any, folder: Path) -> type[ProtocolPlayer]:
                 rules, lambda state, view: score(tuple(state), view), switches, seed
             )
 
-        def _search(self, state: State, clock_left: float) -> int:
-            share = rules.clock_share(state)
+        def _search(self, state: State, clock: Clock) -> int:
+            share, clock_left = rules.clock_share(state), clock.spendable
             found = self._searcher.search(
                 state,
                 depth=limit.get("depth", MAX_DEPTH),

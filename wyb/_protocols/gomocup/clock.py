@@ -1,8 +1,11 @@
 """The time limits that a Gomocup manager sets, turned into a plan for one move."""
 
 import math
+import time
 from dataclasses import dataclass
 from typing import NamedTuple
+
+from wyb._protocols.session import Clock
 
 _UNLIMITED_THINKING = 1.0  # seconds a move, if the manager sets no limit at all
 _KEPT_FOR_A_MOVE = 0.01  # even a move made at once takes time, and the board may fill
@@ -17,13 +20,16 @@ class Allowance(NamedTuple):
 
 
 @dataclass
-class ManagerClock:
+class ManagerClock(Clock):
     """All times are wall-clock seconds. None stands for a limit that was never set."""
 
     turn: float | None = None
     match: float | None = None  # 0 is unlimited
     _left: float | None = None
     _just_told: bool = False
+
+    def now(self) -> float:
+        return time.monotonic()
 
     def set_time_left(self, seconds: float) -> None:
         self._left, self._just_told = seconds, True

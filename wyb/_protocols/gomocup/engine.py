@@ -22,13 +22,17 @@ from wyb._native.memory import words
 from wyb._native.stopping import obeying
 from wyb._play.agent import SearchAgent
 from wyb._play.agent_spec import make_agent, weights_of
+from wyb._protocols.entry import entry_of
 from wyb._protocols.gomocup.clock import ManagerClock
-from wyb._rules.game import Game, load_game
+from wyb._protocols.session import Session
+from wyb._rules.game import Game
 from wyb._rules.position import Position
 from wyb._search.searcher import Searcher, SearchResult
 from wyb._search.settings import Limit
-from wyb.games.gomoku import _hints, _rules
+from wyb._usercode.loading import load_game
+from wyb.games.gomoku import _rules
 from wyb.games.gomoku._board import BLACK, WHITE, cell_at, column_of, row_of
+from wyb.kernel import State
 
 MAX_LINE = 4096
 MEMORY_NEEDED = 256 * 2**20
@@ -131,6 +135,9 @@ class GomocupEngine:
         with suppress(TimeoutError):
             self._loading.result(_LONGEST_START)
         self._agent = agent
+        # The searcher plays solved positions too, since it reports its line.
+        entry = entry_of(agent)._replace(endgame=False)
+        self._session = Session(entry, self._clock, self._search_in_time)
         return self._restart("")
 
     def _restart(self, argument: str) -> str:
@@ -200,29 +207,26 @@ class GomocupEngine:
             raise SettingError(f"max_memory is too low; this engine needs {MEMORY_NEEDED} bytes")
 
     def _move_in(self, stones: Stones) -> str:
-        asked = time.monotonic()
         position = _position_of(self._started().game, stones)
         self._check_settings()
         self._stones = stones  # even a winning move, so that it can be taken back
         if position.winner:
             ending = "the board is full" if position.winner == "draw" else "there is five in a row"
             raise IllegalAction(f"the game is over: {ending}")
-        move = self._choose(position, asked)
+        with self._clock.running():
+            self._session.state = list(position.state)
+            move = self._session.choose()
         self._stones[move] = _OWN
-        self._clock.charge(time.monotonic() - asked)
         return f"{column_of(move)},{row_of(move)}"
 
-    def _choose(self, position: Position, asked: float) -> int:
-        agent, state = self._started(), list(position._state)
-        if agent.book and (known := agent.book.move(position)) is not None:
-            return known
-        moves = [0] * agent.game._max_moves
-        moves = moves[: _hints.candidate_moves(state, moves)]
-        guess = max(moves, key=partial(_hints.move_score, state))
+    def _search_in_time(self, state: State, clock: ManagerClock) -> int:
+        agent, asked = self._started(), clock.started
+        position, moves = Position(agent.game, state), agent.game.listed("candidate_moves", state)
+        guess = max(moves, key=partial(agent.game.spec.move_score, state))
         if len(moves) == 1:
             return guess
-        most_moves_left = (agent.game._max_plies - len(self._stones) + 1) // 2
-        allowance = self._clock.allowance(_hints.clock_share(state), most_moves_left)
+        most_moves_left = (agent.game.spec.max_plies - len(self._stones) + 1) // 2
+        allowance = clock.allowance(agent.game.spec.clock_share(state), most_moves_left)
         stop = words(1)
         search = self._worker.submit(self._search, position, asked + allowance.search, stop)
         try:
@@ -234,16 +238,16 @@ class GomocupEngine:
             search.cancel()
             stop[0] = 1
         self._say(f"MESSAGE {_describe(found)}")
-        return position._move(found.action)
+        return position.move(found.action)
 
     def _search(self, position: Position, deadline: float, stop: np.ndarray) -> SearchResult:
-        agent, searchers, side = self._started(), self._searchers, position._side
+        agent, searchers, side = self._started(), self._searchers, position.side
         if side not in searchers:
-            searchers[side] = agent.searcher(side, self._seed)
-        seat = searchers[side].seat
-        seat.clock_id = time.CLOCK_MONOTONIC
+            searchers[side] = agent.compiled_seat(side, self._seed)
+        turn = searchers[side].turn
+        turn.clock_id = time.CLOCK_MONOTONIC
         longest = agent.limit.move_time or math.inf
-        seat.move_time = max(min(deadline - time.monotonic(), longest), 1e-6)
+        turn.move_time = max(min(deadline - time.monotonic(), longest), 1e-6)
         return obeying(stop, searchers[side].analyse, position)
 
 

@@ -5,17 +5,17 @@ from collections.abc import Iterator, Sequence
 from contextlib import closing, suppress
 from dataclasses import replace
 from itertools import accumulate
+from typing import cast
 
 from wyb._errors import real_number
-from wyb._play.agent import Contestant
-from wyb._play.forfeit import Fault
+from wyb._play.forfeit import Forfeited
 from wyb._play.openings import Opening
 from wyb._play.playing import PlayedGame, referee
 from wyb._protocols.player.check_report import CheckedGame, CheckReport
 from wyb._protocols.player.outside import (
     DEFAULT_MEMORY,
     OutsideAgent,
-    OutsideContestant,
+    OutsideSeat,
     outside_agent,
     protocol_of,
 )
@@ -23,6 +23,7 @@ from wyb._protocols.player.process import PlayerProcess, Usage
 from wyb._protocols.player.sparring import SparringPartner
 from wyb._rules.game import Game
 from wyb._rules.position import Position
+from wyb._search.seat import Seat
 from wyb._seeds import check_seed, derive_seed
 
 _MOST_GAMES_A_SIDE = 8
@@ -55,7 +56,7 @@ class _Passer(SparringPartner):
     def choose(self, position: Position) -> int:
         self._turns_left -= 1
         if self._turns_left == -1:
-            return protocol_of(position.game).pass_move
+            return _pass_move(position.game)
         return super().choose(position)
 
 
@@ -105,8 +106,8 @@ class _Check:
         if self._accepts_staging:
             partner = _Passer(self._game, 1 - side, seed, self._passing_turn)
         with closing(self._start(seed)) as process:
-            seats: list[Contestant] = [partner]
-            seats.insert(side, OutsideContestant(process, self._game.sides[side]))
+            seats: list[Seat] = [partner]
+            seats.insert(side, OutsideSeat(process, self._game.sides[side]))
             return self._play(seats, self._plies), process
 
     def _refused_to_believe(self, played: PlayedGame) -> bool:
@@ -117,14 +118,14 @@ class _Check:
         if not (self._accepts_staging and played.forfeit and self._ends_in_a_pass(played)):
             return False
         with closing(self._start(self._seed)) as process:
-            player = OutsideContestant(process, self._game.sides[1])
+            player = OutsideSeat(process, self._game.sides[1])
             seats = [SparringPartner(self._game, 0, self._seed), player]
             opening = self._play(seats, 2 * self._passing_turn)
             if opening.ending != "ply limit":
                 return False
             *_, position = _positions(opening)
-            with suppress(Fault):
-                for action in position._after(self._protocol.pass_move).legal_actions()[:1]:
+            with suppress(Forfeited):
+                for action in position.after(_pass_move(self._game)).legal_actions()[:1]:
                     player.tell(action)
         kind = played.forfeit.reason.partition(":")[0]
         return process.fault is not None and process.fault.reason.partition(":")[0] == kind
@@ -135,7 +136,7 @@ class _Check:
     def _note_progress(self, side: int, played: PlayedGame) -> None:
         stages, met = self._protocol.stages, set()
         for ply, (move, position) in enumerate(zip(played.moves, _positions(played), strict=False)):
-            if position._side != side:
+            if position.side != side:
                 continue
             met |= {stage for stage, first in stages.items() if ply >= first}
             if move == self._protocol.pass_move:
@@ -155,7 +156,7 @@ class _Check:
         _log.info("Playing against itself")
         whole_game = any(map(self._stages_left, self._game.sides))
         with closing(self._start(self._seed, players=2)) as process:
-            seats = [OutsideContestant(process, colour) for colour in self._game.sides]
+            seats = [OutsideSeat(process, colour) for colour in self._game.sides]
             played = self._play(seats, self._plies if whole_game else _PLIES_AGAINST_ITSELF)
         self._noticed |= process.usage.noticed
         for side in (0, 1):
@@ -169,7 +170,7 @@ class _Check:
         shared = replace(limit, clock=players * limit.clock, memory=players * limit.memory)
         return PlayerProcess(self._agent.path, shared, seed, watched=True)
 
-    def _play(self, seats: Sequence[Contestant], plies: int) -> PlayedGame:
+    def _play(self, seats: Sequence[Seat], plies: int) -> PlayedGame:
         return referee(seats, [self._agent.name] * 2, Opening.at(self._game.start()), plies)
 
     def _add(self, side: int, played: PlayedGame, usage: Usage) -> None:
@@ -208,5 +209,9 @@ class _Check:
             self._report.warnings.append(warning)
 
 
+def _pass_move(game: Game) -> int:
+    return cast(int, protocol_of(game).pass_move)
+
+
 def _positions(played: PlayedGame) -> Iterator[Position]:
-    return accumulate(played.moves, Position._after, initial=played.opening.position)
+    return accumulate(played.moves, Position.after, initial=played.opening.position)

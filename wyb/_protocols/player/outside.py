@@ -10,29 +10,21 @@ from ast import literal_eval
 from contextlib import closing
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Any
 
 from wyb._errors import IllegalAction, SettingError, UserCodeError, real_number
 from wyb._files import read_bytes
-from wyb._play.agent import Agent, Contestant
-from wyb._play.forfeit import Fault
+from wyb._play.agent import Agent
+from wyb._play.forfeit import Forfeited
 from wyb._protocols.player.process import Allowance, PlayerProcess
 from wyb._rules.game import Game
-from wyb._rules.position import Action, Position
+from wyb._rules.position import Position
+from wyb._rules.spec import Action, PlayerProtocol
+from wyb._search.seat import Seat
 from wyb._usercode.files import MAX_SOURCE_BYTES
 
 DEFAULT_MEMORY = 1000.0  # enough to contain a leak; `wyb check-agent` applies the tournament's
 _CLASS = re.compile(rb"^class\s+Player\b", re.MULTILINE)
-
-
-@dataclass(frozen=True)
-class Protocol:
-    """A game's PLAYER_PROTOCOL: what its tournament allows each Player."""
-
-    clock: float  # CPU seconds a game
-    memory: float  # megabytes
-    libraries: tuple[str, ...]  # beyond the standard one
-    pass_move: int  # the forfeited turn, as the kernels number it
-    stages: dict[str, int]  # where the rules change, by ply; a check must play through them
 
 
 @dataclass(frozen=True)
@@ -41,14 +33,14 @@ class OutsideAgent(Agent):
     source: str  # a digest, so that a resumed run notices an edit
     limit: Allowance
 
-    def join(self, side: int, seed: int) -> "OutsideContestant":
-        return OutsideContestant(PlayerProcess(self.path, self.limit, seed), self.game.sides[side])
+    def join(self, side: int, seed: int) -> "OutsideSeat":
+        return OutsideSeat(PlayerProcess(self.path, self.limit, seed), self.game.sides[side])
 
     def prepare(self) -> None:
         with closing(PlayerProcess(self.path, self.limit, seed=0)) as process:
             try:
                 process.load()
-            except Fault as fault:
+            except Forfeited as fault:
                 lines = fault.traceback.splitlines()
                 places = [line.strip() for line in lines if line.startswith("  File ")]
                 where = f" ({places[-1]})" if places else ""
@@ -61,6 +53,20 @@ class OutsideAgent(Agent):
     def takes_openings(self) -> bool:
         return False
 
+    def __reduce__(self) -> tuple[Any, ...]:
+        return _own_copy, (vars(self),)
+
+
+def _own_copy(fields: dict[str, Any]) -> OutsideAgent:
+    """A Player never travels, so whoever unpickles one must have the same files."""
+    sent = OutsideAgent(**fields)
+    here = Path(sent.path).exists()
+    if not here or outside_agent(sent.name, sent.game, sent.path).source != sent.source:
+        raise SettingError(
+            f"it has {'a different' if here else 'no'} {sent.path}, and a Player is never sent"
+        )
+    return sent
+
 
 class _WrittenMove(int):
     """A move that remembers its spelling, since a Player's lists reach its opponent as lists."""
@@ -68,7 +74,7 @@ class _WrittenMove(int):
     action: Action
 
 
-class OutsideContestant(Contestant):
+class OutsideSeat(Seat):
     def __init__(self, process: PlayerProcess, colour: str) -> None:
         self.process, self._colour = process, colour
 
@@ -77,18 +83,18 @@ class OutsideContestant(Contestant):
         self.process.call("create", colour=self._colour)
 
     def choose(self, position: Position) -> int:
-        turns = position.game._call("protocol_turns", list(position._state))
+        turns = position.game.call(protocol_of(position.game).turns, list(position.state))
         reply = self.process.call("action", colour=self._colour, turns=turns)
         action = literal_eval(reply["action"])
         try:
-            move = _WrittenMove(position._move(action))
+            move = _WrittenMove(position.move(action))
         except IllegalAction:
-            raise Fault(f"played the illegal action {action!r:.80}") from None
+            raise Forfeited(f"played the illegal action {action!r:.80}") from None
         move.action = action
         return move
 
     def observe(self, before: Position, move: int) -> None:
-        self.tell(move.action if isinstance(move, _WrittenMove) else before._action(move))
+        self.tell(move.action if isinstance(move, _WrittenMove) else before.action(move))
 
     def tell(self, action: Action) -> None:
         self.process.call("update", colour=self._colour, action=repr(action))
@@ -97,11 +103,15 @@ class OutsideContestant(Contestant):
         self.process.close()
 
 
-def protocol_of(game: Game) -> Protocol:
-    declared = game._declared("PLAYER_PROTOCOL", None)
-    if declared is None:
+def protocol_of(game: Game) -> PlayerProtocol:
+    protocol = game.spec.protocol()
+    if protocol is None:
         raise SettingError(f"{game.name} has no player protocol, so no outside Player can play it")
-    return Protocol(**declared)
+    if protocol.lacks:
+        raise UserCodeError(
+            f"{game.source.label}: PLAYER_PROTOCOL lacks {', '.join(protocol.lacks)}"
+        )
+    return protocol
 
 
 def outside_agent(
@@ -119,21 +129,21 @@ def outside_agent(
         real_number("wall", 3 * clock + 10 if wall is None else wall, 1e-3, 1e8),
         real_number("memory", memory, 1, 1e7),
     )
-    entry = _entry_of(Path(path))
+    module = _module_of(Path(path))
     digest = hashlib.sha256()
-    for file in own_files(entry):
+    for file in own_files(module):
         digest.update(file.read_bytes())
-    return OutsideAgent(name, game, str(entry), digest.hexdigest()[:16], allowance)
+    return OutsideAgent(name, game, str(module), digest.hexdigest()[:16], allowance)
 
 
-def own_files(entry: Path) -> list[Path]:
+def own_files(module: Path) -> list[Path]:
     """What is surely the Player's. A lone module may share its folder with anything."""
-    if entry.is_file():
-        return [entry]
-    return sorted(f for f in entry.rglob("*") if f.suffix in (".py", ".xml") and f.is_file())
+    if module.is_file():
+        return [module]
+    return sorted(f for f in module.rglob("*") if f.suffix in (".py", ".xml") and f.is_file())
 
 
-def _entry_of(path: Path) -> Path:
+def _module_of(path: Path) -> Path:
     """The module or package to import."""
     if path.name == "__init__.py" or not os.path.isdir(path):  # noqa: PTH112 (it never raises)
         if path.suffix != ".py":

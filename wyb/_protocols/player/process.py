@@ -15,7 +15,7 @@ from typing import Any
 import psutil
 
 from wyb._native.stopping import raise_if_stopped
-from wyb._play.forfeit import Fault
+from wyb._play.forfeit import Forfeited
 
 MEGABYTE = 2**20
 _HOST = Path(__file__).with_name("host.py")
@@ -53,13 +53,13 @@ class Usage:
 
 
 class PlayerProcess:
-    """Every failure of the Player is raised as a Fault, after which the process is gone."""
+    """Every failure of the Player is raised as a Forfeited, after which the process is gone."""
 
     def __init__(self, path: str, allowance: Allowance, seed: int, watched: bool = False) -> None:
         self.usage, self._allowance = Usage(), allowance
         self._worker: psutil.Process | None = None
         self._cpu_at_reply, self._resident_at_start = 0.0, 0
-        self.fault: Fault | None = None
+        self.fault: Forfeited | None = None
         most_bytes = int((2 * allowance.memory + 1024) * MEGABYTE)
         settings = {"path": path, "seed": seed, "watched": watched, "most_bytes": most_bytes}
         self._channel, theirs = socket.socketpair()
@@ -112,7 +112,7 @@ class PlayerProcess:
                     self._channel.sendall(json.dumps(request).encode() + b"\n")
             reply = self._receive(wall, timed)
             self._account(reply, timed)
-        except Fault as fault:
+        except Forfeited as fault:
             self.fault = fault
             self.close()
             raise
@@ -142,7 +142,7 @@ class PlayerProcess:
         with suppress(ValueError):
             if isinstance(reply := json.loads(line), dict) and "cpu" in reply:
                 return reply
-        raise Fault("wrote to the arena's channel")
+        raise Forfeited("wrote to the arena's channel")
 
     def _account(self, reply: dict[str, Any], timed: bool) -> None:
         usage, self._cpu_at_reply = self.usage, reply["cpu"]
@@ -151,9 +151,9 @@ class PlayerProcess:
         if timed:
             usage.cpu += reply.get("seconds", 0.0)
         if "fault" in reply:
-            raise Fault(_printable(reply["fault"]), _printable(reply.get("traceback", "")))
+            raise Forfeited(_printable(reply["fault"]), _printable(reply.get("traceback", "")))
         if reason := self._excess(usage.cpu, usage.resident):
-            raise Fault(reason)
+            raise Forfeited(reason)
 
     def _look(self, timed: bool) -> None:
         """Check on a worker that has not answered yet."""
@@ -178,20 +178,22 @@ class PlayerProcess:
             return f"ran out of time ({self._allowance.clock:g} CPU seconds a game)"
         return None
 
-    def _stopped(self, reason: str) -> Fault:
+    def _stopped(self, reason: str) -> Forfeited:
         """SIGTERM makes the worker write where it is, and die."""
         if self._worker:
             with suppress(psutil.NoSuchProcess, OSError):
                 self._worker.terminate()
                 self._channel.settimeout(0.5)
                 self._channel.recv(1)
-        return Fault(reason, self.close())
+        return Forfeited(reason, self.close())
 
-    def _died(self) -> Fault:
+    def _died(self) -> Forfeited:
         stack, status = self.close(), self._keeper.returncode
         if status - 128 in signal.valid_signals():
-            return Fault(f"died of signal {status - 128} ({signal.strsignal(status - 128)})", stack)
-        return Fault(f"ended its process with exit status {status}", stack)
+            return Forfeited(
+                f"died of signal {status - 128} ({signal.strsignal(status - 128)})", stack
+            )
+        return Forfeited(f"ended its process with exit status {status}", stack)
 
 
 def _printable(text: str) -> str:

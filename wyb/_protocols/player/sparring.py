@@ -3,33 +3,33 @@
 import math
 import random
 
-from wyb._play.agent import Contestant
 from wyb._play.agent_spec import default_spec, weights_of
 from wyb._rules.game import Game
 from wyb._rules.position import Position
 from wyb._search.searcher import Searcher
+from wyb._search.seat import Seat
 from wyb._search.settings import Limit, SearchSettings
 
 _IN_EARNEST = Limit(nodes=30_000)
 _AT_A_GLANCE = Limit(depth=1)
 
 
-class SparringPartner(Contestant):
+class SparringPartner(Seat):
     """It captures only when well behind, and otherwise just keeps out of harm's way."""
 
     def __init__(self, game: Game, side: int, seed: int) -> None:
         strong = weights_of(default_spec(game), game)
         plain = weights_of(default_spec(game, "material"), game)
         margin = 2.0 if plain.features == "material" else 0.0
-        self._earnest = Searcher(strong, side, _IN_EARNEST, SearchSettings(), seed)
-        self._glance = Searcher(strong, 1 - side, _AT_A_GLANCE, SearchSettings(), seed)
-        self._judge = Searcher(plain, 1 - side, _AT_A_GLANCE, SearchSettings(), seed)
-        self._well_behind = -margin / plain._unit
+        self._earnest = Searcher(strong.model, side, _IN_EARNEST, SearchSettings(), seed)
+        self._glance = Searcher(strong.model, 1 - side, _AT_A_GLANCE, SearchSettings(), seed)
+        self._judge = Searcher(plain.model, 1 - side, _AT_A_GLANCE, SearchSettings(), seed)
+        self._well_behind = -margin / plain.model.unit
         self._random = random.Random(seed)
 
     def choose(self, position: Position) -> int:
-        side, captures = position._side, _noisy_moves(position)
-        after = {move: position._after(move) for move in position._moves() if move not in captures}
+        side, captures = position.side, position.game.listed("noisy_moves", position.state)
+        after = {move: position.after(move) for move in position.moves() if move not in captures}
         lasting = [move for move in after if after[move].winner is None]
         leads = {move: _score(self._judge, after[move], side) for move in lasting}
         lead = max(leads.values(), default=-math.inf)
@@ -46,11 +46,6 @@ class SparringPartner(Contestant):
         return max(safe, key=scores.__getitem__)
 
 
-def _noisy_moves(position: Position) -> list[int]:
-    moves = [0] * position.game._max_moves
-    return moves[: position.game._functions.noisy_moves(list(position._state), moves)]
-
-
 def _score(searcher: Searcher, position: Position, side: int) -> float:
     searcher.choose(position)
-    return searcher.seat.score * (1 if position._side == side else -1)
+    return searcher.turn.score * (1 if position.side == side else -1)

@@ -55,7 +55,7 @@ def check_game(
     checks = UncompiledChecks(examiner)
     samples: list[Facts] = []
     for number in range(wanted):
-        work = report.positions * game._state_size
+        work = report.positions * game.state_size
         if games is None and number >= 2 and work > _DEFAULT_WORK:
             break
         show(number / wanted, f"{len(report.breaches)} breaches")
@@ -85,7 +85,7 @@ def _play(examiner: Examiner, report: Report, seed: int) -> list[Facts]:
     line: list[Facts] = []
     with report.noting_breaches():
         line.append(examiner.facts(examiner.start(seed)))
-        while line[-1].outcome == ONGOING and len(line) <= game._max_plies:
+        while line[-1].outcome == ONGOING and len(line) <= game.spec.max_plies:
             move = rng.choice(line[-1].moves)
             line.append(examiner.facts(examiner.after(line[-1].state, move)))
         names = {0: game.sides[0], 1: game.sides[1], DRAW: "draw", ONGOING: "cut off"}
@@ -100,12 +100,12 @@ def _play(examiner: Examiner, report: Report, seed: int) -> list[Facts]:
 def _check_endings(examiner: Examiner, report: Report, samples: list[Facts]) -> None:
     """Rules without an end are allowed only if the author has said where to cut games off."""
     game, cut_off = examiner.game, report.results["cut off"]
-    never_ends = cut_off == report.games > 1 and not game._trusted
-    if never_ends or (cut_off and not hasattr(game._rules, "MAX_PLIES")):
+    never_ends = cut_off == report.games > 1 and game.guarded
+    if never_ends or (cut_off and not game.spec.limits_plies):
         last = [facts for facts in samples if facts.outcome == ONGOING][-1]
         fault = Fault(
             f"had not ended {cut_off} of {report.games} random games "
-            f"after {game._max_plies:,} plies",
+            f"after {game.spec.max_plies:,} plies",
             "end the game when nobody can move or nothing changes; if the rules do allow "
             "long play, set MAX_PLIES to the ply at which to call it a draw",
         )

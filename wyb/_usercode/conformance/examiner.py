@@ -4,14 +4,14 @@ from collections import Counter
 from dataclasses import dataclass
 from typing import Any
 
-from wyb._eval.inputs import FeatureSpace, feature_sets
 from wyb._rules.game import Game
 from wyb._usercode.breach import BreachError, Fault
 from wyb._usercode.inspector import Function, Inspector
-from wyb.kernel import ONGOING
+from wyb.kernel import ONGOING, FeatureSet
 
 Words = tuple[int, ...]
-Vector = dict[int, float]
+Vector = dict[tuple[str, Function], float]
+"""The features that are not zero, each by its name in a message and the function that gives it."""
 
 
 @dataclass(frozen=True)
@@ -25,22 +25,18 @@ class Facts:
 class Examiner:
     def __init__(self, game: Game) -> None:
         self.game = game
-        self.inspector = Inspector(getattr(game._rules, "format_board", None))
-        self.spaces = [FeatureSpace(game, name) for name in feature_sets(game)]
-        self.orderings: dict[str, Function] = game._declared("ORDERINGS", {})
-
-    def has(self, name: str) -> bool:
-        return hasattr(self.game._rules, name)
+        self.inspector = Inspector(game.spec.format_board)
+        self.sets = list(game.spec.feature_sets().values())
 
     def function(self, name: str) -> Function:
-        return getattr(self.game._rules, name, None) or getattr(self.game._functions, name)
+        return getattr(self.game.spec, name)
 
     def breach(self, name: str, state: Words, fault: Fault, *move: int) -> BreachError:
         return self.inspector.breach(name, self.function(name), state, fault, *move)
 
     def start(self, seed: int) -> Words:
-        state = self.game.start(seed)._state
-        if state != self.game.start(seed)._state:
+        state = self.game.start(seed).state
+        if state != self.game.start(seed).state:
             fault = Fault(
                 "gave two different states for one seed",
                 "take a parameter named seed, and draw from random.Random(seed)",
@@ -52,7 +48,7 @@ class Examiner:
         return self.inspector.ask(name, self.function(name), state, *numbers)
 
     def moves(self, name: str, state: Words) -> list[int]:
-        moves = self.inspector.moves(name, self.function(name), state, self.game._max_moves)
+        moves = self.inspector.moves(name, self.function(name), state, self.game.spec.max_moves)
         if len(set(moves)) < len(moves):
             ((repeated, _),) = Counter(moves).most_common(1)
             fault = Fault(f"listed the move {repeated} twice", "list each move once")
@@ -74,25 +70,38 @@ class Examiner:
         moves = self.moves("generate_moves", state) if outcome == ONGOING else []
         return Facts(state, side, outcome, moves)
 
-    def vector(self, space: FeatureSpace, state: Words, side: int) -> Vector:
-        """The features that are not zero, by index."""
-        vector = self.inspector.pairs(space.base, state, side)
-        for index, (name, function) in enumerate(space.extras.items(), space.base_size):
-            vector[index] = self.inspector.value(name, function, state, side)
-        return {index: value for index, value in vector.items() if value}
+    @property
+    def singles(self) -> list[tuple[str, str, Function]]:
+        """The functions that give one number, with their kinds and names."""
+        kinds = {"feature": self.game.spec.features, "ordering": self.game.spec.orderings()}
+        return [(kind, *each) for kind, named in kinds.items() for each in named.items()]
+
+    def vector(self, state: Words, side: int) -> Vector:
+        values = [self.inspector.value(name, each, state, side) for _, name, each in self.singles]
+        return self.vector_of(
+            [self.inspector.pairs(each, state, side) for each in self.sets], values
+        )
+
+    def vector_of(self, pairs: list[dict[int, float]], values: list[float]) -> Vector:
+        """From the pairs of each of `sets`, and the value of each of `singles`."""
+        vector = {
+            (f"the feature {_name_at(features, index)!r}", features.write): value
+            for features, written in zip(self.sets, pairs, strict=True)
+            for index, value in sorted(written.items())
+        }
+        for (kind, name, function), value in zip(self.singles, values, strict=True):
+            vector[f"the {kind} {name!r}", function] = value
+        return {key: value for key, value in vector.items() if value}
 
 
-def differing_feature(first: Vector, second: Vector) -> int | None:
-    """The first index at which two vectors differ by more than rounding."""
-    for index in sorted(first.keys() | second.keys()):
-        one, other = first.get(index, 0.0), second.get(index, 0.0)
+def differing_feature(first: Vector, second: Vector) -> tuple[str, Function] | None:
+    """The first feature in which two vectors differ by more than rounding."""
+    for key in first | second:
+        one, other = first.get(key, 0.0), second.get(key, 0.0)
         if not abs(one - other) <= 1e-9 * max(1.0, abs(one)):
-            return index
+            return key
     return None
 
 
-def feature_at(space: FeatureSpace, index: int) -> tuple[str, Function]:
-    """The name of the feature with this index, and the function that gives it."""
-    names = dict(zip(space.named_indices.tolist(), space.names, strict=True))
-    name = names.get(index, f"{space.name}[{index}]")
-    return f"the feature {name!r}", space.extras.get(name, space.base.write)
+def _name_at(features: FeatureSet, index: int) -> str:
+    return features.names[index] if index < len(features.names) else f"{features.name}[{index}]"

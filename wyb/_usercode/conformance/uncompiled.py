@@ -4,9 +4,11 @@ import random
 from collections.abc import Callable
 from typing import Any
 
-from wyb._rules.position import _canonical
+from wyb._rules.position import canonical
+from wyb._rules.reading import wanted_by
+from wyb._rules.spec import move_itself, unsolved
 from wyb._usercode.breach import Fault
-from wyb._usercode.conformance.examiner import Examiner, Facts, Words, differing_feature, feature_at
+from wyb._usercode.conformance.examiner import Examiner, Facts, Words, differing_feature
 from wyb._usercode.inspector import check_state
 from wyb.kernel import DRAW, ONGOING, UNSOLVED
 
@@ -24,15 +26,16 @@ class UncompiledChecks:
     @property
     def of_a_position(self) -> list[Callable[[Facts], None]]:
         """The checks that apply to this game."""
+        spec = self._game.spec
         optional = {
-            "action_of": self._actions,
-            "format_board": self._text,
-            "recompute": self._recomputed,
-            "hash_key": self._hashes,
-            "exact_result": self._exact_result,
+            self._actions: spec.action_of is not move_itself,
+            self._text: spec.format_board,
+            self._view: spec.view,
+            self._recomputed: spec.recompute,
+            self._hashes: spec.has_hash_key,
+            self._exact_result: spec.exact_result is not unsolved,
         }
-        present = [check for name, check in optional.items() if self._examiner.has(name)]
-        return [self._repeatable, self._hints, self._features, *present]
+        return [self._repeatable, self._hints, self._features, *filter(optional.get, optional)]
 
     def _some_moves(self, facts: Facts) -> list[int]:
         return self._rng.sample(facts.moves, min(_MOST_CHILDREN, len(facts.moves)))
@@ -73,12 +76,25 @@ class UncompiledChecks:
             raise examiner.breach("clock_share", state, fault)
 
     def _features(self, facts: Facts) -> None:
-        examiner = self._examiner
         for side in (0, 1):
-            for space in examiner.spaces:
-                examiner.vector(space, facts.state, side)
-            for name, function in examiner.orderings.items():
-                examiner.inspector.value(name, function, facts.state, side)
+            self._examiner.vector(facts.state, side)
+
+    def _view(self, facts: Facts) -> None:
+        """Clicks must tell the moves apart. Those with no cells get buttons."""
+        game = self._game
+        actions: dict[tuple[str, ...], Any] = {}
+        game.picture(facts.state)
+        for move in self._some_moves(facts):
+            action = game.action(facts.state, move)
+            path = game.path(facts.state, action)
+            if path and actions.setdefault(path, action) != action and game.spec.view:
+                fault = Fault(
+                    f"gave {path} for both {actions[path]!r} and {action!r}",
+                    "give each action cells of its own, or none",
+                )
+                raise self._examiner.inspector.breach(
+                    "path", game.spec.view.path, facts.state, fault
+                )
 
     def _plain(self, name: str, state: Words, call: Callable[[Any], Any]) -> Any:
         function = self._examiner.function(name)
@@ -89,7 +105,7 @@ class UncompiledChecks:
             moves: dict[Any, int] = {}
             for move in facts.moves:
                 action = action_of(list(facts.state), move)
-                if _canonical(action) != action:
+                if canonical(action) != action:
                     raise Fault(
                         f"returned {action!r:.40}",
                         "return a whole number, a string, None, or a tuple of those",
@@ -112,12 +128,12 @@ class UncompiledChecks:
 
     def _text(self, facts: Facts) -> None:
         text = self._format(facts.state)
-        if not self._examiner.has("parse_board"):
+        if not self._game.spec.parse_board:
             return
 
         def read(parse_board: Any) -> Words:
             state = check_state(
-                parse_board(text, **self._game._wanted_by("parse_board")), "returned"
+                parse_board(text, **wanted_by(parse_board, self._game.options)), "returned"
             )
             if len(state) != len(facts.state):
                 raise Fault(
@@ -139,7 +155,7 @@ class UncompiledChecks:
     def _recomputed(self, facts: Facts) -> None:
         examiner, kept = self._examiner, facts.state
         fresh = examiner.inspector.change("recompute", examiner.function("recompute"), kept)
-        changed = (at for at in range(self._game._position_words) if kept[at] != fresh[at])
+        changed = (at for at in range(self._game.position_words) if kept[at] != fresh[at])
         at = next(changed, None)
         difference = None if at is None else f"state[{at}]: {kept[at]} against {fresh[at]}"
         if difference := difference or self._difference(kept, fresh):
@@ -162,10 +178,9 @@ class UncompiledChecks:
         }
         if one.outcome == ONGOING:
             same["hash_key"] = examiner.ask("hash_key", first) == examiner.ask("hash_key", second)
-            for space in examiner.spaces:
-                vectors = (examiner.vector(space, state, one.side) for state in (first, second))
-                if (index := differing_feature(*vectors)) is not None:
-                    same[feature_at(space, index)[0]] = False
+            vectors = (examiner.vector(state, one.side) for state in (first, second))
+            if feature := differing_feature(*vectors):
+                same[feature[0]] = False
         return next((name for name, equal in same.items() if not equal), None)
 
     def _hashes(self, facts: Facts) -> None:
@@ -175,7 +190,7 @@ class UncompiledChecks:
             if examiner.ask("outcome", state) != ONGOING:
                 continue
             key = examiner.ask("hash_key", state)
-            if self._by_identity.setdefault(state[: self._game._position_words], key) != key:
+            if self._by_identity.setdefault(state[: self._game.position_words], key) != key:
                 fault = Fault("gave one position two keys", "use only the POSITION_WORDS")
                 raise examiner.breach("hash_key", state, fault)
             if difference := self._difference(self._by_key.setdefault(key, state), state):

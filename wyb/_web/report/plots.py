@@ -16,8 +16,7 @@ from matplotlib.lines import Line2D
 from matplotlib.patches import RegularPolygon
 from matplotlib.ticker import EngFormatter, MaxNLocator
 
-from wyb._arena.standings import Standing
-from wyb._web.report.run_folder import Point
+from wyb._arena.run_folder import Point, Rating
 from wyb._web.report.squares import HeatMap
 
 _BLUE, _GREY, _FAINT = "#1f6fd0", "#6a6357", "#ece7db"
@@ -131,7 +130,7 @@ def short_number(value: float) -> str:
     return f"{value:z.2f}" if abs(value) < 10 else f"{value:.3g}"
 
 
-def rating_list(ratings: Sequence[Standing]) -> Figure:
+def rating_list(ratings: Sequence[Rating]) -> Figure:
     figure = Figure(figsize=(8, 0.8 + 0.3 * len(ratings)), layout="constrained")
     axes = _plain(figure.add_subplot(xlabel="Elo"), font_size=10, ticks=8)
     for place, each in enumerate(ratings):

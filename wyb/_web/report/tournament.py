@@ -3,13 +3,13 @@
 from collections import Counter
 from pathlib import Path
 
+from wyb._arena.run_folder import Tournament
 from wyb._display.templating import render
 from wyb._web.report import plots
-from wyb._web.report.run_folder import read_tournament
 
 
 def tournament_report(folder: Path) -> str:
-    event = read_tournament(folder)
+    event = Tournament.read(folder)
     rated = any(each.elo is not None for each in event.ratings)
     return render(
         "tournament_report.html",

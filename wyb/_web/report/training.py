@@ -4,13 +4,13 @@ from collections import defaultdict
 from collections.abc import Mapping
 from pathlib import Path
 
+from wyb._arena.run_folder import FINAL, LATEST, START, Point, Run, read_points
 from wyb._display.templating import render
 from wyb._errors import WeightsError
 from wyb._eval.comparison import Change
-from wyb._eval.weights import Weights
-from wyb._rules.game import SHIPPED
+from wyb._eval.weights import load_weights
+from wyb._usercode.loading import SHIPPED
 from wyb._web.report import plots
-from wyb._web.report.run_folder import Point, read_points, read_run
 from wyb._web.report.squares import heat_maps
 
 MAX_PANELS = 120
@@ -22,23 +22,23 @@ _UNFINISHED = {
 }
 
 
-def training_report(folder: Path, features: str | None = None) -> str:
-    run, points = read_run(folder), read_points(folder)
+def training_report(folder: Path, features: str | None = None, game: str | None = None) -> str:
+    run, points = Run.read(folder), read_points(folder)
     notices = [_UNFINISHED[run.status]] if run.status in _UNFINISHED else []
     before, after = (points[0].weights, points[-1].weights) if points else ({}, {})
     maps = []
     try:
-        start = Weights.load(folder / "start.xml", features=features)
-        newest = "weights.xml" if run.status == "finished" else "latest.xml"
+        start = load_weights(folder / START, game, features)
+        newest = FINAL if run.status == "finished" else LATEST
         saved = (folder / newest).exists()
-        latest = Weights.load(folder / newest, features=features) if saved else None
+        latest = load_weights(folder / newest, game, features) if saved else None
     except WeightsError as error:
-        if run.game in SHIPPED:  # a user's game has no heat maps to miss
+        if game or run.game in SHIPPED:  # a folder never loads a user's game by itself
             notices.append(f"The weights below come from the curves, with no heat maps. {error}")
     else:
         if latest:
             before, after = dict(start.values), dict(latest.values)
-            maps = heat_maps(latest) if latest._space.tables else []
+            maps = heat_maps(latest) if latest.inputs.tables else []
     changes = _changes(before, after)
     phases, panels = _panels(points)
     if len(panels) > MAX_PANELS:

@@ -3,6 +3,7 @@
 # ruff: noqa: F401
 from __future__ import annotations
 
+from wyb.games._shipped import WEIGHTS_ROOT
 from wyb.games.fencemaster._board import LARGEST_SIZE, cell_count, position_words
 from wyb.games.fencemaster._book import book_move
 from wyb.games.fencemaster._classic import CLASSIC
@@ -27,7 +28,8 @@ from wyb.games.fencemaster._rules import (
 )
 from wyb.games.fencemaster._shapes import winning_shape
 from wyb.games.fencemaster._standard import STANDARD
-from wyb.kernel import FeatureSet, Option
+from wyb.games.fencemaster._view import VIEW
+from wyb.kernel import FeatureSet, Option, WeightsFolder
 
 
 def _longest_game(size: int) -> int:
@@ -35,6 +37,7 @@ def _longest_game(size: int) -> int:
 
 
 NAME = "fencemaster"
+WEIGHTS = WeightsFolder(WEIGHTS_ROOT / NAME)
 OPTIONS = {"size": Option(5, range(1, LARGEST_SIZE + 1))}
 MAX_MOVES = cell_count
 MAX_PLIES = _longest_game

@@ -5,8 +5,8 @@ from __future__ import annotations
 import math
 from collections import deque
 from collections.abc import Iterable
+from typing import Any
 
-from wyb._rules.view import Cell, Ground, Label, Picture, Piece
 from wyb.games.fencemaster._board import (
     BLACK,
     EMPTY,
@@ -26,15 +26,13 @@ from wyb.games.fencemaster._board import (
 )
 from wyb.games.fencemaster._rules import is_full, place
 from wyb.games.fencemaster._shapes import winning_shape
-from wyb.kernel import ONGOING, State
+from wyb.kernel import ONGOING, Cell, Label, Picture, Piece, State, View
 
-TITLE = "Fencemaster"
-RULES = (
+_RULES = (
     "Take turns to put a stone on an empty cell. Win with a tripod, a chain that touches three of "
     "the six darker sides (corners belong to none), or with a loop around any cell that is not "
     "yours. For its first move, Black may take over White's stone instead."
 )
-DARK_SIDE = BLACK
 
 _SHAPES = {"Tripod": "A tripod.", "Loop": "A loop.", "Both": "A tripod and a loop."}
 _ROW_HEIGHT = math.sqrt(3) / 2
@@ -68,8 +66,8 @@ def _centre(row: float, column: float) -> tuple[float, float]:
 def _cell(state: State, cell: int, winning: bool) -> Cell:
     row, column = coordinates(state, cell)
     piece = None if content(state, cell) == EMPTY else Piece(content(state, cell))
-    border: Ground = "side" if cell_side(state, cell) else "corner"
-    ground = border if walls(state, cell) else "plain"
+    border = "side" if cell_side(state, cell) else "corner"
+    ground: Any = border if walls(state, cell) else "plain"
     return Cell(f"{row},{column}", *_centre(row, column), piece, ground, winning=winning)
 
 
@@ -112,3 +110,6 @@ def _loop(state: State, stones: set[int], others: set[int]) -> set[int]:
     """The stones next to any cell that has no way out to the border."""
     free = _routes(state, (cell for cell in others if walls(state, cell)), others)
     return {near for cell in others - free.keys() for near in _around(state, cell)} & stones
+
+
+VIEW = View(picture, path, "Fencemaster", _RULES, BLACK, add_piece)

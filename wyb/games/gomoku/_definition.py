@@ -1,6 +1,7 @@
 """Gomoku, gathered under the names of the game contract."""
 
 # ruff: noqa: F401
+from wyb.games._shipped import WEIGHTS_ROOT
 from wyb.games.gomoku._board import LARGEST, SMALLEST
 from wyb.games.gomoku._classic import CLASSIC
 from wyb.games.gomoku._hints import (
@@ -21,7 +22,8 @@ from wyb.games.gomoku._notation import (
 )
 from wyb.games.gomoku._rules import generate_moves, hash_key, outcome, play, side_to_move, start
 from wyb.games.gomoku._standard import STANDARD
-from wyb.kernel import Option
+from wyb.games.gomoku._view import VIEW
+from wyb.kernel import Judge, Option, WeightsFolder
 
 
 def _cells(size: int) -> int:
@@ -29,10 +31,11 @@ def _cells(size: int) -> int:
 
 
 NAME = "gomoku"
+WEIGHTS = WeightsFolder(WEIGHTS_ROOT / NAME)
 OPTIONS = {"size": Option(11, range(SMALLEST, LARGEST + 1))}
 MAX_MOVES = MAX_PLIES = _cells
 BENCH_DEPTH = 7
 OPENING_PLIES = 5
-OPENING_JUDGE = ("standard", 0.2)  # moving first is worth so much that most deals are lopsided
+OPENING_JUDGE = Judge("standard", 0.2)  # moving first is worth so much that most deals are lopsided
 FEATURE_SETS = (STANDARD, CLASSIC)
 DEFAULT_ORDERING = "action"

@@ -5,18 +5,15 @@ from __future__ import annotations
 from itertools import product
 from string import ascii_lowercase
 
-from wyb._rules.view import Cell, Picture, Piece, grid_labels
 from wyb.games.gomoku._board import BLACK, SIDE, WHITE, board_size, cell_at, has_stone
 from wyb.games.gomoku._notation import cell_name, winning_cells
 from wyb.games.gomoku._rules import outcome, play
-from wyb.kernel import ONGOING, State
+from wyb.kernel import ONGOING, Cell, Picture, Piece, State, View, grid_labels
 
-TITLE = "Gomoku"
-RULES = (
+_RULES = (
     "Take turns to put a stone on an empty crossing. Five or more in a row, a column or a diagonal "
     "win."
 )
-DARK_SIDE = BLACK
 
 
 def picture(state: State) -> Picture:
@@ -39,3 +36,6 @@ def add_piece(state: State, cell: str, side: int) -> bool:
     play(state, cell_at(ascii_lowercase.index(cell[0]), int(cell[1:]) - 1))
     state[SIDE] = mover
     return outcome(state) == ONGOING
+
+
+VIEW = View(picture, path, "Gomoku", _RULES, BLACK, add_piece)

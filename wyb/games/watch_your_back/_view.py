@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from typing import Any
 
-from wyb._rules.view import Cell, Ground, Picture, Piece, counted, grid_labels
 from wyb.games.watch_your_back._board import (
     BLACK,
     FIRST_SHRINK,
@@ -22,19 +21,21 @@ from wyb.games.watch_your_back._board import (
 )
 from wyb.games.watch_your_back._notation import board_characters
 from wyb.games.watch_your_back._rules import outcome, side_to_move
-from wyb.kernel import ONGOING, State, popcount
+from wyb.kernel import ONGOING, Cell, Picture, Piece, State, View, grid_labels, popcount
 
-TITLE = "Watch Your Back!"
-RULES = (
+_RULES = (
     "Each side places 12 pieces, then moves one a turn: a step along a row or column, or a jump "
     "over a neighbour. A piece between two enemies, or between an enemy and a corner, is captured. "
     "The board shrinks twice and takes the striped squares. A side with under two pieces loses."
 )
-DARK_SIDE = BLACK
 
 _PIECES = {"O": Piece(WHITE), "@": Piece(BLACK)}
-_GROUNDS: dict[str, Ground] = {"X": "wall", "#": "removed"}
+_GROUNDS: dict[str, Any] = {"X": "wall", "#": "removed"}
 _SHRINK_PLIES = (FIRST_SHRINK, SECOND_SHRINK)
+
+
+def _counted(number: int, one: str, many: str) -> str:
+    return f"{number} {one if number == 1 else many}"
 
 
 def picture(state: State) -> Picture:
@@ -48,9 +49,9 @@ def picture(state: State) -> Picture:
         cells.append(Cell(f"{x},{y}", x, y, piece, ground, doomed=bool(doomed & square(x, y))))
     notes = []
     if state[PLY] < MOVING_STARTS:
-        notes.append(f"{counted(MOVING_STARTS - state[PLY], 'piece', 'pieces')} left to place.")
+        notes.append(f"{_counted(MOVING_STARTS - state[PLY], 'piece', 'pieces')} left to place.")
     if will_shrink:
-        plies = counted(_SHRINK_PLIES[shrinks] - state[PLY], "ply", "plies")
+        plies = _counted(_SHRINK_PLIES[shrinks] - state[PLY], "ply", "plies")
         notes.append(f"The board shrinks in {plies}.")
     width = 8 - 2 * shrinks
     stage = "Placing" if state[PLY] < MOVING_STARTS else f"Moving, {width} by {width}"
@@ -69,3 +70,6 @@ def add_piece(state: State, cell: str, side: int) -> bool:
         return False
     state[MOVER if side == side_to_move(state) else WAITER] |= square(*map(int, cell.split(",")))
     return True
+
+
+VIEW = View(picture, path, "Watch Your Back!", _RULES, BLACK, add_piece)

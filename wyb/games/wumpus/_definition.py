@@ -1,6 +1,7 @@
 """Wumpus, Hero, Mage, gathered under the names of the game contract."""
 
 # ruff: noqa: F401
+from wyb.games._shipped import WEIGHTS_ROOT
 from wyb.games.wumpus._heuristics import CLASSIC, HEURISTICS, ORDERINGS
 from wyb.games.wumpus._notation import (
     OPTIONS,
@@ -13,12 +14,14 @@ from wyb.games.wumpus._notation import (
 )
 from wyb.games.wumpus._rules import generate_moves, noisy_moves, outcome, play, side_to_move, start
 from wyb.games.wumpus._standard import standard_set
-from wyb.kernel import FeatureSet
+from wyb.games.wumpus._view import VIEW
+from wyb.kernel import FeatureSet, Judge, WeightsFolder
 
 NAME = "wumpus"
+WEIGHTS = WeightsFolder(WEIGHTS_ROOT / NAME)
 BENCH_DEPTH = 6
 OPENING_PLIES = 4
-OPENING_JUDGE = ("classic", 1.0)
+OPENING_JUDGE = Judge("classic", 1.0)
 TRAINING = {"games": 4000, "trace_decay": 0.8}
 
 

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from itertools import product
 
-from wyb._rules.view import Cell, Ground, Picture, Piece, counted, grid_labels
 from wyb.games.wumpus._board import (
     BOTTOM,
     NO_PIECE,
@@ -20,15 +19,13 @@ from wyb.games.wumpus._board import (
     put,
 )
 from wyb.games.wumpus._rules import outcome
-from wyb.kernel import ONGOING, State
+from wyb.kernel import ONGOING, Cell, Picture, Piece, State, View, grid_labels
 
-TITLE = "Wumpus, Hero, Mage"
-RULES = (
+_RULES = (
     "Move a piece one cell in any direction. Hero (H) beats Wumpus (W), Wumpus beats Mage (M), and "
     "Mage beats Hero, whichever attacks. Two of a kind remove each other, and a piece that enters "
     "a pit is lost. The last side with a piece wins."
 )
-DARK_SIDE = TOP
 
 _KINDS = ("wumpus", "hero", "mage")
 
@@ -37,9 +34,10 @@ def picture(state: State) -> Picture:
     span = range(state[SIZE])
     cells = []
     for row, column in product(span, span):
-        ground: Ground = "pit" if is_pit(state, row, column) else "plain"
-        cells.append(Cell(f"{row},{column}", column, row, _piece(state, row, column), ground))
-    left = counted(state[QUIET_LIMIT] - state[QUIET], "ply", "plies")
+        pit, piece = is_pit(state, row, column), _piece(state, row, column)
+        cells.append(Cell(f"{row},{column}", column, row, piece, "pit" if pit else "plain"))
+    plies = state[QUIET_LIMIT] - state[QUIET]
+    left = "1 ply" if plies == 1 else f"{plies} plies"
     note = f"A draw in {left}, unless a piece is lost." if outcome(state) == ONGOING else ""
     return Picture("squares", cells, grid_labels(span, span), note)
 
@@ -62,3 +60,6 @@ def _piece(state: State, row: int, column: int) -> Piece | None:
         if (kind := kind_at(state, side, row, column)) != NO_PIECE:
             return Piece(side, _KINDS[kind])
     return None
+
+
+VIEW = View(picture, path, "Wumpus, Hero, Mage", _RULES, TOP, add_piece)

@@ -1,0 +1,67 @@
+"""A match between two agents."""
+
+from dataclasses import fields
+from typing import Any
+
+from wyb._api.values import Game, Weights, inner
+from wyb._arena import result
+from wyb._arena.conditions import Conditions
+from wyb._arena.match import run_match, sequential_test
+from wyb._files import PathLike
+from wyb._search.settings import Limit
+
+
+class MatchResult(result.MatchResult):
+    """All figures are from the first agent's side, and None where they cannot be estimated."""
+
+    def _repr_html_(self) -> str:
+        from wyb._display.notebook import match_html
+
+        return match_html(self)
+
+
+def match(
+    first: Weights | PathLike,
+    second: Weights | PathLike,
+    *,
+    games: int | None = None,
+    game: Game | PathLike | None = None,
+    depth: int | None = None,
+    nodes: int | None = None,
+    move_time: float | None = None,
+    clock: float | None = None,
+    features: PathLike | None = None,
+    sprt: tuple[float, float] | None = None,
+    sprt_model: str = "logistic",
+    alpha: float = 0.05,
+    beta: float = 0.05,
+    openings: PathLike | None = None,
+    record: PathLike | None = None,
+    resume: bool = False,
+    seed: int = 0,
+    workers: int | None = None,
+    scheduler: str | None = None,
+    progress: bool = False,
+) -> MatchResult:
+    """Is `first` stronger than `second`? Each is `Weights` or an agent spec.
+
+    `games` is rounded up to whole pairs. It defaults to 200, or to a pair for each line of an
+    `openings` file. With `sprt=(elo0, elo1)` the match ends at the test's verdict, or else after
+    `games`, by default 20,000. The default limit is depth 3.
+
+    >>> match("classic", "random", games=20, depth=1).wins
+    20
+    """
+    test = sequential_test(sprt, sprt_model, alpha, beta)
+    return public_result(run_match(inner([first, second]), conditions_in(locals()), test))
+
+
+def conditions_in(arguments: dict[str, Any]) -> Conditions:
+    """From the arguments of `match` or `tournament`."""
+    limit = Limit(**{each.name: arguments[each.name] for each in fields(Limit)})
+    shared = {each.name for each in fields(Conditions)} & arguments.keys()
+    return Conditions(limit=limit, **{name: inner(arguments[name]) for name in shared})
+
+
+def public_result(found: result.MatchResult) -> MatchResult:
+    return MatchResult(**{each.name: getattr(found, each.name) for each in fields(found)})

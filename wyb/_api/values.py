@@ -1,0 +1,188 @@
+"""`Game`, `Position` and `Weights`, as users hold them."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from functools import cache
+from typing import Any
+
+from wyb._eval import weights as inner_weights
+from wyb._eval.model import Model
+from wyb._files import PathLike
+from wyb._rules import game as inner_game
+from wyb._rules import position as inner_position
+from wyb._rules.spec import Action
+from wyb._usercode import loading
+
+
+class Game:
+    """The rules of one game at one board size. Get one from `load_game`."""
+
+    def __init__(self, inner: inner_game.Game) -> None:
+        self._inner = inner
+        self.name: str = inner.name
+        self.sides: tuple[str, str] = inner.sides
+        self.options: Mapping[str, int] = inner.options
+
+    def start(self, seed: int = 0) -> "Position":
+        """The position before the first move. `seed` matters where the set-up is random."""
+        return Position(self._inner.start(seed))
+
+    def parse(self, text: str, ply: int | None = None) -> "Position":
+        """The position that board text shows. A board of another size brings its own options."""
+        return Position(self._inner.parse(text, ply))
+
+    def read(self, path: PathLike, ply: int | None = None) -> "Position":
+        """As `parse`, from a file."""
+        return Position(self._inner.read(path, ply))
+
+    def __repr__(self) -> str:
+        return repr(self._inner)
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return _public_game, (self._inner,)
+
+
+@cache
+def _public_game(inner: inner_game.Game) -> Game:
+    return Game(inner)
+
+
+@dataclass(frozen=True, repr=False, slots=True)
+class Position:
+    """A moment in a game. Positions are immutable and hashable.
+
+    >>> position = load_game("wyb").start().play((3, 3))
+    >>> position.turn, position.winner
+    ('black', None)
+    """
+
+    _inner: inner_position.Position
+
+    @property
+    def game(self) -> Game:
+        return _public_game(self._inner.game)
+
+    @property
+    def turn(self) -> str:
+        """The name of the side to move."""
+        return self._inner.turn
+
+    @property
+    def winner(self) -> str | None:
+        """None while play goes on, else the winning side's name or "draw"."""
+        return self._inner.winner
+
+    def legal_actions(self) -> list[Action]:
+        """What the side to move may do. A finished game has no actions."""
+        return self._inner.legal_actions()
+
+    def play(self, action: Action) -> "Position":
+        """The position after `action`. Raises IllegalAction if the rules forbid it."""
+        return Position(self._inner.play(action))
+
+    def __str__(self) -> str:
+        return str(self._inner)
+
+    def __repr__(self) -> str:
+        return repr(self._inner)
+
+    def _repr_html_(self) -> str:
+        from wyb._display.notebook import position_html
+
+        return position_html(self._inner)
+
+
+@dataclass(frozen=True, repr=False)
+class Weights:
+    """An evaluation function: a game's features, and a number for each. Immutable.
+
+    Get one from `Weights.load`, `Weights.create` or a learner. Equal weights score every position
+    alike, whatever their names and histories.
+    """
+
+    _model: Model
+    name: str = field(default="weights", compare=False)
+    scale: float | None = field(default=None, compare=False)
+    """tanh(score / scale) estimates the result, from -1 to 1. Hand-tuned weights have none."""
+    provenance: Mapping[str, str] = field(default_factory=dict, compare=False)
+
+    @classmethod
+    def load(
+        cls,
+        source: PathLike,
+        game: Game | PathLike | None = None,
+        features: PathLike | None = None,
+    ) -> "Weights":
+        """Read a weights file, or a game's weights by name.
+
+        If `game` is given, weights for another game or board size are refused. A file that needs
+        a user's own game or features loads only when `game` or `features` supplies them: loading
+        never runs anything that a file names.
+        """
+        return public_weights(inner_weights.load_weights(source, inner(game), features))
+
+    @classmethod
+    def create(
+        cls,
+        values: Mapping[str, float] | None = None,
+        game: Game | PathLike = "wyb",
+        features: PathLike | None = None,
+        name: str = "weights",
+    ) -> "Weights":
+        """Weights that are zero except for the named `values`.
+
+        >>> Weights.create({"pieces": 1.0}, features="material").values
+        {'pieces': 1.0}
+        """
+        return public_weights(inner_weights.create_weights(values, inner(game), features, name))
+
+    def save(self, path: PathLike) -> None:
+        """Write the XML form. The file is replaced whole or not at all."""
+        self._inner.save(path)
+
+    @property
+    def game(self) -> Game:
+        return _public_game(self._inner.game)
+
+    @property
+    def features(self) -> str:
+        """The feature set's name, followed by any users' files: `standard+my.py`."""
+        return self._inner.features
+
+    @property
+    def values(self) -> dict[str, float]:
+        """The named weights in index order, prefixed by colour if each side has its own."""
+        return self._inner.values
+
+    @property
+    def _inner(self) -> inner_weights.Weights:
+        return inner_weights.Weights(self._model, self.name, self.scale, self.provenance)
+
+    def __repr__(self) -> str:
+        size = self._model.vectors.size
+        return f"<Weights {self.name!r}: {size:,} for {self.game.name}, {self.features}>"
+
+    def _repr_html_(self) -> str:
+        from wyb._display.notebook import weights_html
+
+        return weights_html(self._inner)
+
+
+def load_game(name: PathLike | Game = "wyb", **options: int) -> Game:
+    """A shipped game, one registered under the `wyb.games` entry point, or a Python file.
+
+    >>> load_game("gomoku", size=15).start().legal_actions()[:2]
+    ['a1', 'b1']
+    """
+    return _public_game(loading.load_game(inner(name), **options))
+
+
+def public_weights(weights: inner_weights.Weights) -> Weights:
+    return Weights(weights.model, weights.name, weights.scale, weights.provenance)
+
+
+def inner(value: Any) -> Any:
+    """What a user's argument stands for, inside the engine."""
+    if type(value) in (list, tuple):
+        return type(value)(map(inner, value))
+    return value._inner if isinstance(value, Game | Position | Weights) else value

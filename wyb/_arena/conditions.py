@@ -1,0 +1,47 @@
+"""What a match and a tournament are both told."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from wyb._arena.openings_file import read_openings
+from wyb._errors import whole_number
+from wyb._eval.weights import Weights
+from wyb._files import PathLike
+from wyb._play.agent import Agent
+from wyb._play.agent_spec import AgentSpec
+from wyb._play.openings import Opening
+from wyb._protocols.opponents import make_opponent
+from wyb._rules.game import Game
+from wyb._search.settings import Limit
+from wyb._usercode.loading import load_game
+
+DEFAULT_LIMIT = Limit(depth=3)
+MAX_GAMES = 100_000_000
+
+
+@dataclass(frozen=True, kw_only=True)
+class Conditions:
+    games: int | None = None  # for each pairing
+    game: Game | PathLike | None = None
+    limit: Limit = DEFAULT_LIMIT
+    features: PathLike | None = None
+    openings: PathLike | None = None
+    record: PathLike | None = None
+    resume: bool = False
+    seed: int = 0
+    workers: int | None = None
+    scheduler: str | None = None
+    progress: bool = False
+
+    def agents(self, specs: Sequence[AgentSpec]) -> list[Agent]:
+        """For the game given, else that of any weights among them, else Watch Your Back!."""
+        known = (spec.game for spec in specs if isinstance(spec, Weights | Agent))
+        game, limit = load_game(self.game or next(known, "wyb")), self.limit or DEFAULT_LIMIT
+        return [make_opponent(spec, game, limit, self.features) for spec in specs]
+
+    def lines(self, game: Game) -> list[Opening] | None:
+        return None if self.openings is None else read_openings(self.openings, game)
+
+    def pairs(self, default_games: int) -> int:
+        games = default_games if self.games is None else self.games
+        return (whole_number("games", games, 1, MAX_GAMES) + 1) // 2

@@ -1,0 +1,192 @@
+"""The files that a learner or a tournament keeps in its folder: one schema, to write and to read.
+
+docs/training.md and docs/matches.md describe them.
+"""
+
+import json
+from pathlib import Path
+from typing import Annotated, Any, ClassVar, Self
+
+from pydantic import BaseModel, ConfigDict, Field, ValidationError
+
+from wyb._errors import SettingError
+from wyb._files import read_text, write_atomically
+
+MAX_BYTES = 100_000_000
+START, LATEST, FINAL = "start.xml", "latest.xml", "weights.xml"
+METRICS, RECORD = "metrics.jsonl", "games.jsonl"
+
+Count = Annotated[int, Field(ge=0, lt=2**63)]
+Size = Annotated[float, Field(ge=0, lt=2**63)]
+
+
+class Damaged(SettingError):
+    def __init__(self, where: object, cause: str = "") -> None:
+        self.finding = f"{where} is damaged" + (f" ({cause})" if cause else "")
+        super().__init__(f"{self.finding}; restore it from a copy")
+
+
+def first_fault(error: ValidationError) -> str:
+    first = error.errors()[0]
+    return ": ".join([*map(str, first["loc"]), first["msg"].removeprefix("Value error, ")])[:200]
+
+
+class _Stored(BaseModel):
+    model_config = ConfigDict(strict=True)
+
+    @classmethod
+    def parse(cls, text: str | bytes, where: object) -> Self:
+        try:
+            content = json.loads(text)
+            cls._check_version(content, where)
+            return cls.model_validate(content)
+        except ValidationError as error:
+            raise Damaged(where, first_fault(error)) from None
+        except (json.JSONDecodeError, UnicodeError, RecursionError) as error:
+            raise Damaged(where, str(error)) from None
+
+    @classmethod
+    def _check_version(cls, content: Any, where: object) -> None:
+        pass
+
+    def encode(self, indent: int | None = None) -> bytes:
+        return json.dumps(self.model_dump(), indent=indent).encode()
+
+
+class _File(_Stored):
+    FILE: ClassVar[str]
+    version: int = 1
+
+    @classmethod
+    def read(cls, folder: Path) -> Self:
+        return cls.parse(read_text(folder / cls.FILE, MAX_BYTES, SettingError), folder / cls.FILE)
+
+    def write(self, folder: Path) -> None:
+        write_atomically(folder / self.FILE, self.encode(indent=2))
+
+    @classmethod
+    def _check_version(cls, content: Any, where: object) -> None:
+        version = content.get("version") if isinstance(content, dict) else None
+        if not isinstance(version, int):
+            raise Damaged(where, "it has no version number")
+        if version > cls.model_fields["version"].default:
+            raise SettingError(f"{where} was written by a newer wyb; upgrade wyb to read it")
+
+
+class Match(_Stored, extra="allow"):
+    """As `wyb match --json` prints it. These are the fields that are read back."""
+
+    first: str
+    second: str
+    limit: str
+    wins: int
+    draws: int
+    losses: int
+    distinct_games: int
+    score: float | None
+    elo: float | None
+    elo_error: float | None
+    elo_interval: Annotated[tuple[float | None, float | None], Field(strict=False)]
+
+
+class Calibration(_Stored):
+    """What a run measured as it began. A checkpoint's offsets mean nothing without it."""
+
+    scale: Annotated[float, Field(gt=0, allow_inf_nan=False)]
+    spreads: list[Annotated[float, Field(gt=0, allow_inf_nan=False)]]  # of the named features
+
+
+class Run(_File):
+    FILE = "run.json"
+
+    method: str
+    command: str
+    settings: dict[str, Any] = {}
+    game: str
+    options: dict[str, int] = {}
+    features: str
+    sources: dict[str, str] = {}  # the inputs, described so that a change to any of them shows
+    calibration: Calibration | None = None
+    status: str
+    results: list[Match] = []
+    untested_out: str | None = None  # the digest of what an interruption left in `--out`
+
+
+class Point(_Stored):
+    """A line of metrics.jsonl. A value that was not measured is None."""
+
+    games: Count
+    seconds: Size
+    loss: float | None = None
+    elo: float | None = None
+    elo_error: Size | None = None
+    """None if every pair of the match ended alike. After a sweep, `elo` is then a bound."""
+    classic_elo: float | None = None
+    classic_elo_error: Size | None = None
+    weights: dict[str, float | None] = {}
+
+    def against_classic(self) -> "Point":
+        rating = {"elo": self.classic_elo, "elo_error": self.classic_elo_error}
+        return self.model_copy(update=rating)
+
+
+class Progress(_File):
+    """The run loop's part of a checkpoint. The learner's arrays stand beside it."""
+
+    FILE = "checkpoint.npz"
+
+    games: Count
+    finished: bool
+    seconds: Size
+    marks: Count  # how many fiftieths of the budget the curves cover
+    rated_at: Count
+    losses: list[float]  # since the last point
+    points: list[Point]
+
+
+class Rating(_Stored):
+    name: str
+    elo: Annotated[float, Field(gt=-(2**63), lt=2**63)] | None
+    elo_error: Size | None
+    bound: str | None
+    games: Count
+    points: float
+    forfeits: int
+
+
+class Forfeit(_Stored, extra="allow"):
+    agent: str
+    reason: str
+
+
+class Tournament(_File):
+    FILE = "tournament.json"
+
+    format: str = "wyb-tournament"
+    game: str
+    options: dict[str, int]
+    agents: list[dict[str, Any]]
+    settings: dict[str, Any]
+    command: str | None = None
+    finished: bool
+    planned_games: int
+    games: int
+    ratings: list[Rating]
+    crosstable: dict[str, dict[str, float]]
+    matches: list[Match]
+    forfeits: list[Forfeit]
+
+
+def read_points(folder: Path) -> list[Point]:
+    path = folder / METRICS
+    if not path.exists():
+        return []
+    lines = read_text(path, MAX_BYTES, SettingError).split("\n")
+    points = []
+    for number, line in enumerate(lines, 1):
+        try:
+            points += [Point.parse(line, f"{path}, line {number}")] if line.strip() else []
+        except Damaged:
+            if number < len(lines):  # a line with no end is still being written
+                raise
+    return points

@@ -1,0 +1,48 @@
+"""All that `learning` may use of the engine, beside the public errors."""
+
+# ruff: noqa: F401, I001
+
+# Values, and the way in and out through the public classes.
+from wyb._api.values import inner, public_weights
+from wyb._eval.inputs import Inputs, read_features
+from wyb._eval.listing import rows_of
+from wyb._eval.weights import Weights, create_weights, load_weights
+from wyb._rules.game import Game
+from wyb._usercode.loading import load_game
+
+# Agents, and the games that they play.
+from wyb._executors.choosing import make_executor
+from wyb._executors.executor import ClusterError
+from wyb._executors.executor import Executor
+from wyb._play.agent import Agent, SearchAgent
+from wyb._play.agent_spec import weights_of
+from wyb._play.openings import OpeningJudge, judge_of
+from wyb._play.playing import play_level_pair
+from wyb._play.playout import Trace, result_for_first_side
+from wyb._play.replay import quiet_positions
+from wyb._play.self_play import SearchedNodes, SelfPlay
+from wyb._protocols.opponents import make_opponent
+from wyb._search.conventions import DECIDED
+from wyb._search.settings import Limit
+from wyb._search.turn import NO_LEAF
+
+# Verdicts, records and the run folder.
+from wyb._arena import run_folder
+from wyb._arena.match import compare
+from wyb._arena.recording import describe, digest_of
+from wyb._arena.records import read_record
+from wyb._arena.result import MatchResult, elo_or_bound, elo_text
+from wyb._arena.sprt import Sprt
+
+# A learner's own kernels.
+from wyb._native.compiler import plain_kernel
+from wyb._native.memory import Floats, Struct
+from wyb._native.reuse import per_thread
+from wyb._native.stopping import interruptibly
+
+# Plumbing.
+from wyb._command_line import command_line
+from wyb._errors import choices, real_number, whole_number
+from wyb._files import PathLike, check_writable, unreadable, unwritable, write_atomically
+from wyb._progress import Show, progress_bar
+from wyb._seeds import check_seed, derive_seed

@@ -1,0 +1,138 @@
+"""The model: how a position's inputs become its score. It is a dot product."""
+
+import math
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+
+from wyb._errors import WeightsError
+from wyb._eval.evaluator import Evaluator, new_evaluator, scores_of
+from wyb._eval.inputs import Inputs
+from wyb._eval.listing import rows_of, weighted_sum
+from wyb._rules.position import Position
+
+
+@dataclass(frozen=True)
+class Share:
+    """One feature's part in a score. A table has a share, but no single value or weight."""
+
+    value: float | None
+    weight: float | None
+    share: float
+
+
+@dataclass(frozen=True, eq=False)
+class Model:
+    """Immutable. A `side` picks the weights of the side that searches; `views` are the inputs'."""
+
+    inputs: Inputs
+    vectors: np.ndarray  # one row, or one for each side
+
+    def __post_init__(self) -> None:
+        vectors = np.array(self.vectors, np.float64, order="C", ndmin=2)
+        if vectors.shape not in ((1, self.inputs.size), (2, self.inputs.size)):
+            raise WeightsError(f"the {self.inputs} features need {self.inputs.size} weights")
+        if not np.isfinite(vectors).all():
+            raise WeightsError("every weight must be a finite number")
+        vectors.flags.writeable = False
+        object.__setattr__(self, "vectors", vectors)
+
+    def __eq__(self, other: object) -> bool:
+        if not isinstance(other, Model):
+            return NotImplemented
+        return self.inputs == other.inputs and np.array_equal(self.vectors, other.vectors)
+
+    def __hash__(self) -> int:
+        return hash(self.inputs)
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return Model, (self.inputs, self.vectors)
+
+    def vector(self, side: int) -> np.ndarray:
+        return self.vectors[side % len(self.vectors)]
+
+    @cached_property
+    def unit(self) -> float:
+        """A power of two near the largest weight. Dividing by it is exact."""
+        _, exponent = math.frexp(float(np.abs(self.vectors).max(initial=0.0)))
+        return math.ldexp(1.0, exponent - 1)
+
+    @cached_property
+    def normalised(self) -> list[Any]:
+        """What each side's searcher uses: all within ±2, so no evaluation can rival a win."""
+        rows = list(self.vectors / self.unit)
+        return [rows[0], rows[-1]]
+
+    def evaluator(self, side: int) -> Evaluator:
+        return new_evaluator(self.inputs, self.normalised[side])
+
+    def scores(self, side: int, states: np.ndarray, views: np.ndarray) -> np.ndarray:
+        return scores_of(self.inputs, self.vector(side), states, views)
+
+    def searched_scores(self, side: int, states: np.ndarray, views: np.ndarray) -> np.ndarray:
+        """In the searcher's unit."""
+        return scores_of(self.inputs, self.normalised[side], states, views)
+
+    def score(self, position: Position, side: int) -> float:
+        """What `side`, searching, makes of a position."""
+        view = self._view(position, side)
+        (score,) = self.scores(side, position.words(), np.array([view])).tolist()
+        return score if view == side else -score
+
+    def explain(self, position: Position, side: int) -> dict[str, Share]:
+        """Each active feature's share of `score`."""
+        inputs, view, vector = self.inputs, self._view(position, side), self.vector(side)
+        indices, values = rows_of(inputs, position.words(), np.array([view]))
+        dense = np.bincount(indices[0], values[0], inputs.size)
+        written = set(indices[0, : 1 + np.flatnonzero(indices[0]).max(initial=-1)].tolist())
+        written |= set(np.flatnonzero(dense).tolist())
+        with np.errstate(over="ignore"):
+            parts = np.nan_to_num((1.0 if view == side else -1.0) * dense * vector) + 0.0
+        shares = {
+            name: Share(float(dense[index]), float(vector[index]), float(parts[index]))
+            for name, index in zip(inputs.names, inputs.named_indices.tolist(), strict=True)
+            if index in written or inputs.max_pairs == inputs.size
+        }
+        for name, span in inputs.table_slices.items():
+            if dense[span].any():
+                shares[name] = Share(None, None, float(parts[span].sum()))
+        return shares
+
+    def gradient(
+        self, sides: Any, states: np.ndarray, views: np.ndarray, slopes: np.ndarray, count: int
+    ) -> tuple[np.ndarray, np.ndarray]:
+        """Of the first `count` scores times their slopes: (indices, values) in `vectors.flat`."""
+        if len(self.vectors) == 1:
+            return weighted_sum(self.inputs, states, views, slopes, count)
+        first, second = (
+            weighted_sum(self.inputs, states, views, slopes * (sides == row), count)
+            for row in (0, 1)
+        )
+        return np.r_[first[0], second[0] + self.inputs.size], np.r_[first[1], second[1]]
+
+    def tables_in_use(self) -> dict[str, tuple[int, int]]:
+        """How many of each table's entries are set, and how many it has."""
+        return {
+            name: (int(self.vectors[:, span].any(0).sum()), span.stop - span.start)
+            for name, span in self.inputs.table_slices.items()
+        }
+
+    def moved_to(self, inputs: Inputs) -> "Model":
+        """The same evaluation over more features, which start at zero."""
+        old = self.inputs
+        lost = [name for name in old.names if name not in inputs.names]
+        lost += [table.name for table in old.tables if table not in inputs.tables]
+        if lost or old.base.view != inputs.base.view:
+            reason = f"it has no {lost[0]!r}" if lost else "it scores from another view"
+            raise WeightsError(f"the {old} features cannot carry over to {inputs}: {reason}")
+        vectors = np.zeros((len(self.vectors), inputs.size))
+        places = inputs.named_indices[[inputs.names.index(name) for name in old.names]]
+        vectors[:, places] = self.vectors[:, old.named_indices]
+        for name, span in old.table_slices.items():
+            vectors[:, inputs.table_slices[name]] = self.vectors[:, span]
+        return replace(self, inputs=inputs, vectors=vectors)
+
+    def _view(self, position: Position, side: int) -> int:
+        return side if self.inputs.base.view == "searcher" else position.side

@@ -1,0 +1,144 @@
+"""One side of one game, as every protocol needs it: the position, the clock and the book.
+
+Exported agents run this too, so it needs only Python 3.8's own library.
+"""
+
+from __future__ import annotations
+
+import random
+from collections.abc import Mapping, Sequence
+from contextlib import contextmanager
+from time import process_time
+from typing import Any, Callable, Iterator, NamedTuple
+
+from wyb.kernel import DRAW, ONGOING, UNSOLVED, State
+
+DEFAULT_CLOCK = 60.0
+SHORTEST_CLOCK = 0.2  # below this, only keeping track of a long game could use it up
+
+# The referee's stopwatch also runs just outside our calls, and endless play needs something left.
+_UNSPENT_SHARE, _UNSPENT_SECONDS = 0.04, 0.06
+_SHARE_FOR_TRAPS = 0.02  # with less of the clock than this, solved positions get the quickest move
+_HORIZON = 8  # plies that a fallible opponent is assumed to see, at best
+_LONGEST_RESULT = 1 << 20
+
+
+class Entry(NamedTuple):
+    """An agent as a tournament gets it. Nothing in it ever changes."""
+
+    rules: Any  # the functions of the game contract, uncompiled
+    sides: Sequence[str]
+    start: Sequence[int]
+    max_moves: int
+    position_words: int  # how many of a state's first words the book goes by
+    limit: Mapping[str, Any]  # any depth, nodes or move time; the clock then only guards
+    endgame: bool  # whether solved positions are played without search
+    book: Mapping[tuple[int, ...], int]
+    scripted: bool  # whether `rules.book_move` is part of the book
+    clock: float = DEFAULT_CLOCK
+    pass_move: int | None = None  # the forfeit, if the game has one
+
+
+class Clock:
+    """The CPU seconds that one side has for a game."""
+
+    def __init__(self, whole: float) -> None:
+        self.whole = self.left = whole
+
+    def now(self) -> float:
+        return process_time()
+
+    def charge(self, seconds: float) -> None:
+        self.left -= seconds
+
+    @contextmanager
+    def running(self) -> Iterator[None]:
+        self.started = self.now()
+        try:
+            yield
+        finally:
+            self.charge(self.now() - self.started)
+
+    @property
+    def spendable(self) -> float:
+        return max(self.left - _UNSPENT_SHARE * self.whole - _UNSPENT_SECONDS, 0.0)
+
+
+class Session:
+    """A protocol turns its messages into these calls, and supplies the clock and the search."""
+
+    def __init__(self, entry: Entry, clock: Clock, search: Callable[[State, Any], int]) -> None:
+        self._entry, self.clock, self._search = entry, clock, search
+        self.state = list(entry.start)
+        self.random = random.Random(random.getrandbits(62))  # so `random.seed` repeats a game
+        self._buffer = [0] * entry.max_moves
+
+    def is_over(self) -> bool:
+        return self._entry.rules.outcome(self.state) != ONGOING
+
+    def moves(self, state: State) -> list[int]:
+        return self._buffer[: self._entry.rules.generate_moves(state, self._buffer)]
+
+    def play(self, move: int) -> None:
+        self._entry.rules.play(self.state, move)
+
+    def choose(self) -> int:
+        """The only move, the book's, a solved position's best, or else the search's."""
+        entry, state, moves = self._entry, self.state, self.moves(self.state)
+        if len(moves) == 1:
+            return moves[0]
+        move = entry.book.get(tuple(state[: entry.position_words]), -1)
+        if move < 0 and entry.scripted:
+            move = entry.rules.book_move(state)
+        if move in moves:
+            return move
+        if entry.endgame and entry.rules.exact_result(state) != UNSOLVED:
+            return self._solved_move(state, moves)
+        return self._search(state, self.clock)
+
+    def _solved_move(self, state: State, moves: list[int]) -> int:
+        """The quickest win. Failing that, the best result with the most room for a blunder."""
+        options = [(move, *self._try(state, move)) for move in moves]
+        move, _, best = max(options, key=lambda option: _merit(option[2]))
+        if best > 0 or self.clock.left < _SHARE_FOR_TRAPS * self.clock.whole:
+            return move
+
+        def promise(option: tuple[int, State, int]) -> float:
+            _, child, result = option
+            if result == 0:
+                # Chance keeps a drawn game out of a cycle that the opponent has learned to survive.
+                return (self._risk(child, 0) + 0.1) * self.random.random()
+            # A distant win is hard to see, so length counts for as much as the number of traps.
+            return (self._risk(child, 1) + 0.5) * -result
+
+        return max((each for each in options if each[2] == 0 or best < 0), key=promise)[0]
+
+    def _risk(self, state: State, due: int) -> float:
+        """The share of the mover's moves that give away its draw (0) or its win (1).
+
+        A blunder counts for less the sooner it is punished, since that makes it easier to see.
+        """
+        if self._entry.rules.outcome(state) != ONGOING:
+            return 0.0
+        results = [self._try(state, move)[1] for move in self.moves(state)]
+        blunders = (min(-each or _HORIZON, _HORIZON) for each in results if each < due)
+        return sum(blunders) / (_HORIZON * len(results))
+
+    def _try(self, state: State, move: int) -> tuple[State, int]:
+        """The position after a move, and its exact result for the side that made it."""
+        rules, child = self._entry.rules, state.copy()
+        side = rules.side_to_move(state)
+        rules.play(child, move)
+        outcome = rules.outcome(child)
+        if outcome != ONGOING:
+            return child, 0 if outcome == DRAW else 1 if outcome == side else -1
+        result = rules.exact_result(child)
+        if result in (0, UNSOLVED):
+            return child, 0
+        further = result + 1 if result > 0 else result - 1
+        return child, further if rules.side_to_move(child) == side else -further
+
+
+def _merit(result: int) -> int:
+    """Orders exact results: quick wins, slow wins, draws, slow losses, quick losses."""
+    return _LONGEST_RESULT - result if result > 0 else -_LONGEST_RESULT - result if result else 0

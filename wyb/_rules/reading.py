@@ -1,0 +1,227 @@
+"""From a game's module to its GameSpec. Nothing else looks into the module."""
+
+import inspect
+import os
+from collections.abc import Callable, Mapping
+from dataclasses import fields
+from functools import cache, partial
+from pathlib import Path
+from types import CodeType, ModuleType
+from typing import Any
+
+from wyb._errors import UserCodeError, whole_number
+from wyb._rules.spec import MAX_MOVES, MAX_PLIES, Feature, GameSpec, PlayerProtocol, write_nothing
+from wyb.kernel import FeatureSet, Judge, Option, Table, View, WeightsFolder
+
+_FUNCTIONS = {each.name: each.metadata["parameters"] for each in fields(GameSpec) if each.metadata}
+_REQUIRED = ("MAX_MOVES", "start", "side_to_move", "generate_moves", "play", "outcome")
+_PROTOCOL_KEYS = ("clock", "memory", "libraries", "pass_move", "stages")
+
+
+@cache
+def read_options(module: ModuleType, label: str) -> Mapping[str, Option]:
+    """Also refuses what can be seen to be wrong before any of the game's functions has run."""
+    if missing := [name for name in _REQUIRED if name not in vars(module)]:
+        raise UserCodeError(
+            f"{label} is not a whole game: it lacks {', '.join(missing)}; see docs/own-game.md"
+        )
+    options = _checked(label, "OPTIONS", vars(module).get("OPTIONS", {}))
+    sets = vars(module).get("FEATURE_SETS", ())
+    if marked_features(module) and _all(FeatureSet, sets) and "standard" in (s.name for s in sets):
+        raise UserCodeError(
+            f"{label}: its @feature functions are the standard set; rename the one in FEATURE_SETS"
+        )
+    for name, function in _functions(module, "start", "parse_board", *_FUNCTIONS).items():
+        _check_function(label, name, function, _FUNCTIONS.get(name))
+    return options
+
+
+def read_spec(
+    module: ModuleType, label: str, options: Mapping[str, int], call: Callable[..., Any]
+) -> GameSpec:
+    declared = vars(module)
+
+    def constant(name: str, default: Any) -> Any:
+        """A game may give any constant as a function of its options."""
+        value = declared.get(name, default)
+        value = call(value, **wanted_by(value, options)) if callable(value) else value
+        return _checked(label, name, value) if name in declared else value
+
+    def later(name: str, default: Any) -> Callable[[], Any]:
+        return cache(partial(constant, name, default))
+
+    def bounded(name: str, default: int | None, lowest: int, highest: int) -> int:
+        return whole_number(f"{label}: {name}", constant(name, default), lowest, highest)
+
+    def typed(name: str, kind: type) -> Any:
+        """Earlier games may use these names for anything, so only the type makes a declaration."""
+        return (
+            _checked(label, name, value) if isinstance(value := declared.get(name), kind) else None
+        )
+
+    features, max_plies = marked_features(module), bounded("MAX_PLIES", 1000, 1, MAX_PLIES)
+    folder, home = typed("WEIGHTS", WeightsFolder), Path(str(module.__file__)).parent
+    return GameSpec(
+        name=constant("NAME", None) or Path(label).stem,
+        sides=tuple(constant("SIDES", ("white", "black"))),
+        max_moves=bounded("MAX_MOVES", None, 1, MAX_MOVES),
+        max_plies=max_plies,
+        limits_plies="MAX_PLIES" in declared,
+        opening_plies=bounded("OPENING_PLIES", min(4, max_plies // 2), 0, max_plies),
+        position_words=lambda words: bounded("POSITION_WORDS", words, 1, words),
+        options=read_options(module, label),
+        features=features,
+        view=typed("VIEW", View),
+        judge=typed("OPENING_JUDGE", Judge),
+        weights_folder=folder and home / folder.path,
+        start=module.start,
+        seeded_start="seed" in inspect.signature(module.start).parameters,
+        parse_board=declared.get("parse_board"),
+        **{"candidate_moves": module.generate_moves} | _functions(module, *_FUNCTIONS),
+        feature_sets=cache(lambda: _by_name(constant("FEATURE_SETS", ()), features)),
+        orderings=later("ORDERINGS", {}),
+        default_ordering=later("DEFAULT_ORDERING", "history"),
+        training=later("TRAINING", {}),
+        bench_depth=later("BENCH_DEPTH", 5),
+        protocol=cache(lambda: _protocol(constant("PLAYER_PROTOCOL", None), declared)),
+    )
+
+
+def marked_features(module: ModuleType) -> dict[str, Feature]:
+    """The functions marked with `@feature`, in the order of their definition."""
+    members = vars(module).items()
+    return {name: each for name, each in members if getattr(each, "_is_feature", None) is True}
+
+
+def wanted_by(function: Any, options: Mapping[str, int], **others: int) -> dict[str, int]:
+    """The options, and any `others`, that a function of the game has parameters for."""
+    parameters = inspect.signature(function).parameters
+    takes_all = any(each.kind is each.VAR_KEYWORD for each in parameters.values())
+    wanted = {name: each for name, each in options.items() if takes_all or name in parameters}
+    return wanted | {name: each for name, each in others.items() if name in parameters}
+
+
+def code_of(function: Any) -> CodeType:
+    return getattr(function, "py_func", function).__code__  # a user may have applied numba.njit
+
+
+def _functions(module: ModuleType, *names: str) -> dict[str, Any]:
+    return {name: vars(module)[name] for name in names if name in vars(module)}
+
+
+def _by_name(sets: list[FeatureSet], singles: Mapping[str, Feature]) -> dict[str, FeatureSet]:
+    standard = [FeatureSet("standard", write_nothing, ())] if singles or not sets else []
+    return {each.name: each for each in [*standard, *sets]}
+
+
+def _protocol(
+    stated: Mapping[str, Any] | None, declared: Mapping[str, Any]
+) -> PlayerProtocol | None:
+    if stated is None:
+        return None
+    known = {key: stated[key] for key in _PROTOCOL_KEYS if key in stated}
+    lacks = [f"the key {key!r}" for key in _PROTOCOL_KEYS if key not in stated]
+    lacks += [] if "protocol_turns" in declared else ["the function protocol_turns(state)"]
+    return PlayerProtocol(lacks, declared.get("protocol_turns"), **known)
+
+
+def _is_name(value: Any) -> bool:
+    return isinstance(value, str) and value.isprintable() and value == value.strip() != ""
+
+
+def _all(kind: type, values: Any) -> bool:
+    return isinstance(values, list | tuple) and all(isinstance(each, kind) for each in values)
+
+
+def _are_options(options: Any) -> bool:
+    return isinstance(options, Mapping) and all(
+        isinstance(name, str)
+        and name.isidentifier()
+        and name not in ("name", "seed", "text", "ply")
+        and isinstance(option, Option)
+        and isinstance(option.allowed, range)
+        and option.allowed.step > 0
+        and option.default in option.allowed
+        for name, option in options.items()
+    )
+
+
+def _are_sides(sides: Any) -> bool:
+    named = _all(str, sides) and all(map(_is_name, sides))
+    return named and len(sides) == len(set(sides) - {"draw"}) == 2
+
+
+def _is_feature_set(each: FeatureSet) -> bool:
+    if not (_all(str, each.names) and _all(Table, each.tables) and callable(each.write)):
+        return False
+    names = [*each.names, *(table.name for table in each.tables)]
+    return (
+        all(map(_is_name, [each.name, *names]))
+        and len(set(names)) == len(names)
+        and all(type(table.size) is int and table.size > 0 for table in each.tables)
+        and type(each.max_pairs) is int
+        and each.max_pairs >= 0
+        and each.view in ("mover", "searcher")
+    )
+
+
+def _is_view(view: View) -> bool:
+    functions = [view.picture, view.path, *filter(None, [view.add_piece])]
+    texts = [view.title, view.rules]
+    return all(map(inspect.isfunction, functions)) and _all(str, texts) and view.dark_side in (0, 1)
+
+
+def _is_judge(judge: Judge) -> bool:
+    positive = isinstance(judge.margin, int | float) and judge.margin > 0
+    return positive and isinstance(judge.weights, str | Mapping)
+
+
+# For each constant: a test, and what passes it.
+_CONSTANTS: dict[str, tuple[Callable[[Any], bool], str]] = {
+    "NAME": (_is_name, "a line of text"),
+    "SIDES": (_are_sides, 'two different names, such as ("black", "white")'),
+    "OPTIONS": (
+        _are_options,
+        'like {"size": Option(8, range(4, 11))}, with each default in its range; '
+        "name, seed, text and ply are taken",
+    ),
+    "FEATURE_SETS": (
+        lambda sets: _all(FeatureSet, sets) and all(map(_is_feature_set, sets)),
+        'a list like [FeatureSet("mine", write, ["first", "second"])], with no name used twice',
+    ),
+    "ORDERINGS": (
+        lambda named: isinstance(named, Mapping) and all(map(callable, named.values())),
+        "a dict from names to functions of (state, side)",
+    ),
+    "TRAINING": (lambda advice: isinstance(advice, Mapping), 'a dict, such as {"games": 2000}'),
+    "PLAYER_PROTOCOL": (
+        lambda stated: stated is None or isinstance(stated, Mapping),
+        f"a dict with the keys {', '.join(_PROTOCOL_KEYS)}",
+    ),
+    "VIEW": (_is_view, "a View of plain functions, with strings for its title and rules"),
+    "OPENING_JUDGE": (_is_judge, 'like Judge("classic", 1.0) or Judge({"pieces": 1}, 1.0)'),
+    "WEIGHTS": (
+        lambda folder: isinstance(folder.path, str | os.PathLike),
+        'like WeightsFolder("weights")',
+    ),
+}
+
+
+def _checked(label: str, name: str, value: Any) -> Any:
+    if name in _CONSTANTS and not _CONSTANTS[name][0](value):
+        raise UserCodeError(f"{label}: {name} must be {_CONSTANTS[name][1]}")
+    return value
+
+
+def _check_function(label: str, name: str, function: Any, parameters: Any) -> None:
+    if not inspect.isfunction(getattr(function, "py_func", function)):
+        raise UserCodeError(f"{label}: {name} must be a plain function; the engine calls it")
+    try:
+        if parameters:
+            inspect.signature(function).bind(*parameters)
+    except TypeError:
+        code = code_of(function)
+        raise UserCodeError(
+            f"{code.co_filename}, line {code.co_firstlineno}: the engine calls "
+            f"{name}({', '.join(parameters)}); give it those parameters, or another name"
+        ) from None

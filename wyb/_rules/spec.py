@@ -1,0 +1,138 @@
+"""The game contract, as one record. docs/own-game.md is the guide for authors."""
+
+# ruff: noqa: RUF009
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import MISSING, dataclass, field
+from pathlib import Path
+from typing import Any
+
+from wyb.kernel import UNSOLVED, Features, FeatureSet, Judge, Moves, Option, State, View
+
+MAX_STATE_WORDS = 4096
+MAX_MOVES = 4096  # move ordering packs a move's place in its list into 12 bits
+MAX_PLIES = 10_000
+
+KERNELS = (
+    *("side_to_move", "generate_moves", "play", "outcome", "candidate_moves", "noisy_moves"),
+    *("exact_result", "hash_key", "move_score", "random_move", "clock_share"),
+)
+"""The functions that are compiled. The others only ever run as plain Python."""
+
+Action = Any
+"""An action as a game's players write it: nested tuples of ints, a string, an int or None."""
+
+Feature = Callable[[State, int], float]
+
+
+def no_noisy_moves(state: State, moves: Moves) -> int:
+    return 0
+
+
+def unsolved(state: State) -> int:
+    return UNSOLVED
+
+
+def no_hash_key(state: State) -> int:
+    return 0
+
+
+def no_move_score(state: State, move: int) -> int:
+    return 0
+
+
+def any_move(state: State, bits: int) -> int:
+    return -1
+
+
+def usual_share(state: State) -> float:
+    return 0.05
+
+
+def move_itself(state: State, move: int) -> int:
+    return move
+
+
+def write_nothing(state: State, side: int, out: Features) -> None:
+    """The set that holds only single features."""
+
+
+def _of(*parameters: str, default: Any = MISSING) -> Any:
+    """A function that the engine calls with these arguments."""
+    return field(default=default, metadata={"parameters": parameters})
+
+
+@dataclass(frozen=True)
+class PlayerProtocol:
+    """What a game's tournament allows each Player."""
+
+    lacks: Sequence[str]  # of these fields; an export needs none of them
+    turns: Any = None  # gives the argument of `Player.action`, from a state
+    clock: float = 0.0  # CPU seconds a game
+    memory: float = 0.0  # megabytes
+    libraries: Sequence[str] = ()  # beyond the standard one
+    pass_move: int | None = None  # the forfeited turn
+    stages: Mapping[str, int] = field(default_factory=dict)  # where the rules change, by ply
+
+
+@dataclass(frozen=True, kw_only=True)
+class GameSpec:
+    """All that a game's module declares, for one choice of its options."""
+
+    name: str
+    sides: tuple[str, str]
+    max_moves: int
+    max_plies: int
+    limits_plies: bool  # whether the author chose `max_plies`
+    opening_plies: int
+    position_words: Callable[[int], int]  # from the length of a state
+    options: Mapping[str, Option]
+    features: Mapping[str, Feature]  # those marked with `@feature`
+    view: View | None
+    judge: Judge | None
+    weights_folder: Path | None
+
+    start: Callable[..., State]  # it and `parse_board` take any options by name
+    seeded_start: bool
+    parse_board: Callable[..., State] | None
+
+    side_to_move: Callable[[State], int] = _of("state")
+    generate_moves: Callable[[State, Moves], int] = _of("state", "moves")
+    play: Callable[[State, int], None] = _of("state", "move")
+    outcome: Callable[[State], int] = _of("state")
+
+    candidate_moves: Callable[[State, Moves], int] = _of("state", "moves")
+    noisy_moves: Callable[[State, Moves], int] = _of("state", "moves", default=no_noisy_moves)
+    exact_result: Callable[[State], int] = _of("state", default=unsolved)
+    hash_key: Callable[[State], int] = _of("state", default=no_hash_key)
+    move_score: Callable[[State, int], int] = _of("state", "move", default=no_move_score)
+    random_move: Callable[[State, int], int] = _of("state", "bits", default=any_move)
+    clock_share: Callable[[State], float] = _of("state", default=usual_share)
+
+    action_of: Callable[[State, int], Action] = _of("state", "move", default=move_itself)
+    format_board: Callable[[State], str] | None = _of("state", default=None)
+    labelled_board: Callable[[State], str] | None = _of("state", default=None)
+    options_of: Callable[[State], Mapping[str, int]] | None = _of("state", default=None)
+    winning_shape: Callable[[State], str] | None = _of("state", default=None)
+    book_move: Callable[[State], int] | None = _of("state", default=None)
+    mirror_move: Callable[[int], int] | None = _of("move", default=None)
+    recompute: Callable[[State], None] | None = _of("state", default=None)
+
+    # Each is read when first wanted, so that a mistake in one stops only the commands that use it.
+    feature_sets: Callable[[], Mapping[str, FeatureSet]]  # the first is the default
+    orderings: Callable[[], Mapping[str, Feature]]
+    default_ordering: Callable[[], str]
+    training: Callable[[], Mapping[str, Any]]
+    bench_depth: Callable[[], int]
+    protocol: Callable[[], PlayerProtocol | None]
+
+    @property
+    def kernels(self) -> dict[str, Callable[..., Any]]:
+        return {name: getattr(self, name) for name in KERNELS}
+
+    @property
+    def has_hash_key(self) -> bool:
+        return self.hash_key is not no_hash_key
+
+    @property
+    def has_move_score(self) -> bool:
+        return self.move_score is not no_move_score

@@ -1,0 +1,74 @@
+"""What every compiled way of choosing a move is given for a turn, and what it leaves."""
+
+import time
+
+import numpy as np
+
+from wyb._native.memory import Struct, Words, load_flag, read_clock, words
+from wyb._native.stopping import stop_flag
+from wyb._rules import calls as rules
+from wyb._rules.calls import NativeGame
+from wyb._rules.game import Game
+from wyb._search.budget import time_limit, time_target
+from wyb._search.settings import Limit
+
+NO_LEAF = -1
+
+
+class Turn(Struct):
+    think: int  # the address of a kernel that takes `thinker` and returns a move
+    thinker: int
+    state: Words  # the position to move from
+    game: NativeGame
+    stop: Words
+
+    clock_id: int
+    move_time: float  # 0 if there is no such limit
+    on_clock: bool
+    whole_clock: float
+    clock_left: float
+    started: float
+    target: float  # seconds for this move, or 0 if it is not timed
+    limit: float
+
+    score: float  # of the last move, from the mover's view
+    leaf: Words  # the position that gave that score
+    leaf_view: int  # the side whose features scored it, or NO_LEAF if none did
+
+
+def begin_turn(turn: Turn) -> None:
+    turn.target = turn.limit = turn.move_time
+    if turn.on_clock:
+        share = rules.clock_share(turn.game, turn.state)
+        turn.target = max(time_target(turn.clock_left, share), 1e-9)
+        turn.limit = max(time_limit(turn.clock_left, share), 1e-9)
+    if turn.limit > 0:
+        turn.started = read_clock(turn.clock_id)
+
+
+def elapsed(turn: Turn) -> float:
+    return read_clock(turn.clock_id) - turn.started
+
+
+def must_stop(turn: Turn) -> bool:
+    return load_flag(turn.stop) != 0 or (turn.limit > 0 and elapsed(turn) >= turn.limit)
+
+
+def end_turn(turn: Turn) -> None:
+    if turn.on_clock:
+        turn.clock_left -= elapsed(turn)
+
+
+def new_turn(game: Game, limit: Limit, state: np.ndarray | None = None) -> Turn:
+    return Turn(
+        state=words(game.state_size) if state is None else state,
+        game=game.native,
+        stop=stop_flag(),
+        clock_id=time.CLOCK_THREAD_CPUTIME_ID,
+        move_time=limit.move_time or 0.0,
+        on_clock=limit.clock is not None,
+        whole_clock=limit.clock or 0.0,
+        clock_left=limit.clock or 0.0,
+        leaf=words(game.state_size),
+        leaf_view=NO_LEAF,
+    )
