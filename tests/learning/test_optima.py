@@ -84,3 +84,15 @@ def test_evolution_learns_from_real_games_that_pieces_are_worth_having():
     run = RUN | {"game": "wyb", "features": "material"}
     weights = learning.evolve(method="spsa", games=128, **run)
     assert weights.values["pieces"] > 0
+
+
+@pytest.mark.parametrize(("against_pool", "promoted"), [(0, False), (4, True)])
+def test_a_duels_winner_must_also_hold_its_own_in_the_pool(
+    against_pool, promoted, start, monkeypatch
+):
+    def play_round(self, executor, points, opponents, pairs):
+        half_points = [4] if len(points) == 1 else [against_pool, 2]  # the challenger is first
+        return np.outer(half_points, np.ones(pairs, int))
+
+    monkeypatch.setattr(Evolution, "play_round", play_round)
+    assert (learning.evolve(method="duel", init=start, games=1000, **RUN) != start) == promoted
