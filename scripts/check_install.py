@@ -1,16 +1,18 @@
 """Install wyb as a user would, away from this checkout, and use it.
 
-    python scripts/check_install.py [wheel] [sdist] [git]
+    python scripts/check_install.py [wheel] [sdist] [git] [--python PYTHON]
 
 Each form gets a new, read-only environment and an empty compile cache. The dependencies are
 borrowed from the environment that runs this script, so nothing is downloaded. `git` installs the
-last commit.
+last commit. With `--python` the environment is that interpreter's, and pip downloads the newest
+dependencies that it lacks.
 """
 
 import argparse
 import json
 import os
 import re
+import shutil
 import stat
 import subprocess
 import sys
@@ -18,7 +20,6 @@ import sysconfig
 import tempfile
 import time
 import urllib.request
-import venv
 from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
@@ -28,6 +29,7 @@ ROOT = Path(__file__).resolve().parents[1]
 FORMS = ("wheel", "sdist", "git")
 PLACES = {"wyb": "wyb", "learning": "learning", "weights": "wyb/_shipped"}
 TRAIN = "train --features classic --games 64 --depth 1 --test-games 4 --workers 1"
+PACKAGES = "import sysconfig; print(sysconfig.get_path('purelib'))"
 FIRST_MOVE = (
     "import sys; sys.path[:0] = ['.']; import agent; print(agent.Player('white').action(0))"
 )
@@ -39,15 +41,19 @@ def require(condition: object, complaint: str) -> None:
 
 
 class Installation:
-    def __init__(self, folder: Path) -> None:
+    def __init__(self, folder: Path, python: str | None) -> None:
         self.home, self.prefix = folder / "home", folder / "environment"
         self.home.mkdir()
-        venv.create(self.prefix, symlinks=True)
-        self.packages = Path(sysconfig.get_path("purelib", "venv", {"base": str(self.prefix)}))
-        # Python reads no .pth files in a folder added this way, so no editable install leaks in.
-        (self.packages / "borrowed.pth").write_text(sysconfig.get_path("purelib"))
+        self.borrows = python is None
         search_path = os.pathsep.join([str(self.prefix / "bin"), os.environ["PATH"]])
         self.variables = {"HOME": str(self.home), "PATH": search_path}
+        # The other interpreter's own packages count, so that a CPU build of torch there is kept.
+        option = "--without-pip" if self.borrows else "--system-site-packages"
+        subprocess.run([python or sys.executable, "-m", "venv", option, self.prefix], check=True)
+        self.packages = Path(self.run("python", "-c", PACKAGES).stdout.strip())
+        if self.borrows:
+            # Python reads no .pth files in a folder added so, and no editable install leaks in.
+            (self.packages / "borrowed.pth").write_text(sysconfig.get_path("purelib"))
 
     def run(self, *command: str) -> subprocess.CompletedProcess[str]:
         done = subprocess.run(
@@ -66,8 +72,13 @@ class Installation:
         else:
             self.run(sys.executable, "-m", "build", "-n", f"--{form}", "-o", "dist", str(ROOT))
             (source,) = map(str, (self.home / "dist").iterdir())
-        offline = ["--no-index", "--no-deps", "--no-build-isolation", "--ignore-installed"]
-        self.run("python", "-m", "pip", "install", *offline, source)
+            source = Path(source).as_uri()
+        pip = [str(self.prefix / "bin" / "python"), "-m", "pip", "install", f"wyb[web] @ {source}"]
+        if self.borrows:
+            self.run(*pip, "--no-index", "--no-deps", "--no-build-isolation", "--ignore-installed")
+        else:  # in the caller's environment, which holds pip's settings
+            done = subprocess.run([*pip, "--quiet"], env=os.environ | {"PYTHONPATH": ""})
+            require(done.returncode == 0, "pip could not install it; its reasons are above")
 
     @contextmanager
     def read_only(self) -> Iterator[None]:
@@ -138,18 +149,24 @@ def check_server(new: Installation) -> None:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
     parser.add_argument("forms", nargs="*", metavar="FORM", help="wheel (default), sdist or git")
-    forms = parser.parse_args().forms or ["wheel"]
+    parser.add_argument("--python", help="install for this interpreter, with new dependencies")
+    arguments = parser.parse_args()
+    forms, python = arguments.forms or ["wheel"], arguments.python
+    if python and not shutil.which(python):
+        parser.error(f"there is no program {python}")
     if not set(forms) <= set(FORMS):
         parser.error(f"choose from {', '.join(FORMS)}")
     for form in forms:
         began = time.monotonic()
         with tempfile.TemporaryDirectory(prefix="wyb-install-") as folder:
-            new = Installation(Path(folder).resolve())
+            new = Installation(Path(folder).resolve(), python)
+            version = new.run("python", "-V").stdout.strip()
             new.install(form)
             with new.read_only():
                 for check in (check_files, check_training, check_match, check_export, check_server):
                     check(new)
-        print(f"{form}: train, match, export and serve work ({time.monotonic() - began:.0f} s)")
+        seconds = time.monotonic() - began
+        print(f"{form} on {version}: train, match, export and serve work ({seconds:.0f} s)")
 
 
 if __name__ == "__main__":
