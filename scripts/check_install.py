@@ -73,11 +73,13 @@ class Installation:
             self.run(sys.executable, "-m", "build", "-n", f"--{form}", "-o", "dist", str(ROOT))
             (source,) = map(str, (self.home / "dist").iterdir())
             source = Path(source).as_uri()
-        pip = [str(self.prefix / "bin" / "python"), "-m", "pip", "install", f"wyb[web] @ {source}"]
+        pip = [str(self.prefix / "bin" / "python"), "-m", "pip", "install"]
         if self.borrows:
-            self.run(*pip, "--no-index", "--no-deps", "--no-build-isolation", "--ignore-installed")
+            offline = ["--no-index", "--no-deps", "--no-build-isolation", "--ignore-installed"]
+            self.run(*pip, *offline, source)
         else:  # in the caller's environment, which holds pip's settings
-            done = subprocess.run([*pip, "--quiet"], env=os.environ | {"PYTHONPATH": ""})
+            command = [*pip, "--quiet", f"wyb[web] @ {source}"]
+            done = subprocess.run(command, env=os.environ | {"PYTHONPATH": ""})
             require(done.returncode == 0, "pip could not install it; its reasons are above")
 
     @contextmanager
