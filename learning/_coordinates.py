@@ -1,4 +1,4 @@
-"""The inputs that learners move in, where a step of one size means the same for every weight.
+"""The space that learners move in, where a step of one size means the same for every weight.
 
 Features differ in size by orders of magnitude, and hand-tuned weights come in any unit. A learner
 therefore holds offsets from the starting weights, and an offset of 1 shifts score / scale by about

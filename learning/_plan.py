@@ -210,7 +210,7 @@ def _describe_opponent(agent: Agent) -> str:
 
 
 def _describe_record(path: str, game: Game) -> str:
-    """White inputs is left out, so that saving a record again with other line ends is no change."""
+    """White space is left out, so that saving a record again with other line ends is no change."""
     read_record(path, game)  # refuses another kind of file before reading it all
     digest = hashlib.sha256()
     try:

@@ -2,13 +2,13 @@ import ast
 import json
 import os
 import re
-import shutil
 import subprocess
 import sys
 from pathlib import Path
 
 import pytest
 
+from scripts._old_python import MISSING, find_old_python
 from tests.support import ROOT, random_positions, random_weights
 from wyb._eval.weights import create_weights, load_weights
 from wyb._export.checking import imported
@@ -18,7 +18,6 @@ from wyb._search.settings import Limit
 from wyb._usercode.loading import load_game
 
 GAME = load_game()
-OLD_PYTHON = shutil.which("python3.8")
 
 FEATURES = """
 import math
@@ -143,10 +142,15 @@ def test_retrained_weights_can_be_dropped_in(cli):
             pass
 
 
-@pytest.mark.parametrize("python", [sys.executable, OLD_PYTHON], ids=["this", "3.8"])
+@pytest.fixture(params=["this", "3.8"])
+def python(request):
+    found = sys.executable if request.param == "this" else find_old_python()
+    if not found:
+        (pytest.fail if os.environ.get("WYB_REQUIRE_OLD_PYTHON") else pytest.skip)(MISSING)
+    return found
+
+
 def test_two_exports_share_a_bare_process(cli, python):
-    if not python or subprocess.run([python, "-V"], capture_output=True).returncode:
-        pytest.skip("there is no python3.8 on PATH")
     Path("my.py").write_text(FEATURES)
     create_weights({"pieces": 1, "placed_well": 0.1}, features="material+my.py").save("w.xml")
     assert cli("export", "w.xml,features=my.py", "--out", "a/one", "--clock", 1).status == 0

@@ -6,13 +6,14 @@ import math
 import pytest
 
 import wyb
-from wyb._arena.openings import dealt_openings
+from wyb._play.openings import dealt_openings
 
 
 def test_matches_begin_from_level_openings():
     judge = wyb.Weights.create({"opening.pieces": 1.0, "opening.centre": 1.0})
-    openings = itertools.islice(dealt_openings(judge.game, seed=0), 60)
-    assert {wyb.search(each.position, judge, depth=2).score for each in openings} == {0}
+    openings = itertools.islice(dealt_openings(judge.game._inner, seed=0), 60)
+    positions = [wyb.Position(each.position) for each in openings]
+    assert {wyb.search(each, judge, depth=2).score for each in positions} == {0}
 
 
 def test_alpha_guards_h1_and_beta_guards_h0():

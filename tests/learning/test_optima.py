@@ -42,7 +42,7 @@ def test_self_play_learns_the_true_chances(method, start):
 def test_a_table_learns_the_true_chances():
     weights = learning.train(features="table", games=3000, table_learning_rate=0.3, **RUN)
     starts = [LOTTERY.start(seed) for seed in range(30)]
-    truth = [BEST[each._state[TICKET]] for each in starts]
+    truth = [BEST[each._inner.state[TICKET]] for each in starts]
     found = [wyb.evaluate(each, weights) / weights.scale for each in starts]
     assert found == pytest.approx(truth, abs=CLOSE)
 

@@ -200,7 +200,7 @@ class _Reader:
         return vector
 
     def place(self, element: Element, index: int, inputs: Inputs) -> int:
-        """Which of the inputs's names a weight belongs to."""
+        """Which of the inputs' names a weight belongs to."""
         name = element.get("Name", inputs.names[index]).strip()
         if name == inputs.names[index]:
             return index

@@ -1,7 +1,7 @@
 """A user's game. It can have all that a shipped one has, but each of its answers is checked."""
 
 from collections.abc import Callable, Mapping, Sequence
-from functools import cached_property
+from functools import cached_property, lru_cache
 from typing import Any
 
 from wyb._errors import UserCodeError
@@ -72,7 +72,7 @@ class GuardedGame(Game):
     def path(self, state: Sequence[int], action: Action) -> tuple[str, ...]:
         if not (view := self.spec.view):
             return ()
-        picture = self.picture(state)
+        picture = _latest_picture(self, tuple(state))
         return self._inspector.plain(
             "path", view.path, state, lambda: check_path(view.path(action), picture)
         )
@@ -85,6 +85,9 @@ class GuardedGame(Game):
                     setattr(self.native, name, compile_rule(self, name, function))
             self._linked = True
         return {calls: guarded_calls}
+
+
+_latest_picture = lru_cache(maxsize=1)(GuardedGame.picture)  # `path` is asked for each action
 
 
 def _is_default(spec: GameSpec, name: str) -> bool:

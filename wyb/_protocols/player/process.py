@@ -53,7 +53,7 @@ class Usage:
 
 
 class PlayerProcess:
-    """Every failure of the Player is raised as a Forfeited, after which the process is gone."""
+    """Every failure of the Player is raised as Forfeited, after which the process is gone."""
 
     def __init__(self, path: str, allowance: Allowance, seed: int, watched: bool = False) -> None:
         self.usage, self._allowance = Usage(), allowance
