@@ -1,9 +1,13 @@
 import json
+import signal
 from dataclasses import dataclass
 
 import pytest
 
 from wyb._cli import main
+
+# A run in the background ignores Ctrl-C, and so would the commands that tests interrupt.
+signal.signal(signal.SIGINT, signal.default_int_handler)
 
 
 @dataclass
