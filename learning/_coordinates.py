@@ -108,6 +108,7 @@ def _calibrate(play: SelfPlay) -> run_folder.Calibration:
     scale = start.scale
     if scale is None or mostly_saturated(count_saturated(scores / scale), len(scores)):
         scale = _fit_scale(scores, results, start.model.unit)
+    _check_room(start, scale, 1.0)
     return run_folder.Calibration(scale=scale, spreads=_spreads(start, leaves, views))
 
 

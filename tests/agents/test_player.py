@@ -10,7 +10,7 @@ import pytest
 
 import wyb
 from tests.support import ROOT
-from wyb._protocols.player import protocol
+from wyb._protocols.session import Session
 from wyb._rules.position import Position
 from wyb._search.budget import time_limit
 from wyb._usercode.loading import load_game
@@ -139,5 +139,5 @@ def test_a_fallible_opponent_gets_more_chances_to_err(player_class, monkeypatch,
         return sum(blunder_share(at.play(act(player, at))) for at, _ in last_boards(300, sign))
 
     with_traps = total()
-    monkeypatch.setattr(protocol.ProtocolPlayer, "_risk", lambda *arguments: 0.0)
+    monkeypatch.setattr(Session, "_risk", lambda *arguments: 0.0)
     assert with_traps > total()

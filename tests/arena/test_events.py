@@ -13,7 +13,7 @@ from wyb._arena.event import Event
 from wyb._arena.openings_file import read_openings
 from wyb._arena.records import read_record
 from wyb._executors.threads import Threads
-from wyb._play.agent_spec import make_agent
+from wyb._protocols.opponents import make_opponent
 from wyb._search.settings import Limit
 from wyb._usercode.loading import load_game
 
@@ -159,7 +159,7 @@ def test_the_work_can_travel_to_another_process(student):
                 yield pickle.loads(pickle.dumps(copy(*arguments)))
 
     game, limit = load_game(), Limit(depth=1)
-    agents = [make_agent(spec, game, limit) for spec in ("classic", student())]
+    agents = [make_opponent(spec, game, limit) for spec in ("classic", student())]
     results = []
     for executor in (Threads(1), Pickling(1)):
         run = Event(agents, [(0, 1)], rounds=1, seed=0)

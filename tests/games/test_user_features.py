@@ -26,7 +26,7 @@ def test_a_new_feature_starts_at_zero_and_keeps_the_rest(cli, tmp_path):
         test_games=0,
     )
     assert new.values == old.values | {"top_row": 0.0}
-    assert np.array_equal(new.model.vectors[0, :-1], old.model.vectors[0])
+    assert np.array_equal(new._model.vectors[0, :-1], old.model.vectors[0])
 
 
 def test_a_feature_is_scored_and_must_be_passed_again(cli, tmp_path):

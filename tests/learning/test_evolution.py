@@ -4,7 +4,7 @@ import pytest
 import wyb
 from learning._plan import make_plan
 from wyb._eval.weights import create_weights, load_weights
-from wyb._play.openings import level_opening
+from wyb._play.openings import judge_of, level_opening
 from wyb._usercode.loading import load_game
 
 GAME = load_game("wyb")
@@ -39,6 +39,6 @@ def test_a_frozen_colour_does_not_follow_the_other():
 
 def test_candidates_meet_on_level_openings_that_depend_on_the_seed_alone():
     judge = create_weights({"opening.pieces": 1.0, "opening.centre": 1.0})
-    openings = [level_opening(GAME, seed) for seed in range(40)]
+    openings = [level_opening(judge_of(GAME), seed) for seed in range(40)]
     assert all(wyb.search(each.position, judge, depth=2).score == 0 for each in openings)
-    assert openings[::-1] == [level_opening(GAME, seed) for seed in reversed(range(40))]
+    assert openings[::-1] == [level_opening(judge_of(GAME), seed) for seed in reversed(range(40))]

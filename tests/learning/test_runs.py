@@ -107,7 +107,7 @@ def test_a_real_signal_and_resume(cli, tmp_path, sent):
         cli("train", "--resume", "--run-dir", "run", "--test-games", 0, "--json").json["games"]
         == 1600
     )
-    assert load_weights("run/weights.xml") == learning.train(
+    assert wyb.Weights.load("run/weights.xml") == learning.train(
         games=1600, depth=1, test_games=0, features="defence"
     )
 
@@ -203,7 +203,7 @@ def test_evolution_can_leave_the_tables_alone():
     )
     named = len(before.values)
     assert after.values != before.values
-    assert np.array_equal(after.model.vectors[:, named:], before.model.vectors[:, named:])
+    assert np.array_equal(after._model.vectors[:, named:], before.model.vectors[:, named:])
 
 
 def test_fit_finds_the_optimum_that_scipy_finds(record):

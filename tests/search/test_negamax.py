@@ -68,7 +68,7 @@ def test_the_leaf_gave_the_score(agent, limit):
         leaf = position
         for action in found.pv:
             leaf = leaf.play(action)
-        assert (leaf, found.action) == (found.leaf, found.pv[0])
+        assert (leaf, found.action) == (found.leaf._inner, found.pv[0])
         if leaf.winner is None and leaf.state[2] < 216:
             assert wyb.evaluate(leaf, weights, position.turn) == found.score
             evaluated += 1

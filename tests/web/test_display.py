@@ -11,7 +11,6 @@ from lxml import etree, html
 
 import wyb
 from wyb._display.board import draw
-from wyb._eval.weights import create_weights, load_weights
 from wyb._rules.position import Position
 from wyb._usercode.loading import load_game
 from wyb._web.line import notation
@@ -105,19 +104,19 @@ def test_fencemasters_starred_stones_win_by_themselves():
 
 
 def test_a_position_displays_as_a_board():
-    shown = html.fromstring(load_game("gomoku").start().play("f6")._repr_html_())
+    shown = html.fromstring(wyb.load_game("gomoku").start().play("f6")._repr_html_())
     assert shown.xpath("//*[@data-cell='f6']/@aria-label") == ["f6: black piece"]
     assert "White to move" in shown.text_content()
 
 
 def test_a_users_position_displays_as_its_text():
-    position = load_game(Path(__file__).with_name("sticks.py")).start()
+    position = wyb.load_game(Path(__file__).with_name("sticks.py")).start()
     assert html.fromstring(position._repr_html_()).find("pre").text.strip() == str(position)
 
 
 @pytest.mark.parametrize("weights", ["classic", None])
 def test_weights_display_as_a_table(weights):
-    weights = load_weights(weights) if weights else create_weights()
+    weights = wyb.Weights.load(weights) if weights else wyb.Weights.create()
     shown = html.fromstring(replace(weights, name=MARKUP)._repr_html_())
     values = {row[0].text: float(row[1].text) for row in shown.find(".//tbody")}
     assert values == pytest.approx(weights.values, rel=1e-3)

@@ -2,13 +2,13 @@
 
 import random
 
-import wyb
+from wyb._usercode.loading import load_game
 
 STEPS = [(-1, -1), (-1, 0), (0, 1), (1, 1), (1, 0), (0, -1)]
 
 
 def game_of(size):
-    return wyb.load_game("fencemaster", size=size)
+    return load_game("fencemaster", size=size)
 
 
 def all_cells(size):

@@ -24,6 +24,14 @@ class ProtocolPlayer(ABC):
             self._session = Session(entry, clock, self._search)
             self._begin(entry.sides.index(colour), self._session.random.getrandbits(31))
 
+    @property
+    def state(self) -> State:
+        return self._session.state
+
+    @state.setter
+    def state(self, state: State) -> None:
+        self._session.state = state
+
     def action(self, turns: int) -> Any:
         """Choose an action, and apply it. `turns` is not needed: the player counts for itself."""
         session = self._session
