@@ -5,6 +5,7 @@ import hashlib
 import importlib
 import json
 import os
+import re
 from dataclasses import asdict, dataclass, fields, replace
 from pathlib import Path
 from typing import Any
@@ -21,10 +22,12 @@ from wyb._engine import (
     Inputs,
     Weights,
     choices,
+    code_of,
     command_line,
     create_weights,
     describe,
     digest_of,
+    edits,
     load_game,
     make_opponent,
     read_features,
@@ -41,6 +44,7 @@ METHODS = {
 }
 _BUDGETS = {"games", "time"}
 _LIMITS = {"depth", "nodes", "move_time", "clock"}
+_FILE_DIGEST = re.compile(r"\([0-9a-f]{16}\)")
 _BLANK = b" \t\r\n" + codecs.BOM_UTF8
 
 
@@ -101,10 +105,17 @@ def make_plan(
     opponents = tuple(make_opponent(spec, start.game, settings.limit, features) for spec in specs)
     materials = Materials(start, opponents, records, device)
 
-    sources = _sources(materials)
+    sources, code = _sources(materials), code_of(start.game, opponents, "opponent")
+    if features_code := start.inputs.code():
+        code["the features"] = dict(features_code)
     if folder and earlier:
-        before = _with_limit(earlier.settings) | earlier.sources
+        before = _with_limit(earlier.settings) | _respelled(earlier, sources, start.game)
         _refuse_changes(folder, before, _with_limit(asdict(settings)) | sources)
+        if changes := edits(earlier.code, code):
+            raise SettingError(
+                f"cannot resume {folder.path}: {'; '.join(changes)}. Undo the edit, "
+                f"or start a new run with --init {folder.latest}"
+            )
         materials = replace(materials, calibration=_stored_calibration(folder, earlier, start))
     line = earlier.command if earlier else _command(command, method, settings, materials, init)
     description = run_folder.Run(
@@ -115,6 +126,7 @@ def make_plan(
         options=dict(start.game.options),
         features=start.features,
         sources=sources,
+        code=code,
         status="running",
         untested_out=earlier.untested_out if earlier else None,
     )
@@ -190,7 +202,8 @@ def _sources(materials: Materials) -> dict[str, str]:
     """The materials, described so that a change to any of them shows."""
     start, game = materials.start, materials.start.game
     edited = f" ({game.source.digest})" if game.source.digest else ""
-    files = dict.fromkeys(f"{Path(f.file.path).name} ({f.file.digest})" for f in start.inputs.added)
+    added = (feature.file for feature in start.inputs.added)
+    files = dict.fromkeys(f"{Path(each.path).name} ({digest_of(each.source)})" for each in added)
     return {
         "game": " ".join([game.name + edited, *(f"{k}={v}" for k, v in game.options.items())]),
         "features": "+".join([start.inputs.name, *files]),
@@ -198,6 +211,20 @@ def _sources(materials: Materials) -> dict[str, str]:
         "opponent": ", ".join(map(_describe_opponent, materials.opponents)),
         "records": ", ".join(_describe_record(path, game) for path in materials.records),
     }
+
+
+def _respelled(earlier: run_folder.Run, sources: dict[str, str], game: Game) -> dict[str, str]:
+    """The stored sources, as they would read had their files been named as they are now."""
+    stored = dict(earlier.sources)
+    if game.is_called(earlier.game):
+        stored["game"] = game.name + stored.get("game", "").removeprefix(earlier.game)
+    before, now = (_FILE_DIGEST.findall(each.get("features", "")) for each in (stored, sources))
+    if (
+        before == now
+        and earlier.features.partition("+")[0] == sources["features"].partition("+")[0]
+    ):
+        stored["features"] = sources["features"]
+    return stored
 
 
 def _digest(weights: Weights) -> str:

@@ -8,6 +8,7 @@ from wyb._eval.inputs import Inputs, read_features
 from wyb._eval.listing import rows_of
 from wyb._eval.weights import Weights, create_weights, load_weights
 from wyb._rules.game import Game
+from wyb._usercode.closure import digest_of
 from wyb._usercode.loading import load_game
 
 # Agents, and the games that they play.
@@ -28,8 +29,9 @@ from wyb._search.turn import NO_LEAF
 
 # Verdicts, records and the run folder.
 from wyb._arena import run_folder
+from wyb._arena.identity import code_of, edits
 from wyb._arena.match import compare
-from wyb._arena.recording import describe, digest_of
+from wyb._arena.recording import describe
 from wyb._arena.records import read_record
 from wyb._arena.result import MatchResult, elo_or_bound, elo_text
 from wyb._arena.sprt import Sprt

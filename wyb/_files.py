@@ -17,6 +17,10 @@ def exists(path: PathLike) -> bool:
     return os.path.exists(path)  # noqa: PTH110
 
 
+def is_python(path: PathLike) -> bool:
+    return os.fspath(path).lower().endswith(".py")
+
+
 def check_name(path: PathLike, error: type[WybError]) -> None:
     with suppress(UnicodeEncodeError):
         if (name := os.fsencode(path)) and b"\0" not in name:

@@ -82,7 +82,9 @@ def test_learners_reach_the_local_weights(cluster, learn):
 
 
 def test_a_users_game_travels(cli, cluster):
-    shutil.copy(ROOT / "docs" / "examples" / "connect_four.py", "mine.py")
+    Path("lib").mkdir()
+    shutil.copy(ROOT / "docs" / "examples" / "connect_four.py", "lib/four.py")
+    Path("mine.py").write_text("from lib.four import *\n")
     match = ("match", "random", "random", "--game", "mine.py", "--games", 20, "--json")
     assert cli(*match).json == cli(*match, "--scheduler", cluster.address).json
 

@@ -6,7 +6,8 @@ from contextlib import ExitStack, closing
 from dataclasses import asdict
 from typing import Any
 
-from wyb._arena.recording import Recorder, describe, digest_of
+from wyb._arena.identity import code_of
+from wyb._arena.recording import Recorder, describe
 from wyb._arena.records import Pairing, header_of
 from wyb._arena.result import pair_variance
 from wyb._arena.sprt import Sprt
@@ -19,6 +20,7 @@ from wyb._play.openings import Opening, dealt_openings
 from wyb._play.playing import Pair, play_pair
 from wyb._play.seen import Seen
 from wyb._seeds import check_seed, derive_seed
+from wyb._usercode.closure import digest_of
 
 _Fixture = tuple[Pairing, Opening, int]
 
@@ -126,7 +128,9 @@ class Event:
             settings |= {f"sprt {name}": value for name, value in asdict(self._sprt).items()}
         if self.game.source.digest:
             settings["rules"] = self.game.source.digest
-        return header_of(self.game, [describe(agent) for agent in self.agents], settings)
+        header = header_of(self.game, [describe(agent) for agent in self.agents], settings)
+        code = code_of(self.game, self.agents)
+        return header | {"code": code} if code else header
 
 
 def _play_fixture(agents: tuple[Agent, ...], fixture: _Fixture) -> Pair:

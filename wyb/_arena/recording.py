@@ -1,7 +1,6 @@
 """Writing a record as a run goes, and taking it up again after an interruption."""
 
 import fcntl
-import hashlib
 import json
 import logging
 import os
@@ -11,6 +10,7 @@ from dataclasses import fields, is_dataclass
 from pathlib import Path
 from typing import Any, Self
 
+from wyb._arena.identity import edits
 from wyb._arena.records import Pairing, RecordedPair, line_of, read_record, stored_pair
 from wyb._errors import SettingError
 from wyb._eval.weights import Weights
@@ -19,6 +19,7 @@ from wyb._play.agent import Agent
 from wyb._play.playing import Pair
 from wyb._rules.game import Game
 from wyb._search.settings import Limit
+from wyb._usercode.closure import digest_of
 
 _log = logging.getLogger("wyb")
 
@@ -28,6 +29,7 @@ class Recorder:
 
     def __init__(self, path: PathLike, game: Game, header: dict[str, Any], resume: bool) -> None:
         self.path, self._game, self._header, self._resume = path, game, header, resume
+        self._checked: Mapping[str, Any] | None = None
         check_writable(path)
         if Path(path).exists():
             self._holds_a_run()  # so that a refusal comes before any compiling
@@ -86,7 +88,9 @@ class Recorder:
             raise SettingError(
                 f"{self.path} already exists; add --resume to continue it, or name another"
             )
-        self._check_settings(read_record(self.path, self._game).header)
+        if (recorded := read_record(self.path, self._game).header) != self._checked:
+            self._check_settings(recorded)
+            self._checked = recorded
         return True
 
     def _check_settings(self, recorded: Mapping[str, Any]) -> None:
@@ -100,6 +104,11 @@ class Recorder:
             raise SettingError(
                 f"cannot resume {self.path}: {'; '.join(changes[:4])}. "
                 "Repeat the first run's settings, or start a new record"
+            )
+        if changes := edits(recorded.get("code"), self._header.get("code", {})):
+            raise SettingError(
+                f"cannot resume {self.path}: {'; '.join(changes[:4])}. "
+                "Undo the edit, or start a new record"
             )
 
     def _write(self, data: bytes) -> None:
@@ -120,10 +129,6 @@ class Recorder:
 def describe(agent: Agent) -> dict[str, Any]:
     """Whatever decides how an agent plays, so that a resumed run can notice a change."""
     return dict(_described(agent))
-
-
-def digest_of(*parts: bytes) -> str:
-    return hashlib.sha256(b"".join(parts)).hexdigest()[:16]
 
 
 def _described(settings: Any) -> Iterator[tuple[str, Any]]:
@@ -149,4 +154,6 @@ def _by_name(header: Mapping[str, Any]) -> dict[str, Any]:
     named["the number of agents"] = len(header["agents"])
     for place, agent in enumerate(header["agents"], 1):
         named |= {f"agent {place}'s {name}": value for name, value in agent.items()}
+        if "features" in agent:  # its files count by their content, whatever their paths
+            named[f"agent {place}'s features"] = str(agent["features"]).partition("+")[0]
     return {name: value for name, value in named.items() if value is not None}

@@ -123,7 +123,7 @@ def read_record(path: PathLike, game: Game | PathLike | None = None) -> Record:
         if game is None and name not in SHIPPED:
             raise RecordError(f"these are games of {name!r:.60}; pass its rules with --game")
         rules = load_game(name if game is None else game)
-        if rules.name != name:
+        if not rules.is_called(name):
             raise RecordError(f"these are games of {name!r:.60}, not {rules.name!r}")
         options = _field(header, "options", dict)
         if unknown := options.keys() - rules.options.keys():

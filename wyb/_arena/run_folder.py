@@ -106,6 +106,7 @@ class Run(_File):
     options: dict[str, int] = {}
     features: str
     sources: dict[str, str] = {}  # the inputs, described so that a change to any of them shows
+    code: dict[str, dict[str, str]] | None = None  # see identity.py; version 1.0 kept none
     calibration: Calibration | None = None
     status: str
     results: list[Match] = []

@@ -1,6 +1,7 @@
 """What a position shows to a model: a game's feature set, together with any that a user adds."""
 
-from collections.abc import Callable, Sequence
+import re
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
@@ -8,11 +9,12 @@ from typing import Any
 import numpy as np
 
 from wyb._errors import SettingError, UserCodeError, choices
-from wyb._files import PathLike, exists
+from wyb._files import PathLike, exists, is_python
 from wyb._rules.game import Game
 from wyb._rules.pairs import most_pairs, width_of
 from wyb._rules.reading import marked_features
 from wyb._rules.spec import write_nothing
+from wyb._usercode.closure import digest_of
 from wyb._usercode.files import UserFile
 from wyb.kernel import FeatureSet, Table
 
@@ -64,6 +66,16 @@ class Inputs:
     def __str__(self) -> str:
         return "+".join([self.name, *dict.fromkeys(each.file.path for each in self.added)])
 
+    def code(self) -> Mapping[str, str]:
+        """The digest of each of the user's modules. Two files' modules may share a name."""
+        merged: dict[str, str] = {}
+        for file in dict.fromkeys(each.file for each in self.added):
+            for name, digest in file.program.digests.items():
+                merged[name] = (
+                    digest_of((merged[name] + digest).encode()) if name in merged else digest
+                )
+        return merged
+
     @property
     def base(self) -> FeatureSet:
         return self.game.spec.feature_sets()[self.name]
@@ -114,7 +126,7 @@ def read_features(spec: PathLike | None) -> tuple[str | None, tuple[UserFeature,
     name = None
     added: list[UserFeature] = []
     for part in _parts(str(spec or "")):
-        if part.endswith(".py"):
+        if is_python(part):
             file = UserFile.read(part)
             if not (functions := marked_features(file.module)):
                 raise UserCodeError(f"{part} has no features: mark each function with @feature")
@@ -130,7 +142,7 @@ def _parts(spec: str) -> list[str]:
     """A `+` inside a path, as in `c++/my.py`, does not separate."""
     head, plus, rest = spec.partition("+")
     named = bool(plus) and head.isidentifier() and not exists(spec)
-    files = (rest if named else spec).replace(".py+", ".py\0").split("\0")
+    files = re.split(r"(?i)(?<=\.py)\+", rest if named else spec)
     return [part for part in ([head] if named else []) + files if part]
 
 

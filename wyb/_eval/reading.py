@@ -101,7 +101,7 @@ class _Reader:
             self.fail(
                 where, f"these weights are for the game {name!r}; pass it with --game FILE.py"
             )
-        if given is not None and name != given.name:
+        if given is not None and not given.is_called(name):
             self.fail(
                 where, f"these weights are for the game {name!r}, not {given.name!r}; see --game"
             )

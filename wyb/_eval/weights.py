@@ -63,6 +63,11 @@ class Weights:
         """The same weights on another board size, if the features there are the same."""
         if game is self.game:
             return self
+        if game.source != self.game.source and game.name == self.game.name:
+            raise WeightsError(
+                f"{self.name} is for another version of {game.name}: another file, or this one "
+                "before an edit to it or its imports; save the weights, and load them for this one"
+            )
         if game.source != self.game.source:
             raise WeightsError(f"{self.name} is for {self.game.name}, not {game.name}")
         return self.moved_to(replace(self.inputs, game=game))

@@ -16,7 +16,6 @@ from wyb._export.simplifying import simplified
 from wyb._export.sources import Sources, is_library
 from wyb._export.summing import summed
 from wyb._export.syntax import Outer, load, names, nodes, rebuilt
-from wyb._usercode.loading import UserSource
 from wyb.kernel import popcount
 
 _LONGEST_LITERAL = 512
@@ -38,8 +37,7 @@ _WRITE_BY_CALLS = """def add(index, value):
 
 def assemble(functions: Mapping[str, FunctionType], inputs: Inputs) -> dict[str, str]:
     """The text of game.py, with these functions and `evaluate`, and of the tables.py it needs."""
-    own = [source.file] if isinstance(source := inputs.game.source, UserSource) else []
-    sources = Sources([*own, *(feature.file for feature in inputs.added)])
+    sources = Sources()
     inliner = Inliner(sources)
     module = _Module(inliner, {"evaluate", *functions})
     module.define("evaluate", _evaluation(inputs, sources, inliner))

@@ -6,7 +6,7 @@ import linecache
 import math
 import sys
 from array import array
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping
 from functools import cache
 from types import FunctionType, ModuleType, SimpleNamespace
 from typing import Any, NoReturn
@@ -24,7 +24,7 @@ from wyb._export.syntax import (
     rebuilt,
     value_of,
 )
-from wyb._usercode.files import UserFile
+from wyb._usercode.files import program_of
 from wyb.kernel import popcount
 
 OLDEST_PYTHON = (3, 8)
@@ -41,16 +41,14 @@ def is_library(value: Any) -> bool:
 
 
 class Sources:
-    def __init__(self, files: Iterable[UserFile]) -> None:
-        """`files` are read as they were when they ran, whatever is at their paths by now."""
-        self._files = {file.module.__name__: file.source for file in files}
+    def __init__(self) -> None:
         self._tables: dict[int, tuple[Any, tuple[Any, ...]]] = {}
 
     def definition(self, function: FunctionType) -> ast.FunctionDef:
         code = function.__code__
         cells = (cell.cell_contents for cell in function.__closure__ or ())
         visible = function.__globals__ | dict(zip(code.co_freevars, cells, strict=True))
-        written = rebuilt(_written(function, self._files.get(function.__module__)))
+        written = rebuilt(_written(function))
         written.args.defaults = []
         definition = self.resolved(written, visible, code.co_filename)
         defaults = function.__defaults__ or ()
@@ -68,6 +66,8 @@ class Sources:
 
         def resolve(node: Any) -> Any:
             match node:
+                case ast.Import() | ast.ImportFrom() if not _imports_library(node):
+                    _refuse(path, node.lineno, "an import inside a function; move it to the top")
                 case ast.Name(name) if name not in own:
                     if name not in visible and not hasattr(builtins, name):
                         _refuse(path, node.lineno, f"{name!r} is not defined")
@@ -114,6 +114,13 @@ class Sources:
         return self._tables[id(value)][1]
 
 
+def _imports_library(node: ast.Import | ast.ImportFrom) -> bool:
+    modules = [each.name for each in node.names]
+    if isinstance(node, ast.ImportFrom):
+        modules = ["." * node.level + (node.module or "")]
+    return all(name.partition(".")[0] in sys.stdlib_module_names for name in modules)
+
+
 def _has_fixed_member(owner: Any, name: str) -> bool:
     if isinstance(owner, np.ndarray | tuple):
         return hasattr(owner, name) and not callable(getattr(owner, name))
@@ -154,8 +161,10 @@ def _without_augmented_names(node: Any) -> Any:
     return node
 
 
-def _written(function: FunctionType, source: str | bytes | None) -> ast.FunctionDef:
-    code = function.__code__
+def _written(function: FunctionType) -> ast.FunctionDef:
+    """A user's file is read as it was when it ran, whatever is at its path by now."""
+    code, program = function.__code__, program_of(function)
+    source = program.texts.get(code.co_filename) if program else None
     source = source or "".join(linecache.getlines(code.co_filename, function.__globals__))
     found = _functions_by_line(source).get((code.co_firstlineno, code.co_name), [])
     if len(found) != 1:
@@ -164,7 +173,7 @@ def _written(function: FunctionType, source: str | bytes | None) -> ast.Function
 
 
 @cache
-def _functions_by_line(source: str | bytes) -> dict[tuple[int, str], list[ast.FunctionDef]]:
+def _functions_by_line(source: str) -> dict[tuple[int, str], list[ast.FunctionDef]]:
     found: dict[tuple[int, str], list[ast.FunctionDef]] = {}
     for node in nodes(ast.parse(source)):
         if isinstance(node, ast.FunctionDef):

@@ -56,7 +56,9 @@ class _Tracer:
         self.substitutes = {id(old): new for old, new in substitutes.items()}
         self.nodes: dict[tuple[FunctionType, bool], Node] = {}
 
-    def resolve(self, value: Any, checked: bool, attributes: list[str]) -> Any:
+    def resolve(
+        self, value: Any, checked: bool, attributes: list[str], within: tuple[int, ...] = ()
+    ) -> Any:
         value = self.substitutes.get(id(value), value)
         if isinstance(value, Checked):
             value, checked = value.function, True
@@ -67,8 +69,13 @@ class _Tracer:
             isinstance(value, ModuleType) and not _in_library(value.__name__)
         ):
             members = {name: vars(value)[name] for name in attributes if name in vars(value)}
+            # As in `package.module.NAME`. Modules may import one another.
+            further, within = [] if id(value) in within else attributes, (*within, id(value))
             return SimpleNamespace(
-                **{name: self.resolve(each, checked, []) for name, each in members.items()}
+                **{
+                    name: self.resolve(each, checked, further, within)
+                    for name, each in members.items()
+                }
             )
         return as_constant(value, checked)
 

@@ -1,6 +1,7 @@
 """An agent: plain, picklable data that says who plays. It takes a seat at each game."""
 
 from abc import ABC, abstractmethod
+from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 
 from wyb._errors import SettingError
@@ -40,6 +41,10 @@ class Agent(ABC):
         """Compile and check what can fail, before a long run starts."""
         self.join(0, 0).close()
 
+    def code(self) -> Mapping[str, str]:
+        """The digest of each of the user's modules that it runs, beside the game's."""
+        return {}
+
     @property
     def plays_solved_positions_perfectly(self) -> bool:
         return False
@@ -76,6 +81,9 @@ class SearchAgent(CompiledAgent):
     def join_next(self, side: int, seed: int) -> Seat:
         searcher = recycled_searcher(self.weights.model, side, self.limit, self.settings, seed)
         return self._with_book(searcher)
+
+    def code(self) -> Mapping[str, str]:
+        return self.weights.inputs.code()
 
     @property
     def plays_solved_positions_perfectly(self) -> bool:

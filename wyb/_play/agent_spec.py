@@ -8,7 +8,7 @@ from typing import Any
 
 from wyb._errors import SettingError, choices
 from wyb._eval.weights import Weights, create_weights, load_weights
-from wyb._files import PathLike, exists
+from wyb._files import PathLike, exists, is_python
 from wyb._play.agent import Agent, CompiledAgent, MctsAgent, RandomAgent, SearchAgent, with_book
 from wyb._rules.game import Game
 from wyb._search.settings import Limit, SearchSettings
@@ -153,7 +153,7 @@ def is_player(head: str, game: Game) -> bool:
     """A game's named weights win over a folder of that name, which is written `./champion`."""
     if head in ("", *_WEIGHTLESS, *game.named_weights):
         return False
-    return head.endswith(".py") or (exists(head) and Path(head).is_dir())
+    return is_python(head) or (exists(head) and Path(head).is_dir())
 
 
 def refuse_unused(spec: AgentSpec, head: str, settings: dict[str, Any]) -> None:

@@ -107,7 +107,7 @@ def _stored_lines(path: PathLike, game: Game) -> list[Any]:
             f"{path}: this wyb reads book version {VERSION}, not {stored.get('version')}; "
             "upgrade wyb, or rebuild the book"
         )
-    if (stored.get("game"), stored.get("options", {})) != (game.name, game.options):
+    if not game.is_called(stored.get("game")) or stored.get("options", {}) != game.options:
         raise SettingError(
             f"{path}: this book is for {_title(stored.get('game'), stored.get('options'))}, "
             f"not {_title(game.name, dict(game.options))}"

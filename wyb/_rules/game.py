@@ -35,8 +35,16 @@ class Source:
 
     @property
     def digest(self) -> str | None:
-        """What a resumed run compares, if the user could edit the code."""
+        """Of a user's game file alone."""
         return None
+
+    @property
+    def link_names(self) -> set[str]:
+        return set()
+
+    def code(self) -> Mapping[str, str]:
+        """The digest of each of the user's modules that the game runs."""
+        return {}
 
     def build(self, options: Mapping[str, int]) -> "Game":
         return Game(self, options)
@@ -57,6 +65,11 @@ class Game:
         self.position_words = self.spec.position_words(self.state_size)
         self.native = calls.NativeGame(size=self.state_size, max_moves=self.spec.max_moves)
         self._kernels: dict[Callable[..., Any], Kernel] = {}
+
+    def is_called(self, name: object) -> bool:
+        """In stored files. Version 1.0 called a game with no NAME after any link that led to it."""
+        unnamed = self.name == Path(self.source.label).stem
+        return name in (self.name, *(self.source.link_names if unnamed else ()))
 
     def with_options(self, options: Mapping[str, int]) -> "Game":
         return game_from(self.source, {**self.options, **options})

@@ -1,17 +1,15 @@
 """Runs a game's functions uncompiled, and holds each single call to the contract."""
 
 import sys
-import traceback
 from collections.abc import Callable, Sequence
 from contextlib import suppress
-from pathlib import Path
 from types import CodeType, FrameType
 from typing import Any
 
 from wyb._rules.pairs import most_pairs, width_of
 from wyb._rules.reading import code_of
 from wyb._usercode.breach import Breach, BreachError, Fault
-from wyb._usercode.files import recall_source
+from wyb._usercode.files import innermost_line, recall_source
 from wyb._usercode.rewriting.loops import LOOP_LIMIT, EndlessLoop
 from wyb._usercode.watched import (
     LARGEST_WORD,
@@ -142,7 +140,7 @@ class Inspector:
             return call()
         except Exception as failure:
             code = code_of(function)
-            place = _failing_line(failure, code) or (code.co_filename, _returning_line(call, code))
+            place = innermost_line(failure) or (code.co_filename, _returning_line(call, code))
             raise self._error(name, place, state, _as_fault(failure), *move) from None
 
     def _error(
@@ -184,14 +182,6 @@ def _as_fault(failure: Exception) -> Fault:
         )
     remedy = _REMEDIES.get(type(failure), "mend that line, or what it is given")
     return Fault(f"raised {type(failure).__name__}: {str(failure)[:200]}", remedy)
-
-
-def _failing_line(failure: Exception, code: CodeType) -> tuple[str, int] | None:
-    """The innermost line in the function's own folder, if it failed before it returned."""
-    folder = Path(code.co_filename).parent
-    frames = traceback.extract_tb(failure.__traceback__)
-    own = [frame for frame in frames if Path(frame.filename).parent == folder]
-    return (own[-1].filename, own[-1].lineno or 0) if own else None
 
 
 def _returning_line(call: Callable[[], Any], code: CodeType) -> int:

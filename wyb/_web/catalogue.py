@@ -85,7 +85,7 @@ class Catalogue:
 
 def _game_of(spec: str, features: str | None) -> Game:
     head, _ = split_spec(spec)
-    is_weights_file = Path(head).suffix not in ("", ".py")
+    is_weights_file = Path(head).suffix.lower() not in ("", ".py")
     return weights_of(spec, None, features).game if is_weights_file else load_game()
 
 
