@@ -168,7 +168,7 @@ class _Check:
     def _start(self, seed: int, players: int = 1) -> PlayerProcess:
         limit = self._agent.limit
         shared = replace(limit, clock=players * limit.clock, memory=players * limit.memory)
-        return PlayerProcess(self._agent.path, shared, seed, watched=True)
+        return self._agent.start(shared, seed, watched=True)
 
     def _play(self, seats: Sequence[Seat], plies: int) -> PlayedGame:
         return referee(seats, [self._agent.name] * 2, Opening.at(self._game.start()), plies)

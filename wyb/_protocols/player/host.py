@@ -11,6 +11,8 @@ import importlib
 import importlib.util
 import io
 import json
+import linecache
+import marshal
 import os
 import random
 import re
@@ -22,15 +24,47 @@ import time
 import traceback
 from ast import literal_eval
 from collections.abc import Container
+from importlib.machinery import ModuleSpec, SourceFileLoader
 from itertools import takewhile
 from pathlib import Path
-from types import ModuleType
-from typing import Any, NoReturn
+from types import CodeType, ModuleType
+from typing import Any, ClassVar, NoReturn
 
 _LONGEST_TRACEBACK = 6000
 _SET_CHILD_SUBREAPER = 36
 _RELATIVE_IMPORT = re.compile(rb"\bfrom +\.[\w.]* +import\b")
 _PROCESS_EVENTS = {"os.fork", "os.posix_spawn", "os.system", "subprocess.Popen"}
+
+
+class _Pinned(SourceFileLoader):
+    """Imports the Player's modules as they were when the run began, and from no bytecode."""
+
+    modules: ClassVar[dict[str, tuple[str, bytes]]] = {}  # each one's file and source
+
+    @classmethod
+    def install(cls) -> None:
+        cls.modules = marshal.load(sys.stdin.buffer)
+        sys.meta_path.insert(0, cls)
+        for file, source in cls.modules.values():
+            with contextlib.suppress(SyntaxError, UnicodeError):  # importing it will say so
+                lines = io.StringIO(importlib.util.decode_source(source)).readlines()
+                linecache.cache[file] = len(source), None, lines, file
+
+    @classmethod
+    def find_spec(cls, name: str, path: object = None, target: object = None) -> ModuleSpec | None:
+        return cls.spec_of(name, cls.modules[name][0]) if name in cls.modules else None
+
+    @classmethod
+    def spec_of(cls, name: str, file: str) -> Any:
+        return importlib.util.spec_from_file_location(name, file, loader=cls(name, file))
+
+    @classmethod
+    def source_of(cls, file: str) -> bytes:
+        pinned = [source for known, source in cls.modules.values() if known == file]
+        return pinned[0] if pinned else Path(file).read_bytes()
+
+    def get_code(self, fullname: str) -> CodeType:
+        return self.source_to_code(self.source_of(self.path), self.path)
 
 
 class _Worker:
@@ -71,6 +105,21 @@ class _Worker:
             return {"fault": "defines no class named Player"}
         self._player_class = module.Player
         return {}
+
+    def survey(self) -> dict[str, Any]:
+        """Where imports come from, now that the Player is loaded."""
+        modules = {}
+        for name, module in list(sys.modules.items()):
+            scope = vars(module) if type(module) is ModuleType else {}
+            file, folders = (
+                scope.get("__file__"),
+                [*map(os.path.abspath, scope.get("__path__") or ())],
+            )
+            file = os.path.abspath(file) if file and os.path.isfile(file) else None  # noqa: PTH100, PTH113
+            installed = "site-packages" in str(file).removeprefix(str(_folder_of(self._path)))
+            if scope.get("__name__") == name and (file or folders) and not installed:
+                modules[name] = file, folders
+        return {"modules": modules, "path": [*map(os.path.abspath, sys.path)]}
 
     def create(self, colour: str) -> dict[str, Any]:
         # Interned as a literal is, for players that compare it with `is`.
@@ -163,7 +212,7 @@ def _import(path: Path) -> Any:
     for name in list(sys.modules):
         if name.partition(".")[0] in theirs - {path.stem, "__main__"}:
             del sys.modules[name]
-    if not _RELATIVE_IMPORT.search(path.read_bytes()):
+    if not _RELATIVE_IMPORT.search(_Pinned.source_of(str(path))):
         return _execute(_free_name(path.stem), path)
     name = ""
     for package in packages:
@@ -195,7 +244,7 @@ def _free_name(name: str) -> str:
 
 
 def _execute(name: str, file: Path) -> Any:
-    spec: Any = importlib.util.spec_from_file_location(name, file)
+    spec = _Pinned.spec_of(name, str(file))
     module = sys.modules[name] = importlib.util.module_from_spec(spec)
     spec.loader.exec_module(module)
     return module
@@ -292,6 +341,7 @@ def _end_adopted() -> None:
 
 def _main() -> None:
     channel, settings = int(sys.argv[1]), json.loads(sys.argv[2])
+    _Pinned.install()
     if worker := os.fork():
         os.close(channel)
         os._exit(_keep(worker))

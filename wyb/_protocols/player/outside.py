@@ -7,16 +7,18 @@ import hashlib
 import os
 import re
 from ast import literal_eval
+from collections.abc import Callable, Mapping
 from contextlib import closing
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
 from wyb._errors import IllegalAction, SettingError, UserCodeError, real_number
-from wyb._files import read_bytes
+from wyb._files import is_python, read_bytes
 from wyb._play.agent import Agent
 from wyb._play.forfeit import Forfeited
 from wyb._protocols.player.process import Allowance, PlayerProcess
+from wyb._protocols.player.snapshot import Snapshot
 from wyb._rules.game import Game
 from wyb._rules.position import Position
 from wyb._rules.spec import Action, PlayerProtocol
@@ -30,16 +32,24 @@ _CLASS = re.compile(rb"^class\s+Player\b", re.MULTILINE)
 @dataclass(frozen=True)
 class OutsideAgent(Agent):
     path: str  # absolute: a module's file or a package's folder
-    source: str  # a digest, so that a resumed run notices an edit
+    source: str  # a digest of `own_files`
     limit: Allowance
+    snapshot: Snapshot = field(default_factory=Snapshot, compare=False, repr=False)
 
     def join(self, side: int, seed: int) -> "OutsideSeat":
-        return OutsideSeat(PlayerProcess(self.path, self.limit, seed), self.game.sides[side])
+        return OutsideSeat(self.start(self.limit, seed), self.game.sides[side], self._check_export)
+
+    def start(self, limit: Allowance, seed: int, watched: bool = False) -> PlayerProcess:
+        self.prepare()
+        return PlayerProcess(self.path, self.snapshot.sources, limit, seed, watched)
 
     def prepare(self) -> None:
-        with closing(PlayerProcess(self.path, self.limit, seed=0)) as process:
+        if self.snapshot.digests:
+            return
+        with closing(PlayerProcess(self.path, {}, self.limit, seed=0)) as process:
             try:
                 process.load()
+                self.snapshot.take(Path(self.path), process.survey())
             except Forfeited as fault:
                 lines = fault.traceback.splitlines()
                 places = [line.strip() for line in lines if line.startswith("  File ")]
@@ -48,6 +58,17 @@ class OutsideAgent(Agent):
                     f"cannot import {self.name}: it {fault.reason}{where}; "
                     "mend that, or leave it out"
                 ) from None
+
+    def code(self) -> Mapping[str, str]:
+        self.prepare()
+        return self.snapshot.digests
+
+    def _check_export(self) -> None:
+        if file := self.snapshot.replaced_data():
+            raise SettingError(
+                f"{file} has changed during the run, and {self.name} with it; "
+                "restore that file and resume, or start again"
+            )
 
     @property
     def takes_openings(self) -> bool:
@@ -58,7 +79,7 @@ class OutsideAgent(Agent):
 
 
 def _own_copy(fields: dict[str, Any]) -> OutsideAgent:
-    """A Player never travels, so whoever unpickles one must have the same files."""
+    """A Player may open any file in its folder, so whoever unpickles one must have that too."""
     sent = OutsideAgent(**fields)
     here = Path(sent.path).exists()
     if not here or outside_agent(sent.name, sent.game, sent.path).source != sent.source:
@@ -75,11 +96,16 @@ class _WrittenMove(int):
 
 
 class OutsideSeat(Seat):
-    def __init__(self, process: PlayerProcess, colour: str) -> None:
-        self.process, self._colour = process, colour
+    def __init__(
+        self, process: PlayerProcess, colour: str, on_load: Callable[[], None] = lambda: None
+    ) -> None:
+        self.process, self._colour, self._on_load = process, colour, on_load
 
     def begin(self) -> None:
-        self.process.load()
+        try:
+            self.process.load()
+        finally:  # a failure may be the fault of what it checks
+            self._on_load()
         self.process.call("create", colour=self._colour)
 
     def choose(self, position: Position) -> int:
@@ -146,11 +172,12 @@ def own_files(module: Path) -> list[Path]:
 def _module_of(path: Path) -> Path:
     """The module or package to import."""
     if path.name == "__init__.py" or not os.path.isdir(path):  # noqa: PTH112 (it never raises)
-        if path.suffix != ".py":
+        if not is_python(path):
             raise SettingError(f"{path} is no .py file or folder; name one that holds a Player")
         _source(path)
         return path.resolve().parent if path.name == "__init__.py" else path.resolve()
-    sources = {file.name: _source(file) for file in sorted(path.glob("*.py")) if file.is_file()}
+    files = sorted(path.glob("*.[pP][yY]"))
+    sources = {file.name: _source(file) for file in files if file.is_file()}
     found = [name for name, source in sources.items() if _CLASS.search(source)]
     found = [name for name in sources if name.lower() == "player.py"] or found
     if b"Player" in sources.get("__init__.py", b"") or (not found and "__init__.py" in sources):

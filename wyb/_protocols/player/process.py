@@ -1,16 +1,18 @@
 """The arena's end of a Player's process: requests, limits, and ending it."""
 
 import json
+import marshal
 import os
 import signal
 import socket
 import subprocess
 import sys
 import time
+from collections.abc import Mapping
 from contextlib import suppress
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Any
+from typing import IO, Any, cast
 
 import psutil
 
@@ -55,7 +57,15 @@ class Usage:
 class PlayerProcess:
     """Every failure of the Player is raised as Forfeited, after which the process is gone."""
 
-    def __init__(self, path: str, allowance: Allowance, seed: int, watched: bool = False) -> None:
+    def __init__(
+        self,
+        path: str,
+        pinned: Mapping[str, tuple[str, bytes]],
+        allowance: Allowance,
+        seed: int,
+        watched: bool = False,
+    ) -> None:
+        """`pinned` gives the file and the source of modules that must not come from the disk."""
         self.usage, self._allowance = Usage(), allowance
         self._worker: psutil.Process | None = None
         self._cpu_at_reply, self._resident_at_start = 0.0, 0
@@ -73,6 +83,10 @@ class PlayerProcess:
                 env=os.environ | _ENVIRONMENT | {"PYTHONHASHSEED": str(seed % 2**32)},
                 start_new_session=True,  # Ctrl-C is for the arena, and must not look like a forfeit
             )
+        with suppress(BrokenPipeError):  # loading will say why
+            pipe = cast(IO[bytes], self._keeper.stdin)
+            pipe.write(marshal.dumps(dict(pinned)))
+            pipe.flush()
 
     def load(self) -> None:
         if self._worker:  # for another Player in the same process
@@ -82,6 +96,9 @@ class PlayerProcess:
         self._resident_at_start = self._worker.memory_info().rss
         self._exchange({"call": "load"}, wall, timed=False)
         self.usage.wall = 0.0
+
+    def survey(self) -> dict[str, Any]:
+        return self._exchange({"call": "survey"}, _LEAST_IMPORT_SECONDS, timed=False)
 
     def call(self, name: str, **arguments: Any) -> dict[str, Any]:
         return self._exchange({"call": name, **arguments}, self._allowance.wall, timed=True)
