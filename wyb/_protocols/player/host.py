@@ -93,6 +93,7 @@ class _Worker:
     def reply(self, **fields: Any) -> None:
         resident, virtual = (a - b for a, b in zip(_peak_memory(), self._at_start, strict=True))
         fields |= {"cpu": time.process_time(), "resident": resident, "virtual": virtual}
+        fields["at"] = time.monotonic()
         if self._watch:
             fields["noticed"] = self._watch.noticed
         self._replies.write(json.dumps(fields).encode() + b"\n")

@@ -18,6 +18,7 @@ import psutil
 
 from wyb._native.stopping import raise_if_stopped
 from wyb._play.forfeit import Forfeited
+from wyb._protocols.player.stopwatch import Stopwatch
 
 MEGABYTE = 2**20
 _HOST = Path(__file__).with_name("host.py")
@@ -38,7 +39,7 @@ class Allowance:
     """For one game. Importing is not timed, but its memory counts."""
 
     clock: float  # CPU seconds
-    wall: float  # seconds
+    wall: float  # seconds, without those spent waiting for a core
     memory: float  # megabytes
 
     def __str__(self) -> str:
@@ -87,12 +88,14 @@ class PlayerProcess:
             pipe = cast(IO[bytes], self._keeper.stdin)
             pipe.write(marshal.dumps(dict(pinned)))
             pipe.flush()
+        self._stopwatch = Stopwatch(psutil.Process(self._keeper.pid))
 
     def load(self) -> None:
         if self._worker:  # for another Player in the same process
             return
         wall = max(self._allowance.wall, _LEAST_IMPORT_SECONDS)
         self._worker = psutil.Process(self._exchange(None, wall, timed=False)["pid"])
+        self._stopwatch = Stopwatch(self._worker)
         self._resident_at_start = self._worker.memory_info().rss
         self._exchange({"call": "load"}, wall, timed=False)
         self.usage.wall = 0.0
@@ -124,9 +127,7 @@ class PlayerProcess:
         if self.fault:
             raise self.fault
         try:
-            if request:
-                with suppress(ConnectionError):  # its reply, or the lack of one, will say why
-                    self._channel.sendall(json.dumps(request).encode() + b"\n")
+            self._stopwatch.start(lambda: self._send(request))
             reply = self._receive(wall, timed)
             self._account(reply, timed)
         except Forfeited as fault:
@@ -135,29 +136,39 @@ class PlayerProcess:
             raise
         return reply
 
+    def _send(self, request: dict[str, Any] | None) -> None:
+        if request:
+            with suppress(ConnectionError):  # its reply, or the lack of one, will say why
+                self._channel.sendall(json.dumps(request).encode() + b"\n")
+
     def _receive(self, wall: float, timed: bool) -> dict[str, Any]:
-        line, looked = b"", time.monotonic()
+        line, earlier = b"", self.usage.wall
+
+        def charge(until: float) -> None:
+            self.usage.wall = earlier + self._stopwatch.read(until)
+            if self.usage.wall > wall:
+                raise self._stopped(f"ran out of wall-clock time ({wall:g} s)")
+
         while not line.endswith(b"\n") and len(line) < _LONGEST_REPLY:
             raise_if_stopped()
+            listened = time.monotonic()
             try:
                 part = self._channel.recv(65536)
             except TimeoutError:
                 part = None
             except ConnectionError:
                 part = b""
-            # A long gap means that the arena was suspended, which is not the Player's doing.
-            before, looked = looked, time.monotonic()
-            self.usage.wall += min(looked - before, 1.0)
-            if self.usage.wall > wall:
-                raise self._stopped(f"ran out of wall-clock time ({wall:g} s)")
             if part is None:
                 self._look(timed)
             elif not part:
                 raise self._died()
             else:
                 line += part
+            if not line.endswith(b"\n"):
+                charge(listened)
         with suppress(ValueError):
             if isinstance(reply := json.loads(line), dict) and "cpu" in reply:
+                charge(min(reply.get("at", listened), time.monotonic()))  # we may read it late
                 return reply
         raise Forfeited("wrote to the arena's channel")
 
