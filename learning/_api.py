@@ -1,5 +1,6 @@
 """The public functions. They import torch and the engine only when called."""
 
+import logging
 import os
 from collections.abc import Sequence
 from typing import TYPE_CHECKING, Any, TypedDict, Unpack
@@ -122,4 +123,9 @@ def _learn(command: str, options: dict[str, Any]) -> "Weights":
     from learning._launch import learn
     from wyb._engine import inner, public_weights
 
-    return public_weights(learn(command, {name: inner(v) for name, v in options.items()}).weights)
+    outcome = learn(command, {name: inner(v) for name, v in options.items()})
+    if outcome.improved is False:
+        logging.getLogger("wyb").warning(
+            "The run did not improve on its start with 95% confidence."
+        )
+    return public_weights(outcome.weights)

@@ -161,8 +161,6 @@ class _Run:
                 weights.save(saved := out)
             elif not (saved and out.samefile(saved)):
                 spared = out
-        if improved is False:
-            _log.warning("The run did not improve on its start with 95% confidence.")
         if spared and not self.conduct.progress:  # the command line says so in its summary
             _log.warning("%s already exists and was not replaced.", spared)
         self.describe("finished", matches)

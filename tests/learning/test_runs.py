@@ -131,7 +131,8 @@ def test_a_run_reports_its_matches_and_curves(cli):
 def test_a_run_that_did_not_improve_replaces_nothing(cli):
     Path("mine.xml").write_text("earlier")
     options = ("--init", "classic", "--games", 8, "--learning-rate", 0, "--test-games", 10)
-    assert "did not improve" in cli("train", *options, "--out", "mine.xml").out
+    found = cli("train", *options, "--out", "mine.xml")
+    assert "did not improve" in found.out and "did not improve" not in found.err
     assert Path("mine.xml").read_text() == "earlier"
     assert load_weights("runs/train-001/weights.xml") == load_weights("classic")
 

@@ -2,6 +2,8 @@
 
 from dataclasses import dataclass
 
+from wyb._errors import SettingError
+
 
 @dataclass(frozen=True)
 class Forfeit:
@@ -14,6 +16,14 @@ class Forfeit:
 
     def __str__(self) -> str:
         return f"{self.agent} at ply {self.ply}: {self.reason}"
+
+
+def refuse_to_learn_from(forfeit: Forfeit | None) -> None:
+    if forfeit:
+        raise SettingError(
+            f"the opponent {forfeit.agent} forfeited at ply {forfeit.ply} ({forfeit.reason}), and "
+            "such games teach nothing; try it with `wyb check-agent`"
+        )
 
 
 class Forfeited(Exception):

@@ -8,7 +8,7 @@ import numpy as np
 
 from wyb._native.stopping import raise_if_stopped
 from wyb._play.agent import Agent
-from wyb._play.forfeit import Forfeit, Forfeited
+from wyb._play.forfeit import Forfeit, Forfeited, refuse_to_learn_from
 from wyb._play.openings import Opening, OpeningJudge, level_opening
 from wyb._play.playout import play_out
 from wyb._search.seat import CompiledSeat, Seat
@@ -96,7 +96,9 @@ def play_level_pair(agents: tuple[Agent, Agent], judge: OpeningJudge, seed: int)
     """For learning: the first agent's half points. A decided opening would teach nothing."""
     dealt = all(agent.takes_openings for agent in agents)
     opening = level_opening(judge, seed) if dealt else Opening.at(agents[0].game.start())
-    return pair_half_points(play_pair(agents, (opening, seed)))
+    pair = play_pair(agents, (opening, seed))
+    refuse_to_learn_from(pair[0].forfeit or pair[1].forfeit)
+    return pair_half_points(pair)
 
 
 def pair_half_points(pair: Pair) -> int:

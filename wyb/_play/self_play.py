@@ -7,10 +7,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from wyb._errors import SettingError
 from wyb._eval.weights import Weights
 from wyb._native.reuse import per_thread
 from wyb._play.agent import Agent
+from wyb._play.forfeit import refuse_to_learn_from
 from wyb._play.openings import Opening, random_opening
 from wyb._play.playing import referee
 from wyb._play.playout import Trace, new_trace, play_out
@@ -89,7 +89,7 @@ class SelfPlay:
         own = recycled_searcher(model, side, self.limit, SearchSettings(), own_seed, log)
         with closing(opponent.join_next(1 - side, rival_seed)) as rival:
             if not isinstance(rival, CompiledSeat):
-                return _play_refereed(own, rival, side, opening)
+                return _play_refereed(own, rival, opponent.name, side, opening)
             seats = (own, rival) if side == 0 else (rival, own)
             return play_out(
                 opening, seats, True, self.exploration, derive_seed(seed, "exploration")
@@ -124,14 +124,10 @@ class _Tracer(Seat):
         return move
 
 
-def _play_refereed(own: CompiledSeat, rival: Seat, side: int, opening: Opening) -> Trace:
+def _play_refereed(own: CompiledSeat, rival: Seat, name: str, side: int, opening: Opening) -> Trace:
     """Against an opponent that is not compiled. The trace has the learner's plies alone."""
     tracer = _Tracer(own)
-    played = referee([tracer, rival] if side == 0 else [rival, tracer], own.game.sides, opening)
-    if played.forfeit:
-        raise SettingError(
-            f"the opponent forfeited at ply {played.forfeit.ply} ({played.forfeit.reason}), and "
-            "such games teach nothing; try it with `wyb check-agent`"
-        )
+    played = referee([tracer, rival] if side == 0 else [rival, tracer], (name, name), opening)
+    refuse_to_learn_from(played.forfeit)
     tracer.trace.outcome = played.outcome
     return tracer.trace
