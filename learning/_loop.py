@@ -125,6 +125,7 @@ class Loop:
         }
         for key, rating in zip(("elo", "classic_elo"), ratings, strict=False):
             point[key], point[f"{key}_error"] = elo_or_bound(rating), rating.elo_error
+            point[f"{key}_interval"] = rating.elo_interval
         return run_folder.Point(**point)
 
 

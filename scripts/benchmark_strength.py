@@ -15,8 +15,8 @@ MOVE_TIME = 0.0005
 SEED = 2024  # for the matches; no run uses it
 
 
-def report(label: str, first: wyb.Weights | str, second: str, games: int, **limit: Any) -> None:
-    result = wyb.match(first, second, games=games, seed=SEED, **limit)
+def report(label: str, first: wyb.Weights | str, second: str, games: int, **options: Any) -> None:
+    result = wyb.match(first, second, games=games, seed=SEED, **options)
     counts = f"{result.wins}, {result.draws}, {result.losses}"
     print(f"| {label} | `{second}` | {result.limit} | {counts} | {elo_text(result)} |", flush=True)
 
@@ -58,6 +58,8 @@ def evolution() -> None:
 def champion() -> None:
     report("`champion`", "champion", "defence", 1000, depth=2)
     report("`champion`", "champion", "classic", 1000, move_time=MOVE_TIME)
+    unfiltered: Any = {"move_time": MOVE_TIME, "unfiltered": True}
+    report("`champion`, with `--unfiltered`", "champion", "classic", 1000, **unfiltered)
     report("`champion`", "champion", "standard", 1000, move_time=MOVE_TIME)
     report("`champion`", "champion", "mcts", 200, move_time=MOVE_TIME)
 

@@ -53,18 +53,20 @@ LEARNERS: dict[str, Callable[..., wyb.Weights]] = {
 }
 
 
-def measure(seconds: float, games: int, job: tuple[str, str | None, int]) -> tuple[float, float]:
+def measure(seconds: float, games: int, job: tuple[str, str | None, int]) -> list[float]:
+    """The Elo, and how far its interval runs below and above."""
     name, init, seed = job
     weights = LEARNERS[name](time_=seconds, seed=seed, init=init, workers=1, test_games=0)
     result = wyb.match(weights, "classic", games=games, depth=2, seed=100 + seed, workers=1)
-    return elo_or_bound(result), result.elo_error or 0.0
+    elo = elo_or_bound(result)
+    return [elo, *(0.0 if end is None else abs(end - elo) for end in result.elo_interval)]
 
 
-def plot(results: dict[tuple[str, str | None, int], tuple[float, float]], seconds: float) -> None:
+def plot(results: dict[tuple[str, str | None, int], list[float]], seconds: float) -> None:
     figure = Figure(figsize=(8, 3.2), layout="constrained")
     for axes, (title, init) in zip(figure.subplots(1, 2, sharey=True), STARTS.items(), strict=True):
         for place, name in enumerate(LEARNERS):
-            elos, errors = zip(*(results[name, init, seed] for seed in SEEDS), strict=True)
+            elos, *errors = zip(*(results[name, init, seed] for seed in SEEDS), strict=True)
             axes.errorbar(
                 elos,
                 [place - 0.2, place, place + 0.2],

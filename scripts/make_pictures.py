@@ -47,7 +47,7 @@ def learning_curve(run: Path) -> bytes:
         result = wyb.match(weights, "classic", games=GAMES_A_POINT, depth=2, seed=point.games)
         # Seconds depend on the machine, so they are left out.
         update = {"elo": elo_or_bound(result), "elo_error": result.elo_error, "seconds": 0}
-        rated.append(point.model_copy(update=update))
+        rated.append(point.model_copy(update=update | {"elo_interval": result.elo_interval}))
     figure, image = elo_curve(rated, "the hand-tuned weights"), io.BytesIO()
     figure.axes[0].set_xlabel("Games of self-play, from zero weights")
     figure.set_size_inches(6.4, 3.4)

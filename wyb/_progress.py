@@ -18,13 +18,14 @@ _drawing = threading.Lock()
 
 
 @contextmanager
-def progress_bar(label: str, enabled: bool) -> Iterator[Show]:
+def progress_bar(label: str, enabled: bool, steady: bool = True) -> Iterator[Show]:
+    """Progress that is not `steady` may fall back, so it foretells no time."""
     if not enabled:
         yield lambda done, note: None
     elif not sys.stderr.isatty():
         yield _lines(label)
     else:
-        with _bar(label, total=1.0) as show:
+        with _bar(label, total=1.0, steady=steady) as show:
             yield show
 
 
@@ -45,11 +46,11 @@ def _announce_compiling() -> None:
 
 
 @contextmanager
-def _bar(label: str, total: float | None) -> Iterator[Show]:
+def _bar(label: str, total: float | None, steady: bool = True) -> Iterator[Show]:
     """Bars share one display, since a run may compile while its own bar is up."""
     with _drawing:
         display = _display()
-        task = display.add_task(label, total=total, note="")
+        task = display.add_task(label, total=total, note="", steady=steady)
         display.start()
     try:
         yield lambda done, note: display.update(task, completed=done, note=note)
@@ -65,12 +66,17 @@ def _bar(label: str, total: float | None) -> Iterator[Show]:
 def _display() -> Any:
     from rich import progress
     from rich.console import Console
+    from rich.text import Text
+
+    class TimeRemaining(progress.TimeRemainingColumn):
+        def render(self, task: progress.Task) -> Text:
+            return super().render(task) if task.fields["steady"] else Text()
 
     return progress.Progress(
         progress.TextColumn("{task.description}", markup=False),
         progress.BarColumn(),
         progress.TaskProgressColumn(),
-        progress.TimeRemainingColumn(),
+        TimeRemaining(),
         progress.TextColumn("{task.fields[note]}", markup=False),
         console=Console(stderr=True),
         refresh_per_second=4,

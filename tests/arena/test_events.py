@@ -2,6 +2,7 @@
 
 import json
 import pickle
+import re
 from pathlib import Path
 
 import pytest
@@ -31,6 +32,16 @@ def test_sprt_stops_at_its_verdict_and_names_its_model(cli, model):
     assert f"SPRT [-50, 50] in {model} Elo" in lost and "H0 accepted" in lost
 
 
+@pytest.mark.parametrize("agents", [("classic", "random"), ("random", "classic")])
+def test_sprt_progress_is_the_way_to_a_limit(cli, monkeypatch, agents):
+    monkeypatch.setattr("wyb._progress._SECONDS_BETWEEN_LINES", 0)
+    found = cli("match", *agents, "--sprt", -50, 50, *QUICK)
+    shown = re.findall(r"match: (\d+)%.* LLR (\S+) \(limits -2.94, \+2.94\)", found.err)
+    assert shown[-1][0] == "100" and (found.out + found.err).count("accepted") == 1
+    for percent, llr in shown:
+        assert int(percent) == pytest.approx(min(abs(float(llr)) / 2.944, 1) * 100, abs=1)
+
+
 def test_sprt_is_inconclusive_when_the_games_run_out(cli):
     found = cli("match", "random", "random", "--sprt", -2, -1, "--games", 6, "--json").json
     assert (found["games"], found["verdict"]) == (6, "inconclusive")
@@ -56,6 +67,7 @@ def test_endless_level_pairs_end_a_symmetric_test(cli):
         (("match", "random", "random", "--alpha", 0.1), "add --sprt"),
         (("match", "random", "random", "--resume"), "--record"),
         (("match", "random", "random", "--record", "."), "folder"),
+        (("match", "random", "random", "--unfiltered", "--openings", "o"), "never filtered"),
         (("match", "human", "random"), "wyb play"),
         (("match", "classic,memory=5", "random"), "no use for memory"),
         (("tournament", "random"), "from 2 to"),
@@ -118,7 +130,7 @@ def test_own_openings_are_played_in_turn_and_recorded(cli):
     board = "X-OX\n-O--\n--@-\nX@-X"
     Path("openings").write_text(f"3,3 4,4\n{json.dumps({'board': board})}")
     found = cli("match", "random", "random", "--openings", "openings", "--record", "r", "--json")
-    assert found.json["games"] == 4
+    assert (found.json["games"], found.json["openings"]) == (4, "from openings")
     game = load_game()
     expected = [game.start().play((3, 3)).play((4, 4)), game.parse(board)]
     assert [pair.games[1].opening.position for pair in read_record("r").pairs()] == expected

@@ -1,4 +1,5 @@
 import json
+import os
 import signal
 import subprocess
 import sys
@@ -164,6 +165,38 @@ def test_forfeits(student, statement, reason, trace):
 def test_sleep_runs_out_the_wall_clock(student):
     result = pair(student(acting("time.sleep(999)", 0)) + ",wall=0.5")
     assert ["wall-clock" in each.reason for each in result.forfeits] == [True, True]
+
+
+def test_short_sleeps_add_up(student):
+    agent = student("def update(self, action): time.sleep(0.03); super().update(action)")
+    assert ["wall-clock" in each.reason for each in pair(agent + ",wall=0.1").forfeits] == [
+        True
+    ] * 2
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="it pins threads to a core")
+@pytest.mark.parametrize("think", ["spin()", "ThreadPoolExecutor().submit(spin).result()"])
+def test_waiting_for_a_core_is_not_on_the_wall_clock(student, think):
+    """Six at once on one core each take 0.9 s for their 0.15 CPU seconds."""
+    top = f"""
+    from concurrent.futures import ThreadPoolExecutor
+    os.sched_setaffinity(0, [{min(os.sched_getaffinity(0))}])
+    def spin():
+        end = time.process_time() + 0.15
+        while time.process_time() < end: pass
+    """
+    agent = student(f"def __init__(self, colour): {think}; raise KeyError", top)
+    result = wyb.match(f"{agent},wall=0.5", "random", games=12, workers=6)
+    assert {each.reason for each in result.forfeits} == {"raised KeyError"}
+    assert result.openings == "none"
+
+
+@pytest.mark.parametrize("command", ["train", "evolve"])
+def test_a_learner_stops_at_an_opponent_that_forfeits(cli, student, command):
+    options = ("--init", "classic", "--games", 64, "--depth", 1, "--workers", 1)
+    student(acting("1 / 0"))
+    message = cli(command, *options, "--opponent", "agent.py").refusal
+    assert "agent.py forfeited" in message and "ZeroDivisionError" in message
 
 
 @pytest.mark.parametrize(("method", "plies"), [("__init__", [0, 0]), ("update", [2, 1])])

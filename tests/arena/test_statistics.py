@@ -7,7 +7,10 @@ import pytest
 from scipy.optimize import minimize
 
 import wyb
+from scripts.simulate_coverage import STYLES, match_coverage, tournament_coverage
 from tests.support import VECTORS
+from wyb._arena.elo_text import estimate_text
+from wyb._arena.intervals import score_interval
 from wyb._arena.ratings import rate_agents
 from wyb._arena.sprt import Sprt
 from wyb._arena.statistics import rate
@@ -88,12 +91,47 @@ def test_a_sweep_gives_the_bound_at_which_it_would_be_a_surprise():
     assert (1 / (1 + 10 ** (-low / 400))) ** 50 == pytest.approx(0.05)
 
 
-def test_a_near_sweep_has_an_interval_that_agrees_with_its_superiority():
-    """18 of 20: the score is 0.9, give or take 1.96 * 0.2 / sqrt(10)."""
-    result = result_of([0, 0, 2, 0, 8])
+@pytest.mark.parametrize("case", [case for case in CASES["elo"] if "pentanomial" in case])
+def test_long_matches_give_the_published_figures(case):
+    result = result_of(case["pentanomial"])
+    found = result.elo, result.elo_error, result.los
+    assert found == pytest.approx((case["elo"], case["error95"], case["los"]), abs=1e-4)
+
+
+@pytest.mark.parametrize("style", STYLES)
+@pytest.mark.parametrize("games", [10, 12, 20])
+def test_short_matches_reach_their_coverage(games, style):
+    assert min(match_coverage(games, lead, style) for lead in range(-900, 901, 30)) >= 0.95
+
+
+@pytest.mark.parametrize("counts", [[1, 0, 2, 3, 4], [0, 1, 18, 1, 0], [0, 0, 3, 0, 12]])
+def test_a_short_interval_is_that_of_random_weights(counts):
+    def quantile(adverse, share):
+        weights = np.random.default_rng(0).dirichlet(np.add(counts, adverse) + 1e-9, 40_000)
+        return np.quantile(weights @ np.linspace(0, 1, 5), share)
+
+    expected = quantile([0.7, 0, 0, 0, 0], 0.025), quantile([0, 0, 0, 0, 0.7], 0.975)
+    assert score_interval(counts) == pytest.approx(expected, abs=0.015)
+
+
+def test_the_error_the_interval_and_the_superiority_tell_one_story():
+    for counts in np.random.default_rng(0).multinomial(9, [0.1, 0.1, 0.2, 0.2, 0.4], 200):
+        result, mirrored = result_of(counts), result_of(counts[::-1])
+        low, high = result.elo_interval
+        assert low < result.elo < high and result.elo_error == (high - low) / 2
+        assert (low > 0) == (result.los > 0.975)
+        assert (*mirrored.elo_interval, mirrored.los) == pytest.approx(
+            (-high, -low, 1 - result.los)
+        )
+
+
+def test_a_lopsided_interval_is_shown_by_its_ends():
+    result = result_of([0, 0, 3, 0, 12])
     low, high = result.elo_interval
-    assert 1 / (1 + 10 ** (-low / 400)) == pytest.approx(0.776, abs=1e-3)
-    assert (high - low) / 2 == pytest.approx(result.elo_error)
+    shown = f"+381 ({low:+.0f} to {high:+.0f})"
+    assert shown in str(result) and shown in result._repr_html_()
+    assert "+56 ± 28 Elo" in str(result_of([34, 54, 63, 64, 75]))
+    assert estimate_text(100, 101, (1, 203)) == "+100 (+1 to +203)"
 
 
 @pytest.mark.parametrize("repeats", [[9, 0, 0, 0, 0], [0, 0, 500, 0, 0], [20, 30, 50, 80, 90]])
@@ -156,19 +194,24 @@ def test_ratings_maximise_the_likelihood():
     assert [each.elo for each in rate_agents(4, matches).values()] == pytest.approx(best, abs=0.01)
 
 
-def test_rating_intervals_cover_the_truth():
-    rng, elos, covered = np.random.default_rng(1), [150, 0, -150], []
-    for _ in range(200):
-        for agent, found in rate_agents(3, simulated_matches(elos, 60, rng)).items():
-            covered.append(abs(found.elo - elos[agent]) <= found.elo_error)
-    assert 0.92 < np.mean(covered) < 0.98
+@pytest.mark.parametrize(
+    ("games", "elos", "style"),
+    [(10, (0, 0, 0), "Decisive"), (10, (700, 0, 0), "Some draws"), (20, (60, 0, -60), "Drawish")],
+)
+def test_short_tournaments_reach_their_coverage(games, elos, style):
+    assert tournament_coverage(games, elos, style, ratings=300) >= 0.95
 
 
-def test_two_ratings_agree_with_their_match():
-    match = result_of([34, 54, 63, 64, 75])
-    first, second = rate_agents(2, {(0, 1): match}).values()
-    assert first.elo - second.elo == pytest.approx(match.elo)
-    assert 2 * first.elo_error == pytest.approx(match.elo_error, rel=0.01)
+def test_long_tournaments_have_no_wider_intervals_than_they_need():
+    assert 0.92 < tournament_coverage(600, (150, 0, -150), "Decisive", ratings=600) < 0.98
+
+
+@pytest.mark.parametrize("counts", [[34, 54, 63, 64, 75], [0, 0, 3, 0, 12], [0, 1, 4, 0, 0]])
+def test_two_ratings_agree_with_their_match(counts):
+    match = result_of(counts)
+    ratings = rate_agents(2, {(0, 1): match})
+    assert ratings[0].elo - ratings[1].elo == pytest.approx(match.elo, abs=0.5)
+    assert np.multiply(2, ratings[0].elo_interval) == pytest.approx(match.elo_interval)
 
 
 def test_sweeps_are_rated_by_bounds():
@@ -185,5 +228,5 @@ def test_sweeps_are_rated_by_bounds():
 def test_all_draws_still_have_an_error_and_no_games_have_no_rating():
     level, unplayed = result_of([0, 0, 30, 0, 0]), result_of([0] * 5)
     ratings = rate_agents(3, {(0, 1): level, (0, 2): unplayed})
-    assert ratings[0].elo == 0 and ratings[0].elo_error > 20
+    assert ratings[0].elo == 0 and 2 * ratings[0].elo_error == pytest.approx(level.elo_interval[1])
     assert ratings[2].elo is None

@@ -108,6 +108,12 @@ def test_the_band_is_the_error_bar_and_is_open_beyond_a_bound():
     assert {y for x, y in outline if x == 20} == {200, axes.get_ylim()[1]}
 
 
+def test_the_band_runs_between_the_ends_of_a_lopsided_interval():
+    points = [Point(**point(0, 0, 0)), Point(**point(10, 300, 250), elo_interval=(150, 650))]
+    outline = plots.elo_curve(points).axes[0].collections[-1].get_paths()[0].vertices
+    assert sorted({y for x, y in outline if x == 10}) == [150, 650]
+
+
 def test_heat_maps_recover_weights_whose_squares_are_known():
     names = create_weights(features="standard").values
     values = {name: {"centre": 3, "pieces": 1}.get(name.split(".")[1], 0) for name in names}

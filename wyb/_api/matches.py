@@ -36,6 +36,7 @@ def match(
     alpha: float = 0.05,
     beta: float = 0.05,
     openings: PathLike | None = None,
+    unfiltered: bool = False,
     record: PathLike | None = None,
     resume: bool = False,
     seed: int = 0,
@@ -47,7 +48,8 @@ def match(
 
     `games` is rounded up to whole pairs. It defaults to 200, or to a pair for each line of an
     `openings` file. With `sprt=(elo0, elo1)` the match ends at the test's verdict, or else after
-    `games`, by default 20,000. The default limit is depth 3.
+    `games`, by default 20,000. The default limit is depth 3. Openings are level ones, unless
+    `unfiltered`.
 
     >>> match("classic", "random", games=20, depth=1).wins
     20

@@ -30,6 +30,7 @@ def tournament(
     clock: float | None = None,
     features: PathLike | None = None,
     openings: PathLike | None = None,
+    unfiltered: bool = False,
     record: PathLike | None = None,
     run_dir: PathLike | None = None,
     resume: bool = False,

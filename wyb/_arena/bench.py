@@ -4,10 +4,10 @@ import itertools
 from dataclasses import replace
 from functools import partial
 
+from wyb._arena.opening_choice import OpeningChoice
 from wyb._native.stopping import interruptibly
 from wyb._play.agent import SearchAgent
 from wyb._play.analysis import search_with
-from wyb._play.openings import dealt_openings
 from wyb._play.playing import play_game
 from wyb._rules.position import Position
 from wyb._search.searcher import SearchResult
@@ -22,7 +22,8 @@ def sample_positions(agent: SearchAgent) -> list[Position]:
     player = replace(agent, limit=Limit(depth=2), settings=SearchSettings())
     player.prepare()
     samples = []
-    for seed, opening in enumerate(itertools.islice(dealt_openings(agent.game, 0), _GAMES)):
+    _, openings = OpeningChoice().deal(agent.game, seed=0)
+    for seed, opening in enumerate(itertools.islice(openings, _GAMES)):
         played = interruptibly(partial(play_game, (player, player), opening, seed))
         line = list(itertools.accumulate(played.moves, Position.after, initial=opening.position))
         samples += [line[int(part * len(played.moves))] for part in _PARTS_OF_A_GAME]

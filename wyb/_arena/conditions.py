@@ -3,13 +3,13 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+from wyb._arena.opening_choice import OpeningChoice
 from wyb._arena.openings_file import read_openings
-from wyb._errors import whole_number
+from wyb._errors import SettingError, whole_number
 from wyb._eval.weights import Weights
 from wyb._files import PathLike
 from wyb._play.agent import Agent
 from wyb._play.agent_spec import AgentSpec
-from wyb._play.openings import Opening
 from wyb._protocols.opponents import make_opponent
 from wyb._rules.game import Game
 from wyb._search.settings import Limit
@@ -26,6 +26,7 @@ class Conditions:
     limit: Limit = DEFAULT_LIMIT
     features: PathLike | None = None
     openings: PathLike | None = None
+    unfiltered: bool = False
     record: PathLike | None = None
     resume: bool = False
     seed: int = 0
@@ -39,8 +40,12 @@ class Conditions:
         game, limit = load_game(self.game or next(known, "wyb")), self.limit or DEFAULT_LIMIT
         return [make_opponent(spec, game, limit, self.features) for spec in specs]
 
-    def lines(self, game: Game) -> list[Opening] | None:
-        return None if self.openings is None else read_openings(self.openings, game)
+    def opening_choice(self, game: Game) -> OpeningChoice:
+        if self.openings is None:
+            return OpeningChoice(self.unfiltered)
+        if self.unfiltered:
+            raise SettingError("your own --openings are never filtered; leave out --unfiltered")
+        return OpeningChoice(file=self.openings, lines=read_openings(self.openings, game))
 
     def pairs(self, default_games: int) -> int:
         games = default_games if self.games is None else self.games

@@ -7,16 +7,16 @@ from dataclasses import asdict
 from typing import Any
 
 from wyb._arena.identity import code_of
+from wyb._arena.opening_choice import OpeningChoice
 from wyb._arena.recording import Recorder, describe
 from wyb._arena.records import Pairing, header_of
-from wyb._arena.result import pair_variance
 from wyb._arena.sprt import Sprt
 from wyb._arena.tally import Tally
 from wyb._errors import SettingError
 from wyb._executors.executor import Executor
 from wyb._files import PathLike
 from wyb._play.agent import Agent
-from wyb._play.openings import Opening, dealt_openings
+from wyb._play.openings import Opening
 from wyb._play.playing import Pair, play_pair
 from wyb._play.seen import Seen
 from wyb._seeds import check_seed, derive_seed
@@ -37,19 +37,19 @@ class Event:
         pairings: Sequence[Pairing],
         rounds: int,
         seed: int,
-        openings: Sequence[Opening] | None = None,
+        openings: OpeningChoice | None = None,
         sprt: Sprt | None = None,
     ) -> None:
         self.agents, self.pairings = tuple(agents), pairings
         self.game, self.seed = agents[0].game, check_seed(seed)
         self.planned, self.played = rounds * len(pairings), 0  # in pairs
-        self._openings, self._sprt = openings, sprt
+        self._openings, self._sprt = openings or OpeningChoice(), sprt
         seen = Seen()
         self.tallies = {(a, b): Tally((agents[a], agents[b]), seen, sprt) for a, b in pairings}
         self._dealt = {(a, b) for a, b in pairings if all(agents[n].takes_openings for n in (a, b))}
-        if openings and not self._dealt:
+        if (flag := self._openings.flag) and not self._dealt:
             name = next(agent.name for agent in agents if not agent.takes_openings)
-            raise SettingError(f"{name} can only begin from the empty board; leave out --openings")
+            raise SettingError(f"{name} can only begin from the empty board; leave out {flag}")
 
     def play(
         self,
@@ -64,6 +64,7 @@ class Event:
         recorder = None if record is None else Recorder(record, self.game, self.header(), resume)
         for agent in sorted(self.agents, key=lambda agent: agent.takes_openings):
             agent.prepare()  # outside Players first: one that will not import need not wait
+        openings = self._deal()
         with ExitStack() as stack:
             if recorder:
                 stack.enter_context(recorder)
@@ -72,7 +73,7 @@ class Event:
             on_progress()
             if self._decided():
                 return
-            fixtures = itertools.islice(self._fixtures(), self.played, self.planned)
+            fixtures = itertools.islice(self._fixtures(openings), self.played, self.planned)
             pairs = stack.enter_context(closing(executor.map(_play_fixture, self.agents, fixtures)))
             for pair in pairs:
                 if recorder:
@@ -105,15 +106,21 @@ class Event:
             return False
         (tally,) = self.tallies.values()
         result = tally.result()
-        level = self.played >= _MOST_LEVEL_PAIRS and pair_variance(result) is None
+        level = self.played >= _MOST_LEVEL_PAIRS and result.elo_error is None
         stuck = tally.stale_pairs >= _MOST_STALE_PAIRS or (level and abs(result.llr or 0) < 0.1)
         return stuck or result.verdict != "inconclusive"
 
-    def _fixtures(self) -> Iterator[_Fixture]:
+    def _deal(self) -> Iterator[Opening]:
+        """Each round's opening. The tallies are told which kind they get."""
+        if not self._dealt:
+            return itertools.repeat(Opening.at(self.game.start()))
+        kind, openings = self._openings.deal(self.game, self.seed)
+        for pairing in self._dealt:
+            self.tallies[pairing].openings = kind
+        return openings
+
+    def _fixtures(self, openings: Iterator[Opening]) -> Iterator[_Fixture]:
         start = Opening.at(self.game.start())
-        openings: Iterator[Opening] = itertools.cycle(self._openings or [start])
-        if self._dealt and not self._openings:
-            openings = dealt_openings(self.game, self.seed)
         seeds = (derive_seed(self.seed, "pair", number) for number in itertools.count())
         for opening in openings:
             for pairing in self.pairings:
@@ -121,9 +128,7 @@ class Event:
 
     def header(self) -> dict[str, Any]:
         settings: dict[str, Any] = {"seed": self.seed, "pairings": len(self.pairings)}
-        if self._openings:
-            states = [opening.position.state for opening in self._openings]
-            settings["openings"] = digest_of(repr(states).encode())
+        settings |= self._openings.settings
         if self._sprt:
             settings |= {f"sprt {name}": value for name, value in asdict(self._sprt).items()}
         if self.game.source.digest:

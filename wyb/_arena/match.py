@@ -24,22 +24,25 @@ DEFAULT_SPRT_GAMES = 20_000
 
 def run_match(specs: Sequence[AgentSpec], conditions: Conditions, test: Sprt | None) -> MatchResult:
     agents = conditions.agents(specs)
-    lines = conditions.lines(agents[0].game)
-    games = DEFAULT_SPRT_GAMES if test else 2 * len(lines) if lines else DEFAULT_GAMES
-    event = Event(agents, [(0, 1)], conditions.pairs(games), conditions.seed, lines, test)
+    openings = conditions.opening_choice(agents[0].game)
+    games = DEFAULT_SPRT_GAMES if test else 2 * len(openings.lines) or DEFAULT_GAMES
+    event = Event(agents, [(0, 1)], conditions.pairs(games), conditions.seed, openings, test)
     tally = event.tallies[0, 1]
 
     with (
         make_executor(conditions.workers, conditions.scheduler) as executor,
-        progress_bar("match", conditions.progress) as show,
+        progress_bar("match", conditions.progress, steady=test is None) as show,
     ):
 
         def show_progress() -> None:
             result = tally.result()
             note = f"{result.games:,} games, {elo_text(result)}" if result.games else "starting"
-            if test:
-                note += f", {test.model} LLR {result.llr:+.2f}"
-            show(event.played / event.planned, note)
+            done = event.played / event.planned
+            if test and result.llr is not None:
+                lower, upper = test.limits
+                note += f", {test.model} LLR {result.llr:+.2f} (limits {lower:+.2f}, {upper:+.2f})"
+                done = min(max(result.llr / upper, result.llr / lower), 1.0)
+            show(done, note)
 
         on_progress = show_progress if conditions.progress else lambda: None
         with reporting_interruption(tally.result, conditions.record):

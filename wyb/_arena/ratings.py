@@ -11,10 +11,11 @@ from dataclasses import dataclass
 import numpy as np
 from scipy.optimize import brentq
 from scipy.sparse.csgraph import shortest_path
-from scipy.special import expit, log_expit
+from scipy.special import expit, log_expit, logit
 
+from wyb._arena.elo_text import Interval
 from wyb._arena.records import Pairing
-from wyb._arena.result import MatchResult, pair_variance
+from wyb._arena.result import MatchResult, score_bounds
 from wyb._arena.statistics import Z95
 
 _ELO_PER_LOGIT = 400 / math.log(10)
@@ -27,78 +28,103 @@ class Strength:
     elo: float | None = None
     elo_error: float | None = None
     bound: str | None = None  # "at least" or "at most", when `elo` is a 95% bound
+    elo_interval: Interval = (None, None)
 
 
 def rate_agents(count: int, matches: Mapping[Pairing, MatchResult]) -> dict[int, Strength]:
     """Each agent's strength by its place in the list, the strongest first."""
-    pairs, scores, variances = _tables(count, matches)
+    games, pairs, scores, lowest = _tables(count, matches)
     scored_on = np.isfinite(shortest_path(pairs * scores > 0, unweighted=True))
     tiers = scored_on.sum(axis=1) - scored_on.sum(axis=0)
     groups = sorted({tuple(np.flatnonzero(row).tolist()) for row in scored_on & scored_on.T})
     linked = (scored_on | scored_on.T).sum(axis=1)
     anchor = max(groups, key=lambda group: (linked[group[0]], len(group), -abs(tiers[group[0]])))
 
-    logits, errors = np.zeros(count), np.zeros(count)
+    logits = np.zeros(count)
     for group in groups:
         within = np.ix_(group, group)
-        fitted = _fit(pairs[within], scores[within], variances[within])
-        logits[list(group)], errors[list(group)] = fitted
+        logits[list(group)] = _fit(pairs[within], scores[within], logits[list(group)])
 
     strengths = dict.fromkeys(range(count), Strength())
     sides = np.where(scored_on[:, anchor[0]], 1, -1)
     for group in groups:
         across = np.ix_(group, anchor)
         if group == anchor and pairs[list(group)].any():
-            for agent in group:
-                error = float(errors[agent] * _ELO_PER_LOGIT) or None
-                strengths[agent] = Strength(float(logits[agent] * _ELO_PER_LOGIT), error)
+            ends = _ends(pairs[across], scores[across], lowest[across], logits[list(group)])
+            if np.triu(games[across]).sum() == 2:
+                ends = _ends_of_one_pair(logits[list(group)])
+            for agent, (low, high) in zip(group, (ends * _ELO_PER_LOGIT).tolist(), strict=True):
+                elo = float(logits[agent] * _ELO_PER_LOGIT)
+                measured = Strength(elo, (high - low) / 2, None, (low, high))
+                strengths[agent] = measured if len(group) > 1 else Strength(elo)
         elif pairs[across].any():
             side = int(sides[group[0]])
             leads = side * (logits[:, None] - logits)[across]
             shift = side * _least_lead(pairs[across], leads)
             for agent in group:
                 elo = float((logits[agent] + shift) * _ELO_PER_LOGIT)
-                strengths[agent] = Strength(elo, None, "at least" if side > 0 else "at most")
+                bound = ("at least", (elo, None)) if side > 0 else ("at most", (None, elo))
+                strengths[agent] = Strength(elo, None, *bound)
     order = sorted(strengths, key=lambda agent: (-tiers[agent], -round(float(logits[agent]), 9)))
     return {agent: strengths[agent] for agent in order}
 
 
 def _tables(count: int, matches: Mapping[Pairing, MatchResult]) -> np.ndarray:
-    """For each row against each column: distinct pairs, their mean score, and its variance."""
-    tables = np.zeros((3, count, count))
+    """For each row against each column: games, distinct pairs, the score, and its lower bound."""
+    tables = np.zeros((4, count, count))
     for (first, second), result in matches.items():
         if result.score is None:
             continue
-        # Failing a measured one, it is that of two games that cannot be drawn.
-        variance = pair_variance(result) or result.score * (1 - result.score) / 2
-        pairs = max(result.distinct_games, 1) / 2
-        tables[:, first, second] = pairs, result.score, variance
-        tables[:, second, first] = pairs, 1 - result.score, variance
+        pairs, (low, high) = max(result.distinct_games, 1) / 2, score_bounds(result)
+        tables[:, first, second] = result.games, pairs, result.score, low
+        tables[:, second, first] = result.games, pairs, 1 - result.score, 1 - high
     return tables
 
 
-def _fit(
-    pairs: np.ndarray, scores: np.ndarray, variances: np.ndarray
-) -> tuple[np.ndarray, np.ndarray]:
-    """One group's ratings in logits, with mean zero, by Newton's method, and their 95% errors."""
-    logits = np.zeros(len(pairs))
+def _fit(pairs: np.ndarray, scores: np.ndarray, logits: np.ndarray) -> np.ndarray:
+    """One group's ratings in logits, with mean zero, by Newton's method from a first guess."""
     for _ in range(_MOST_STEPS):
-        expected = expit(logits[:, None] - logits)
-        curvature = _laplacian(pairs * expected * (1 - expected))
-        # The constant fills the one flat direction, where all ratings rise together.
-        inverse = np.linalg.inv(curvature + 1 / len(pairs)) - 1 / len(pairs)
-        step = inverse @ (pairs * (scores - expected)).sum(axis=1)
-        logits += step / max(1.0, np.abs(step).max())
-        if np.abs(step).max() < 1e-10:
+        surplus = (pairs * (scores - expit(logits[:, None] - logits))).sum(axis=1)
+        step = np.linalg.solve(_curvature(pairs, logits), surplus)
+        logits = logits + step / max(1.0, np.abs(step).max())
+        if np.abs(step).max() < 1e-6:  # the next would be its square
             break
-    # A pairing without variation, such as a sweep, is given the spread that the ratings predict.
-    spread = np.where(variances > 0, variances, expected * (1 - expected) / 2)
-    covariance = inverse @ _laplacian(pairs * spread) @ inverse
-    return logits, Z95 * np.sqrt(np.diag(covariance))
+    return logits
 
 
-def _laplacian(links: np.ndarray) -> np.ndarray:
-    return np.diag(links.sum(axis=1)) - links
+def _curvature(pairs: np.ndarray, logits: np.ndarray) -> np.ndarray:
+    """The constant fills the one flat direction, where all ratings rise together."""
+    expected = expit(logits[:, None] - logits)
+    links = pairs * expected * (1 - expected)
+    return np.diag(links.sum(axis=1)) - links + 1 / len(pairs)
+
+
+def _ends(
+    pairs: np.ndarray, scores: np.ndarray, lowest: np.ndarray, logits: np.ndarray
+) -> np.ndarray:
+    """Each agent's 95% interval: its rating once every pairing has gone against it, or for it.
+
+    A pairing goes a share of the way to the end of its own interval. The shares follow its effect
+    on the rating, and their squares sum to 1, as the errors of independent matches do.
+    """
+    ends = np.zeros((len(pairs), 2))
+    room = scores - lowest
+    sweeps = (lowest <= 0) | (scores >= 1)  # these move in score, since their Elo is not finite
+    odds = logit(np.where(sweeps, 0.5, scores))
+    reach = odds - logit(np.where(sweeps, 0.5, lowest))
+    for agent, response in enumerate(np.linalg.inv(_curvature(pairs, logits))):
+        for end, sign in enumerate((1, -1)):
+            effects = room * pairs * np.maximum(sign * (response[:, None] - response), 0)
+            shares = effects / (np.linalg.norm(effects) or 1)
+            lost = np.where(sweeps, shares * room, scores - expit(odds - shares * reach))
+            ends[agent, end] = _fit(pairs, scores - lost + lost.T, logits)[agent]
+    return ends
+
+
+def _ends_of_one_pair(logits: np.ndarray) -> np.ndarray:
+    """It shows no spread, so it gets that of two games that cannot be drawn, as stored runs did."""
+    score = expit(logits[0] - logits[1])
+    return logits[:, None] + np.array([-Z95, Z95]) / math.sqrt(8 * score * (1 - score))
 
 
 def _least_lead(pairs: np.ndarray, leads: np.ndarray) -> float:

@@ -6,16 +6,10 @@ from dataclasses import asdict, dataclass, field, fields
 from functools import cached_property
 from typing import Any
 
+from wyb._arena.elo_text import Interval, estimate_text
+from wyb._arena.intervals import score_interval, superiority, varies
 from wyb._arena.sprt import Sprt
-from wyb._arena.statistics import (
-    Rating,
-    elo_of,
-    interval,
-    interval_without_variation,
-    moments,
-    rate,
-    standard_error,
-)
+from wyb._arena.statistics import rate, unlimited_elo
 from wyb._play.forfeit import Forfeit
 
 _FORFEITS_SHOWN = 3
@@ -42,6 +36,8 @@ class MatchResult:
     """The first 1,000, each with its `agent`, `ply`, `reason`, `traceback` and `board`."""
     wins_by_forfeit: int = 0
     losses_by_forfeit: int = 0
+    openings: str | None = None
+    """Which were played: "level", "unfiltered", "from FILE", or "none" for the game's start."""
     _fresh_pentanomial: list[int] | None = field(default=None, repr=False)  # pairs with a new game
     _sprt: Sprt | None = field(default=None, repr=False)
 
@@ -60,23 +56,22 @@ class MatchResult:
 
     @property
     def elo_error(self) -> float | None:
-        """Half the width of the 95% interval."""
-        return max((rating.error95 for rating in self._ratings), default=None)
+        """Half the width of the 95% interval, which need not be centred on `elo`."""
+        low, high = self.elo_interval
+        return None if low is None or high is None or not self._varies else (high - low) / 2
 
-    @property
-    def elo_interval(self) -> tuple[float | None, float | None]:
+    @cached_property
+    def elo_interval(self) -> Interval:
         """95% bounds, which exist even when every pair ends alike. None stands for no bound."""
-        if self.elo is not None and self.elo_error is not None:
-            return interval(self.pentanomial, max(map(standard_error, self._evidence)))
-        if not self.games:
-            return None, None
-        low, high = interval_without_variation(self._evidence[0])
-        return elo_of(low) if low > 1e-9 else None, elo_of(high) if high < 1 - 1e-9 else None
+        low, high = (unlimited_elo(end) if 0 < end < 1 else None for end in score_bounds(self))
+        if self.elo is None or low is None or high is None:
+            return low, high
+        return min(low, self.elo), max(high, self.elo)  # `elo` stops at 1,200
 
     @property
     def los(self) -> float | None:
-        """The likelihood of superiority: the chance that the first agent is the stronger."""
-        return _most_cautious([each.los for each in self._ratings], 0.5) if self._ratings else None
+        """The likelihood of superiority: the confidence that the first agent is the stronger."""
+        return _most_cautious(list(map(superiority, self._evidence)), 0.5) if self._varies else None
 
     @cached_property
     def llr(self) -> float | None:
@@ -102,21 +97,19 @@ class MatchResult:
         if self.distinct_games == self.games:
             return [self.pentanomial]
         views = (self.pentanomial, self._fresh_pentanomial or self.pentanomial)
-        return [[count * self.distinct_games / 2 / sum(view) for count in view] for view in views]
-
-    @cached_property
-    def _ratings(self) -> list[Rating]:
-        return [rate(counts) for counts in self._evidence] if self._varies else []
+        pairs = max(self.distinct_games, 1) / 2
+        return [[count * pairs / sum(view) for count in view] for view in views]
 
     @property
     def _varies(self) -> bool:
-        return sum(count > 0 for count in self._fresh_pentanomial or self.pentanomial) > 1
+        return all(map(varies, self._evidence))
 
     def __str__(self) -> str:
         lines = [
             f"{self.games:,} games at {self.limit}: {self.wins:,} won, {self.draws:,} drawn, "
             f"{self.losses:,} lost ({self.score or 0:.1%})"
         ]
+        lines += openings_lines([self])
         if self.los is not None:
             lines.append(f"pairs {self.pentanomial}, likelihood of superiority {self.los:.1%}")
         if self.wins_by_forfeit or self.losses_by_forfeit:
@@ -158,17 +151,23 @@ def elo_or_bound(result: MatchResult) -> float:
 
 
 def elo_text(result: MatchResult) -> str:
-    if result.elo is not None and result.elo_error is not None:
-        return f"{result.elo:+z.0f} ± {result.elo_error:.0f} Elo"
-    low, high = result.elo_interval
-    bounds = [f"above {low:+z.0f}"] if low is not None else []
-    bounds += [f"below {high:+z.0f}"] if high is not None else []
-    return f"Elo {' and '.join(bounds) or 'unknown'} (too little variation for an estimate)"
+    text = estimate_text(result.elo, result.elo_error, result.elo_interval)
+    if result.elo_error is None:
+        return f"Elo {text} (too little variation for an estimate)"
+    return f"{text} Elo"
 
 
-def pair_variance(result: MatchResult) -> float | None:
-    """Of one pair's score, or None if all the distinct pairs ended alike."""
-    return max(moments(counts)[1] for counts in result._evidence) if result._varies else None
+def score_bounds(result: MatchResult) -> tuple[float, float]:
+    """The 95% interval, as scores."""
+    if not result.games:
+        return 0.0, 1.0
+    lows, highs = zip(*map(score_interval, result._evidence), strict=True)
+    return min(lows), max(highs)
+
+
+def openings_lines(results: Sequence[MatchResult]) -> list[str]:
+    kinds = dict.fromkeys(each.openings for each in results if each.openings and each.games)
+    return [f"openings: {', or '.join(kinds)}"] if kinds else []
 
 
 def remarks(results: Sequence[MatchResult]) -> list[str]:

@@ -18,6 +18,7 @@ METRICS, RECORD = "metrics.jsonl", "games.jsonl"
 
 Count = Annotated[int, Field(ge=0, lt=2**63)]
 Size = Annotated[float, Field(ge=0, lt=2**63)]
+Ends = Annotated[tuple[float | None, float | None], Field(strict=False)]
 
 
 class Damaged(SettingError):
@@ -86,7 +87,8 @@ class Match(_Stored, extra="allow"):
     score: float | None
     elo: float | None
     elo_error: float | None
-    elo_interval: Annotated[tuple[float | None, float | None], Field(strict=False)]
+    elo_interval: Ends
+    openings: str | None = None
 
 
 class Calibration(_Stored):
@@ -122,13 +124,15 @@ class Point(_Stored):
     elo: float | None = None
     elo_error: Size | None = None
     """None if every pair of the match ended alike. After a sweep, `elo` is then a bound."""
+    elo_interval: Ends = (None, None)
     classic_elo: float | None = None
     classic_elo_error: Size | None = None
+    classic_elo_interval: Ends = (None, None)
     weights: dict[str, float | None] = {}
 
     def against_classic(self) -> "Point":
-        rating = {"elo": self.classic_elo, "elo_error": self.classic_elo_error}
-        return self.model_copy(update=rating)
+        names = ("elo", "elo_error", "elo_interval")
+        return self.model_copy(update={name: getattr(self, f"classic_{name}") for name in names})
 
 
 class Progress(_File):
@@ -153,6 +157,7 @@ class Rating(_Stored):
     games: Count
     points: float
     forfeits: int
+    elo_interval: Ends = (None, None)
 
 
 class Forfeit(_Stored, extra="allow"):

@@ -4,9 +4,10 @@ from collections.abc import Mapping, Sequence
 from dataclasses import asdict, dataclass
 from typing import Any
 
+from wyb._arena.elo_text import Interval, estimate_text
 from wyb._arena.ratings import rate_agents
 from wyb._arena.records import Pairing
-from wyb._arena.result import MatchResult, remarks
+from wyb._arena.result import MatchResult, openings_lines, remarks
 from wyb._tables import columns
 
 
@@ -21,6 +22,8 @@ class Standing:
     games: int
     points: float
     forfeits: int
+    elo_interval: Interval = (None, None)
+    """The ends of the 95% interval, which need not be centred on `elo`. None stands for no end."""
 
 
 @dataclass(frozen=True)
@@ -63,7 +66,8 @@ class TournamentResult:
         limits = (limit for match in self.matches for limit in match.limit.split(" against "))
         shown = ", ".join(dict.fromkeys(limit for limit in limits if limit != "no limit"))
         heading = f"{self.games:,} games at {shown or 'no limit'}; each row's score by opponent"
-        return "\n".join([heading, columns(rows), *remarks(self.matches)])
+        notes = openings_lines(self.matches) + remarks(self.matches)
+        return "\n".join([heading, columns(rows), *notes])
 
     def to_dict(self) -> dict[str, Any]:
         """What `wyb tournament --json` prints."""
@@ -81,7 +85,7 @@ def rating_text(row: Any) -> str:
     if row.elo is None:
         return "unknown"
     if row.elo_error is not None:
-        return f"{row.elo:+z.0f} ± {row.elo_error:.0f}"
+        return estimate_text(row.elo, row.elo_error, row.elo_interval)
     return f"{row.bound} {row.elo:+z.0f}" if row.bound else "0 (the anchor)"
 
 
@@ -96,7 +100,7 @@ def standings(names: Sequence[str], matches: Mapping[Pairing, MatchResult]) -> T
             points[agent] += wins + match.draws / 2
             forfeits[agent] += lost_by_forfeit
     ratings = [
-        Standing(names[n], each.elo, each.elo_error, each.bound, games[n], points[n], forfeits[n])
+        Standing(names[n], games=games[n], points=points[n], forfeits=forfeits[n], **asdict(each))
         for n, each in rate_agents(len(names), matches).items()
     ]
     return TournamentResult(ratings, list(matches.values()))

@@ -1,4 +1,4 @@
-"""Elo and its error from counts of results. docs/matches.md gives the formulas.
+"""Elo from counts of results, and its error in a long match. docs/matches.md gives the formulas.
 
 Counts run from the worst result to the best: three bins for games, or five for pairs.
 """
@@ -23,7 +23,10 @@ class Rating:
 
 
 def elo_of(score: float) -> float:
-    score = min(max(score, 0.001), 0.999)
+    return unlimited_elo(min(max(score, 0.001), 0.999))
+
+
+def unlimited_elo(score: float) -> float:
     return 400 * math.log10(score / (1 - score))
 
 
@@ -48,17 +51,11 @@ def standard_error(counts: Sequence[float]) -> float:
     return math.sqrt(moments(filled(counts))[1] / sum(filled(counts)))
 
 
-def interval(counts: Sequence[float], error: float) -> tuple[float, float]:
-    """95% bounds on the Elo. It stretches towards a sweep, so they are not evenly placed."""
-    mean, _ = moments(filled(counts))
-    return elo_of(mean - Z95 * error), elo_of(mean + Z95 * error)
-
-
 def rate(counts: Sequence[float]) -> Rating:
     total, games_per_sample = sum(filled(counts)), len(counts) // 2
     mean, variance = moments(filled(counts))
     error = standard_error(counts)
-    low, high = interval(counts, error)
+    low, high = elo_of(mean - Z95 * error), elo_of(mean + Z95 * error)
     return Rating(
         elo=elo_of(mean),
         error95=(high - low) / 2,
@@ -66,13 +63,3 @@ def rate(counts: Sequence[float]) -> Rating:
         nelo=NORMALIZED_ELO * (mean - 0.5) / math.sqrt(games_per_sample * variance),
         nelo_error95=Z95 * NORMALIZED_ELO / math.sqrt(games_per_sample * total),
     )
-
-
-def interval_without_variation(counts: Sequence[float]) -> tuple[float, float]:
-    """Bounds on the mean score when all n samples fell in one bin.
-
-    With 95% confidence, other results have a chance below 1 - 0.05^(1/n). They could be anything.
-    """
-    score = next(place for place, count in enumerate(counts) if count) / (len(counts) - 1)
-    usual = 0.05 ** (1 / sum(counts))
-    return usual * score, usual * score + 1 - usual

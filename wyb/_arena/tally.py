@@ -27,6 +27,7 @@ class Tally:
         self._endings: Counter[str] = Counter()
         self._forfeits: list[Forfeit] = []
         self._forfeited = [0, 0]
+        self.openings = "none"
         self.stale_pairs = 0
         """How many pairs in a row have held no new game."""
 
@@ -61,6 +62,7 @@ class Tally:
             forfeits=list(self._forfeits),
             losses_by_forfeit=self._forfeited[0],
             wins_by_forfeit=self._forfeited[1],
+            openings=self.openings,
             _fresh_pentanomial=list(self._fresh_pentanomial),
             _sprt=self._sprt,
         )

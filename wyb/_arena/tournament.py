@@ -40,11 +40,11 @@ def run_tournament(
         raise SettingError("--resume continues a recorded run; name it with --run-dir or --record")
     agents = _named_apart(conditions.agents(specs))
     game = agents[0].game
-    lines = conditions.lines(game)
-    pairs = conditions.pairs(2 * len(lines) if lines else DEFAULT_GAMES)
+    openings = conditions.opening_choice(game)
+    pairs = conditions.pairs(2 * len(openings.lines) or DEFAULT_GAMES)
     everyone = itertools.combinations(range(len(specs)), 2)
     pairings = [pairing for pairing in everyone if pairing[0] == 0 or not gauntlet]
-    event = Event(agents, pairings, pairs, conditions.seed, lines)
+    event = Event(agents, pairings, pairs, conditions.seed, openings)
     settings = {
         "game": game.source.label,
         "option": [f"{name}={value}" for name, value in game.options.items()],
@@ -52,6 +52,7 @@ def run_tournament(
         "games": conditions.games or 2 * pairs,
         "gauntlet": gauntlet,
         "openings": conditions.openings,
+        "unfiltered": conditions.unfiltered,
         **(conditions.limit or DEFAULT_LIMIT).given,
         "seed": conditions.seed,
     }

@@ -96,6 +96,9 @@ class EventFlags:
     openings: Annotated[
         str | None, Option(metavar="FILE", help="Your own openings, one on each line.")
     ] = None
+    unfiltered: Annotated[
+        bool, Option("--unfiltered", help="Deal lopsided openings too, and not only level ones.")
+    ] = False
     record: Annotated[str | None, Option(metavar="FILE", help="Save the games as JSON Lines.")] = (
         None
     )

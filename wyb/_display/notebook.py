@@ -1,6 +1,6 @@
 """What notebooks show. Styles are inline, so that they neither leak nor need a style sheet."""
 
-from wyb._arena.result import MatchResult, remarks, verdict_lines
+from wyb._arena.result import MatchResult, openings_lines, remarks, verdict_lines
 from wyb._arena.standings import TournamentResult
 from wyb._display.board import draw, note_on
 from wyb._display.templating import render
@@ -26,4 +26,5 @@ def match_html(result: MatchResult) -> str:
 
 def tournament_html(result: TournamentResult) -> str:
     tables = {"ratings": result.ratings, "crosstable": result.crosstable}
-    return str(render("standings.html", **tables, remarks=remarks(result.matches)))
+    notes = openings_lines(result.matches) + remarks(result.matches)
+    return str(render("standings.html", **tables, remarks=notes))

@@ -5,6 +5,7 @@ from functools import cache
 from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup
 
+from wyb._arena.elo_text import estimate_text
 from wyb._arena.standings import rating_text
 
 
@@ -31,5 +32,7 @@ def _environment() -> Environment:
         trim_blocks=True,
         lstrip_blocks=True,
     )
-    environment.filters.update(figure=_figure, rating=rating_text, setting=_setting)
+    environment.filters.update(
+        estimate=estimate_text, figure=_figure, rating=rating_text, setting=_setting
+    )
     return environment

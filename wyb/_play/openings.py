@@ -31,6 +31,8 @@ from wyb.kernel import ONGOING
 
 _ATTEMPTS = 64
 _MOST_EXTRA_PLIES = 8
+_SAMPLE = 256  # deals, of which half must differ for their length to be enough
+_PATIENCE = 2000  # deals in a row with nothing new, after which a game has no more openings
 _JUDGING_LIMIT = Limit(depth=2)
 
 
@@ -115,26 +117,45 @@ def level_opening(judge: "OpeningJudge", seed: int) -> Opening:
     return opening
 
 
-def dealt_openings(game: Game, seed: int) -> Iterator[Opening]:
-    """Endless openings, without repeats and without those that a shallow search finds decided.
+def dealt_openings(game: Game, seed: int, level: bool = True) -> Iterator[Opening]:
+    """Endless openings for matches, or none at all if they must be `level` and none is.
 
-    When fresh ones grow scarce they get longer, and only a game too small for that repeats them.
+    A game that runs out of fresh ones goes round again. Longer ones would make a long match
+    measure something else than a short one.
     """
-    judge, seen = judge_of(game), Seen()
-    searcher = judge.searcher()
-    extra_plies = failures = 0
+    yield from _fresh_openings(game, seed, level)
+    yield from itertools.cycle(_fresh_openings(game, seed, level))  # only a small game keeps them
+
+
+def _fresh_openings(game: Game, seed: int, level: bool) -> Iterator[Opening]:
+    judge = judge_of(game)
+    searcher = judge.searcher() if level else None
+    seen, extra_plies, latest = Seen(), _extra_plies(game), 0
     for number in itertools.count():
-        opening = random_opening(
-            game, derive_seed(seed, "opening", number), for_learning=False, extra_plies=extra_plies
-        )
-        fresh = seen.is_new(opening.position.state) and judge.finds_open(opening.position, searcher)
-        if fresh or failures >= 2 * _ATTEMPTS:
-            failures = 0
-            yield opening
+        if number > latest + _PATIENCE:
+            return
+        opening = _match_opening(game, seed, number, extra_plies)
+        if not seen.is_new(opening.position.state):
             continue
-        failures += 1
-        if failures == _ATTEMPTS and extra_plies < _MOST_EXTRA_PLIES:
-            extra_plies, failures = extra_plies + 1, 0
+        if searcher is None or judge.finds_open(opening.position, searcher):
+            latest = number
+            yield opening
+
+
+def _match_opening(game: Game, seed: int, number: int, extra_plies: int) -> Opening:
+    return random_opening(game, derive_seed(seed, "opening", number), False, extra_plies)
+
+
+@lru_cache(maxsize=16)
+def _extra_plies(game: Game) -> int:
+    """The fewest that give a game enough openings for a match, or else the most openings."""
+    counts = []
+    for extra in range(_MOST_EXTRA_PLIES + 1):
+        sample = (_match_opening(game, 0, number, extra) for number in range(_SAMPLE))
+        counts.append(len({opening.position.state for opening in sample}))
+        if counts[-1] >= _SAMPLE // 2:
+            break
+    return counts.index(max(counts))
 
 
 @dataclass(frozen=True)

@@ -44,25 +44,32 @@ def elo_curve(points: Sequence[Point], rival: str = "the start") -> Figure:
     axes.axhline(0, color=_GREY, linewidth=0.8)
     rated = [point for point in points if point.elo is not None]
     games, elo = np.array([point.games for point in rated]), _plottable([p.elo for p in rated])
-    error = _plottable([point.elo_error for point in rated])
-    axes.errorbar(games, elo, error, fmt="-", color=_BLUE, linewidth=2, elinewidth=0.6)
+    arms = _arms(rated)
+    axes.errorbar(games, elo, arms, fmt="-", color=_BLUE, linewidth=2, elinewidth=0.6)
     # With no error, a match was a sweep, whose point is a bound, or it was level in every pair.
-    known = ~np.isnan(error)
+    known = ~np.isnan(arms[0])
     above, below, level = ~known & (elo > 0), ~known & (elo < 0), ~known & (elo == 0)
     axes.plot(games[known], elo[known], "o", color=_BLUE, markersize=4)
     for marker, chosen in (("^", above), ("v", below), ("D", level)):
         axes.plot(games[chosen], elo[chosen], marker, color=_BLUE, markerfacecolor="white")
-    _shade_band(axes, games[~level], elo[~level], error[~level])
+    _shade_band(axes, games[~level], elo[~level], arms[:, ~level])
     return figure
 
 
-def _shade_band(axes: Axes, games: np.ndarray, elo: np.ndarray, error: np.ndarray) -> None:
+def _arms(rated: Sequence[Point | Rating]) -> np.ndarray:
+    """How far each interval runs below its Elo, and above. Older folders hold only the error."""
+    elo, error = _plottable([x.elo for x in rated]), _plottable([x.elo_error for x in rated])
+    low, high = (_plottable([each.elo_interval[end] for each in rated]) for end in (0, 1))
+    return np.where(np.isnan(low + high + error), error, np.abs([elo - low, high - elo]))
+
+
+def _shade_band(axes: Axes, games: np.ndarray, elo: np.ndarray, arms: np.ndarray) -> None:
     """Beyond a bound, the band is open: it runs to the edge of the plot."""
-    low, high = elo - np.nan_to_num(error), elo + np.nan_to_num(error)
+    low, high = elo - np.nan_to_num(arms[0]), elo + np.nan_to_num(arms[1])
     bottom, top = np.nanmin(low, initial=0), np.nanmax(high, initial=0)
     margin = 0.15 * (top - bottom)
-    low[np.isnan(error) & (elo < 0)] = bottom - margin
-    high[np.isnan(error) & (elo > 0)] = top + margin
+    low[np.isnan(arms[0]) & (elo < 0)] = bottom - margin
+    high[np.isnan(arms[1]) & (elo > 0)] = top + margin
     band = axes.fill_between(games, low, high, color=_BLUE, alpha=0.16, linewidth=0)
     band.sticky_edges.y.extend([bottom - margin, top + margin])
 
@@ -136,7 +143,7 @@ def rating_list(ratings: Sequence[Rating]) -> Figure:
     for place, each in enumerate(ratings):
         if each.elo is not None:
             marker = {"at least": ">", "at most": "<"}.get(each.bound or "", "o")
-            axes.errorbar(each.elo, place, xerr=each.elo_error, fmt=marker, color=_BLUE, capsize=3)
+            axes.errorbar(each.elo, place, xerr=_arms([each]), fmt=marker, color=_BLUE, capsize=3)
     names = ["".join(filter(str.isprintable, each.name)) for each in ratings]
     names = [name if len(name) <= 32 else f"…{name[-31:]}" for name in names]
     axes.set_yticks(range(len(ratings)), names, parse_math=False)
