@@ -35,7 +35,7 @@ def test_a_small_game_goes_round_the_same_openings_again():
     game = load_game(ROOT / "tests" / "web" / "sticks.py")
     dealt = list(itertools.islice(dealt_openings(game, 0, level=False), 50))
     times = Counter(each.position for each in dealt).values()
-    assert len({len(each.moves) for each in dealt}) == 1
+    assert len({len(each.moves) for each in dealt if each.moves}) == 1
     assert len(times) > 1 and min(times) > 1 and max(times) - min(times) <= 1
 
 

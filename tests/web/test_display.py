@@ -125,10 +125,7 @@ def test_weights_display_as_a_table(weights):
 
 @pytest.mark.parametrize(
     ("wins", "losses", "pentanomial", "elo"),
-    [
-        (30, 10, [2, 0, 6, 0, 12], r"\+191 \(\+\d+ to \+\d+\)"),
-        (40, 0, [0, 0, 0, 0, 20], r"above \+\d+"),
-    ],
+    [(30, 10, [2, 0, 6, 0, 12], r"\+191 ± \d+"), (40, 0, [0, 0, 0, 0, 20], r"above \+\d+")],
 )
 def test_a_match_displays_as_a_table(wins, losses, pentanomial, elo):
     result = wyb.MatchResult(MARKUP, "b", "depth 2", wins, 0, losses, pentanomial, 40)
@@ -142,4 +139,4 @@ def test_a_match_displays_as_a_table(wins, losses, pentanomial, elo):
 def test_a_level_match_is_not_shown_as_minus_zero():
     result = wyb.MatchResult("a", "b", "depth 3", 2, 6, 2, (0, 2, 2, 0, 1), 10)
     assert -0.5 < result.elo < 0
-    assert "<strong>+0 " in result._repr_html_()
+    assert "+0 ±" in result._repr_html_()
