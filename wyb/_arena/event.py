@@ -20,7 +20,6 @@ from wyb._play.openings import Opening
 from wyb._play.playing import Pair, play_pair
 from wyb._play.seen import Seen
 from wyb._seeds import check_seed, derive_seed
-from wyb._usercode.closure import digest_of
 
 _Fixture = tuple[Pairing, Opening, int]
 

@@ -4,10 +4,10 @@ import itertools
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
-from wyb._arena.recording import digest_of
 from wyb._files import PathLike
 from wyb._play.openings import Opening, dealt_openings
 from wyb._rules.game import Game
+from wyb._usercode.closure import digest_of
 
 
 @dataclass(frozen=True)
