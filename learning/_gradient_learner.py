@@ -10,6 +10,7 @@ import numpy as np
 from learning._coordinates import Coordinates, mostly_saturated
 from learning._learner import Arrays, Divergence, Learner, Materials, RunSettings
 from learning._optimiser import Optimiser
+from learning._pace import Pace
 from wyb import SettingError, WeightsError
 from wyb._engine import Executor, SelfPlay, Weights, real_number, whole_number
 
@@ -60,6 +61,7 @@ class GradientLearner(Learner):
             coordinates, settings.learning_rate, settings.table_learning_rate, self.table_prior
         )
         self._weights = self._last_good = coordinates.start
+        self._pace = Pace(coordinates, materials.paced_rates) if materials.paced_rates else None
 
     @staticmethod
     @abstractmethod
@@ -86,7 +88,10 @@ class GradientLearner(Learner):
         self._last_good = self._weights
         vectors = self._weights.model.vectors
         gradient = np.bincount(np.concatenate(indices), np.concatenate(values), vectors.size)
-        self._optimiser.step(gradient.reshape(vectors.shape), progress)
+        if self._pace:
+            self._pace.observe(zip(indices, values, strict=True))
+        held_back = self._pace.held_back() if self._pace else None
+        self._optimiser.step(gradient.reshape(vectors.shape), progress, held_back)
         try:
             self._weights = self._optimiser.weights()
         except WeightsError:
@@ -101,8 +106,10 @@ class GradientLearner(Learner):
         return self._weights
 
     def state(self) -> Arrays:
-        return self._optimiser.state()
+        return self._optimiser.state() | (self._pace.state() if self._pace else {})
 
     def restore(self, state: Arrays) -> None:
         self._optimiser.restore(state)
+        if self._pace:
+            self._pace.restore(state)
         self._weights = self._last_good = self._optimiser.weights()

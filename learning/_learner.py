@@ -59,6 +59,7 @@ class Materials:
     records: tuple[str, ...] = ()
     device: str = "cpu"
     calibration: run_folder.Calibration | None = None  # that of the run being resumed
+    paced_rates: tuple[str, ...] = ()  # the settings that are only a ceiling for trained weights
 
 
 class Learner(ABC):

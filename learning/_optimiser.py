@@ -40,13 +40,24 @@ class Optimiser:
             torch.optim.Adagrad([tables], initial_accumulator_value=table_prior),
         ][: 1 + bool(inputs.tables)]
 
-    def step(self, gradient: np.ndarray, progress: float) -> None:
-        """Go down `gradient`, which is of the loss with respect to weights / scale."""
+    def step(self, gradient: np.ndarray, progress: float, held_back: np.ndarray | None = None) -> None:
+        """Go down `gradient`, which is of the loss with respect to weights / scale.
+
+        Each weight forgoes the part of its step that `held_back` gives.
+        """
         for parameter, steps, part in zip(
             self._parameters, self._steps, self._split(gradient), strict=True
         ):
             parameter.grad = part * steps
+        if held_back is None:
+            self._apply(progress)
+            return
+        before = [parameter.detach().clone() for parameter in self._parameters]
         self._apply(progress)
+        for parameter, old, part in zip(
+            self._parameters, before, self._split(held_back), strict=True
+        ):
+            parameter.detach().sub_((parameter.detach() - old) * part)
 
     def scaled_weights(self) -> torch.Tensor:
         """Weights / scale, as a function of the offsets that autograd can differentiate."""

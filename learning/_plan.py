@@ -15,6 +15,7 @@ from pydantic import TypeAdapter, ValidationError
 from learning._coordinates import free_weights
 from learning._folder import RunFolder
 from learning._learner import Learner, Materials, RunSettings
+from learning._pace import trained_weights
 from wyb import SettingError
 from wyb._engine import (
     Agent,
@@ -103,7 +104,13 @@ def make_plan(
     settings = _settings(learner.Settings, method, defaults, given)
     free_weights(start, settings.freeze)
     opponents = tuple(make_opponent(spec, start.game, settings.limit, features) for spec in specs)
-    materials = Materials(start, opponents, records, device)
+    # A rate that the user gives is used as it is, and a resumed run keeps the steps that it had.
+    paceable = list(trained_weights(start)) if command == "train" else []
+    paced = [rate for rate in paceable if rate not in given]
+    if folder and earlier:
+        paced = [rate for rate in paceable if rate in earlier.paced_rates]
+        _refuse_changes(folder, {}, {rate: given.get(rate) for rate in paced})
+    materials = Materials(start, opponents, records, device, paced_rates=tuple(paced))
 
     sources, code = _sources(materials), code_of(start.game, opponents, "opponent")
     if features_code := start.inputs.code():
@@ -127,6 +134,7 @@ def make_plan(
         features=start.features,
         sources=sources,
         code=code,
+        paced_rates=paced,
         status="running",
         untested_out=earlier.untested_out if earlier else None,
     )
@@ -284,6 +292,7 @@ def _command(
         "init": "start.xml" if isinstance(init, Weights) else init and os.fspath(init),
         "opponent": [agent.name for agent in materials.opponents],
         **asdict(settings),
+        **dict.fromkeys(materials.paced_rates),
     }
     flags = {_flag(name).removeprefix("--"): value for name, value in options.items()}
     return command_line([command, *materials.records], flags)

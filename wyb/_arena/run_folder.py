@@ -110,6 +110,7 @@ class Run(_File):
     sources: dict[str, str] = {}  # the inputs, described so that a change to any of them shows
     code: dict[str, dict[str, str]] | None = None  # see identity.py; version 1.0 kept none
     calibration: Calibration | None = None
+    paced_rates: list[str] = []  # the settings that are only a ceiling for trained weights
     status: str
     results: list[Match] = []
     untested_out: str | None = None  # the digest of what an interruption left in `--out`
