@@ -41,7 +41,10 @@ class RunFlags:
     time: Annotated[float | None, Option(metavar="SECONDS", help="The budget in time.")] = None
     out: Annotated[
         str | None,
-        Option(metavar="FILE", help="Save here too. Only an improvement replaces a file."),
+        Option(
+            metavar="FILE",
+            help="Save here too. Only an improvement replaces a file.",
+        ),
     ] = None
     run_dir: Annotated[
         str | None, Option(metavar="DIR", help="For curves and checkpoints. [default: under runs/]")
@@ -165,6 +168,11 @@ def _summary(command: str, outcome: "Outcome", folder: str) -> str:
     counting = ", counting each once for each pass" if command == "fit" else ""
     lines = [f"Learned from {outcome.games:,} games in {outcome.seconds:.0f} s{counting}."]
     lines += [*map(str, outcome.matches), verdicts[outcome.improved]]
+    if command == "train" and outcome.worse:
+        lines.append(
+            "They are worse than it. Give a lower --learning-rate or more --games, "
+            "or --freeze the weights that are already good."
+        )
     if outcome.spared:
         lines.append(f"{outcome.spared} already exists and was not replaced.")
     report = shlex.join(["wyb", "report", folder])

@@ -13,9 +13,10 @@ from fnmatch import fnmatchcase
 import numpy as np
 
 from learning._learner import Materials
-from wyb import SettingError
+from wyb import SettingError, UserCodeError
 from wyb._engine import (
     NO_LEAF,
+    Inputs,
     Limit,
     SelfPlay,
     Weights,
@@ -28,6 +29,7 @@ from wyb._engine import (
 
 SATURATED = 5.0  # beyond this, tanh's slope is under 0.0002 and nothing is learned
 _SAMPLE_GAMES = 96
+_SIZES = 1e-44, 3e38  # of a feature: a spread is rounded to 32 bits
 _ROOM = 100  # the offset that every weight must be able to reach without overflowing
 
 
@@ -138,12 +140,26 @@ def _fit_scale(scores: np.ndarray, results: np.ndarray, unit: float) -> float:
     return float(f"{candidates[np.argmin(errors)]:.3g}")
 
 
+def _check_sizes(inputs: Inputs, indices: np.ndarray, values: np.ndarray) -> None:
+    sizes = np.zeros(inputs.size)
+    np.maximum.at(sizes, indices, np.abs(values))
+    files = {feature.name: f"{feature.file.path}: " for feature in inputs.added}
+    for name, size in zip(inputs.names, sizes[inputs.named_indices], strict=True):
+        if size and not _SIZES[0] < size < _SIZES[1]:
+            raise UserCodeError(
+                f"{files.get(name, '')}the feature {name} reaches {size:.3g}, which is too "
+                f"{'large' if size > 1 else 'small'} to learn a weight for; bring it nearer to 1, "
+                "with a constant factor or a logarithm"
+            )
+
+
 def _spreads(start: Weights, leaves: np.ndarray, views: np.ndarray) -> list[float]:
     """Each named feature's deviation over the positions that list it."""
     inputs = start.inputs
     indices, values = rows_of(inputs, leaves, views)
     listed = (indices != 0) | (values != 0) | (np.arange(inputs.max_pairs) == 0)
     indices, values = indices[listed], values[listed]
+    _check_sizes(inputs, indices, values)
 
     def total(of: np.ndarray) -> np.ndarray:
         return np.bincount(indices, of, inputs.size)[inputs.named_indices]
@@ -154,4 +170,5 @@ def _spreads(start: Weights, leaves: np.ndarray, views: np.ndarray) -> list[floa
     size_when_present = np.sqrt(squares / np.maximum(total(values != 0), 1))
     named = np.maximum(deviation, 0.5 * size_when_present)
     # Rounding hides the last bits, in which NumPy's sums can differ between processors.
-    return np.where(named > 0, named, 1.0).astype(np.float32).tolist()
+    rounded = named.astype(np.float32)
+    return np.where(rounded > 0, rounded, 1.0).tolist()

@@ -17,16 +17,16 @@ class Curves:
     """Starts afresh from the checkpoint's points, so a resumed run's curves never double back."""
 
     def __init__(self, folder: Path, loss_name: str, points: list[run_folder.Point]) -> None:
-        stale = list(folder.glob(EVENTS))
         self._metrics, self._loss_name = folder / run_folder.METRICS, loss_name
-        self._events = folder / EVENTS.replace("*", str(time.time_ns()))
-        # A start at step 0 tells a TensorBoard that is already open to forget what it has read.
+        # An open TensorBoard stalls if its file goes, and only moves on to one with a later name.
+        stamps = (path.suffix[1:] for path in folder.glob(EVENTS))
+        stamp = max([time.time_ns(), *(int(each) + 1 for each in stamps if each.isdecimal())])
+        self._events = folder / EVENTS.replace("*", str(stamp))
+        # A start at step 0 makes it forget what it has read, but it ignores the first that it sees.
         start = Event(step=0, session_log=SessionLog(status=SessionLog.START))
-        opening = [Event(file_version="brain.Event:2"), *([start] if stale else [])]
+        opening = [Event(file_version="brain.Event:2"), start, start]
         write_atomically(self._metrics, b"".join(map(_line, points)))
         write_atomically(self._events, _records([*opening, *map(self._event, points)]))
-        for events in stale:
-            events.unlink()
 
     def add(self, point: run_folder.Point) -> None:
         _append(self._metrics, _line(point))

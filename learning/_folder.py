@@ -29,7 +29,10 @@ class RunFolder:
         self.start = self.path / run_folder.START
         self.latest = self.path / run_folder.LATEST
         self.final = self.path / run_folder.FINAL
-        self._lock = filelock.FileLock(self.path / "run.lock", timeout=0)
+        metrics, lock = self.path / run_folder.METRICS, self.path / "run.lock"
+        self.needed = (self.description, self.checkpoint, self.start, metrics, lock)
+        """What `--resume` and `wyb report` depend on."""
+        self._lock = filelock.FileLock(lock, timeout=0)
 
     def __enter__(self) -> Self:
         check_writable(self.description)

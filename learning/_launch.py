@@ -15,20 +15,24 @@ from learning._learner import Divergence
 from learning._plan import Plan, make_plan
 from wyb import SettingError, UserCodeError
 from wyb._engine import (
+    WEIGHTS,
     ClusterError,
     Executor,
     Limit,
     MatchResult,
     PathLike,
     Weights,
-    check_writable,
+    check_output,
     compare,
     derive_seed,
     elo_text,
+    files_in,
     make_executor,
     progress_bar,
     run_folder,
+    same_file,
     whole_number,
+    write_output,
 )
 
 _log = logging.getLogger("wyb")
@@ -62,6 +66,12 @@ class Outcome:
     spared: Path | None
     """An existing file that was left alone, since the weights were not shown to be better."""
 
+    @property
+    def worse(self) -> bool:
+        """Than the start, at 95% confidence."""
+        highest = self.matches[0].elo_interval[1] if self.matches else None
+        return highest is not None and highest < 0
+
 
 def learn(command: str, options: dict[str, Any]) -> Outcome:
     """`options` are those of `learning.train`, `evolve` or `fit`. None means the default."""
@@ -77,10 +87,20 @@ def learn(command: str, options: dict[str, Any]) -> Outcome:
             None if conduct.run_dir is None else stack.enter_context(RunFolder(conduct.run_dir))
         )
         if conduct.out is not None:
-            check_writable(conduct.out)  # only now, since the run's folder may be in its way
+            _check_out(conduct.out, given, folder)  # only now: the run's folder may be in its way
         plan = make_plan(command, given, folder, conduct.resume)
         stack.enter_context(_one_torch_thread())
         return _Run(plan, conduct, folder, executor).carry_out()
+
+
+def _check_out(out: PathLike, given: dict[str, Any], folder: RunFolder | None) -> None:
+    """It may be the file of `--init`, which only an improvement replaces."""
+    opponents = given.get("opponents", ())
+    specs = opponents if isinstance(opponents, list | tuple) else [opponents]
+    needed: list[PathLike] = [*given.get("records", ()), *(folder.needed if folder else ())]
+    if not any(same_file(out, start) for start in files_in(given.get("init"))):
+        needed += [file for spec in specs for file in files_in(spec)]
+    check_output(out, WEIGHTS, needed)
 
 
 class _Run:
@@ -102,7 +122,7 @@ class _Run:
         if folder and not folder.description.exists():
             if self.conduct.resume:
                 _log.info("%s holds no run yet, so this one starts from the beginning", folder.path)
-            self.start.save(folder.start)
+            write_output(folder.start, self.start.to_xml())
         loop = Loop(learner, self.start, plan.settings, folder)
         self.describe("running")
         try:
@@ -154,11 +174,13 @@ class _Run:
             weights = replace(weights, provenance={**weights.provenance, **verdict})
         saved = spared = None
         if self.folder:
-            weights.save(saved := self.folder.final)
+            write_output(saved := self.folder.final, weights.to_xml())
         if self.conduct.out is not None:
             out = Path(self.conduct.out)
-            if improved or self.is_free(out):
+            if self.is_free(out):
                 weights.save(saved := out)
+            elif improved:
+                write_output(saved := out, weights.to_xml())
             elif not (saved and out.samefile(saved)):
                 spared = out
         if spared and not self.conduct.progress:  # the command line says so in its summary
@@ -180,7 +202,7 @@ class _Run:
     def is_free(self, out: Path) -> bool:
         """What this run left there when it was interrupted is not the user's to lose."""
         left = self.description.untested_out
-        return not out.exists() or bool(left and left == _digest(out))
+        return not (out.exists() and out.stat().st_size) or bool(left and left == _digest(out))
 
     def how_to_resume(self) -> str:
         if self.folder is None:

@@ -1,10 +1,6 @@
 """The run loop that every learner shares: budget, progress, curves and checkpoints."""
 
-import signal
-import threading
 import time
-from collections.abc import Iterator
-from contextlib import contextmanager
 from typing import Any
 
 from learning._curves import Curves
@@ -21,6 +17,7 @@ from wyb._engine import (
     elo_or_bound,
     load_weights,
     run_folder,
+    uninterrupted,
 )
 
 _POINTS = 50
@@ -127,19 +124,3 @@ class Loop:
             point[key], point[f"{key}_error"] = elo_or_bound(rating), rating.elo_error
             point[f"{key}_interval"] = rating.elo_interval
         return run_folder.Point(**point)
-
-
-@contextmanager
-def uninterrupted() -> Iterator[None]:
-    """Hold back Ctrl-C until a change is complete."""
-    if threading.current_thread() is not threading.main_thread():
-        yield
-        return
-    pressed = []
-    before = signal.signal(signal.SIGINT, lambda *_: pressed.append(True))
-    try:
-        yield
-    finally:
-        signal.signal(signal.SIGINT, before)
-    if pressed:
-        signal.raise_signal(signal.SIGINT)

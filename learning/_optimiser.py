@@ -40,7 +40,9 @@ class Optimiser:
             torch.optim.Adagrad([tables], initial_accumulator_value=table_prior),
         ][: 1 + bool(inputs.tables)]
 
-    def step(self, gradient: np.ndarray, progress: float, held_back: np.ndarray | None = None) -> None:
+    def step(
+        self, gradient: np.ndarray, progress: float, held_back: np.ndarray | None = None
+    ) -> None:
         """Go down `gradient`, which is of the loss with respect to weights / scale.
 
         Each weight forgoes the part of its step that `held_back` gives.

@@ -16,7 +16,7 @@ from wyb._executors.choosing import make_executor
 from wyb._executors.executor import ClusterError
 from wyb._executors.executor import Executor
 from wyb._play.agent import Agent, SearchAgent
-from wyb._play.agent_spec import weights_of
+from wyb._play.agent_spec import files_in, weights_of
 from wyb._play.openings import OpeningJudge, judge_of
 from wyb._play.playing import play_level_pair
 from wyb._play.playout import Trace, result_for_first_side
@@ -46,5 +46,7 @@ from wyb._native.stopping import interruptibly
 from wyb._command_line import command_line
 from wyb._errors import choices, real_number, whole_number
 from wyb._files import PathLike, check_writable, unreadable, unwritable, write_atomically
+from wyb._interrupts import uninterrupted
+from wyb._outputs import WEIGHTS, check_output, same_file, write_output
 from wyb._progress import Show, progress_bar
 from wyb._seeds import check_seed, derive_seed

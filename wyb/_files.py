@@ -4,12 +4,14 @@ import io
 import os
 import secrets
 import shutil
-from contextlib import suppress
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from wyb._errors import SettingError, WybError
 
 PathLike = str | os.PathLike[str]
+DRAFT_PREFIX = ".wyb-"
 
 
 def exists(path: PathLike) -> bool:
@@ -53,43 +55,50 @@ def read_text(path: PathLike, limit: int, error: type[WybError]) -> str:
 
 
 def write_atomically(path: PathLike, data: bytes) -> None:
-    """Replace `path` whole or not at all: a crash or a full disk leaves the earlier file."""
-    check_name(path, SettingError)
-    target = Path(os.path.realpath(path))  # write through a link rather than replace it
-    draft = _draft_beside(target)
-    try:
-        _refuse_special(path)
-        target.parent.mkdir(parents=True, exist_ok=True)
-        try:
-            with draft.open("xb") as file:
-                file.write(data)
-                file.flush()
-                os.fsync(file.fileno())
-            with suppress(OSError):  # the file may be new, or its disk may have no permissions
-                shutil.copymode(target, draft)
-            draft.replace(target)
-        finally:
-            draft.unlink(missing_ok=True)
-    except OSError as cause:
-        raise unwritable(path, cause) from None
+    """Replace `path` whole or not at all. For our own files: a user's go through `_outputs`."""
+    with drafted(path, data) as (draft, target):
+        draft.replace(target)
 
 
 def check_writable(path: PathLike) -> None:
     """Fail now, before any long work, if `write_atomically` would fail later."""
+    with drafted(path, b""):
+        pass
+
+
+@contextmanager
+def drafted(path: PathLike, data: bytes) -> Iterator[tuple[Path, Path]]:
+    """A passing file that holds `data`, and the file beside it whose place it can take."""
     check_name(path, SettingError)
-    target = Path(os.path.realpath(path))
-    try:
+    target = Path(os.path.realpath(path))  # write through a link rather than replace it
+    draft = target.parent / f"{DRAFT_PREFIX}{secrets.token_hex(6)}.tmp"
+    with writing(path):
         _refuse_special(path)
         target.parent.mkdir(parents=True, exist_ok=True)
-        draft = _draft_beside(target)
-        draft.touch(exist_ok=False)
-        draft.unlink()
+        try:
+            write_new(draft, data)
+            with suppress(OSError):  # the file may be new, or its disk may have no permissions
+                shutil.copymode(target, draft)
+            yield draft, target
+        finally:
+            draft.unlink(missing_ok=True)
+
+
+def write_new(path: Path, data: bytes) -> None:
+    """All the way to the disk, so that a rename cannot outlast the content in a power cut."""
+    with path.open("xb") as file:
+        if data:
+            file.write(data)
+            file.flush()
+            os.fsync(file.fileno())
+
+
+@contextmanager
+def writing(path: PathLike) -> Iterator[None]:
+    try:
+        yield
     except OSError as cause:
         raise unwritable(path, cause) from None
-
-
-def _draft_beside(target: Path) -> Path:
-    return target.parent / f".wyb-{secrets.token_hex(6)}.tmp"
 
 
 def _refuse_special(path: PathLike) -> None:

@@ -2,14 +2,17 @@ import json
 import pickle
 import shlex
 from pathlib import Path
+from unittest import mock
 
 import pytest
 
 import wyb
 from tests.support import random_positions
+from wyb._arena.book_draft import BookDraft
 from wyb._eval.weights import load_weights
+from wyb._play.agent import SearchAgent
 from wyb._play.agent_spec import make_agent
-from wyb._play.book import game_book, position_after, read_book, write_book
+from wyb._play.book import encode_book, game_book, position_after, read_book
 from wyb._search.settings import Limit
 from wyb._usercode.loading import load_game
 
@@ -138,5 +141,65 @@ def test_a_book_knows_a_position_by_any_order_of_moves(tmp_path):
     written, transposed = (position_after(game, line) for line in ((a, d, b, e), (b, e, a, d)))
     assert written == transposed
     assert written.state != transposed.state
-    write_book(tmp_path / "book.json", game, [(a, d, b, e, c)], "")
+    (tmp_path / "book.json").write_bytes(encode_book(game, [(a, d, b, e, c)]))
     assert read_book(tmp_path / "book.json", game).move(transposed) == c
+
+
+BUILD = ("book", "classic", "--depth", 2, "--positions", 12, "--workers", 1)
+
+
+@pytest.fixture
+def searches(monkeypatch):
+    """Notes each of the book's own searches."""
+    noted, seat = [], SearchAgent.compiled_seat
+    monkeypatch.setattr(SearchAgent, "compiled_seat", lambda *each: noted.append(1) or seat(*each))
+    return noted
+
+
+def interrupted(cli, *command, after):
+    def add_until_then(draft, line):
+        add(draft, line)
+        if len(draft.choices) == after:
+            raise KeyboardInterrupt
+
+    add = BookDraft.add
+    with mock.patch.object(BookDraft, "add", add_until_then):
+        finished = cli(*command)
+    assert finished.status == 130
+    return finished.err
+
+
+@pytest.mark.parametrize("flags", [["--resume"], []])
+def test_an_interrupted_book_goes_on_to_the_same_file(cli, searches, flags):
+    assert cli(*BUILD).status == 0
+    whole = Path("book.json").read_bytes()
+    Path("book.json").write_text(VERSION_1)
+    assert "in book.json.partial; add --resume" in interrupted(cli, *BUILD, after=5)
+    assert Path("book.json").read_text() == VERSION_1
+    assert len(read_book("book.json.partial", GAME).moves) == 2 * 5 - 1
+    searches.clear()
+    assert cli(*BUILD, *flags).status == 0
+    assert (len(searches), Path("book.json").read_bytes()) == (12 - 5, whole)
+    assert sorted(map(str, Path().iterdir())) == ["book.json", "book.json.~1~"]
+
+
+def test_a_killed_book_has_saved_as_it_went(cli, monkeypatch):
+    monkeypatch.setattr(BookDraft, "__exit__", lambda *_: None)
+    interrupted(cli, *BUILD, after=5)
+    assert read_book("book.json.partial", GAME).moves
+
+
+def test_a_finished_book_can_grow(cli, searches):
+    assert cli(*BUILD).status == 0
+    assert cli(*BUILD, "--positions", 15, "--resume", "--json").json["positions"] == 15
+    assert len(searches) == 15
+
+
+def test_a_draft_is_neither_blended_with_other_settings_nor_lost(cli):
+    interrupted(cli, *BUILD, after=5)
+    draft = Path("book.json.partial").read_bytes()
+    assert "seed was 0 and is now 1" in cli(*BUILD, "--seed", 1, "--resume").refusal
+    assert "weights was" in cli("book", "defence", *BUILD[2:], "--resume").refusal
+    assert cli(*BUILD, "--positions", 2, "--resume").status == 0
+    assert "kept as book.json.partial.~1~" in cli(*BUILD, "--seed", 1).err
+    assert Path("book.json.partial.~1~").read_bytes() == draft

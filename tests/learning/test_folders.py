@@ -7,12 +7,16 @@ from pathlib import Path
 
 import numpy as np
 import pytest
+from tensorboard.backend.event_processing.plugin_event_multiplexer import EventMultiplexer
 
 import learning
 import wyb
+from learning._curves import Curves
 from learning._folder import RunFolder
 from learning._loop import Loop
 from tests.support import SAMPLES
+from wyb._arena.run_folder import Point
+from wyb._eval.listing import rows_of
 from wyb._eval.model import Model
 from wyb._eval.weights import Weights, load_weights
 from wyb._rules.game import Game
@@ -97,13 +101,13 @@ def test_a_resumed_run_replaces_its_own_untested_weights_but_not_a_users(cli, mo
     assert cli(*command, "--run-dir", "run", "--resume").status == 0
     assert load_weights("out.xml").provenance["Games"] == "16"
 
-    Path("out.xml").write_text("mine")
+    load_weights("material").save("out.xml")
     assert "was not replaced" in cli(*command, "--run-dir", "twin", "--resume").out
-    assert Path("out.xml").read_text() == "mine"
+    assert load_weights("out.xml") == load_weights("material")
 
 
 def test_python_says_when_out_is_left_alone(tmp_path, caplog):
-    (tmp_path / "out.xml").write_text("mine")
+    load_weights("material").save(tmp_path / "out.xml")
     learning.train(out=tmp_path / "out.xml", **TINY)
     assert "out.xml already exists and was not replaced" in caplog.text
 
@@ -159,3 +163,33 @@ def test_starting_weights_that_would_overflow_are_blamed(cli, command):
         "huge.xml"
     )
     assert "too near the limits of floating point" in cli(command, "--init", "huge.xml").refusal
+
+
+@pytest.mark.parametrize("size", ["1e60", "1e200", "1e-60"])
+def test_a_feature_too_far_from_one_is_named(cli, monkeypatch, size):
+    def resized(*arguments):
+        indices, values = rows_of(*arguments)
+        return indices, values * float(size)
+
+    monkeypatch.setattr("learning._coordinates.rows_of", resized)
+    message = cli(*TRAIN).refusal
+    assert "the feature pieces reaches" in message
+    assert f"too {'large' if float(size) > 1 else 'small'}" in message
+
+
+def test_an_open_tensorboard_follows_each_resume(tmp_path):
+    def points(loss, *steps):
+        return [Point(games=games, seconds=0.0, loss=loss) for games in steps]
+
+    def shown(board):
+        events = board.Reload().Tensors(".", "loss/x")
+        return [(each.step, each.tensor_proto.float_val[0]) for each in events]
+
+    def opened():
+        return EventMultiplexer().AddRunsFromDirectory(str(tmp_path))
+
+    Curves(tmp_path, "x", points(1.0, 0, 10, 20, 30))
+    assert len(shown(board := opened())) == 4
+    for loss in (2.0, 3.0):
+        Curves(tmp_path, "x", points(1.0, 0, 10)).add(*points(loss, 20))
+        assert shown(board) == shown(opened()) == [(0, 1), (10, 1), (20, loss)]

@@ -39,6 +39,8 @@ def learn(record):
             return learning.train(
                 features="patterns", games=80, games_per_step=8, **QUICK, **options
             )
+        if method == "paced":
+            return learning.train(init="standard", games=80, games_per_step=8, **QUICK, **options)
         if method in ("tdleaf", "treestrap"):
             return learning.train(method=method, games=160, games_per_step=8, **QUICK, **options)
         return learning.evolve(method=method, **EVOLVE, **options)
@@ -51,7 +53,7 @@ def steps(folder, tag):
 
 
 @pytest.mark.parametrize(
-    "method", ["tdleaf", "patterns", "treestrap", "cmaes", "spsa", "duel", "fit"]
+    "method", ["tdleaf", "patterns", "paced", "treestrap", "cmaes", "spsa", "duel", "fit"]
 )
 def test_neither_workers_nor_a_crash_change_the_weights(learn, method, tmp_path, monkeypatch):
     unbroken = learn(method, workers=1)
@@ -113,10 +115,12 @@ def test_a_real_signal_and_resume(cli, tmp_path, sent):
 
 
 def test_a_run_reports_its_matches_and_curves(cli):
-    Path("mine.xml").write_text("earlier")
+    load_weights("standard").save("mine.xml")
     result = cli("train", "--games", 640, "--depth", 1, "--test-games", 40, "--out", "mine.xml")
     assert all(text in result.out for text in ("against the start", "against classic", "mine.xml"))
     assert load_weights("mine.xml").provenance["Improved"] == "yes"
+    assert "mine.xml is kept as mine.xml.~1~" in result.err
+    assert load_weights("mine.xml.~1~") == load_weights("standard")
     assert (
         steps("runs/train-001", "loss/td_error")[-1]
         == steps("runs/train-001", "elo/against_start")[-1]
@@ -129,11 +133,11 @@ def test_a_run_reports_its_matches_and_curves(cli):
 
 
 def test_a_run_that_did_not_improve_replaces_nothing(cli):
-    Path("mine.xml").write_text("earlier")
+    load_weights("defence").save("mine.xml")
     options = ("--init", "classic", "--games", 8, "--learning-rate", 0, "--test-games", 10)
     found = cli("train", *options, "--out", "mine.xml")
     assert "did not improve" in found.out and "did not improve" not in found.err
-    assert Path("mine.xml").read_text() == "earlier"
+    assert load_weights("mine.xml") == load_weights("defence")
     assert load_weights("runs/train-001/weights.xml") == load_weights("classic")
 
 

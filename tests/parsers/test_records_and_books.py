@@ -11,7 +11,7 @@ import wyb
 from tests.parsers.strategies import corrupted, edited, resaved, seeded
 from tests.support import SAMPLES
 from wyb._arena.records import RecordError, line_of, read_record, stored_pair
-from wyb._play.book import position_after, read_book, write_book
+from wyb._play.book import encode_book, position_after, read_book
 from wyb._rules.position import Position
 from wyb._usercode.loading import load_game
 from wyb._web.replays import read_replays
@@ -74,7 +74,7 @@ def test_a_book_keeps_its_choice_however_it_is_saved(tmp_path, plies, data):
     line, path = (), tmp_path / "book"
     for _ in range(plies):
         line += (data.draw(st.sampled_from(position_after(GAME, line).moves())),)
-    write_book(path, GAME, [line], 'wyb book "é"')
+    path.write_bytes(encode_book(GAME, [line], command='wyb book "é"'))
     path.write_bytes(data.draw(resaved(path.read_text())))
     assert read_book(path, GAME).move(position_after(GAME, line[:-1])) == line[-1]
 

@@ -8,6 +8,7 @@ from typing import Any
 from wyb._eval import weights as inner_weights
 from wyb._eval.model import Model
 from wyb._files import PathLike
+from wyb._outputs import write_output
 from wyb._rules import game as inner_game
 from wyb._rules import position as inner_position
 from wyb._rules.spec import Action
@@ -137,8 +138,8 @@ class Weights:
         return public_weights(inner_weights.create_weights(values, inner(game), features, name))
 
     def save(self, path: PathLike) -> None:
-        """Write the XML form. The file is replaced whole or not at all."""
-        self._inner.save(path)
+        """Write the XML form. An earlier file with other content is kept, as `NAME.~1~`."""
+        write_output(path, self._inner.to_xml())
 
     @property
     def game(self) -> Game:

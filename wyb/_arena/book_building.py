@@ -4,6 +4,7 @@ import heapq
 from contextlib import closing
 from typing import NamedTuple
 
+from wyb._arena.book_draft import BookDraft
 from wyb._errors import SettingError
 from wyb._executors.executor import Executor
 from wyb._play.agent import SearchAgent
@@ -26,7 +27,7 @@ class _Wanted(NamedTuple):
 
 
 def build_book(
-    agent: SearchAgent, positions: int, seed: int, executor: Executor, show: Show
+    agent: SearchAgent, positions: int, seed: int, draft: BookDraft, executor: Executor, show: Show
 ) -> list[Line]:
     """Lines that end in the agent's choice, for both sides, leaving out mirror images."""
     game = agent.game
@@ -38,8 +39,10 @@ def build_book(
     seen: set[Position] = set()
     lines: list[Line] = []
     while chosen := _likeliest(game, waiting, seen, min(_ROUND, positions - len(lines))):
-        with closing(executor.map(_study, (agent, seed), chosen)) as studies:
+        jobs = [(wanted, draft.choices.get(wanted.line)) for wanted in chosen]
+        with closing(executor.map(_study, (agent, seed), jobs)) as studies:
             for line, later in studies:
+                draft.add(line)
                 lines.append(line)
                 for each in later:
                     heapq.heappush(waiting, each)
@@ -63,11 +66,15 @@ def _likeliest(
     return chosen
 
 
-def _study(shared: tuple[SearchAgent, int], wanted: _Wanted) -> tuple[Line, list[_Wanted]]:
-    agent, seed = shared
+def _study(
+    shared: tuple[SearchAgent, int], job: tuple[_Wanted, int | None]
+) -> tuple[Line, list[_Wanted]]:
+    (agent, seed), (wanted, choice) = shared, job
     position = position_after(agent.game, wanted.line)
-    searcher = agent.compiled_seat(position.side, derive_seed(seed, "book", *wanted.line))
-    line = (*wanted.line, searcher.choose(position))
+    if choice is None:
+        searcher = agent.compiled_seat(position.side, derive_seed(seed, "book", *wanted.line))
+        choice = searcher.choose(position)
+    line = (*wanted.line, choice)
     return line, _next_turns(agent, position.side, _Wanted(wanted.rarity, line))
 
 

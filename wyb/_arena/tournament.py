@@ -16,7 +16,8 @@ from wyb._command_line import command_line
 from wyb._errors import SettingError
 from wyb._executors.choosing import make_executor
 from wyb._executors.executor import ClusterError
-from wyb._files import PathLike
+from wyb._files import PathLike, exists
+from wyb._outputs import STANDINGS, check_output, keep
 from wyb._play.agent import Agent
 from wyb._play.agent_spec import AgentSpec
 from wyb._progress import progress_bar
@@ -103,6 +104,10 @@ class _Summary:
     def __init__(self, event: Event, run_dir: PathLike | None, command: str | None) -> None:
         self._event, self._run_dir, self._command = event, run_dir, command
         self._due: float | None = None  # until the run has shown that the folder is its own
+        self._in_the_way: Path | None = None  # standings whose games are gone
+        if run_dir is not None and not exists(Path(run_dir, RECORD)):
+            check_output(path := Path(run_dir, Tournament.FILE), STANDINGS)
+            self._in_the_way = path if path.exists() else None
 
     def refresh(self) -> None:
         if self._run_dir is None or time.monotonic() < (self._due or 0):
@@ -111,6 +116,9 @@ class _Summary:
         summary = event.header() | _result(event).to_dict()
         del summary["format"], summary["version"]  # those are the record's
         summary |= {"finished": event.played == event.planned, "planned_games": 2 * event.planned}
+        if self._in_the_way:
+            keep(self._in_the_way)
+            self._in_the_way = None
         Tournament(command=self._command, **summary).write(Path(self._run_dir))
         # A large field is rated less often, so that rating it never takes much of the time.
         self._due = started + max(_SECONDS_BETWEEN_SUMMARIES, 50 * (time.monotonic() - started))

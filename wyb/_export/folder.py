@@ -1,20 +1,27 @@
 """Writing an export, without harm to anything that is already there."""
 
 import json
+import os
 import shutil
 import sys
 import tempfile
+from collections.abc import Sequence
+from contextlib import suppress
 from pathlib import Path
 
 from wyb._errors import SettingError
 from wyb._export.checking import check_export
 from wyb._export.contents import FORMAT, MANIFEST, export_files
-from wyb._files import PathLike
+from wyb._files import DRAFT_PREFIX, PathLike, write_new, writing
+from wyb._interrupts import uninterrupted
+from wyb._outputs import claim_backup, refuse_inputs, say_kept, would_lose
 from wyb._play.agent import Agent, SearchAgent
 from wyb._protocols.session import Entry
 
+_ENTRANCE = "__init__.py"
 
-def write_export(agent: Agent, entry: Entry, out: PathLike) -> Path:
+
+def write_export(agent: Agent, entry: Entry, out: PathLike, inputs: Sequence[str] = ()) -> Path:
     """An earlier export is updated, and any other files in it are kept. Returns the folder."""
     folder = Path(out).resolve()
     if not isinstance(agent, SearchAgent):
@@ -24,26 +31,49 @@ def write_export(agent: Agent, entry: Entry, out: PathLike) -> Path:
             f"{agent.game.name} starts from a random set-up, which the tournament's protocol "
             "cannot tell a player, so it cannot be exported"
         )
-    try:
+    with writing(out):
         _check_destination(folder, out)
         files = export_files(entry, agent)
+        # An export's own weights may be exported again: the manual invites replacing them.
+        for name in files.keys() - {"weights.xml"}:
+            refuse_inputs(Path(out, name), [*inputs, *_sources(agent)])
         folder.parent.mkdir(parents=True, exist_ok=True)
         # Drafting first means that a full disk or a failed check leaves an earlier export whole.
         beside = folder if folder.exists() else folder.parent
-        with tempfile.TemporaryDirectory(prefix=".wyb-", dir=beside) as draft:
+        with tempfile.TemporaryDirectory(prefix=DRAFT_PREFIX, dir=beside) as scratch:
+            (draft := Path(scratch, "draft")).mkdir()
             for name, data in files.items():
-                Path(draft, name).write_bytes(data)
-            check_export(Path(draft), agent.weights.inputs)
-            folder.mkdir(exist_ok=True)
-            for name in files:
-                Path(draft, name).replace(folder / name)
-        # Python trusts bytecode whose source has the same size and second of writing.
-        shutil.rmtree(folder / "__pycache__", ignore_errors=True)
-    except OSError as cause:
-        raise SettingError(
-            f"cannot write {out}: {cause.strerror}; choose another path or make room"
-        ) from None
+                write_new(draft / name, data)
+            check_export(draft, agent.weights.inputs)
+            shutil.rmtree(draft / "__pycache__", ignore_errors=True)
+            with uninterrupted():
+                if folder.exists():
+                    _update(folder, draft, list(files), out)
+                else:
+                    draft.replace(folder)
     return folder
+
+
+def _sources(agent: SearchAgent) -> list[str]:
+    return [agent.game.source.label, *(each.file.path for each in agent.weights.inputs.added)]
+
+
+def _update(folder: Path, draft: Path, names: list[str], out: PathLike) -> None:
+    """File by file, since the folder may hold the user's own, or be where a shell stands."""
+    if any(would_lose(folder / name, draft / name) for name in names):
+        # Outside the folder if possible, since that is handed in.
+        place = folder if os.access(folder.parent, os.W_OK) else folder / folder.name
+        backup = claim_backup(place, Path.mkdir)
+        for name in names:
+            with suppress(FileNotFoundError):
+                shutil.copy2(folder / name, backup)
+        say_kept(out, backup)
+    # Until this is back there is no Player, so not even a kill leaves a blend that plays.
+    (folder / _ENTRANCE).unlink(missing_ok=True)
+    # Python trusts bytecode whose source has the same size and second of writing.
+    shutil.rmtree(folder / "__pycache__", ignore_errors=True)
+    for name in sorted(names, key=lambda name: (name == _ENTRANCE, name != MANIFEST)):
+        (draft / name).replace(folder / name)
 
 
 def _check_destination(folder: Path, out: PathLike) -> None:
@@ -61,4 +91,4 @@ def _is_empty_or_export(folder: Path) -> bool:
     try:
         return json.loads((folder / MANIFEST).read_bytes())["format"] == FORMAT
     except (OSError, ValueError, LookupError, TypeError):
-        return not any(folder.iterdir())
+        return all(each.name.startswith(DRAFT_PREFIX) for each in folder.iterdir())

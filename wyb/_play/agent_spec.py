@@ -1,5 +1,6 @@
 """Agent specs: `champion`, `mine.xml,depth=4,search=negascout`, `random`."""
 
+import os
 import re
 from collections.abc import Callable, Iterable
 from dataclasses import fields, replace
@@ -79,6 +80,15 @@ def split_spec(spec: str) -> tuple[str, dict[str, Any]]:
             wanted = _KINDS[_SETTINGS[key]]
             raise SettingError(f"{spec}: {written} must be {wanted}, not {text!r}") from None
     return head, settings
+
+
+def files_in(spec: object) -> list[str]:
+    """The files that a spec names, which no output may replace."""
+    if not isinstance(spec, str | os.PathLike):
+        return []
+    head, settings = split_spec(os.fspath(spec))
+    named = [head, *(settings.get(name) for name in ("black", "book", "features"))]
+    return [name for name in named if isinstance(name, str) and exists(name)]
 
 
 def make_agent(

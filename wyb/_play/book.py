@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from wyb._errors import IllegalAction, SettingError
-from wyb._files import PathLike, read_text, write_atomically
+from wyb._files import PathLike, read_text
 from wyb._rules.game import Game
 from wyb._rules.position import Position
 
@@ -51,13 +51,13 @@ def position_after(game: Game, line: Line) -> Position:
     return position
 
 
-def write_book(path: PathLike, game: Game, lines: Iterable[Line], command: str) -> None:
+def encode_book(game: Game, lines: Iterable[Line], **notes: object) -> bytes:
     """The last move of each line is the book's choice in the position that the others lead to."""
     heading = {"format": FORMAT, "version": VERSION, "game": game.name}
-    fields = {**heading, "options": dict(game.options), "command": command}
+    fields = {**heading, "options": dict(game.options), **notes}
     head = "".join(f' "{name}": {json.dumps(value)},\n' for name, value in fields.items())
     rows = ",\n".join(f"  {_written(game, line)}" for line in sorted(lines))
-    write_atomically(path, f'{{\n{head} "lines": [\n{rows}\n ]\n}}\n'.encode())
+    return f'{{\n{head} "lines": [\n{rows}\n ]\n}}\n'.encode()
 
 
 def _written(game: Game, line: Line) -> str:
@@ -66,11 +66,21 @@ def _written(game: Game, line: Line) -> str:
 
 
 def read_book(path: PathLike, game: Game) -> Book:
-    """Every action is checked against the rules, and each line also serves its mirror image."""
+    """Each line also serves its mirror image."""
+    moves: dict[tuple[int, ...], int] = {}
+    for line, before in read_lines(path, game).items():
+        moves[before.identity] = line[-1]
+        twin = mirrored(game, line)
+        moves.setdefault(position_after(game, twin[:-1]).identity, twin[-1])
+    return Book(moves)
+
+
+def read_lines(path: PathLike, game: Game) -> dict[Line, Position]:
+    """Each with the position before its last move. Every action is checked against the rules."""
     start = game.start()
     steps: dict[tuple[Position, str], tuple[int, Position]] = {}  # lines share their beginnings
-    moves: dict[tuple[int, ...], int] = {}
-    for number, actions in enumerate(_stored_lines(path, game), 1):
+    lines: dict[Line, Position] = {}
+    for number, actions in enumerate(stored_book(path, game)["lines"], 1):
         if not isinstance(actions, list) or not 1 <= len(actions) <= game.spec.max_plies:
             raise SettingError(
                 f"{path}: entry {number} must be a list of actions, "
@@ -88,13 +98,11 @@ def read_book(path: PathLike, game: Game) -> Book:
                 steps[step] = move, before.after(move)
             move, after = steps[step]
             line += (move,)
-        moves[before.identity] = line[-1]
-        twin = mirrored(game, line)
-        moves.setdefault(position_after(game, twin[:-1]).identity, twin[-1])
-    return Book(moves)
+        lines[line] = before
+    return lines
 
 
-def _stored_lines(path: PathLike, game: Game) -> list[Any]:
+def stored_book(path: PathLike, game: Game) -> dict[str, Any]:
     text = read_text(path, MAX_BYTES, SettingError)
     try:
         stored = json.loads(text)
@@ -114,7 +122,7 @@ def _stored_lines(path: PathLike, game: Game) -> list[Any]:
         )
     if not isinstance(stored.get("lines"), list):
         raise SettingError(f'{path}: the book has no list of "lines"; rebuild it')
-    return stored["lines"]
+    return stored
 
 
 def _title(name: object, options: object) -> str:

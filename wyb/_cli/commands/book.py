@@ -14,6 +14,9 @@ def book(
     agent: Annotated[str, typer.Argument(metavar="AGENT", help=o.AGENT_HELP)] = "champion",
     out: Annotated[str, typer.Option(metavar="FILE", help="Where to write it.")] = "book.json",
     positions: Annotated[int, typer.Option(help="How many positions to search.")] = 200,
+    resume: Annotated[
+        bool, typer.Option("--resume", help="Go on from an interrupted book, or a smaller one.")
+    ] = False,
     *,
     game: o.GameFlags,
     features: o.UserFeatures = None,
@@ -28,13 +31,13 @@ def book(
     It covers the likeliest positions for both sides. The default limit is 5,000,000 nodes each.
     """
     from wyb._arena.book_building import MAX_POSITIONS, build_book
+    from wyb._arena.book_draft import BookDraft
     from wyb._command_line import command_line
     from wyb._errors import SettingError, whole_number
     from wyb._executors.choosing import make_executor
-    from wyb._files import check_writable
+    from wyb._outputs import BOOK, check_output
     from wyb._play.agent import SearchAgent
-    from wyb._play.agent_spec import make_agent
-    from wyb._play.book import write_book
+    from wyb._play.agent_spec import files_in, make_agent
     from wyb._progress import progress_bar
     from wyb._seeds import check_seed
 
@@ -43,10 +46,7 @@ def book(
     author = make_agent(agent, game.load(), limit, features)
     if not isinstance(author, SearchAgent):
         raise SettingError(f"{agent} has no weights to build a book with; name a weights file")
-    check_writable(out)
-    with make_executor(workers, scheduler) as executor, progress_bar("book", True) as show:
-        lines = build_book(author, positions, check_seed(seed), executor, show)
-
+    check_output(out, BOOK, files_in(agent))
     flags = {
         **vars(game),
         "features": features,
@@ -55,7 +55,11 @@ def book(
         "seed": seed,
         "out": out,
     }
-    write_book(out, author.game, lines, command_line(["book", agent], flags))
+    draft = BookDraft(out, author, check_seed(seed), command_line(["book", agent], flags))
+    draft.take_up(resume)
+    with draft, make_executor(workers, scheduler) as executor, progress_bar("book", True) as show:
+        lines = build_book(author, positions, seed, draft, executor, show)
+        draft.finish(lines)
     plies = max(map(len, lines), default=0)
     o.print_result(
         as_json,

@@ -27,12 +27,13 @@ def export(
     a depth, node or move-time limit, the clock only guards against a loss on time.
     """
     from wyb._export.folder import write_export
+    from wyb._play.agent_spec import files_in
     from wyb._protocols.entry import enter
 
     rules = game.load()
     spec = o.with_settings(agent, effort.limit())
     entered, entry = enter(spec, rules, clock, features)
-    folder = write_export(entered, entry, out)
+    folder = write_export(entered, entry, out, files_in(agent))
     has_book = entered.book is not None
     text = (
         f"Wrote {out}: the module {folder.name}, with {entry.clock:g} s a game and "

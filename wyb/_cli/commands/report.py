@@ -24,9 +24,11 @@ def report(
     as_json: o.Json = False,
 ) -> None:
     """Write one HTML file that shows a run, finished or not."""
-    from wyb._files import write_atomically
+    from wyb._outputs import REPORT, check_output, write_output
     from wyb._web.report import report_on
 
     path = out or run_dir / "report.html"
-    write_atomically(path, report_on(run_dir, features, game).encode(errors="replace"))
+    page = report_on(run_dir, features, game)
+    check_output(path, REPORT)
+    write_output(path, page.encode(errors="replace"))
     o.print_result(as_json, {"report": str(path)}, f"Wrote {path}")

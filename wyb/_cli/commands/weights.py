@@ -90,7 +90,8 @@ def convert(
     They must be for the classic features, and go into white_weights.xml and black_weights.xml.
     """
     from wyb._eval.writing import to_classic_xml
-    from wyb._files import check_writable, write_atomically
+    from wyb._outputs import WEIGHTS, check_output, write_outputs
+    from wyb._play.agent_spec import files_in
 
     weights = _load(agent, "wyb", None, None)
     if weights.features != "classic":
@@ -100,8 +101,7 @@ def convert(
         )
     paths = [classic_files / f"{side}_weights.xml" for side in weights.game.sides]
     for path in paths:
-        check_writable(path)
-    for side, path in enumerate(paths):
-        values = weights.model.vector(side).tolist()
-        write_atomically(path, to_classic_xml(weights.name, values))
+        check_output(path, WEIGHTS, files_in(agent))
+    texts = (to_classic_xml(weights.name, weights.model.vector(side).tolist()) for side in (0, 1))
+    write_outputs(dict(zip(paths, texts, strict=True)))
     o.print_result(as_json, {"files": list(map(str, paths))}, f"Wrote {paths[0]} and {paths[1]}")
