@@ -76,14 +76,13 @@ def test_weights_are_known_however_they_were_saved(encoding):
     ("first", "second", "path"),
     [
         (f"{BOOK} classic --out b.json", f"{BOOK} defence --out b.json", "b.json"),
-        ("report tournament --out r.html", "report cmaes --out r.html", "r.html"),
         (
             "weights convert 2018.xml --classic-files old",
             "weights convert colours.xml --classic-files old",
             "old/black_weights.xml",
         ),
     ],
-    ids=["book", "report", "convert"],
+    ids=["book", "convert"],
 )
 def test_what_is_replaced_is_kept(cli, first, second, path):
     assert "kept" not in cli(*first.split()).err
@@ -92,8 +91,16 @@ def test_what_is_replaced_is_kept(cli, first, second, path):
     assert Path(f"{path}.~1~").read_bytes() == earlier != Path(path).read_bytes()
 
 
+def test_an_earlier_report_is_kept(cli):
+    assert cli("report", "tournament", "--out", "r.html").status == 0
+    earlier = Path("r.html").read_bytes() + b"<!-- my note -->"
+    Path("r.html").write_bytes(earlier)
+    assert "kept as r.html.~1~" in cli("report", "tournament", "--out", "r.html").err
+    assert Path("r.html.~1~").read_bytes() == earlier
+
+
 def test_weights_may_be_improved_in_place(cli):
-    wyb.Weights.create(features="material").save("mine.xml")
+    wyb.Weights.create(features="defence").save("mine.xml")
     command = "train --init mine.xml --out mine.xml --games 32 --depth 1 --test-games 40"
     assert cli(*command.split(), "--json").json["out"] == "mine.xml"
     assert load_weights("mine.xml").values["pieces"] > 0

@@ -152,6 +152,7 @@ BUILD = ("book", "classic", "--depth", 2, "--positions", 12, "--workers", 1)
 def searches(monkeypatch):
     """Notes each of the book's own searches."""
     noted, seat = [], SearchAgent.compiled_seat
+    monkeypatch.setattr(SearchAgent, "prepare", lambda agent: seat(agent, 0, 0))
     monkeypatch.setattr(SearchAgent, "compiled_seat", lambda *each: noted.append(1) or seat(*each))
     return noted
 

@@ -24,11 +24,12 @@ def report(
     as_json: o.Json = False,
 ) -> None:
     """Write one HTML file that shows a run, finished or not."""
+    from wyb._files import exists
     from wyb._outputs import REPORT, check_output, write_output
     from wyb._web.report import report_on
 
     path = out or run_dir / "report.html"
-    page = report_on(run_dir, features, game)
-    check_output(path, REPORT)
-    write_output(path, page.encode(errors="replace"))
+    if exists(path):  # the check would make the folder of a mistyped RUN_DIR
+        check_output(path, REPORT)
+    write_output(path, report_on(run_dir, features, game).encode(errors="replace"))
     o.print_result(as_json, {"report": str(path)}, f"Wrote {path}")
