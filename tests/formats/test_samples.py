@@ -1,4 +1,4 @@
-"""Files that version 1.0 wrote. Every later version must pass these, with the files unchanged."""
+"""Files that wyb has written. Every later version must pass these, with the files unchanged."""
 
 import json
 import shutil
@@ -100,3 +100,16 @@ def test_a_book():
         for action in earlier:
             position = position.play(action)
         assert position.action(book.move(position)) == tuple(choice)
+
+
+def test_a_paced_run_and_the_draft_of_a_book_go_on(cli):
+    shutil.copytree(Path(__file__).with_name("v1-paced-and-drafted"), ".", dirs_exist_ok=True)
+    expected = numbers_in("paced/latest.xml")
+    with interrupted_after(maps=0):
+        assert "after 32 games" in cli("train", "--run-dir", "paced", "--resume").err
+    assert numbers_in("paced/latest.xml") == pytest.approx(expected, rel=1e-6)
+    assert stored("paced/run.json")["paced_rates"] == ["learning_rate"]
+
+    draft = stored("book.json.partial")
+    assert cli(*draft["command"].split()[1:], "--resume").status == 0
+    assert all(line in stored("book.json")["lines"] for line in draft["lines"])
