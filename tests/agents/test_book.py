@@ -204,3 +204,10 @@ def test_a_draft_is_neither_blended_with_other_settings_nor_lost(cli):
     assert cli(*BUILD, "--positions", 2, "--resume").status == 0
     assert "kept as book.json.partial.~1~" in cli(*BUILD, "--seed", 1).err
     assert Path("book.json.partial.~1~").read_bytes() == draft
+
+
+def test_a_draft_notices_an_edit_to_the_users_code(cli, monkeypatch):
+    monkeypatch.setattr(SearchAgent, "code", lambda agent: {"knobs": "before"})
+    interrupted(cli, *BUILD, after=2)
+    monkeypatch.setattr(SearchAgent, "code", lambda agent: {"knobs": "after"})
+    assert "has changed (knobs)" in cli(*BUILD, "--resume").refusal

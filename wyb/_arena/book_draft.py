@@ -6,6 +6,7 @@ from pathlib import Path
 from types import TracebackType
 from typing import Self
 
+from wyb._arena.identity import code_of, edits
 from wyb._arena.recording import describe
 from wyb._errors import SettingError
 from wyb._files import PathLike, write_atomically
@@ -24,8 +25,9 @@ class BookDraft:
     def __init__(self, out: PathLike, agent: SearchAgent, seed: int, command: str) -> None:
         self._out, self._path = Path(out), Path(f"{out}.partial")
         self._game, self._command = agent.game, command
-        self._settings = describe(agent) | {"rules": agent.game.source.digest, "seed": seed}
+        self._settings = describe(agent) | {"seed": seed}
         del self._settings["name"]
+        self._code = code_of(agent.game, [agent])
         self.choices: dict[Line, int] = {}
         self._in_the_way, self._saved, self._next_save = False, 0, 0.0
         check_output(self._path, BOOK)
@@ -47,7 +49,8 @@ class BookDraft:
         _log.info("Going on from the %s positions in %s", f"{self._saved:,}", path)
 
     def _check_settings(self, path: Path) -> None:
-        before = stored_book(path, self._game).get("settings")
+        stored = stored_book(path, self._game)
+        before = stored.get("settings")
         if not isinstance(before, dict):
             changes = ["it does not say how it was searched"]
         else:
@@ -55,7 +58,7 @@ class BookDraft:
                 f"{name} was {before.get(name)} and is now {value}"
                 for name, value in self._settings.items()
                 if before.get(name) != value
-            ]
+            ] or edits(stored.get("code", {}), self._code)
         if changes:
             raise SettingError(
                 f"cannot resume {path}: {'; '.join(changes)}. "
@@ -99,4 +102,5 @@ class BookDraft:
             self._saved = len(lines)
 
     def _encoded(self, lines: list[Line]) -> bytes:
-        return encode_book(self._game, lines, command=self._command, settings=self._settings)
+        notes = {"command": self._command, "settings": self._settings, "code": self._code}
+        return encode_book(self._game, lines, **notes)
