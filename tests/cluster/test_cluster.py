@@ -4,12 +4,14 @@ The local run comes first, so that the workers find its compiled code in the cac
 """
 
 import json
+import logging
 import pickle
 import shutil
 import sys
 import time
 from contextlib import closing
 from dataclasses import replace
+from logging.handlers import BufferingHandler
 from pathlib import Path
 
 import pytest
@@ -202,6 +204,9 @@ def test_a_lost_scheduler_leaves_a_run_that_resumes(cli, tmp_path, monkeypatch):
     train += ("--games", 96, "--games-per-step", 16)
     update = TdLeaf.update
     monkeypatch.setattr(cluster_link, "_SECONDS_WITHOUT_WORKERS", 0)
+    complaints = BufferingHandler(100)  # Dask's own handler writes to a stderr that `cli` misses
+    complaints.setLevel(logging.WARNING)
+    monkeypatch.setattr(logging.getLogger("distributed"), "handlers", [complaints])
     with LocalCluster(tmp_path) as cluster:
 
         def update_then_kill(learner, *arguments):
@@ -216,6 +221,7 @@ def test_a_lost_scheduler_leaves_a_run_that_resumes(cli, tmp_path, monkeypatch):
         message = cli(*train, "--run-dir", "broken", *there).refusal
     assert f"lost the scheduler at {cluster.address}" in message and "--resume" in message
     assert "after 48 games" in message
+    assert not complaints.buffer
     assert json.loads(Path("broken/run.json").read_text())["status"] == "interrupted"
     assert f"cannot reach a Dask scheduler at {cluster.address}" in cli(*MATCH, *there).refusal
 

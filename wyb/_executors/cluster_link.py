@@ -6,7 +6,7 @@ import pkgutil
 import time
 from collections.abc import Iterator
 from concurrent.futures import CancelledError
-from contextlib import contextmanager, suppress
+from contextlib import ExitStack, contextmanager, suppress
 
 from dask.task_spec import Task
 from distributed import Client, Future, KilledWorker
@@ -23,7 +23,7 @@ _SECONDS_WITHOUT_WORKERS = 60
 _SMALL_PARCEL = 32_000  # bytes that cost less to repeat than to fetch from another worker
 
 _log = logging.getLogger("wyb")
-_dask_log = logging.getLogger("distributed")
+_dask_logs = [logging.getLogger(name) for name in ("distributed", "distributed.client")]
 
 
 class Link:
@@ -33,12 +33,14 @@ class Link:
         self.address = address
         self.threads: dict[str, int] = {}  # by worker
         self._next_roll_call = 0.0
-        self._dask_level = _dask_log.level
-        _dask_log.setLevel(logging.CRITICAL)  # it would tell of each failure again, at length
+        self._quiet = ExitStack()
+        for log in _dask_logs:  # each has a level of its own, and would retell failures at length
+            self._quiet.callback(log.setLevel, log.level)
+            log.setLevel(logging.CRITICAL)
         try:
             self._client = Client(address, timeout=_SECONDS_TO_CONNECT, set_as_default=False)
         except Exception as cause:  # what answers at a wrong port can make Dask raise anything
-            _dask_log.setLevel(self._dask_level)
+            self._quiet.close()
             reason = str(cause) or "no answer"
             raise ClusterError(
                 f"cannot reach a Dask scheduler at {address} ({reason}); start one "
@@ -46,9 +48,8 @@ class Link:
             ) from None
 
     def close(self) -> None:
-        with suppress(OSError, CancelledError):
+        with self._quiet, suppress(OSError, CancelledError):
             self._client.close(timeout=_SECONDS_TO_CLOSE)
-        _dask_log.setLevel(self._dask_level)
 
     def call_roll(self) -> None:
         """Bring `threads` up to date, if that is due. Waits a while for there to be any."""
