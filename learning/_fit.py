@@ -23,6 +23,8 @@ from wyb._engine import Executor, Weights, derive_seed, real_number, rows_of, wh
 _PASSES = 40
 _FEWEST_BATCHES = 32  # in a pass, so that a small record still gets enough steps
 _TABLE_PRIOR = 100.0
+_BYTES_PER_PAIR = 64  # in a batch: its index and value, and torch's products and gradients of them
+_BYTES_PER_ROW = 96  # in a batch, beside the state: scores, chances, losses and their gradients
 
 
 @dataclass(frozen=True)
@@ -61,10 +63,10 @@ class Fit(Learner):
         if not materials.records:
             raise SettingError("fit needs recorded games, from `wyb match --record FILE`")
         self.settings, self._device = settings, _usable(materials.device)
+        self._inputs, game = materials.start.inputs, materials.start.game
         self._training, self._held_out = read_positions(
-            materials.records, materials.start.game, settings.validation, settings.seed
+            materials.records, game, settings.validation, settings.seed, self._working_bytes
         )
-        self._inputs = materials.start.inputs
         coordinates = Coordinates(materials, settings.freeze, settings.seed)
         self.calibration = coordinates.calibration
         rates = settings.learning_rate, settings.table_learning_rate
@@ -74,7 +76,12 @@ class Fit(Learner):
         self.default_games = _PASSES * self._training.games
         self._step = self._misses = self._halvings = 0
         self._best, self._best_loss = coordinates.start, float(self._validation_loss().value)
-        self._shuffled: tuple[int, list[np.ndarray]] = -1, []
+        self._order, self._ordered_for = np.arange(count, dtype=np.uint32), -1
+
+    def _working_bytes(self, training: int, held_out: int) -> int:
+        rows = min(self.settings.batch_size, max(training // _FEWEST_BATCHES + 1, held_out))
+        row = _BYTES_PER_PAIR * self._inputs.max_pairs + 8 * self._inputs.game.state_size
+        return 4 * training + rows * (row + _BYTES_PER_ROW)
 
     def loss(self, weights: torch.Tensor, positions: Positions, rows: np.ndarray | slice) -> Loss:
         """`weights` are already divided by the scale."""
@@ -93,23 +100,33 @@ class Fit(Learner):
 
     def _validation_loss(self) -> Loss:
         count, size = len(self._held_out.states), self.settings.batch_size
+        total, saturated = 0.0, 0
         with torch.no_grad():
             weights = self._optimiser.scaled_weights()
-            batches = (slice(first, first + size) for first in range(0, count, size))
-            losses = [self.loss(weights, self._held_out, rows) for rows in batches]
-        mean = sum(float(each.value) for each in losses) / count
-        return Loss(mean, sum(each.saturated for each in losses), count)
+            for first in range(0, count, size):
+                loss = self.loss(weights, self._held_out, slice(first, first + size))
+                total, saturated = total + float(loss.value), saturated + loss.saturated
+        return Loss(total / count, saturated, count)
 
     def play(self, executor: Executor, games_left: int) -> Loss:
         """A batch's loss, ready to differentiate, or after the last batch the validation loss."""
         number, batch = divmod(self._step, self._batches + 1)
         if batch == self._batches or games_left <= self._training.games / self._batches + 1:
             return self._validation_loss()
-        if self._shuffled[0] != number:
-            random = np.random.default_rng(derive_seed(self.settings.seed, "pass", number))
-            order = random.permutation(len(self._training.states))
-            self._shuffled = number, np.array_split(order, self._batches)
-        return self.loss(self._optimiser.scaled_weights(), self._training, self._shuffled[1][batch])
+        return self.loss(
+            self._optimiser.scaled_weights(), self._training, self._rows(number, batch)
+        )
+
+    def _rows(self, number: int, batch: int) -> np.ndarray:
+        """Of one batch of a pass. The order is made in place, so that there is never a second."""
+        order = self._order
+        if self._ordered_for != number:
+            order.sort()
+            np.random.default_rng(derive_seed(self.settings.seed, "pass", number)).shuffle(order)
+            self._ordered_for = number
+        size, longer = divmod(len(order), self._batches)
+        first = batch * size + min(batch, longer)
+        return order[first : first + size + (batch < longer)]
 
     def update(self, experience: Loss, progress: float) -> float | None:
         loss, saturated, positions = experience

@@ -3,6 +3,8 @@ import signal
 import subprocess
 import sys
 import time
+import tracemalloc
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
@@ -13,6 +15,8 @@ import learning
 import wyb
 from learning._folder import RunFolder
 from learning._loop import Loop
+from learning._plan import make_plan
+from wyb._arena.run_folder import Calibration
 from wyb._eval.weights import create_weights, load_weights
 from wyb._play.openings import dealt_openings, random_opening
 from wyb._usercode.loading import load_game
@@ -227,6 +231,30 @@ def test_fit_finds_the_optimum_that_scipy_finds(record):
 
     fitted = learning.fit(record, features="material", validation=0.3, test_games=0)
     assert fitted.values["pieces"] == pytest.approx(minimize_scalar(loss).x, rel=0.35)
+
+
+def test_fit_stays_within_its_memory_limit_or_refuses(record, monkeypatch):
+    from learning import _positions
+
+    def peak(records):
+        tracemalloc.start()
+        try:
+            plan = make_plan("fit", {"records": records, "features": "material"}, None, False)
+            tracemalloc.reset_peak()
+            materials = replace(plan.materials, calibration=Calibration(scale=1, spreads=[1]))
+            plan.learner(materials, plan.settings).play(None, 10**6)
+            return tracemalloc.get_traced_memory()[1]
+        finally:
+            tracemalloc.stop()
+
+    peak([record])  # compiles
+    used = peak([record] * 3)
+    # Python reserves an eighth more than a growing buffer holds, which takes no real memory.
+    monkeypatch.setattr(_positions, "MAX_BYTES", int(used / 1.2))
+    with pytest.raises(wyb.SettingError, match="exceed the limit"):
+        peak([record] * 3)
+    monkeypatch.setattr(_positions, "MAX_BYTES", int(used * 1.2))
+    peak([record] * 3)
 
 
 def test_fit_refuses_a_missing_device_and_too_few_games(cli, record):
