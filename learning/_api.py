@@ -2,13 +2,11 @@
 
 import logging
 import os
-from collections.abc import Sequence
-from typing import TYPE_CHECKING, Any, TypedDict, Unpack
+from collections.abc import Iterable
+from typing import Any, TypedDict, Unpack
 
-from wyb import SettingError
-
-if TYPE_CHECKING:
-    from wyb import Game, Weights
+import wyb
+from wyb._api.arguments import checked
 
 PathLike = str | os.PathLike[str]
 
@@ -16,10 +14,11 @@ PathLike = str | os.PathLike[str]
 class RunOptions(TypedDict, total=False):
     """What every learner takes. They are the command line's options: see docs/training.md."""
 
-    game: "Game | PathLike | None"
+    game: "wyb.Game | PathLike | None"
+    size: int | None
     features: PathLike | None
-    init: "Weights | PathLike | None"
-    freeze: Sequence[str] | None
+    init: "wyb.Weights | PathLike | None"
+    freeze: str | Iterable[str] | None
     games: int | None
     time: float | None
     seed: int | None
@@ -38,17 +37,18 @@ class RunOptions(TypedDict, total=False):
     progress: bool
 
 
+@checked
 def train(
     *,
     method: str | None = None,
-    opponent: "Weights | PathLike | None" = None,
+    opponent: "wyb.Weights | PathLike | None" = None,
     learning_rate: float | None = None,
     table_learning_rate: float | None = None,
     games_per_step: int | None = None,
     exploration: float | None = None,
     trace_decay: float | None = None,
     **options: Unpack[RunOptions],
-) -> "Weights":
+) -> "wyb.Weights":
     """Learn by self-play, with `tdleaf` (the default) or `treestrap`.
 
     Nothing is written unless `out` or `run_dir` is given. The result's `provenance` holds the
@@ -69,17 +69,18 @@ def train(
     return _learn("train", own | dict(options))
 
 
+@checked
 def evolve(
     *,
     method: str | None = None,
-    opponents: "Sequence[Weights | PathLike] | None" = None,
+    opponents: "wyb.Weights | PathLike | Iterable[wyb.Weights | PathLike] | None" = None,
     named_only: bool | None = None,
     sigma: float | None = None,
     population: int | None = None,
     games_per_step: int | None = None,
     learning_rate: float | None = None,
     **options: Unpack[RunOptions],
-) -> "Weights":
+) -> "wyb.Weights":
     """Tune by the results of games alone, with `cmaes` (the default), `spsa` or `duel`."""
     own = {
         "method": method,
@@ -93,20 +94,18 @@ def evolve(
     return _learn("evolve", own | dict(options))
 
 
+@checked
 def fit(
     *records: PathLike,
-    device: str | None = None,
+    device: Any = None,  # whatever torch takes
     learning_rate: float | None = None,
     table_learning_rate: float | None = None,
     batch_size: int | None = None,
     validation: float | None = None,
     patience: int | None = None,
     **options: Unpack[RunOptions],
-) -> "Weights":
+) -> "wyb.Weights":
     """Fit weights to the results of recorded games, by logistic regression."""
-    for record in records:
-        if not isinstance(record, str | os.PathLike):
-            raise SettingError(f"give each record's path as its own argument, not {record!r:.60}")
     own = {
         "records": list(records),
         "device": device,
@@ -119,7 +118,7 @@ def fit(
     return _learn("fit", own | dict(options))
 
 
-def _learn(command: str, options: dict[str, Any]) -> "Weights":
+def _learn(command: str, options: dict[str, Any]) -> "wyb.Weights":
     from learning._launch import learn
     from wyb._engine import inner, public_weights
 

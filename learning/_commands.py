@@ -27,7 +27,7 @@ class RunFlags:
         str | None,
         Option(
             metavar="SET",
-            help="A feature set, your own FILE.py to add, or SET+FILE.py. "
+            help="A feature set, your own FILE.py to add, or SET+FILE.py. Repeatable. "
             "[default: standard, or those of --init]",
         ),
     ] = None

@@ -31,6 +31,7 @@ from wyb._engine import (
     progress_bar,
     run_folder,
     same_file,
+    warn_unused,
     whole_number,
     write_output,
 )
@@ -79,6 +80,8 @@ def learn(command: str, options: dict[str, Any]) -> Outcome:
     conduct = _Conduct(**{f.name: given.pop(f.name) for f in fields(_Conduct) if f.name in given})
     whole_number("test-games", conduct.test_games, 0, 10**7)
     Limit(depth=conduct.test_depth)
+    if conduct.test_games == 0 and conduct.test_depth != _Conduct.test_depth:
+        warn_unused("--test-depth", "--test-games 0 leaves out the closing matches")
     if conduct.resume and conduct.run_dir is None:
         raise SettingError("resume needs the run_dir of the run")
     with ExitStack() as stack:

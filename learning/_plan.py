@@ -4,6 +4,7 @@ import codecs
 import hashlib
 import importlib
 import json
+import logging
 import os
 import re
 from dataclasses import asdict, dataclass, fields, replace
@@ -16,6 +17,7 @@ from learning._coordinates import free_weights
 from learning._folder import RunFolder
 from learning._learner import Learner, Materials, RunSettings
 from learning._pace import trained_weights
+from learning._unused import warn_of_unused
 from wyb import SettingError
 from wyb._engine import (
     Agent,
@@ -29,6 +31,7 @@ from wyb._engine import (
     describe,
     digest_of,
     edits,
+    game_of,
     load_game,
     make_opponent,
     read_features,
@@ -89,9 +92,11 @@ def make_plan(
         _refuse_changes(folder, before, {"features": feature_set})
     if game is None and given.get("records"):
         game = read_record(given["records"][0]).game
-    start = _starting_weights(
-        game, features, init or (folder.start if folder and earlier else None)
-    )
+    origin = init or (folder.start if folder and earlier else None)
+    if "size" in given:
+        game = game or (game_of(origin, None, features) if origin else "wyb")
+        game = load_game(game, size=given.pop("size"))
+    start = _starting_weights(game, features, origin)
     specs, records = given.pop("opponents", ()), tuple(map(str, given.pop("records", ())))
     if isinstance(specs, str | os.PathLike | Weights):
         specs = [specs]
@@ -101,7 +106,7 @@ def make_plan(
         defaults = _stored_settings(folder, earlier, learner.Settings)
     else:
         defaults = _game_defaults(command, start, given)
-    settings = _settings(learner.Settings, method, defaults, given)
+    settings = _settings(learner.Settings, method, start.game, defaults, given)
     free_weights(start, settings.freeze)
     opponents = tuple(make_opponent(spec, start.game, settings.limit, features) for spec in specs)
     # A rate that the user gives is used as it is, and a resumed run keeps the steps that it had.
@@ -111,6 +116,7 @@ def make_plan(
         paced = [rate for rate in paceable if rate in earlier.paced_rates]
         _refuse_changes(folder, {}, {rate: given.get(rate) for rate in paced})
     materials = Materials(start, opponents, records, device, paced_rates=tuple(paced))
+    warn_of_unused(command, options, materials)
 
     sources, code = _sources(materials), code_of(start.game, opponents, "opponent")
     if features_code := start.inputs.code():
@@ -165,7 +171,14 @@ def _starting_weights(game: Any, features: Any, init: Any) -> Weights:
     """Features that the initial weights lack start at zero."""
     if init is None:
         return create_weights(game=game or "wyb", features=features, name="the start")
-    weights = weights_of(init, None if game is None else load_game(game), features)
+    game = None if game is None else load_game(game)
+    if game and isinstance(init, Weights):  # learning in stages, from one size to another
+        sizes = init.game.options.get("size"), game.options.get("size")
+        init = init.for_game(game)
+        if sizes[0] != sizes[1]:
+            message = "Warning: init is for size %s, and this run learns on size %s"
+            logging.getLogger("wyb").warning(message, *sizes)
+    weights = weights_of(init, game, features)
     name, added = read_features(features)
     old = weights.inputs
     kept = tuple(each for each in old.added if each.name not in {new.name for new in added})
@@ -181,10 +194,16 @@ def _game_defaults(command: str, start: Weights, given: dict[str, Any]) -> dict[
 
 
 def _settings(
-    kind: type[RunSettings], method: str, defaults: dict[str, Any], given: dict[str, Any]
+    kind: type[RunSettings],
+    method: str,
+    game: Game,
+    defaults: dict[str, Any],
+    given: dict[str, Any],
 ) -> RunSettings:
     known = {field.name for field in fields(kind)}
     for name in given.keys() - known:
+        if name in ("option", *game.options):
+            raise SettingError("a game's options go to load_game: game=wyb.load_game(GAME, NAME=N)")
         raise SettingError(f"{method} has no use for {_flag(name)}")
     values = {name: value for name, value in defaults.items() if name in known} | given
     if _LIMITS & set(given):

@@ -21,12 +21,12 @@ def main() -> None:
     parser.add_argument("--workers", type=int)
     arguments = parser.parse_args()
 
-    weights = None
+    weights: wyb.Weights | None = None
     for stage, (size, games) in enumerate(STAGES):
         weights = learning.train(
             game=wyb.load_game("fencemaster", size=size),
             features="patterns",
-            init=weights,
+            init=weights and weights.resized(size),
             games=games,
             depth=2,
             learning_rate=0.01,

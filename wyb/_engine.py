@@ -16,7 +16,7 @@ from wyb._executors.choosing import make_executor
 from wyb._executors.executor import ClusterError
 from wyb._executors.executor import Executor
 from wyb._play.agent import Agent, SearchAgent
-from wyb._play.agent_spec import files_in, weights_of
+from wyb._play.agent_spec import files_in, game_of, weights_of
 from wyb._play.openings import OpeningJudge, judge_of
 from wyb._play.playing import play_level_pair
 from wyb._play.playout import Trace, result_for_first_side
@@ -44,7 +44,7 @@ from wyb._native.stopping import interruptibly
 
 # Plumbing.
 from wyb._command_line import command_line
-from wyb._errors import choices, real_number, whole_number
+from wyb._errors import choices, real_number, warn_unused, whole_number
 from wyb._files import PathLike, check_writable, unreadable, unwritable, write_atomically
 from wyb._interrupts import uninterrupted
 from wyb._outputs import WEIGHTS, check_output, same_file, write_output

@@ -1,6 +1,7 @@
 """Mistakes that a user can mend. The command line prints these without a traceback."""
 
 import difflib
+import logging
 from collections.abc import Iterable
 
 
@@ -26,6 +27,11 @@ class SettingError(WybError):
 
 class UserCodeError(WybError):
     """A user's feature or game that does not load, compile or keep to the contract."""
+
+
+def warn_unused(option: str, reason: str) -> None:
+    """For an option that does no harm, but that whoever gave it expects to do something."""
+    logging.getLogger("wyb").warning("Warning: %s has no effect: %s", option, reason)
 
 
 def choices(given: str, known: Iterable[str]) -> str:

@@ -33,6 +33,7 @@ class Player(ProtocolPlayer):
     """`Player(colour)`, `action(turns)` and `update(action)`, as the referee calls them."""
 
     _entry = _entry
+    _Mistake = WybError
 
     def _begin(self, side: int, seed: int) -> None:
         self._seat = _agent.compiled_seat(side, seed)

@@ -79,9 +79,9 @@ def test_the_book_is_on_by_default(player_class):
 def test_mistakes_are_named(player_class):
     with pytest.raises(wyb.SettingError, match=r"WYB_AGENT: .*did you mean 'classic'"):
         player_class("clasic")
-    with pytest.raises(ValueError, match="'white' or 'black'"):
+    with pytest.raises(wyb.WybError, match="'white' or 'black'"):
         player_class("classic")("red")
-    with pytest.raises(ValueError, match="not legal"):
+    with pytest.raises(wyb.WybError, match="not legal"):
         player_class("classic")("black").update((0, 0))
 
 

@@ -84,7 +84,7 @@ def test_check_game_explains_a_wrong_view(write, cli, old, new, cause):
 def test_named_weights_serve_as_agents_and_as_the_judge(write, tmp_path):
     file = write('WEIGHTS = WeightsFolder("mine")\nOPENING_JUDGE = Judge("classic", 0.5)\n')
     hand = wyb.Weights.create({"centre": 1}, game=file)
-    hand.save(tmp_path / "mine" / "classic.xml")
+    hand.save(tmp_path / "mine" / "classic.XML")
     assert wyb.Weights.load("classic", file) == hand
     assert wyb.match("classic", "random", game=file, games=10, depth=3).score > 0.7
 

@@ -3,11 +3,13 @@
 from dataclasses import dataclass
 from typing import Any
 
+from wyb._api.arguments import checked
 from wyb._api.values import Position, Weights, inner
 from wyb._errors import SettingError
 from wyb._files import PathLike
 from wyb._play.agent_spec import make_agent, weights_of
 from wyb._play.analysis import DEFAULT_LIMIT, search_with
+from wyb._play.unused import warn_of_unused
 from wyb._rules.perft import timed_perft
 from wyb._search import searcher
 from wyb._search.settings import Limit
@@ -20,6 +22,7 @@ class SearchResult(searcher.SearchResult):
     leaf: Position  # type: ignore[assignment]
 
 
+@checked
 def search(
     position: Position,
     agent: Weights | PathLike = "champion",
@@ -39,12 +42,15 @@ def search(
     >>> search(load_game("wyb").start(), "classic,search=negascout", depth=4).depth
     4
     """
-    root, limit = inner(position), Limit(depth, nodes, move_time, clock) or DEFAULT_LIMIT
-    found = search_with(make_agent(inner(agent), root.game, limit, features), root, seed)
+    root, limit = inner(position), Limit(depth, nodes, move_time, clock)
+    chosen = make_agent(inner(agent), root.game, limit or DEFAULT_LIMIT, features)
+    warn_of_unused([chosen], limit, features)
+    found = search_with(chosen, root, seed)
     shown: dict[str, Any] = vars(found) | {"leaf": Position(found.leaf)}
     return SearchResult(**shown)
 
 
+@checked
 def evaluate(position: Position, weights: Weights | PathLike, side: str | None = None) -> float:
     """The weights' own opinion of a position, without search, for `side` (default: the mover)."""
     shown, sides = inner(position), position.game.sides
@@ -54,6 +60,7 @@ def evaluate(position: Position, weights: Weights | PathLike, side: str | None =
     return model.score(shown, sides.index(side or shown.turn))
 
 
+@checked
 def perft(position: Position, depth: int) -> int:
     """The number of action sequences of length `depth`. A finished game has none."""
     return timed_perft(inner(position), depth)[0]

@@ -3,6 +3,7 @@
 from dataclasses import fields
 from typing import Any
 
+from wyb._api.arguments import checked
 from wyb._api.values import Game, Weights, inner
 from wyb._arena import result
 from wyb._arena.conditions import Conditions
@@ -20,12 +21,14 @@ class MatchResult(result.MatchResult):
         return match_html(self)
 
 
+@checked
 def match(
     first: Weights | PathLike,
     second: Weights | PathLike,
     *,
     games: int | None = None,
     game: Game | PathLike | None = None,
+    size: int | None = None,
     depth: int | None = None,
     nodes: int | None = None,
     move_time: float | None = None,

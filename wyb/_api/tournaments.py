@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 
+from wyb._api.arguments import checked
 from wyb._api.matches import conditions_in, public_result
 from wyb._api.values import Game, Weights, inner
 from wyb._arena import standings
@@ -18,12 +19,14 @@ class TournamentResult(standings.TournamentResult):
         return tournament_html(self)
 
 
+@checked
 def tournament(
     agents: Iterable[Weights | PathLike],
     *,
     games: int | None = None,
     gauntlet: bool = False,
     game: Game | PathLike | None = None,
+    size: int | None = None,
     depth: int | None = None,
     nodes: int | None = None,
     move_time: float | None = None,
@@ -47,6 +50,5 @@ def tournament(
     >>> tournament(["random", "classic", "material"], games=20, depth=1).ratings[0].name
     'classic'
     """
-    specs = inner([agents] if isinstance(agents, str) else list(agents))
-    found = run_tournament(specs, conditions_in(locals()), gauntlet, run_dir)
+    found = run_tournament(inner(list(agents)), conditions_in(locals()), gauntlet, run_dir)
     return TournamentResult(found.ratings, list(map(public_result, found.matches)))

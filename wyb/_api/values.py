@@ -5,7 +5,9 @@ from dataclasses import dataclass, field
 from functools import cache
 from typing import Any
 
+from wyb._api.arguments import checked
 from wyb._eval import weights as inner_weights
+from wyb._eval.inputs import warn_of_unused_features
 from wyb._eval.model import Model
 from wyb._files import PathLike
 from wyb._outputs import write_output
@@ -24,14 +26,17 @@ class Game:
         self.sides: tuple[str, str] = inner.sides
         self.options: Mapping[str, int] = inner.options
 
+    @checked
     def start(self, seed: int = 0) -> "Position":
         """The position before the first move. `seed` matters where the set-up is random."""
         return Position(self._inner.start(seed))
 
+    @checked
     def parse(self, text: str, ply: int | None = None) -> "Position":
         """The position that board text shows. A board of another size brings its own options."""
         return Position(self._inner.parse(text, ply))
 
+    @checked
     def read(self, path: PathLike, ply: int | None = None) -> "Position":
         """As `parse`, from a file."""
         return Position(self._inner.read(path, ply))
@@ -77,6 +82,7 @@ class Position:
         """What the side to move may do. A finished game has no actions."""
         return self._inner.legal_actions()
 
+    @checked
     def play(self, action: Action) -> "Position":
         """The position after `action`. Raises IllegalAction if the rules forbid it."""
         return Position(self._inner.play(action))
@@ -108,6 +114,7 @@ class Weights:
     provenance: Mapping[str, str] = field(default_factory=dict, compare=False)
 
     @classmethod
+    @checked
     def load(
         cls,
         source: PathLike,
@@ -120,9 +127,12 @@ class Weights:
         a user's own game or features loads only when `game` or `features` supplies them: loading
         never runs anything that a file names.
         """
-        return public_weights(inner_weights.load_weights(source, inner(game), features))
+        weights = inner_weights.load_weights(source, inner(game), features)
+        warn_of_unused_features(features, [weights.inputs])
+        return public_weights(weights)
 
     @classmethod
+    @checked
     def create(
         cls,
         values: Mapping[str, float] | None = None,
@@ -132,11 +142,20 @@ class Weights:
     ) -> "Weights":
         """Weights that are zero except for the named `values`.
 
+        A name such as `white.pieces` is for one side. If `values` lists a whole feature set, as
+        `Weights.values` does, then `features` need not name it.
+
         >>> Weights.create({"pieces": 1.0}, features="material").values
         {'pieces': 1.0}
         """
         return public_weights(inner_weights.create_weights(values, inner(game), features, name))
 
+    @checked
+    def resized(self, size: int) -> "Weights":
+        """The same numbers for another board size, as `resize=on` gives for a file."""
+        return public_weights(self._inner.for_game(self._inner.game.with_options({"size": size})))
+
+    @checked
     def save(self, path: PathLike) -> None:
         """Write the XML form. An earlier file with other content is kept, as `NAME.~1~`."""
         write_output(path, self._inner.to_xml())
@@ -169,6 +188,7 @@ class Weights:
         return weights_html(self._inner)
 
 
+@checked
 def load_game(name: PathLike | Game = "wyb", **options: int) -> Game:
     """A shipped game, one registered under the `wyb.games` entry point, or a Python file.
 

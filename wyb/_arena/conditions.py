@@ -10,6 +10,7 @@ from wyb._eval.weights import Weights
 from wyb._files import PathLike
 from wyb._play.agent import Agent
 from wyb._play.agent_spec import AgentSpec
+from wyb._play.unused import warn_of_unused
 from wyb._protocols.opponents import make_opponent
 from wyb._rules.game import Game
 from wyb._search.settings import Limit
@@ -23,7 +24,8 @@ MAX_GAMES = 100_000_000
 class Conditions:
     games: int | None = None  # for each pairing
     game: Game | PathLike | None = None
-    limit: Limit = DEFAULT_LIMIT
+    size: int | None = None
+    limit: Limit | None = None
     features: PathLike | None = None
     openings: PathLike | None = None
     unfiltered: bool = False
@@ -37,8 +39,12 @@ class Conditions:
     def agents(self, specs: Sequence[AgentSpec]) -> list[Agent]:
         """For the game given, else that of any weights among them, else Watch Your Back!."""
         known = (spec.game for spec in specs if isinstance(spec, Weights | Agent))
-        game, limit = load_game(self.game or next(known, "wyb")), self.limit or DEFAULT_LIMIT
-        return [make_opponent(spec, game, limit, self.features) for spec in specs]
+        options = {} if self.size is None else {"size": self.size}
+        game = load_game(self.game or next(known, "wyb"), **options)
+        limit = self.limit or DEFAULT_LIMIT
+        agents = [make_opponent(spec, game, limit, self.features) for spec in specs]
+        warn_of_unused(agents, self.limit, self.features)
+        return agents
 
     def opening_choice(self, game: Game) -> OpeningChoice:
         if self.openings is None:

@@ -18,6 +18,7 @@ import typer
 
 from wyb import WybError, __version__
 from wyb._cli import commands
+from wyb._cli.command import adopt
 
 _INTERRUPTED = 130
 
@@ -49,7 +50,7 @@ def build_app() -> typer.Typer:
         app.add_typer(entry.load())
     for module in pkgutil.iter_modules(commands.__path__):
         app.add_typer(importlib.import_module(f"{commands.__name__}.{module.name}").commands)
-    return app
+    return adopt(app)
 
 
 def main(arguments: list[str] | None = None) -> None:

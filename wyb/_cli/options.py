@@ -1,15 +1,13 @@
-"""Options that many commands share, and how results are printed."""
+"""Options that many commands share."""
 
-import json
-import sys
-from contextlib import suppress
+from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Annotated, Any
 
 from typer import Option
 
-from wyb._errors import SettingError
-from wyb._files import unwritable
+from wyb._cli.output import print_result as print_result
+from wyb._errors import SettingError, warn_unused
 
 if TYPE_CHECKING:
     from wyb._arena.conditions import Conditions
@@ -31,7 +29,11 @@ GameOptions = Annotated[
 ]
 UserFeatures = Annotated[
     str | None,
-    Option("--features", metavar="FILE.py", help="Your features, for weights that use them."),
+    Option(
+        "--features",
+        metavar="FILE.py",
+        help="Your features, for weights that use them. Repeatable.",
+    ),
 ]
 Seed = Annotated[int, Option("--seed", help="The same seed gives the same result.")]
 Workers = Annotated[int | None, Option("--workers", help="Threads. [default: every usable core]")]
@@ -53,18 +55,24 @@ class GameFlags:
 
     @property
     def options(self) -> dict[str, int]:
-        chosen = {} if self.size is None else {"size": self.size}
+        return dict(self._values())
+
+    def _values(self) -> Iterator[tuple[str, int]]:
+        if self.size is not None:
+            yield "size", self.size
         for option in self.option or ():
             name, _, value = option.partition("=")
             try:
-                chosen[name.strip().replace("-", "_")] = int(value)
+                yield name.strip().replace("-", "_"), int(value)
             except ValueError:
                 raise SettingError(f"--option takes NAME=WHOLE_NUMBER, not {option!r}") from None
-        return chosen
 
     def load(self) -> "Game":
         from wyb._usercode.loading import load_game
 
+        for name, value in self._values():
+            if value != (last := self.options[name]):
+                warn_unused(f"{name} {value}", f"--option {name}={last} overrides it")
         return load_game(self.game or "wyb", **self.options)
 
 
@@ -129,16 +137,8 @@ def with_settings(spec: str, limit: "Limit", features: str | None = None) -> str
     _, own = split_spec(spec)
     has_limit = own.keys() & {"depth", "nodes", "move_time"}
     shared = {**({} if has_limit else limit.given), "features": features}
-    added = (f"{name}={value}" for name, value in shared.items() if value and name not in own)
-    return ",".join([spec, *added])
-
-
-def print_result(as_json: bool, fields: dict[str, Any], text: object) -> None:
-    try:
-        print(json.dumps(fields, allow_nan=False) if as_json else text, flush=True)
-    except BrokenPipeError:  # as after `| head`, which Typer ends quietly
-        raise
-    except OSError as cause:
-        with suppress(OSError):
-            sys.stdout.close()  # or Python would try again as it exits
-        raise unwritable("the output", cause) from None
+    added = {name: value for name, value in shared.items() if value and name not in own}
+    for name, value in {**limit.given, "features": features}.items():
+        if value and name not in added and own.get(name) != value:
+            warn_unused(f"--{name.replace('_', '-')} {value}", f"{spec} has its own setting")
+    return ",".join([spec, *(f"{name}={value}" for name, value in added.items())])

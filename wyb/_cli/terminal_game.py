@@ -9,7 +9,9 @@ from wyb._errors import SettingError
 from wyb._files import PathLike
 from wyb._native.stopping import interruptibly
 from wyb._play.agent_spec import HUMAN, AgentSpec
+from wyb._play.analysis import DEFAULT_LIMIT
 from wyb._play.forfeit import Forfeited
+from wyb._play.unused import warn_of_unused
 from wyb._protocols.opponents import make_opponent
 from wyb._rules.position import Position
 from wyb._search.seat import Seat
@@ -18,13 +20,15 @@ from wyb._seeds import check_seed, derive_seed
 
 
 def play_in_terminal(
-    specs: Sequence[AgentSpec], start: Position, limit: Limit, features: PathLike | None, seed: int
+    specs: Sequence[AgentSpec], start: Position, given: Limit, features: PathLike | None, seed: int
 ) -> None:
     """`specs` are listed by side."""
-    game, seed = start.game, check_seed(seed)
+    game, seed, limit = start.game, check_seed(seed), given or DEFAULT_LIMIT
     agents = [
         None if spec == HUMAN else make_opponent(spec, game, limit, features) for spec in specs
     ]
+    # A human's hints are searched to the limit.
+    warn_of_unused(list(filter(None, agents)), None if None in agents else given, features)
     strict = next((each.name for each in agents if each and not each.takes_openings), None)
     if strict and start != game.start(seed):
         raise SettingError(f"{strict} can only begin from the empty board; leave out --board")

@@ -4,11 +4,12 @@ import re
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from pathlib import Path
 from typing import Any
 
 import numpy as np
 
-from wyb._errors import SettingError, UserCodeError, choices
+from wyb._errors import SettingError, UserCodeError, choices, warn_unused
 from wyb._files import PathLike, exists, is_python
 from wyb._rules.game import Game
 from wyb._rules.pairs import most_pairs, width_of
@@ -144,6 +145,26 @@ def _parts(spec: str) -> list[str]:
     named = bool(plus) and head.isidentifier() and not exists(spec)
     files = re.split(r"(?i)(?<=\.py)\+", rest if named else spec)
     return [part for part in ([head] if named else []) + files if part]
+
+
+def joined_features(specs: Sequence[str]) -> str:
+    """One spec for several: all their files, and the last set that they name."""
+    parts = [part for spec in specs for part in _parts(spec)]
+    files = [part for part in parts if is_python(part)]
+    sets = [part for part in parts if part not in files]
+    for overridden in dict.fromkeys(name for name in sets if name != sets[-1]):
+        warn_unused(f"--features {overridden}", f"--features {sets[-1]} comes after it")
+    return "+".join([*sets[-1:], *dict.fromkeys(files)])
+
+
+def warn_of_unused_features(spec: PathLike | None, in_use: Sequence[Inputs]) -> None:
+    """Only a learner adds features to weights, or changes their set."""
+    used = {inputs.name for inputs in in_use}
+    used |= {Path(each.file.path).name for inputs in in_use for each in inputs.added}
+    for part in _parts(str(spec or "")):
+        if Path(part).name not in used:
+            remedy = f"only a learner adds features, as in `wyb train --features {part}`"
+            warn_unused(f"--features {part}", f"these weights do not use it; {remedy}")
 
 
 def inputs_of(game: Game, spec: PathLike | None, default: str | None = None) -> Inputs:

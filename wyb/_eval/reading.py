@@ -122,16 +122,24 @@ class _Reader:
 
     def inputs(self, parameters: Element, game: Game, offered: tuple[UserFeature, ...]) -> Inputs:
         added = []
-        by_name = {feature.name: feature for feature in offered}
         for needed in parameters.findall("UserFeature"):
             name, file = needed.get("Name"), needed.get("File", "FILE.py")
-            if name not in by_name:
+            found = [feature for feature in offered if feature.name == name]
+            if not found:
                 self.fail(
                     needed,
                     f"these weights need your feature {name!r} from {file}; pass that file with "
                     f"--features {file}, or as {self.path},features={file}",
                 )
-            added.append(by_name[name])
+            found = [each for each in found if Path(each.file.path).name == file] or found
+            if len({each.function for each in found}) > 1:
+                paths = " and ".join(each.file.path for each in found)
+                self.fail(
+                    needed,
+                    f"{paths} each have a feature {name!r}; say which these weights need, "
+                    f"as {self.path},features={found[0].file.path}",
+                )
+            added.append(found[-1])
         element = self.child(parameters, "Features")
         try:
             name = "classic" if element is None else (element.text or "").strip()

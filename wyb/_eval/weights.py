@@ -1,11 +1,12 @@
 """Weights: a model with its name, scale and history, as one XML file holds them."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
 
 import numpy as np
 
-from wyb._errors import WeightsError, choices
+from wyb._errors import WeightsError, WybError, choices
 from wyb._eval.inputs import Inputs, inputs_of, read_features
 from wyb._eval.model import Model
 from wyb._eval.reading import read_weights
@@ -72,6 +73,23 @@ class Weights:
             raise WeightsError(f"{self.name} is for {self.game.name}, not {game.name}")
         return self.moved_to(replace(self.inputs, game=game))
 
+    def fitting(self, game: Game) -> "Weights":
+        """As `for_game`, but only a game's named weights suit every size."""
+        moved, size = self.for_game(game), self.game.options.get("size")
+        if size != game.options.get("size") and not self._is_named():
+            raise WeightsError(
+                f"{self.name} is for {game.name} of size {size}, not {game.options['size']}; play "
+                f"on size {size}, or pass weights.resized({game.options['size']}) to use it anyway"
+            )
+        return moved
+
+    def _is_named(self) -> bool:
+        for name in self.game.named_weights:
+            with suppress(WybError):  # they may need features that were not given
+                if load_weights(name, self.game) == self:
+                    return True
+        return False
+
     def with_second_side(self, other: "Weights") -> "Weights":
         if other.inputs != self.inputs:
             raise WeightsError(
@@ -87,13 +105,39 @@ def create_weights(
     features: PathLike | None = None,
     name: str = "weights",
 ) -> Weights:
-    inputs = inputs_of(load_game(game), features)
-    vector = np.zeros(inputs.size)
-    for feature, value in (values or {}).items():
-        if feature not in inputs.names:
-            raise WeightsError(f"unknown feature {feature!r}: {choices(feature, inputs.names)}")
-        vector[inputs.named_indices[inputs.names.index(feature)]] = value
-    return Weights(Model(inputs, vector), name)
+    rules, given = load_game(game), values or {}
+    inputs = inputs_of(rules, features, _set_named_by(given, rules) if given else None)
+    places = dict(zip(inputs.names, inputs.named_indices.tolist(), strict=True))
+    coloured = {
+        f"{side}.{feature}": (row, place)
+        for row, side in enumerate(rules.sides)
+        for feature, place in places.items()
+    }
+    if given.keys() & coloured.keys() <= places.keys():
+        coloured = {}
+    vectors = np.zeros((2 if coloured else 1, inputs.size))
+    for key in sorted(given, key=lambda key: key in coloured):  # a side's own value prevails
+        if key not in coloured and key not in places:
+            raise WeightsError(f"unknown feature {key!r}: {choices(str(key), inputs.names)}")
+        try:
+            vectors[coloured.get(key) or (slice(None), places[key])] = float(given[key])
+        except (TypeError, ValueError, OverflowError):
+            raise WeightsError(f"{key} must be a finite number, not {given[key]!r:.60}") from None
+    return Weights(Model(inputs, vectors), name)
+
+
+def _set_named_by(values: Mapping[str, float], game: Game) -> str | None:
+    """Unless the default set will do, one that `values` lists in full, as `Weights.values` does."""
+    default, *others = game.spec.feature_sets().values()
+    prefixes = "", *(f"{side}." for side in game.sides)
+
+    def labels(names: Sequence[str]) -> list[set[str]]:
+        return [{prefix + name for name in names} for prefix in prefixes]
+
+    if values.keys() <= set().union(*labels([*default.names, *game.spec.features])):
+        return None
+    listed = [each for each in others if any(values.keys() >= one for one in labels(each.names))]
+    return max(listed, key=lambda each: len(each.names)).name if listed else None
 
 
 def load_weights(

@@ -2,7 +2,7 @@
 
 import importlib.util
 
-from wyb._errors import SettingError, whole_number
+from wyb._errors import SettingError, warn_unused, whole_number
 from wyb._executors.executor import Executor
 from wyb._executors.threads import Threads, usable_cores
 
@@ -23,4 +23,6 @@ def make_executor(workers: int | None = None, scheduler: str | None = None) -> E
         )
     from wyb._executors.cluster import Cluster
 
+    if workers is not None:
+        warn_unused(f"--workers {workers}", "a scheduler uses all the workers that have joined it")
     return Cluster(scheduler.strip())

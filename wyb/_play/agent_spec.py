@@ -1,5 +1,6 @@
 """Agent specs: `champion`, `mine.xml,depth=4,search=negascout`, `random`."""
 
+import itertools
 import os
 import re
 from collections.abc import Callable, Iterable
@@ -7,7 +8,8 @@ from dataclasses import fields, replace
 from pathlib import Path
 from typing import Any
 
-from wyb._errors import SettingError, choices
+from wyb._errors import SettingError, choices, warn_unused
+from wyb._eval.inputs import warn_of_unused_features
 from wyb._eval.weights import Weights, create_weights, load_weights
 from wyb._files import PathLike, exists, is_python
 from wyb._play.agent import Agent, CompiledAgent, MctsAgent, RandomAgent, SearchAgent, with_book
@@ -52,21 +54,44 @@ _SETTINGS: dict[str, Callable[[str], Any]] = {
     "wall": float,
     "memory": float,
 }
+_BEFORE_A_PATH = re.compile(r",\s*(features|black|book)\s*=\s*|\+")
 _LIMITS = tuple(field.name for field in fields(Limit))
 _SWITCHES = tuple(field.name for field in fields(SearchSettings))
 
 
+def _parts(spec: str) -> list[str]:
+    """A comma separates only before `name=`, and never inside the path of a file that exists."""
+    commas = [each.start() for each in re.finditer(r",\s*[A-Za-z_-]+\s*=", spec)]
+    starts = [0, *(each.end() for each in _BEFORE_A_PATH.finditer(spec))]
+    ends = [*commas, *(each.start() for each in re.finditer(r"\+", spec)), len(spec)]
+    for start, end in itertools.product(starts, ends):
+        inside = [comma for comma in commas if start < comma < end]
+        if inside and exists(spec[start:end].rstrip()):
+            commas = [comma for comma in commas if comma not in inside]
+    cuts = itertools.pairwise([-1, *commas, len(spec)])
+    return [spec[comma + 1 : following] for comma, following in cuts]
+
+
+def _key(part: str) -> str:
+    return part.partition("=")[0].strip().replace("-", "_")
+
+
+def without_setting(spec: str, key: str) -> str:
+    head, *parts = _parts(spec)
+    return ",".join([head, *(part for part in parts if _key(part) != key)])
+
+
 def split_spec(spec: str) -> tuple[str, dict[str, Any]]:
-    """The agent and its settings. A comma separates only before `name=`, so paths may hold one."""
-    head, *parts = [spec] if exists(spec) else re.split(r",\s*(?=[A-Za-z_-]+\s*=)", spec)
+    """The agent and its settings."""
+    head, *parts = _parts(spec)
     _, comma, last = head.rpartition(",")
-    if comma and last.strip().replace("-", "_") in _SETTINGS and not exists(head):
+    if comma and _key(last) in _SETTINGS and not exists(head):
         parts.append(f"{last}=")
     head = head.rstrip() if parts else head
     settings: dict[str, Any] = {}
     for part in parts:
         written, text = (piece.strip() for piece in part.split("=", 1))
-        key = written.replace("-", "_")
+        key = _key(part)
         if key not in _SETTINGS:
             known = (name.replace("_", "-") for name in _SETTINGS)
             raise SettingError(f"{spec}: unknown setting {written!r}: {choices(written, known)}")
@@ -98,26 +123,32 @@ def make_agent(
     if isinstance(spec, CompiledAgent):
         return spec
     if isinstance(spec, Weights):
-        return SearchAgent(spec.name, game, spec.for_game(game), limit)
+        return SearchAgent(spec.name, game, spec.fitting(game), limit)
     head, settings = split_spec(str(spec))
     name = settings.pop("name", str(spec))
     agent: CompiledAgent
     if is_player(head, game):
         raise SettingError(f"{spec} does not run on this engine; name weights or a weights file")
-    limit = Limit(**take(settings, _LIMITS)) or limit
+    own_limit = Limit(**take(settings, _LIMITS))
+    limit = own_limit or limit
     if head == HUMAN:
         raise SettingError("human plays one game at a time: use `wyb play human AGENT`")
     if head == "random":
         agent = RandomAgent(name, game)
+        _warn_of_settings(spec, own_limit.given, "random does not search")
     elif head == "mcts":
         agent = MctsAgent(name, game, limit)
     elif head.isidentifier() and not exists(head) and head not in game.named_weights:
         known = [*game.named_weights, "random", "mcts", "FILE.xml", "PLAYER.py"]
         raise SettingError(f"{game.name} has no agent {head!r}: {choices(head, known)}")
     else:
-        switches = SearchSettings(**take(settings, _SWITCHES))
+        chosen = take(settings, _SWITCHES)
+        switches = SearchSettings(**chosen)
         switches.ordering_for(game)
-        agent = SearchAgent(name, game, _weights(head, settings, game, features), limit, switches)
+        if chosen.get("table") and not switches.uses_table:
+            _warn_of_settings(spec, ["table"], f"{switches.search} keeps none")
+        weights = _own_weights(head, settings, game, features)
+        agent = SearchAgent(name, game, weights, limit, switches)
     if "book" in settings:
         agent = with_book(agent, settings.pop("book"))
     refuse_unused(spec, head, settings)
@@ -136,13 +167,41 @@ def weights_of(
 ) -> Weights:
     """The weights in a spec. A file brings whatever `game` leaves open: the size, or all of it."""
     if isinstance(spec, Weights):
-        return spec.for_game(game) if isinstance(game, Game) else spec
+        return spec.fitting(game) if isinstance(game, Game) else spec
     if isinstance(spec, SearchAgent):
         return spec.weights
-    head, settings = split_spec(spec.name if isinstance(spec, Agent) else str(spec))
+    head, settings = _split_weighted(spec.name if isinstance(spec, Agent) else str(spec), game)
+    weights = _own_weights(head, settings, game, features)
+    _warn_of_settings(spec, settings, "only its weights are used here")
+    return weights
+
+
+def game_of(spec: AgentSpec, game: str | None, features: PathLike | None = None) -> Game:
+    """That of the weights in a spec."""
+    if isinstance(spec, Weights | Agent):
+        return spec.game
+    return _weights(*_split_weighted(str(spec), game), game, features).game
+
+
+def _split_weighted(spec: str, game: Game | str | None) -> tuple[str, dict[str, Any]]:
+    head, settings = split_spec(spec)
     if head in _WEIGHTLESS or is_player(head, load_game(game or "wyb")):
         raise SettingError(f"{head} has no weights; name a weights file or shipped weights")
-    return _weights(head, settings, game, features)
+    return head, settings
+
+
+def _warn_of_settings(spec: AgentSpec, unused: Iterable[str], reason: str) -> None:
+    for name in unused:
+        warn_unused(f"{name.replace('_', '-')}= in {spec}", reason)
+
+
+def _own_weights(
+    head: str, settings: dict[str, Any], game: Game | str | None, features: PathLike | None
+) -> Weights:
+    own_features = settings.get("features")
+    weights = _weights(head, settings, game, features)
+    warn_of_unused_features(own_features, [weights.inputs])
+    return weights
 
 
 def _weights(

@@ -1,12 +1,11 @@
 """An agent as a tournament gets it: on a clock, and with the book unless its spec says not."""
 
-import re
 from dataclasses import replace
 
 from wyb._errors import SettingError
 from wyb._files import PathLike
 from wyb._play.agent import CompiledAgent, SearchAgent
-from wyb._play.agent_spec import make_agent, split_spec
+from wyb._play.agent_spec import make_agent, split_spec, without_setting
 from wyb._play.book import Book, game_book
 from wyb._protocols.session import SHORTEST_CLOCK, Entry
 from wyb._rules.game import Game
@@ -18,7 +17,7 @@ def enter(
 ) -> tuple[CompiledAgent, Entry]:
     _, settings = split_spec(spec)
     if "clock" in settings:
-        clock, spec = settings["clock"], re.sub(r",\s*clock\s*=[^,]*", "", spec)
+        clock, spec = settings["clock"], without_setting(spec, "clock")
     if clock < SHORTEST_CLOCK:
         raise SettingError(f"clock must be at least {SHORTEST_CLOCK} seconds a game, not {clock:g}")
     agent = make_agent(spec, game, Limit(clock=clock), features)

@@ -114,7 +114,8 @@ class Game:
     @property
     def named_weights(self) -> dict[str, Path]:
         folder = self.spec.weights_folder
-        return {path.stem: path for path in sorted(folder.glob("*.xml"))} if folder else {}
+        files = sorted(folder.glob("*.[xX][mM][lL]")) if folder else []
+        return {path.stem: path for path in files}
 
     def __repr__(self) -> str:
         options = "".join(f", {name}={value}" for name, value in self.options.items())

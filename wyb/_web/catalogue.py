@@ -7,7 +7,8 @@ from typing import Any, TypeVar
 
 from wyb._errors import SettingError, choices
 from wyb._play.agent import CompiledAgent, MctsAgent, SearchAgent
-from wyb._play.agent_spec import AgentSpec, default_spec, split_spec, weights_of
+from wyb._play.agent_spec import AgentSpec, default_spec, game_of, split_spec
+from wyb._play.unused import warn_of_unused
 from wyb._protocols.opponents import make_opponent
 from wyb._rules.game import Game
 from wyb._search.settings import Limit
@@ -69,6 +70,7 @@ class Catalogue:
     ) -> None:
         """Without `game`, every shipped game is offered, and a weights file brings its own."""
         named = [_agent(spec, game or _game_of(spec, features), features) for spec in specs]
+        warn_of_unused(named, features=features)
         games = [game] if game else [*(each.game for each in named), *map(load_game, SHIPPED)]
         self.offers: dict[str, Offer] = {}
         for each in games:
@@ -86,7 +88,7 @@ class Catalogue:
 def _game_of(spec: str, features: str | None) -> Game:
     head, _ = split_spec(spec)
     is_weights_file = Path(head).suffix.lower() not in ("", ".py")
-    return weights_of(spec, None, features).game if is_weights_file else load_game()
+    return game_of(spec, None, features) if is_weights_file else load_game()
 
 
 def _agent(spec: AgentSpec, game: Game, features: str | None = None) -> CompiledAgent:

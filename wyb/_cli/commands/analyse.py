@@ -4,7 +4,7 @@ import typer
 
 from wyb._cli import options as o
 from wyb._cli.grouping import grouped
-from wyb._errors import SettingError
+from wyb._errors import SettingError, warn_unused
 from wyb._tables import columns
 
 if TYPE_CHECKING:
@@ -57,10 +57,12 @@ def analyse(
     """
     from wyb._play.agent_spec import default_spec, make_agent
     from wyb._play.analysis import DEFAULT_LIMIT
+    from wyb._play.unused import warn_of_unused
 
     position = read_position(board, ply, game, seed)
     limit = effort.limit() or DEFAULT_LIMIT
     chosen = make_agent(agent or default_spec(position.game), position.game, limit, features)
+    warn_of_unused([chosen], effort.limit(), features)
     fields, lines = _verdict(position) if position.winner else _best_line(chosen, position, seed)
     fields |= {"legal_actions": len(position.legal_actions()), "winner": position.winner}
     if winning_shape := position.game.spec.winning_shape:
@@ -130,6 +132,9 @@ def perft(
     """Count the action sequences of length DEPTH."""
     from wyb._rules.perft import timed_perft
 
-    leaves, seconds = timed_perft(read_position(board, ply, game, seed), depth)
+    position = read_position(board, ply, game, seed)
+    if seed and (board or not position.game.spec.seeded_start):
+        warn_unused(f"--seed {seed}", "the position to count from is not random")
+    leaves, seconds = timed_perft(position, depth)
     text = f"{leaves:,} leaves in {seconds:.3f} s"
     o.print_result(as_json, {"leaves": leaves, "seconds": seconds}, text)

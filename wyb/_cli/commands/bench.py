@@ -28,6 +28,7 @@ def bench(
     from wyb._arena.bench import run_bench
     from wyb._play.agent import SearchAgent
     from wyb._play.agent_spec import default_spec, make_agent
+    from wyb._play.unused import warn_of_unused
 
     rules = game.load()
     limit = effort.limit(depth=rules.spec.bench_depth())
@@ -36,6 +37,7 @@ def bench(
         raise SettingError(f"bench measures the searcher, and {chosen.name} has no weights")
     if chosen.book:
         raise SettingError("bench measures the searcher, so it has no use for a book")
+    warn_of_unused([chosen], effort.limit(), features)
     results = run_bench(chosen)
     visited, seconds = sum(each.nodes for each in results), sum(each.seconds for each in results)
     speed = round(visited / max(seconds, 1e-9))

@@ -33,11 +33,12 @@ def book(
     from wyb._arena.book_building import MAX_POSITIONS, build_book
     from wyb._arena.book_draft import BookDraft
     from wyb._command_line import command_line
-    from wyb._errors import SettingError, whole_number
+    from wyb._errors import SettingError, warn_unused, whole_number
     from wyb._executors.choosing import make_executor
     from wyb._outputs import BOOK, check_output
     from wyb._play.agent import SearchAgent
     from wyb._play.agent_spec import files_in, make_agent
+    from wyb._play.unused import warn_of_unused
     from wyb._progress import progress_bar
     from wyb._seeds import check_seed
 
@@ -46,6 +47,9 @@ def book(
     author = make_agent(agent, game.load(), limit, features)
     if not isinstance(author, SearchAgent):
         raise SettingError(f"{agent} has no weights to build a book with; name a weights file")
+    warn_of_unused([author], effort.limit(), features)
+    if author.book:
+        warn_unused(f"the book of {agent}", "every position is searched afresh")
     check_output(out, BOOK, files_in(agent))
     flags = {
         **vars(game),

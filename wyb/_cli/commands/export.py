@@ -5,8 +5,11 @@ import typer
 from wyb._cli import options as o
 from wyb._cli.grouping import grouped
 from wyb._command_line import command_line
+from wyb._errors import warn_unused
 
 commands = typer.Typer()
+
+_CLOCK = 60.0
 
 
 @commands.command()
@@ -14,7 +17,7 @@ commands = typer.Typer()
 def export(
     agent: Annotated[str, typer.Argument(metavar="AGENT", help=o.AGENT_HELP)],
     out: Annotated[str, typer.Option(metavar="DIR", help="A new folder, or an earlier export.")],
-    clock: Annotated[float, typer.Option(help="CPU seconds for a whole game.")] = 60.0,
+    clock: Annotated[float, typer.Option(help="CPU seconds for a whole game.")] = _CLOCK,
     *,
     game: o.GameFlags,
     features: o.UserFeatures = None,
@@ -28,11 +31,15 @@ def export(
     """
     from wyb._export.folder import write_export
     from wyb._play.agent_spec import files_in
+    from wyb._play.unused import warn_of_unused
     from wyb._protocols.entry import enter
 
     rules = game.load()
     spec = o.with_settings(agent, effort.limit())
     entered, entry = enter(spec, rules, clock, features)
+    warn_of_unused([entered], features=features)
+    if clock not in (entry.clock, _CLOCK):
+        warn_unused(f"--clock {clock:g}", f"{agent} has its own setting")
     folder = write_export(entered, entry, out, files_in(agent))
     has_book = entered.book is not None
     text = (

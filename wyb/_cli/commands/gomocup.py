@@ -9,6 +9,7 @@ import typer
 
 from wyb._cli import options as o
 from wyb._cli.grouping import grouped
+from wyb._cli.output import reserved_output
 
 commands = typer.Typer()
 
@@ -33,12 +34,13 @@ def gomocup(
     if isinstance(sys.stdin, io.TextIOWrapper):
         sys.stdin.reconfigure(encoding="utf-8-sig", errors="replace")
     spec = o.with_settings(agent, effort.limit(), features)
-    engine = GomocupEngine(spec, check_seed(seed), sys.stdout)
     status = 0
-    try:
-        engine.run(read_lines(sys.stdin))
-    except KeyboardInterrupt:
-        status = 128 + signal.SIGINT
+    with reserved_output() as manager:
+        engine = GomocupEngine(spec, check_seed(seed), manager)
+        try:
+            engine.run(read_lines(sys.stdin))
+        except KeyboardInterrupt:
+            status = 128 + signal.SIGINT
     if engine.compiling:  # a normal exit would wait for the compiler, which cannot be interrupted
         os._exit(status)
     gc.freeze()  # collecting all that Numba holds would only delay the exit

@@ -34,8 +34,7 @@ def play(
     """
     from wyb._cli.terminal_game import play_in_terminal
     from wyb._play.agent_spec import default_spec
-    from wyb._play.analysis import DEFAULT_LIMIT
 
-    limit = effort.limit() or DEFAULT_LIMIT
     start = read_position(board, ply, game, seed)
-    play_in_terminal([first, second or default_spec(start.game)], start, limit, features, seed)
+    specs = [first, second or default_spec(start.game)]
+    play_in_terminal(specs, start, effort.limit(), features, seed)

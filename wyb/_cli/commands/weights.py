@@ -17,11 +17,17 @@ commands.add_typer(_group, name="weights")
 Agent = Annotated[str, typer.Argument(metavar="AGENT", help=o.AGENT_HELP)]
 
 
-def _load(spec: str, game: str | None, size: int | None, features: str | None) -> "Weights":
-    """Unless a size is asked for, the file's own stands."""
+def _load(
+    *specs: str, game: str | None, size: int | None = None, features: str | None = None
+) -> list["Weights"]:
+    """Unless a size is asked for, a file's own stands."""
+    from wyb._eval.inputs import warn_of_unused_features
     from wyb._play.agent_spec import weights_of
 
-    return weights_of(spec, game if size is None else o.GameFlags(game, size).load(), features)
+    rules = game if size is None else o.GameFlags(game, size).load()
+    loaded = [weights_of(spec, rules, features) for spec in specs]
+    warn_of_unused_features(features, [each.inputs for each in loaded])
+    return loaded
 
 
 @_group.command()
@@ -33,7 +39,7 @@ def show(
     as_json: o.Json = False,
 ) -> None:
     """Print each named weight."""
-    weights = _load(agent, game, size, features)
+    (weights,) = _load(agent, game=game, size=size, features=features)
     in_use = weights.model.tables_in_use().items()
     tables = {name: {"size": size, "nonzero": used} for name, (used, size) in in_use}
     fields = {
@@ -67,7 +73,7 @@ def diff(
     """Print the weights that differ, the largest change first."""
     from wyb._eval.comparison import compare
 
-    before, after = (_load(spec, game, size, features) for spec in (first, second))
+    before, after = _load(first, second, game=game, size=size, features=features)
     changes, tables = compare(before, after)
     rows = [
         (name, *("-" if value is None else f"{value:.6g}" for value in change))
@@ -93,7 +99,7 @@ def convert(
     from wyb._outputs import WEIGHTS, check_output, write_outputs
     from wyb._play.agent_spec import files_in
 
-    weights = _load(agent, "wyb", None, None)
+    (weights,) = _load(agent, game="wyb")
     if weights.features != "classic":
         raise WeightsError(
             f"the 2018 program has only the classic features, and {agent} uses "

@@ -21,7 +21,7 @@ from wyb._errors import BoardError, IllegalAction, SettingError, WybError
 from wyb._native.memory import words
 from wyb._native.stopping import obeying
 from wyb._play.agent import SearchAgent
-from wyb._play.agent_spec import make_agent, weights_of
+from wyb._play.agent_spec import game_of, make_agent
 from wyb._protocols.entry import entry_of
 from wyb._protocols.gomocup.clock import ManagerClock
 from wyb._protocols.session import Session
@@ -63,7 +63,7 @@ class GomocupEngine:
         self._searchers: dict[int, Searcher] = {}
         self._lines: Iterator[str] = iter(())
         self._worker = ThreadPoolExecutor(1)
-        any_size = self._agent_for(weights_of(spec, "gomoku").game)
+        any_size = self._agent_for(game_of(spec, "gomoku"))
         self._loading = self._worker.submit(any_size.prepare)
 
     @property

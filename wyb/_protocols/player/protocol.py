@@ -13,11 +13,12 @@ class ProtocolPlayer(ABC):
     """One side of one game. It charges its clock for its own calls only, as the referee does."""
 
     _entry: Entry
+    _Mistake: type[ValueError] = ValueError
 
     def __init__(self, colour: str) -> None:
         entry, clock = self._entry, Clock(self._entry.clock)
         if colour not in entry.sides:
-            raise ValueError(
+            raise self._Mistake(
                 f"colour must be {' or '.join(map(repr, entry.sides))}, not {colour!r}"
             )
         with clock.running():
@@ -54,7 +55,7 @@ class ProtocolPlayer(ABC):
             for move in session.moves(session.state) if forfeit is None else [forfeit]:
                 if self._entry.rules.action_of(session.state, move) == wanted:
                     return session.play(move)
-            raise ValueError(f"the opponent's action {action!r} is not legal")
+            raise self._Mistake(f"the opponent's action {action!r} is not legal")
 
     @abstractmethod
     def _begin(self, side: int, seed: int) -> None:

@@ -1,0 +1,173 @@
+"""An option is obeyed, refused, or named in a warning."""
+
+import io
+import json
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+import learning
+import wyb
+from learning._plan import make_plan
+from tests.support import ROOT
+from wyb._play.agent_spec import split_spec
+from wyb._protocols.entry import enter
+from wyb._usercode.loading import load_game
+
+FEATURE = "from wyb.kernel import feature\n@feature\ndef {}(state, side): return {}\n"
+MATCH = "match material random --games 2 --depth 1"
+
+
+def write_feature(path, name="one", value=1, preamble=""):
+    Path(path).parent.mkdir(exist_ok=True)
+    Path(path).write_text(preamble + FEATURE.format(name, value))
+
+
+def test_the_last_of_a_repeated_flag_counts_and_the_others_are_named(cli):
+    done = cli(*MATCH.split(), "--games=6", "--json", "--games", 4, "--depth", 1, "--json")
+    assert done.json["games"] == 4
+    assert [line for line in done.err.splitlines() if "Warning" in line] == [
+        f"Warning: --games {games} has no effect: --games 4 comes after it" for games in (2, 6)
+    ]
+
+
+@pytest.mark.parametrize(
+    ("arguments", "unused"),
+    [
+        (f"{MATCH} --sprt 0 5 --sprt -1 5", "--sprt 0 5"),
+        ("serve --browser --no-browser --port -1", "--browser"),
+        ("weights show classic --game gomoku --game wyb", "--game gomoku"),
+        ("check-game gomoku --size 9 --option size=99", "size 9"),
+        ("check-game gomoku --option size=9 --option size=99", "size 9"),
+        (f"{MATCH} --features my.py", "--features my.py"),
+        (f"{MATCH} --features classic", "--features classic"),
+        ("weights show material,features=my.py", "--features my.py"),
+        ("weights diff material classic --features my.py", "--features my.py"),
+        ("weights show material,depth=2", "depth= in material,depth=2"),
+        ("match material,depth=1 random --games 2 --nodes 9", "--nodes 9"),
+        ("match material random,depth=2 --games 2 --depth 1", "depth= in random,depth=2"),
+        ("bench --agent material,depth=1 --depth 2", "--depth 2"),
+        ("bench --agent material,search=minimax,table=on --depth 1", "table=on"),
+        ("play random random --depth 2", "--depth 2"),
+        ("export material,depth=1 --out my.py --depth 2", "--depth 2"),
+        ("export material,clock=5 --out my.py --clock 9", "--clock 9"),
+        ("perft 1 --seed 3", "--seed 3"),
+        ("train --games 0 --test-games 0 --test-depth 3", "--test-depth"),
+    ],
+)
+def test_an_option_that_does_nothing_is_named(cli, arguments, unused):
+    write_feature("my.py")
+    (warning,) = [line for line in cli(*arguments.split()).err.splitlines() if "Warning" in line]
+    assert f"{unused} has no effect" in warning
+
+
+@pytest.mark.parametrize(
+    "arguments",
+    [
+        MATCH,
+        "match material,depth=2 material --games 2 --depth 1 --features material",
+        "match random random --games 2",
+        "perft 1 --seed 3 --game wumpus",
+    ],
+)
+def test_options_that_apply_get_no_warning(cli, arguments):
+    done = cli(*arguments.split())
+    assert done.status == 0 and "Warning" not in done.err
+
+
+def test_an_empty_value_is_named(cli):
+    assert "--game was given an empty value" in cli("weights", "show", "classic", "--game", "").err
+
+
+@pytest.mark.parametrize(
+    ("command", "option"),
+    [("train", {"table_learning_rate": 1}), ("train", {"device": "cpu"}), ("fit", {"depth": 3})],
+)
+def test_a_learner_names_what_it_cannot_use(command, option, caplog):
+    make_plan(command, option, None, False)
+    (name,) = option
+    assert f"--{name.replace('_', '-')} has no effect" in caplog.text
+
+
+def test_repeated_features_add_up(cli):
+    write_feature("a.py", "one")
+    write_feature("b.py", "two")
+    wyb.Weights.create({"one": 1, "two": 2}, features="material+a.py+b.py").save("w.xml")
+    flags = [f"--features={each}" for each in ("a.py", "material", "b.py", "a.py")]
+    done = cli("weights", "show", "w.xml", *flags, "--json")
+    assert done.json["weights"] == {"pieces": 0, "one": 1, "two": 2} and not done.err
+
+
+def test_of_two_features_with_one_name_weights_take_their_own_files(cli):
+    for value, file in enumerate(["a.py", "b.py", "c.py"]):
+        write_feature(file, "one", value)
+    wyb.Weights.create(features="material+a.py").save("w.xml")
+    assert wyb.Weights.load("w.xml", features="a.py+b.py").features == "material+a.py"
+    with pytest.raises(wyb.WeightsError, match="each have a feature 'one'"):
+        wyb.Weights.load("w.xml", features="b.py+c.py")
+
+
+def test_json_is_alone_on_standard_output_however_a_file_prints(cli, tmp_path):
+    loud = "import os, sys\nprint('A'); print('B', file=sys.__stdout__); os.system('echo C')\n"
+    write_feature("my.py", preamble=loud)
+    arguments = ["weights", "show", "material", "--features", tmp_path / "my.py", "--json"]
+    command = [sys.executable, "-m", "wyb", *arguments]
+    done = subprocess.run(command, cwd=ROOT, capture_output=True, text=True)
+    assert json.loads(done.stdout)["weights"] == {"pieces": 1}
+    assert set("ABC") <= set(done.stderr.splitlines())
+
+
+def test_a_gomocup_manager_reads_nothing_that_a_file_prints(cli, monkeypatch):
+    write_feature("x,depth=1/my.py", preamble="print('tables ready')\n")
+    monkeypatch.setattr(sys, "stdin", io.StringIO("START 9\n"))
+    done = cli("gomocup", "--features", "x,depth=1/my.py")
+    assert done.out == "OK\n" and "tables ready" in done.err
+
+
+@pytest.mark.parametrize("folder", ["a,b", "lr=0.1,seed=2", "run,depth=2", "a, clock=5,b=1"])
+def test_a_comma_in_a_path_separates_nothing(cli, folder):
+    write_feature(file := f"{folder}/my.py")
+    wyb.Weights.load("material").save(path := f"{folder}/w.XML")
+    spec = f"{path},black={path},depth=1,features=material+{file},name=a,b"
+    settings = {"black": path, "depth": 1, "features": f"material+{file}", "name": "a,b"}
+    assert split_spec(spec) == (path, settings)
+    assert enter(f"{path},clock=7", load_game(), 60)[1].clock == 7
+
+
+def test_size_is_a_keyword_as_it_is_a_flag(cli):
+    wyb.match("random", "random", game="gomoku", size=9, games=2, record="match.jsonl")
+    wyb.tournament(["random"] * 2, game="gomoku", size=9, games=2, record="tournament.jsonl")
+    for record in ("match.jsonl", "tournament.jsonl"):
+        assert json.loads(Path(record).read_text().splitlines()[0])["options"]["size"] == 9
+    small = wyb.Weights.create(game=wyb.load_game("gomoku", size=9))
+    small.save("small.xml")
+    for options in ({"game": "gomoku"}, {"init": "small.xml"}, {"records": ["match.jsonl"]}):
+        plan = make_plan("fit", options | {"size": 9}, None, False)
+        assert plan.description.options["size"] == 9
+    with pytest.raises(wyb.SettingError, match="wyb has no option 'size'"):
+        learning.train(size=9)
+    with pytest.raises(wyb.SettingError, match="load_game"):
+        learning.train(game="wumpus", quiet_limit=30)
+
+
+def test_weights_of_another_size_are_refused_unless_resized_or_named(caplog):
+    small, large = (wyb.load_game("gomoku", size=size) for size in (9, 26))
+    named = wyb.Weights.load("classic", large)
+    own = wyb.Weights.create({name: 2 * value for name, value in named.values.items()}, large)
+    position = small.start().play("e5").play("a1").play("e6")
+    for use in (
+        lambda: wyb.evaluate(position, own),
+        lambda: wyb.search(position, own),
+        lambda: wyb.match("random", own, game=small),
+        lambda: wyb.tournament([own.resized(9), own]),
+        lambda: learning.train(opponent=own, game=small),
+    ):
+        with pytest.raises(wyb.WeightsError, match=r"size 26, not 9.*resized\(9\)"):
+            use()
+    assert wyb.evaluate(position, own.resized(9)) == 2 * wyb.evaluate(position, named) != 0
+    assert make_plan("fit", {"init": own._inner, "size": 9}, None, False).materials.start == (
+        own.resized(9)._inner
+    )
+    assert "init is for size 26, and this run learns on size 9" in caplog.text
