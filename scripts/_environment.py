@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import hashlib
 import os
+import platform
 import subprocess
 import sys
 import venv
@@ -16,8 +17,16 @@ PYTHON = ENVIRONMENT / "bin" / "python"
 
 
 def set_up(requirements: str) -> None:
-    if sys.version_info < (3, 11):  # noqa: UP036 (this runs on whatever Python the user has)
-        sys.exit(f"wyb needs Python 3.11 or later, and this is {sys.version.split()[0]}")
+    if not (3, 11) <= sys.version_info < (3, 15):  # this runs on whatever Python the user has
+        sys.exit(
+            f"wyb needs Python 3.11 to 3.14, and this is {sys.version.split()[0]}; "
+            f"name one, as in `python3.13 {sys.argv[0]}`"
+        )
+    if sys.platform == "darwin" and not _has_pinned_wheels(*platform.mac_ver()[::2]):
+        sys.exit(
+            "the pinned versions need macOS 14 or later, and a Python for Apple silicon; "
+            "on macOS 12 or 13, run `pip install .` in an environment of your own"
+        )
     if os.name != "posix":
         sys.exit("wyb needs Linux or macOS; on Windows, run it in WSL (`wsl --install`)")
     import fcntl
@@ -36,6 +45,11 @@ def set_up(requirements: str) -> None:
         _install("-r", str(ROOT / "scripts" / requirements))
         _install("--no-deps", "--no-build-isolation", "--editable", str(ROOT))
         stamp.write_text(wanted)
+
+
+def _has_pinned_wheels(macos: str, processor: str) -> bool:
+    major = macos.partition(".")[0]
+    return processor == "arm64" and major not in ("11", "12", "13")
 
 
 def _install(*arguments: str) -> None:

@@ -27,6 +27,21 @@ def test_commands_point_to_wsl(command, tmp_path):
     assert "WSL" in done.stderr and "Traceback" not in done.stderr
 
 
+@pytest.mark.parametrize(
+    ("pretence", "remedy"),
+    [
+        ("sys.version_info = (3, 15, 0)", "3.11 to 3.14"),
+        ("sys.platform = 'darwin'; platform.mac_ver = lambda: ('13.6', (), 'arm64')", "macOS 14"),
+        ("sys.platform = 'darwin'; platform.mac_ver = lambda: ('15.1', (), 'x86_64')", "silicon"),
+    ],
+)
+def test_the_scripts_stop_where_the_pinned_versions_have_no_wheels(pretence, remedy):
+    code = f"import _environment, platform, sys; sys.modules['fcntl'] = None; {pretence}"
+    command = [sys.executable, "-c", f"{code}; _environment.set_up('requirements.txt')"]
+    done = subprocess.run(command, cwd=ROOT / "scripts", capture_output=True, text=True)
+    assert remedy in done.stderr and "Traceback" not in done.stderr
+
+
 def test_the_scripts_point_to_wsl(tmp_path):
     code = "import _environment; os.name = 'nt'; _environment.set_up('requirements.txt')"
     done = run_as_windows(code, tmp_path)
