@@ -6,8 +6,10 @@ from functools import cache, partial
 from types import SimpleNamespace
 from typing import Any
 
+from wyb._errors import SettingError
 from wyb._native.explaining import explained, refuse_recursion
 from wyb._native.graph import Node, trace
+from wyb._native.stopping import Stopped, holding_ctrl_c
 
 _lock = threading.RLock()
 _kernels: dict[str, "Kernel"] = {}
@@ -30,14 +32,15 @@ def compile_kernel(
     with _lock:
         node = trace(function, substitutes or {})
         if node.fingerprint not in _kernels:
-            from wyb._native import link  # importing Numba takes a third of a second
-
             users = [each for each in _walk(node, set()) if each.checked]
             refuse_recursion(users)
             try:
-                entry, address = link.build(node, label, bool(users))
+                with holding_ctrl_c() as checkpoint:
+                    from wyb._native import link  # importing Numba takes a third of a second
+
+                    entry, address = link.build(node, label, bool(users), checkpoint)
             except Exception as failure:
-                if not users:
+                if not users or isinstance(failure, Stopped | SettingError):
                     raise
                 raise explained(failure, users) from None
             kernel = _kernels[node.fingerprint] = Kernel(entry)

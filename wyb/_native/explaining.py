@@ -20,7 +20,7 @@ _SUBSET = (
 _TRANSLATIONS = (
     (r"name '(\w+)' is not defined", "{} is not defined", "Define it, or mend its spelling."),
     (r"name 'bin'", "bin is not available", "Count bits with wyb.kernel.popcount."),
-    (r"name '(\w+)': Int value", "{} is too large for a word", "Keep numbers below 2**63."),
+    (r"name '(\w+)'.*TooLarge", "{} holds a number too large for a word", "Keep them below 2**63."),
     (
         r"name '(\w+)'.*class 'dict'",
         "{} is a dict",
@@ -37,9 +37,9 @@ _TRANSLATIONS = (
     (r"IMPORT_NAME", "an import inside a function", "Move it to the top of the file."),
     (r"etitem\(.*?\), float64", "an index is a float", "Divide with //."),
     (
-        r"(?:eq|ne)\(.*array.*list|(?:eq|ne)\(list.*array",
-        "a part of the state is compared with a list",
-        "Compare word by word, as in all(state[i] == 0 for i in range(6)).",
+        r"\(.*array\(.*(?:list|Tuple)|\((?:list|\w*Tuple).*array\(",
+        "an array meets a list, and in a file that imports NumPy a slice of the state is an array",
+        "Make it a list, as in list(state[:6]).",
     ),
     (
         r"Cannot unify .* for '([A-Za-z]\w*)",
@@ -79,6 +79,8 @@ def explained(failure: Exception, users: list[Node]) -> UserCodeError:
     if cause.startswith("No implementation") and len(causes) > 1:
         cause = f"unsupported operation {causes[1].removeprefix('>>> ')}"
     file, line = _place(report, _own_codes(users))
+    if refused := re.search(r"Refused: (.*) Remedy: (.*)", cause):
+        return _error(file, line, *refused.groups())
     for pattern, translation, remedy in _TRANSLATIONS:
         if found := re.search(pattern, cause):
             return _error(file, line, translation.format(*found.groups()), remedy or _SUBSET)

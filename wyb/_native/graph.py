@@ -21,7 +21,7 @@ import numpy as np
 
 from wyb import kernel
 from wyb._native import memory
-from wyb._native.tables import as_constant
+from wyb._native.tables import Constant, as_array, as_constant
 
 _LIBRARIES = sys.stdlib_module_names | {"numpy", "numba"}
 _THIS_PROCESS = uuid.uuid4().hex
@@ -42,6 +42,7 @@ class Node:
     checked: bool
     annotations: dict[str, Any] = field(default_factory=dict)
     names: dict[str, Any] = field(default_factory=dict)
+    imports_numpy: bool = False
     recursive: bool = False
     fingerprint: str = ""
 
@@ -77,7 +78,7 @@ class _Tracer:
                     for name, each in members.items()
                 }
             )
-        return as_constant(value, checked)
+        return as_constant(value) if checked else as_array(value)
 
     def _node(self, function: FunctionType, checked: bool) -> Node:
         if known := self.nodes.get((function, checked)):
@@ -95,9 +96,29 @@ class _Tracer:
         cells = (cell.cell_contents for cell in function.__closure__ or ())
         visible.update(zip(function.__code__.co_freevars, cells, strict=True))
         node.names = {name: self.resolve(value, checked, used) for name, value in visible.items()}
-        parts = (function.__code__, function.__defaults__, checked, node.annotations, node.names)
-        node.fingerprint = _digest(_toolchain(), _describe(parts))
+        parts: tuple[Any, ...] = function.__code__, function.__defaults__, checked
+        parts += node.annotations, node.names
+        if checked:
+            node.imports_numpy = imports_numpy(function)
+            parts += node.imports_numpy, function.__kwdefaults__, _lines_down(function.__code__)
+        node.fingerprint = _digest(_toolchain(checked), _describe(parts))
         return node
+
+
+def imports_numpy(function: FunctionType) -> bool:
+    """Whether the function's file holds NumPy, or anything imported from it."""
+    homes = (
+        each.__name__ if isinstance(each, ModuleType) else getattr(each, "__module__", None)
+        for each in function.__globals__.values()
+        if isinstance(each, ModuleType) or callable(each)
+    )
+    return any(str(home).partition(".")[0] == "numpy" for home in homes)
+
+
+def _lines_down(code: CodeType) -> list[tuple[int, int]]:
+    """A Departure gives its line from the top of the function, so that only this can shift it."""
+    spans = (span for each in codes_within(code) for span in each.co_lines())
+    return [(start, line - code.co_firstlineno) for start, _, line in spans if line]
 
 
 def _in_library(module: str | None) -> bool:
@@ -131,6 +152,8 @@ def _describe(value: Any) -> str:
             return _describe((*body, value.co_argcount, value.co_freevars))
         case np.ndarray():
             return _digest(f"{value.dtype}{value.shape}", value.tobytes())
+        case Constant():
+            return _digest(repr(value))
         case SimpleNamespace():
             return _describe(vars(value))
         case dict():
@@ -155,11 +178,13 @@ def _describe(value: Any) -> str:
 
 
 @cache
-def _toolchain() -> bytes:
+def _toolchain(checked: bool) -> bytes:
     """The files that decide what machine code a given kernel becomes."""
     here = Path(__file__).parent
-    names = ("link.py", "lowering.py", "conveniences.py")
-    return _digest(*((here / name).read_bytes() for name in names)).encode()
+    files = [here / "link.py", here / "lowering.py"]
+    if checked:
+        files += [here / "departures.py", *sorted(here.glob("faithful/*.py"))]
+    return _digest(*(file.read_bytes() for file in files)).encode()
 
 
 def _digest(*parts: str | bytes) -> str:

@@ -5,30 +5,62 @@ original stays plain Python, and one searcher source serves every game with dire
 """
 
 import builtins
+import threading
+from collections.abc import Callable
 from contextlib import ExitStack
 from types import CellType, FunctionType, ModuleType, SimpleNamespace
 from typing import Any
 
 import numba
 import numpy as np
+from numba.core import event
 
-from wyb._native import conveniences, lowering, memory  # noqa: F401 (it registers itself)
+from wyb._errors import SettingError
+from wyb._native import lowering, memory
 from wyb._native.cache import KernelCache
+from wyb._native.faithful.calls import Origin
+from wyb._native.faithful.kinds import state_over
 from wyb._native.graph import Node
 from wyb._progress import compiling
 
 _helpers: dict[str, Any] = {}
+_PRIMITIVES = lowering.PRIMITIVES | {
+    memory.readable: state_over(mutable=False),
+    memory.writable: state_over(mutable=True),
+}
 
 
-def build(node: Node, label: str, has_user_code: bool) -> tuple[Any, int]:
-    """A Python callable that releases the GIL, and the address that kernels can call."""
+class _BetweenPasses(event.Listener):
+    """Numba tells of every thread's passes, and another may be compiling something of its own."""
+
+    def __init__(self, checkpoint: Callable[[], None]) -> None:
+        self._checkpoint, self._thread = checkpoint, threading.get_ident()
+
+    def on_start(self, _: Any) -> None:
+        if threading.get_ident() == self._thread:
+            self._checkpoint()
+
+    def on_end(self, _: Any) -> None:
+        pass
+
+
+def build(
+    node: Node, label: str, has_user_code: bool, checkpoint: Callable[[], None]
+) -> tuple[Any, int]:
+    """A Python callable that releases the GIL, and the address that kernels can call.
+
+    `checkpoint` is called often while anything is compiled, and may raise to abandon the work.
+    """
+    if numba.config.DISABLE_JIT:
+        raise SettingError("the engine runs only compiled, so unset NUMBA_DISABLE_JIT")
     copy, progress = _copy(node), ExitStack()
 
     def prepare() -> None:
         progress.enter_context(compiling(label))
+        progress.enter_context(event.install_listener("numba:run_pass", _BetweenPasses(checkpoint)))
         _bind(copy, node)
 
-    dispatcher = numba.njit(copy, nogil=True, no_cfunc_wrapper=True, **_options(node))
+    dispatcher = _jit(copy, node, nogil=True, no_cpython_wrapper=False, forceinline=False)
     dispatcher._cache = KernelCache(node.fingerprint, not has_user_code, on_miss=prepare)
     with progress:
         dispatcher.compile(_signature(node))
@@ -40,12 +72,8 @@ def build(node: Node, label: str, has_user_code: bool) -> tuple[Any, int]:
 def _helper(node: Node) -> Any:
     if node.fingerprint not in _helpers:
         copy = _copy(node)
-        dispatcher = _helpers[node.fingerprint] = numba.njit(
-            copy,
-            no_cpython_wrapper=True,
-            no_cfunc_wrapper=True,
-            forceinline=not node.recursive,
-            **_options(node),
+        dispatcher = _helpers[node.fingerprint] = _jit(
+            copy, node, no_cpython_wrapper=True, forceinline=not node.recursive
         )
         try:
             _bind(copy, node)
@@ -59,11 +87,15 @@ def _helper(node: Node) -> Any:
     return _helpers[node.fingerprint]
 
 
-def _options(node: Node) -> dict[str, Any]:
+def _jit(copy: FunctionType, node: Node, **options: Any) -> Any:
     if node.checked:
-        return {"boundscheck": True, "_nrt": True, "error_model": "python"}  # none is inherited
+        from wyb._native.faithful import pipeline
+
+        first_line = copy.__code__.co_firstlineno
+        origin = Origin(node.fingerprint, first_line, node.imports_numpy)
+        return pipeline.jit(copy, origin, **options)
     # No allocation or reference counting. No fastmath either: it makes results vary by processor.
-    return {"_nrt": False, "error_model": "numpy"}
+    return numba.njit(copy, no_cfunc_wrapper=True, _nrt=False, error_model="numpy", **options)
 
 
 def _signature(node: Node) -> Any:
@@ -83,6 +115,7 @@ def _copy(node: Node) -> FunctionType:
     copy = FunctionType(original.__code__, scope, None, original.__defaults__, cells)
     # The name decides the linker's symbol, so it must be unique.
     copy.__qualname__ = f"{original.__name__}_{node.fingerprint}"
+    copy.__kwdefaults__ = original.__kwdefaults__
     return copy
 
 
@@ -100,7 +133,7 @@ def _compiled(value: Any) -> Any:
         case Node():
             return _helper(value)
         case FunctionType():
-            return lowering.PRIMITIVES.get(value, value)
+            return _PRIMITIVES.get(value, value)
         case type() if issubclass(value, memory.Struct):
             return lowering.StructType(value)
         case SimpleNamespace():

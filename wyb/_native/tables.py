@@ -1,66 +1,120 @@
-"""Global lists, tuples, ranges and bytes, as constants that Numba can embed in the code."""
+"""Global lists, tuples, ranges, bytes and sets, as constants that can be embedded in the code."""
 
 from array import array
+from collections.abc import Sequence
+from dataclasses import dataclass
+from itertools import chain
 from typing import Any
 
 import numpy as np
 
 _LONGEST_TUPLE = 16
+_LONGEST_RANGE = 1_000_000
+_KINDS: dict[type, str] = {
+    list: "list",
+    tuple: "tuple",
+    range: "range",
+    bytes: "bytes",
+    bytearray: "bytes",
+    array: "array",
+    set: "set",
+    frozenset: "set",
+}
 
 
-def as_constant(value: Any, checked: bool) -> Any:
-    """Tables of numbers become arrays. In users' code, rows may also differ in length."""
+@dataclass(frozen=True)
+class Rows:
+    """The shape of sequences of any length. Other shapes are int, float, bool and tuples."""
+
+    kind: str  # one of _KINDS, or "mixture"
+    item: Any
+
+
+@dataclass(frozen=True)
+class Constant:
+    """A user's table, which stays a sequence: an array's `+` and `==` mean something else."""
+
+    shape: Any
+    value: Any
+
+
+@dataclass(frozen=True)
+class TooLarge:
+    """A table with a number that no word can hold."""
+
+
+def as_array(value: Any) -> Any:
+    """For the engine's own kernels, whose tables are rectangular and only ever indexed."""
     if isinstance(value, bytes):
         return np.frombuffer(value, np.uint8)
     if isinstance(value, array | range):
         return np.array(value)
-    if checked and type(value) in (set, frozenset) and all(type(x) is int for x in value):
-        return np.array(list(value), np.int64)
     if type(value) not in (list, tuple):
         return value
-    if checked and _is_short_list_of_tuples(value):
-        return tuple(value)  # such as directions: `in` and `==` then work on its rows
-    table = _rectangular(value)
-    if table is None and checked:
-        return _ragged(value)
-    return value if table is None else table
-
-
-def _is_short_list_of_tuples(rows: Any) -> bool:
-    shapes = {tuple(map(type, row)) if type(row) is tuple else None for row in rows}
-    if len(rows) > _LONGEST_TUPLE or len(shapes) != 1:
-        return False
-    (shape,) = shapes
-    return shape is not None and set(shape) <= {int, float, bool}
-
-
-def _rectangular(rows: Any) -> np.ndarray | None:
     try:
-        table = np.array(rows)
+        table = np.array(value)
     except ValueError:
+        return value
+    mixed = table.dtype.kind == "f" and table.ndim > 1 and isinstance(value[0], tuple)
+    return table if table.dtype.kind in "bif" and not mixed else value
+
+
+def as_constant(value: Any) -> Any:
+    """For users' code. What is no table of numbers is left for Numba to take or refuse."""
+    if type(value) not in _KINDS:
+        return value
+    try:
+        shape = _rows([value]) or _columns([value])
+    except OverflowError:
+        return TooLarge()
+    if shape:
+        return Constant(shape, _frozen(value))
+    return tuple(value) if type(value) is list else value
+
+
+def _frozen(value: Any) -> Any:
+    """A set keeps the order in which Python goes through it."""
+    return value if isinstance(value, int | float | np.generic) else tuple(map(_frozen, value))
+
+
+def _shape(values: Sequence[Any]) -> Any:
+    """One shape that fits all of `values`, or None."""
+    classes = set(map(type, values))
+    if classes and classes <= {bool, np.bool_}:
+        return bool
+    if all(issubclass(each, int | np.integer) for each in classes):
+        if not -(2**63) <= min(values, default=0) <= max(values, default=0) < 2**63:
+            raise OverflowError
+        return int
+    if all(issubclass(each, int | float | np.integer | np.floating) for each in classes):
+        return float
+    if not all(issubclass(each, tuple(_KINDS)) for each in classes):
         return None
-    mixed = table.dtype.kind == "f" and table.ndim > 1 and isinstance(rows[0], tuple)
-    return table if table.dtype.kind in "bif" and not mixed else None
+    rows, columns = _rows(values), _columns(values)
+    if not (rows and columns):
+        return rows or columns
+    # Pairs such as (cell, weight) keep their whole numbers, and a grid of weights does not.
+    if rows.item is float and all(
+        len(set(map(type, column))) == 1 for column in zip(*values, strict=True)
+    ):
+        return columns
+    return (rows.item,) * len(columns) if rows.kind == "tuple" else rows
 
 
-def _ragged(rows: Any) -> Any:
-    """Tuples of arrays. Every array gets one type, so that an index need not be a constant."""
-    for depth in (1, 2):
-        parts = _parts(rows, depth)
-        tables = [_rectangular(part) for part in parts if len(part)]
-        kinds = {None if table is None else (table.dtype, table.shape[1:]) for table in tables}
-        if len(kinds) == 1 and (kind := kinds.pop()):
-            return _arrays(rows, depth, *kind)
-    return tuple(rows)
+def _rows(values: Sequence[Any]) -> Rows | None:
+    if any(isinstance(each, range) and each[_LONGEST_RANGE:] for each in values):
+        return None
+    kinds = {_KINDS.get(type(each), "tuple") for each in values}
+    item = _shape(list(chain.from_iterable(values)))
+    return item and Rows(kinds.pop() if len(kinds) == 1 else "mixture", item)
 
 
-def _parts(rows: Any, depth: int) -> list[Any]:
-    if depth == 0 or type(rows) not in (list, tuple):
-        return [rows if type(rows) in (list, tuple, range) else [None]]
-    return [part for row in rows for part in _parts(row, depth - 1)]
-
-
-def _arrays(rows: Any, depth: int, dtype: np.dtype, row_shape: tuple[int, ...]) -> Any:
-    if depth == 0:
-        return np.array(rows, dtype).reshape(len(rows), *row_shape)
-    return tuple(_arrays(row, depth - 1, dtype, row_shape) for row in rows)
+def _columns(values: Sequence[Any]) -> tuple[Any, ...] | None:
+    """Short tuples of one length are held as tuples, like those that the code makes."""
+    if not all(isinstance(each, tuple) for each in values):
+        return None
+    lengths = set(map(len, values))
+    if len(lengths) > 1 or lengths.pop() > _LONGEST_TUPLE:
+        return None
+    shapes = tuple(map(_shape, zip(*values, strict=True)))
+    return shapes if all(shapes) else None

@@ -65,20 +65,19 @@ class _Unroller(ast.NodeTransformer):
         if not (isinstance(call.func, ast.Name) and call.args) or call.func.id in self._redefined:
             return call
         name, items = call.func.id, call.args[0]
-        if name in _REDUCTIONS and len(call.args) == 1 and not call.keywords:
-            plain_sum = name == "sum" and not isinstance(items, ast.GeneratorExp | ast.Call)
-            if not plain_sum and self._can_move(items):
-                if not isinstance(items, ast.GeneratorExp):
-                    items = filled("(_wyb_each for _wyb_each in A)", call, A=items)
-                return self._reduction(name, items, call)
+        if name in _TAKE_LISTS and len(call.args) == 1 and self._is_range(items):
+            # Nothing can interrupt a built-in, however vast the range is.
+            items = call.args[0] = filled("(_wyb_each for _wyb_each in A)", call, A=items)
+        reduces = name in _REDUCTIONS and len(call.args) == 1 and not call.keywords
+        if reduces and isinstance(items, ast.GeneratorExp) and self._can_move(items):
+            return self._reduction(name, items, call)
         if name in _TAKE_LISTS and (len(call.args) == 1 or name == "sum"):
             call.args[0] = _listed(items)
-        match name, call.args, call.keywords:
-            case "min" | "max", [ast.ListComp() as listed], [ast.keyword("default", default)]:
-                return filled(f"{name}(A or [B])", call, A=listed, B=default)
-            case "enumerate", [_], [ast.keyword("start", start)]:
-                return filled("enumerate(A, B)", call, A=items, B=start)
         return call
+
+    def _is_range(self, items: ast.expr) -> bool:
+        named = isinstance(items, ast.Call) and ast.unparse(items.func) == "range"
+        return named and "range" not in self._redefined
 
     def _can_move(self, items: ast.expr) -> bool:
         """An assignment would be lost in a helper, and Numba cannot pass an inner function."""

@@ -1,0 +1,190 @@
+"""Compiled code gives what Python gives, or is refused, or stops at the line that would differ."""
+
+import re
+import sys
+from types import ModuleType
+
+import pytest
+
+import wyb
+from tests.native.programs import Batch
+from wyb._native.departures import Cause, Departure
+
+HEAD = """\
+import array, copy, math
+import tables
+from math import sqrt as root
+from tables import A, B as OTHER
+from wyb.kernel import lowest_bit, popcount
+PAIR, TRIO, ODD, EMPTY = (1, 2), (3, 1, 2), range(1, 9, 2), []
+GRID, RAGGED = [[1, 2], [3, 4]], [[], [(1, 2)], [(3, 4), (5, 6)]]
+STEPS, WEIGHED, MIXED = [(0, 1), (1, 0)], [(0, 0.5), (2, 1.5)], (1, [2, 3])
+BYTES, SMALL, FLAGS = bytes([200, 100, 0]), array.array("b", [-100, 100]), [True, False]
+CELLS, SPOTS, HALVES = {40, 8, 1, 24}, frozenset({(0, 1), (2, 3)}), [1, 0.5]
+MASK, FULL, GOLDEN = 2**63 - 1, 2**64 - 1, 0x9E3779B97F4A7C15
+def digest(items):
+    total = len(items)
+    for item in items:
+        total = (total * 31 + item) % 1_000_003
+    return total
+def word_at(state, at):
+    if at < 3:
+        return state[at]
+def bump(words, by=1):
+    words[0] += by
+def mix(key):
+    return key * GOLDEN
+def masked(key):
+    return key & MASK
+def head_of(words):
+    return words[:2]
+"""
+STATES = [
+    [a, b, c, 0, 1, 2, 3, 0]
+    for a, b, c in [(0, 0, 0), (1, 2, 3), (-7, 2, 1), (7, -2, 2), (3, 3, -1), (2, 5, 0), (5, 1, 9)]
+]
+
+NUMBERS = """\
+a // b + a % b + divmod(a, b)[1]; a / b; a ** -1; 2 ** -2; a ** 2 + a ** 3 + pow(b, abs(c))
+a ** 0.5 + 0; (a / 2) ** b; a * 0.75 // b + a * 0.75 % b; a << b; a >> b; a >> 64; -a >> 100 + c
+0 << 64 + a; ~(a > b); -(a > b) + (a < b) * 2 + (a > 0) + (b > 0); abs(a > b) - +(a < b)
+(a > b) & (b > c) | (a == 0) ^ True; (a > b) << 3; (a > b) // True; (a > b) / 2 + (a > b) * 0.5
+round(a / 2) + round(a) + int(-a / 2) + int(a > b); round(a * 0.285, 2); round(2.675 * a, 2)
+round(a * 25, -1); round(a * 2.5, -1); round(a + 0.5, 0); int(a * math.inf); float(a > b)
+math.floor(a / 2) + math.ceil(b / 2) + math.trunc(c / 2) + math.floor(a); root(a); math.log(a)
+math.exp(a * 200); math.acos(a); math.pow(a, b / 2); min(a, b, c) + max(a, 0.5) + max(a > b, c)
+min(math.nan, a); max(a / 2, math.nan); a.bit_length() + b.bit_count(); lowest_bit(a)
+a < 2**63; a / 2**64; a == FULL; a in range(1, 9, 2); a / 2 in range(9); 1 if range(a) else 2
+word_at(state, a) == 1; word_at(state, a) != word_at(state, b); 1 if word_at(state, a) else 2
+word_at(state, a) + 1; (a or b) + (a and c) + (not a)"""
+HASHES = """\
+(a * GOLDEN) & MASK; masked(mix(a) + b); ((a << 62) ^ (b << 70) | c) & 0xFFFF; (a * FULL) % 2**32
+(3 ** (50 + a)) & MASK; ((a * GOLDEN) & FULL) & MASK; (abs(a) << 8) & FULL; abs(a) & (MASK << b + 2)
+$h = 0xCBF29CE484222325
+for $w in state: $h = ($h ^ $w) * 0x100000001B3
+$h & MASK"""
+SEQUENCES = """\
+digest(A + OTHER); digest(tables.A + tables.B); digest(A * a) + digest(2 * A); digest(PAIR + TRIO)
+digest(state[:2] + A + [a]); digest(state[:2] * b); digest(BYTES + BYTES); digest(state[a:b])
+digest(state[::c]); digest(state[::-1][a::2]); digest(TRIO[a:]); digest(STEPS[1][a:])
+state[:3] == A; state[:3] != [a, b, c]; state[:3] < A; A >= state[:2]; (a, b) == PAIR; (a, b) > TRIO
+[a, b] in GRID; (a, b) in RAGGED[2] + RAGGED[1]; (b, a) in SPOTS; a in {1, 2}; a / 2 in state
+a / 2 in [0, 3]; GRID[a] == [3, 4]; 1 if state[a:b] else 2; not EMPTY; bool(RAGGED[a]) + len(EMPTY)
+BYTES[0] + BYTES[1]; BYTES[a] - BYTES[0]; SMALL[0] * SMALL[a]; ~FLAGS[a] + sum(FLAGS); A[a > b]
+A[a]; ODD[a] + len(ODD); WEIGHED[a][1] + state[WEIGHED[a][0]]; MIXED[0] + MIXED[1][a]; HALVES[a]
+sum(state) + sum(A, 10) + sum(HALVES) + sum(range(a)); min(state[a:]) + max(TRIO) + max(CELLS)
+max(state[:a], default=9); min(STEPS)[1]; any(state[:2]) + 2 * all(state[:2]); digest(list(CELLS))
+digest(sorted({a, b, c})); digest(sorted(range(a), reverse=True)); digest(list(reversed(state)))
+state.count(a) + TRIO.count(a) + [0, 3].count(a / 2); state.index(a + 1); A.index(2, a); len(set(A))
+sum($x * $y for $x, $y in zip(A, state)); sum($x for $x in {a, b}); sum(map(abs, state))
+digest(sorted(state, key=lambda $w: ($w + 1) ** -1)); digest(list(reversed(range(a, 9, 2))))
+len(GRID + GRID)"""
+ALIASES = [
+    "$x = state[:3]\nstate[0] = 9\n$x[0]",
+    "$x = state[:3]\nbump($x)\n$x[0] + state[0]",
+    "$x = head_of(state)\nbump(state, by=3)\n$x[0]",
+    "$x = A[:]\n$x[0] = a\n$x.append(b)\ndigest($x) + A[0]",
+    "$x, $y = state.copy(), copy.copy(state)\nbump($x)\nbump($y, 2)\n$x[0] + $y[0] + state[0]",
+    "$x = copy.deepcopy(GRID)\n$x[0][0] = a\n$x[0][0] + GRID[0][0]",
+    "$x = [a]\n$y = $x\n$y += A\n$y += state[:2]\n$y *= 2\n$y.extend(range(b))\ndigest($x)",
+    "$x = [a]\n$y = $x\n$y = $y + A\ndigest($x)",
+    "$t = 0\nfor $w in state[:3]:\n state[1] = 50\n $t += $w\n$t",
+    "state[1:4] = state[0:3]\n0",
+    "state[:2], state[2:4] = state[2:4], state[:2]\n0",
+    "$x = state[:2] if a else [b]\ndigest($x)",
+    "$x = []\nfor $w in A: $x.append($w)\n$p, $q = PAIR\ndigest($x) + $p * $q",
+    "$x = math.inf\nfor $w in A: $x = min($x, $w)\nstate[3] = $x\n0",
+    "if a > 1: $x = b\nfor $w in state[:c]: $y = $w\n$x + $y",
+    "try: $x = state.index(9)\nexcept Exception: $x = -1\n$x",
+]
+
+
+def cases(text):
+    return re.split(r"; |\n", text)
+
+
+@pytest.fixture(autouse=True)
+def tables(monkeypatch):
+    module = ModuleType("tables")
+    module.A, module.B = [1, 2, 3], [10, 20, 30]
+    monkeypatch.setitem(sys.modules, "tables", module)
+
+
+@pytest.mark.parametrize(
+    "group",
+    [
+        cases(NUMBERS),
+        [*cases(HASHES.partition("\n$h")[0]), "$h" + HASHES.partition("\n$h")[2]],
+        cases(SEQUENCES),
+        ALIASES,
+    ],
+    ids=["numbers", "hashes", "sequences", "aliases"],
+)
+def test_compiled_code_gives_what_python_gives(group):
+    assert Batch(HEAD, group).differences(STATES) == {}
+
+
+def test_a_file_that_imports_numpy_has_arrays_and_lists():
+    head = f"import numpy as np\n{HEAD}ARRAY, TINY = np.array([1, 2, 3]), np.uint8([1, 200])"
+    same = "len(A + OTHER); (ARRAY + A).sum(); np.sum(state[:3]) + np.sum(A); int(TINY[1]) * 2"
+    assert Batch(head, cases(same)).differences(STATES) == {}
+    arrays = Batch(head, ["(state[:3] * ARRAY).sum() + (state[3:] == a).sum() + state.max()"])
+    assert arrays.compiled(0, STATES[1])[0] == 14 + 1 + 3
+
+
+STOPS = {
+    "(a << 63) % 7": Cause.OVERFLOW,
+    "a << 64 > 0": Cause.OVERFLOW,
+    "MASK + a": Cause.OVERFLOW,
+    "mix(a) >> 3": Cause.OVERFLOW,
+    "(mix(a) & FULL) >> 3": Cause.OVERFLOW,
+    "mix(a) & -2": Cause.OVERFLOW,
+    "b ** 64": Cause.OVERFLOW,
+    "sum([MASK, a])": Cause.OVERFLOW,
+    "int(a * 1e19)": Cause.OVERFLOW,
+    "try: $x = masked(a) + b ** 64 // 2\nexcept Exception: $x = 0\n$x": Cause.OVERFLOW,
+    "b ** -a": Cause.NEGATIVE_POWER,
+    "popcount(~a)": Cause.NEGATIVE_BITS,
+    "$x = [0]; $x[0] += 0.5; $y = $x[0]\n$y": Cause.WRONG_ITEM,
+    "$x = [False]; $x[0] = b; $y = $x[0]\n$y": Cause.WRONG_ITEM,
+    "for $i in iter(range(a << 50)): b += 1\nb": Cause.ENDLESS,
+    "for $i in range(a << 40): c ^= $i\nc": Cause.ENDLESS,
+    "len([0 for $i in range(a << 40) if $i < 0])": Cause.ENDLESS,
+    "sum(digest(state) for $i in range(9**4) for $j in range(9**4))": Cause.ENDLESS,
+    "$r = range(a << 40); $y = max($r)\n$y": Cause.ENDLESS,
+    "len([0] * (a << 40))": Cause.ENDLESS,
+    "$x = [a]\nwhile $x.count(0) == 0: $x.append(a)\n0": Cause.ENDLESS,
+}
+
+
+def test_code_stops_at_the_line_that_would_differ_or_never_end():
+    batch = Batch(HEAD, list(STOPS))
+    stops = [batch.compiled(number, STATES[1]) for number in range(len(STOPS))]
+    assert dict(zip(STOPS, (getattr(each, "cause", each) for each in stops), strict=True)) == STOPS
+    lines = batch.source.partition("def program")[2].splitlines()
+    for number in (0, 3, 6, 7, 10):
+        assert isinstance(stops[number], Departure)
+        assert list(STOPS)[number] in lines[stops[number].lines_down]
+
+
+@pytest.mark.parametrize(
+    ("case", "cause", "remedy"),
+    [
+        ("len([$x for $x in {a, b}])", "order of a set's items", "sorted"),
+        ("state[:2] == PAIR", "compares a list with a tuple", "two lists"),
+        ("state[:2] == a", "compares a list with a number", "two lists"),
+        ("a is b", "identities", "=="),
+        ("state += [1]\n0", "changes the length", "copy"),
+        ("A[0] = 1\n0", "changes the state or a global", "copy"),
+        ("state.sum()", "no .sum", ""),
+        ("len(A - OTHER)", "unsupported operation", ""),
+        ("KEYS[a]", "KEYS holds a number too large", "2**63"),
+    ],
+)
+def test_what_cannot_agree_is_refused_with_its_line(case, cause, remedy):
+    with pytest.raises(wyb.UserCodeError) as raised:
+        Batch(f"{HEAD}KEYS = [1, FULL]", [case])
+    problem, _, advice = str(raised.value).splitlines()
+    assert problem.startswith(f"programs.py, line {len(HEAD.splitlines()) + 11}: ")
+    assert cause in problem
+    assert remedy in advice
