@@ -7,7 +7,8 @@ import pytest
 
 import wyb
 from tests.support import ROOT
-from wyb._native import cache, link
+from wyb._native import cache
+from wyb._native.compiler import compile_kernel
 from wyb._native.graph import Checked, trace
 
 FILES = {
@@ -116,9 +117,10 @@ def test_a_second_process_searches_from_the_cache():
 
 def test_the_engines_kernels_cannot_allocate():
     """This rests on a private option of Numba's."""
-    import numba
     import numpy as np
 
-    options = link._options(link.Node(lambda: None, checked=False))
+    def allocate() -> float:
+        return np.zeros(3).sum()
+
     with pytest.raises(Exception, match=r"NRT|nrt"):
-        numba.njit(lambda: np.zeros(3).sum(), **options)()
+        compile_kernel(allocate, "a test")

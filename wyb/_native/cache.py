@@ -31,7 +31,7 @@ LARGEST_BYTES = 500_000_000
 LONGEST_IDLE_SECONDS = 30 * 24 * 3600
 
 # The folder may be shared with other programs. The second form is that of earlier versions.
-_OURS = re.compile(r"[0-9a-f]{32}\.kernel|.*_[0-9a-f]{20}-\d+\.py3\d+(\.\d+)?\.nb[ic]")
+_OURS = re.compile(r"[0-9a-f]{32}\.(kernel|passed)|.*_[0-9a-f]{20}-\d+\.py3\d+(\.\d+)?\.nb[ic]")
 _log = logging.getLogger("wyb")
 
 
@@ -55,7 +55,7 @@ class KernelCache(NullCache):
             sys.version,
             context.codegen().magic_tuple(),
         )
-        self._name = f"{hashlib.sha256(repr(made_for).encode()).hexdigest()[:32]}.kernel"
+        self._name = _file_name(made_for, "kernel")
         for file in (folder / self._name for folder in _folders()):
             with suppress(Exception):  # it is missing, or damaged, as after a power cut
                 loaded = CompileResult._rebuild(context, *pickle.loads(file.read_bytes()))
@@ -76,10 +76,29 @@ class KernelCache(NullCache):
                 _log.warning("Cannot cache compiled code: %s", cause)
 
 
+def has_passed(subject: object) -> bool:
+    for folder in _folders():
+        if os.access(file := folder / _file_name(subject, "passed"), os.F_OK):
+            with suppress(OSError):
+                os.utime(file)
+            return True
+    return False
+
+
+def note_pass(subject: object) -> None:
+    if folder := _writable_folder(_folders()):
+        with suppress(OSError):  # the check is then repeated
+            (folder / _file_name(subject, "passed")).touch()
+
+
+def _file_name(subject: object, suffix: str) -> str:
+    return f"{hashlib.sha256(repr(subject).encode()).hexdigest()[:32]}.{suffix}"
+
+
 def prune(folder: Path) -> None:
     """Delete what has long been idle, and then the least recently used beyond the size limit."""
     found = []
-    for file in [*folder.glob("*.kernel"), *folder.glob("*/*.nb[ic]")]:
+    for file in [*folder.glob("*.kernel"), *folder.glob("*.passed"), *folder.glob("*/*.nb[ic]")]:
         with suppress(OSError):  # another process may be pruning too
             found += [(file.stat(), file)] if _OURS.fullmatch(file.name) else []
     size = 0

@@ -1,14 +1,13 @@
 """The way in: `compile_kernel`."""
 
 import threading
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Mapping
 from functools import cache, partial
-from types import SimpleNamespace
 from typing import Any
 
 from wyb._errors import SettingError
 from wyb._native.explaining import explained, refuse_recursion
-from wyb._native.graph import Node, trace
+from wyb._native.graph import nodes_within, trace
 from wyb._native.stopping import Stopped, holding_ctrl_c
 
 _lock = threading.RLock()
@@ -19,6 +18,7 @@ class Kernel(partial[Any]):
     """Machine code. Python calls it with structs and numbers; kernels call its address."""
 
     address: int
+    fingerprint: str
 
 
 def compile_kernel(
@@ -32,7 +32,7 @@ def compile_kernel(
     with _lock:
         node = trace(function, substitutes or {})
         if node.fingerprint not in _kernels:
-            users = [each for each in _walk(node, set()) if each.checked]
+            users = [each for each in nodes_within(node) if each.checked]
             refuse_recursion(users)
             try:
                 with holding_ctrl_c() as checkpoint:
@@ -44,7 +44,7 @@ def compile_kernel(
                     raise
                 raise explained(failure, users) from None
             kernel = _kernels[node.fingerprint] = Kernel(entry)
-            kernel.address = address
+            kernel.address, kernel.fingerprint = address, node.fingerprint
         return _kernels[node.fingerprint]
 
 
@@ -54,12 +54,11 @@ def plain_kernel(function: Callable[..., Any], label: str) -> Kernel:
     return compile_kernel(function, label)
 
 
-def _walk(value: Any, seen: set[Node]) -> Iterator[Node]:
-    if isinstance(value, SimpleNamespace):
-        for member in vars(value).values():
-            yield from _walk(member, seen)
-    elif isinstance(value, Node) and value not in seen:
-        seen.add(value)
-        yield value
-        for member in value.names.values():
-            yield from _walk(member, seen)
+def check_once(subject: object, check: Callable[[], None]) -> None:
+    """Run `check`, unless the cache says that it has passed for a subject with this `repr`."""
+    from wyb._native.cache import has_passed, note_pass  # it imports Numba
+
+    with _lock:
+        if not has_passed(subject):
+            check()
+            note_pass(subject)

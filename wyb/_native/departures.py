@@ -3,16 +3,13 @@
 from enum import Enum
 
 LOOP_LIMIT = 10_000_000  # rounds of all loops together, in one call from the engine
+END_THE_LOOP = "make sure that every path through the loop nears its end, and that no range is vast"
 
 
 class Cause(Enum):
     """What the code did, and the remedy."""
 
-    ENDLESS = (
-        f"was still looping after {LOOP_LIMIT:,} rounds",
-        "make sure that every path through the loop brings it nearer to its end, and that no "
-        "range is vast",
-    )
+    ENDLESS = f"was still looping after {LOOP_LIMIT:,} rounds", END_THE_LOOP
     OVERFLOW = (
         "used a whole number that does not fit in 64 bits with a sign",
         "mask it with & (2**63 - 1) before any other use, or work in floats",

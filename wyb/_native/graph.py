@@ -52,6 +52,28 @@ def trace(function: Any, substitutes: Mapping[Any, Any]) -> Node:
     return _Tracer(substitutes).resolve(function, checked=False, attributes=[])
 
 
+def nodes_within(root: Any) -> list[Node]:
+    """Each once, starting with the root."""
+    found: dict[Node, None] = {}
+
+    def visit(value: Any) -> None:
+        if isinstance(value, SimpleNamespace):
+            for member in vars(value).values():
+                visit(member)
+        elif isinstance(value, Node) and value not in found:
+            found[value] = None
+            for member in value.names.values():
+                visit(member)
+
+    visit(root)
+    return list(found)
+
+
+def checked_nodes(function: Any) -> list[Node]:
+    """A user's function, and all that it calls."""
+    return nodes_within(trace(Checked(function), {}))
+
+
 class _Tracer:
     def __init__(self, substitutes: Mapping[Any, Any]) -> None:
         self.substitutes = {id(old): new for old, new in substitutes.items()}
@@ -105,11 +127,11 @@ class _Tracer:
         return node
 
 
-def imports_numpy(function: FunctionType) -> bool:
+def imports_numpy(function: Any) -> bool:
     """Whether the function's file holds NumPy, or anything imported from it."""
     homes = (
         each.__name__ if isinstance(each, ModuleType) else getattr(each, "__module__", None)
-        for each in function.__globals__.values()
+        for each in getattr(function, "py_func", function).__globals__.values()
         if isinstance(each, ModuleType) or callable(each)
     )
     return any(str(home).partition(".")[0] == "numpy" for home in homes)

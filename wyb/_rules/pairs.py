@@ -1,6 +1,7 @@
 """A feature set's (index, value) pairs, written out."""
 
 import math
+from collections import defaultdict
 
 import numpy as np
 
@@ -38,6 +39,13 @@ def new_pairs(features: FeatureSet, spare: int = 0) -> Pairs:
     return Pairs(
         indices=words(room), values=np.zeros(room), capacity=room - spare, width=width_of(features)
     )
+
+
+def summed(pairs: Pairs) -> dict[int, float]:
+    total: dict[int, float] = defaultdict(float)
+    for at in range(pairs.count):
+        total[int(pairs.indices[at])] += float(pairs.values[at])
+    return total
 
 
 def write(state: State, side: int, out: Features) -> None:

@@ -1,10 +1,12 @@
 """A user's game. It can have all that a shipped one has, but each of its answers is checked."""
 
 from collections.abc import Callable, Mapping, Sequence
-from functools import cached_property, lru_cache
+from functools import cached_property, lru_cache, partial
 from typing import Any
 
 from wyb._errors import UserCodeError
+from wyb._native.compiler import check_once
+from wyb._native.graph import checked_nodes
 from wyb._rules import calls
 from wyb._rules.game import Game, Source
 from wyb._rules.position import canonical
@@ -12,11 +14,11 @@ from wyb._rules.reading import code_of
 from wyb._rules.spec import Action, GameSpec
 from wyb._usercode import guarded_calls
 from wyb._usercode.breach import Fault
+from wyb._usercode.conformance.rehearsal import rehearse
 from wyb._usercode.files import describe_failure
 from wyb._usercode.guards import compile_rule
 from wyb._usercode.inspector import Inspector, check_state
 from wyb._usercode.pictures import check_path, check_picture
-from wyb._usercode.rehearsal import rehearse
 from wyb.kernel import ONGOING, Picture
 
 
@@ -79,10 +81,12 @@ class GuardedGame(Game):
 
     def substitutes(self) -> Mapping[Any, Any]:
         if not self._linked:
-            rehearse(self)
-            for name, function in self.spec.kernels.items():
-                if not _is_default(self.spec, name):
-                    setattr(self.native, name, compile_rule(self, name, function))
+            kernels = self.spec.kernels.items()
+            own = {name: each for name, each in kernels if not _is_default(self.spec, name)}
+            code = {name: checked_nodes(each)[0].fingerprint for name, each in own.items()}
+            check_once((code, self.start().state, self.spec.max_moves), partial(rehearse, self))
+            for name, function in own.items():
+                setattr(self.native, name, compile_rule(self, name, function))
             self._linked = True
         return {calls: guarded_calls}
 

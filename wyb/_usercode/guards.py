@@ -1,32 +1,30 @@
-"""Compiling users' functions, each by itself, and explaining their failures.
+"""Compiling users' functions, each by itself, and trying each the first time.
 
-The engine trusts its pointers, so users' functions see bounds-checked arrays instead. Machine code
-knows no line numbers, so a call that fails is repeated uncompiled, where an Inspector can say what
-went wrong.
+The engine trusts its pointers, so users' functions see bounds-checked sequences instead. When a
+call fails, the engine hands its position back to Python, where it is repeated and explained.
 """
 
 from collections import defaultdict
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Mapping
 from functools import partial
 from types import SimpleNamespace
-from typing import Any, NamedTuple
+from typing import Any
 
-from wyb._native.compiler import compile_kernel, plain_kernel
+import numpy as np
+
+from wyb._native.compiler import check_once, compile_kernel, plain_kernel
 from wyb._native.graph import Checked
 from wyb._native.memory import Placeholder, readable, writable
 from wyb._rules import pairs
 from wyb._rules.calls import NativeGame
 from wyb._rules.game import Game
 from wyb._rules.spec import write_nothing
-from wyb._usercode.breach import BreachError, Fault
+from wyb._usercode.breach import BreachError
+from wyb._usercode.comparing import compare_on_samples, explain
 from wyb._usercode.files import recall_source
-from wyb._usercode.inspector import Function, Inspector
+from wyb._usercode.inspector import Function
+from wyb._usercode.twins import Feature, MoveList, Play, Question, Twin, WholeSet
 from wyb.kernel import Features, FeatureSet, Moves, State
-
-DISAGREEMENT = (
-    "compiled whole numbers wrap round at 2**63, so mask after each << and *; test what may "
-    "be None with `is None` before you compare it; and compare or join lists as in a[:] == b[:]"
-)
 
 _user: Any = Placeholder()
 _shape: Any = Placeholder()  # constants, so that most bounds checks fold away
@@ -64,45 +62,36 @@ def _write(state: State, side: int, out: Features) -> None:
     _user(readable(state, _shape.size), side, out)
 
 
-class _Suspect(NamedTuple):
-    name: str
-    function: Function
-    replay: Callable[[Sequence[int], int], object]
-
-
-_suspects: dict[tuple[int, int], dict[str, _Suspect]] = defaultdict(dict)
+_twins: dict[tuple[int, int], dict[str, Twin]] = defaultdict(dict)
 """By game and address. Functions with the same code share an address."""
 
 
 def compile_rule(game: Game, name: str, function: Function) -> int:
     """The address of one of `KERNELS`, as `guarded_calls` calls it."""
-    inspector = _inspector_for(function)
-    entry: Function = _share if name == "clock_share" else _ask
-    replay: Any = lambda state, _: inspector.ask(name, function, state)  # noqa: E731
     if name == "play":
-        entry, replay = _play, partial(inspector.change, name, function)
-    elif name in ("move_score", "random_move"):
-        entry, replay = _ask_about, partial(inspector.ask, name, function)
-    elif name.endswith("_moves"):
-        most = game.spec.max_moves
-        entry, replay = _list, lambda state, _: inspector.moves(name, function, state, most)
-    return _compile(game, entry, _Suspect(name, function, replay))
+        return _compile(Play(game, name, function), _play)
+    if name.endswith("_moves"):
+        return _compile(MoveList(game, name, function), _list)
+    question = Question(game, name, function)
+    if name == "clock_share":
+        return _compile(question, _share)
+    return _compile(question, _ask_about if question.takes_a_number else _ask)
 
 
 def compile_feature(game: Game, name: str, function: Function) -> int:
     """The address of a single feature or an ordering, for `guarded_calls.feature_value`."""
-    replay = partial(_inspector_for(function).value, name, function)
-    return _compile(game, _value, _Suspect(f"the feature {name!r}", function, replay))
+    return _compile(Feature(game, name, function), _value)
 
 
 def compile_set(game: Game, features: FeatureSet, entry: Function, sinks: Mapping[Any, Any]) -> int:
     """The address of `entry`, which calls `pairs.write`. `sinks` names the struct written to."""
-    name = f"the feature set {features.name!r}"
     if not game.guarded or features.write is write_nothing:
+        name = f"the feature set {features.name!r}"
         return compile_kernel(entry, name, {pairs.write: features.write, **sinks}).address
-    replay = partial(_inspector_for(features.write).pairs, features)
-    suspect = _Suspect(name, features.write, replay)
-    return _compile(game, entry, suspect, {pairs.write: _write, **sinks})
+    # Only the lister shows what a set writes, so it answers for every other entry.
+    lister = 0 if entry is pairs.list_pairs else compile_lister(game, features)
+    twin = WholeSet(game, features.name, features.write, lister)
+    return _compile(twin, entry, {pairs.write: _write, **sinks})
 
 
 def compile_lister(game: Game, features: FeatureSet) -> int:
@@ -110,38 +99,32 @@ def compile_lister(game: Game, features: FeatureSet) -> int:
     return compile_set(game, features, pairs.list_pairs, {Features: pairs.Pairs})
 
 
-def _compile(
-    game: Game, entry: Function, suspect: _Suspect, others: Mapping[Any, Any] | None = None
-) -> int:
-    recall_source(suspect.function)  # compiling may fail too
+def _compile(twin: Twin, entry: Function, others: Mapping[Any, Any] | None = None) -> int:
+    game = twin.game
+    recall_source(twin.function)  # compiling may fail too
     shape = SimpleNamespace(size=game.state_size, max_moves=game.spec.max_moves)
-    substitutes = {_user: Checked(suspect.function), _shape: shape, **(others or {})}
-    address = compile_kernel(entry, suspect.name, substitutes).address
+    substitutes = {_user: Checked(twin.function), _shape: shape, **(others or {})}
+    kernel = compile_kernel(entry, twin.label, substitutes)
+    if not twin.address:
+        twin.address = kernel.address
+        subject = kernel.fingerprint, game.name, dict(game.options)
+        check_once(subject, partial(compare_on_samples, twin))
     game.native.key = id(game)
     game.native.explain = plain_kernel(_explain, "the guards").address
-    _suspects[id(game), address][suspect.name] = suspect
-    return address
-
-
-def _inspector_for(function: Function) -> Inspector:
-    """A function in a game's own file can have its position shown as a board."""
-    return Inspector(getattr(function, "__globals__", {}).get("format_board"))
+    _twins[id(game), kernel.address][twin.label] = twin
+    return kernel.address
 
 
 class _FailedCompiled(BreachError):
     def __init__(self, game: int, address: int, words: Any, number: int) -> None:
-        state = words.tolist()
-        fault = Fault("failed when compiled, but not when uncompiled", DISAGREEMENT)
         try:
-            for name, function, replay in _suspects[game, address].values():  # noqa: B007
-                replay(state, number)
-            raise _inspector_for(function).breach(name, function, state, fault)
+            explain(list(_twins[game, address].values()), words.tolist(), number)
         except BreachError as error:
             super().__init__(error.breach)
 
 
 def _raise(game: int, address: int, words: Any, number: int) -> None:
-    raise _FailedCompiled(game, address, words.copy(), number)
+    raise _FailedCompiled(game, address, np.asarray(words).copy(), number)
 
 
 _allocating_raise: Any = Checked(_raise)

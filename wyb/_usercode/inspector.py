@@ -3,14 +3,17 @@
 import sys
 from collections.abc import Callable, Sequence
 from contextlib import suppress
+from functools import partial
 from types import CodeType, FrameType
 from typing import Any
 
+from wyb._native.departures import END_THE_LOOP
 from wyb._rules.pairs import most_pairs, width_of
 from wyb._rules.reading import code_of
 from wyb._usercode.breach import Breach, BreachError, Fault
 from wyb._usercode.files import innermost_line, recall_source
-from wyb._usercode.rewriting.loops import LOOP_LIMIT, EndlessLoop
+from wyb._usercode.rewriting.loops import EndlessLoop
+from wyb._usercode.watchdog import RanTooLong, bounded
 from wyb._usercode.watched import (
     LARGEST_WORD,
     SMALLEST_WORD,
@@ -122,12 +125,20 @@ class Inspector:
         return self._run(name, function, state, call)
 
     def breach(
-        self, name: str, function: Function, state: Words | None, fault: Fault, *move: int
+        self,
+        name: str,
+        function: Function,
+        state: Words | None,
+        fault: Fault,
+        *move: int,
+        place: tuple[str, int] | None = None,
     ) -> BreachError:
-        """For a fault that no one line of `function` is to blame for."""
+        """For a fault found after the call. Without a file and line, it is laid at the `def`."""
         recall_source(function)
         code = code_of(function)
-        return self._error(name, (code.co_filename, code.co_firstlineno), state, fault, *move)
+        return self._error(
+            name, place or (code.co_filename, code.co_firstlineno), state, fault, *move
+        )
 
     def _words(self, words: Words, name: str = "state", writable: bool = False) -> list[int]:
         return WatchedWords(words, name, writable) if self._watching else list(words)
@@ -137,8 +148,8 @@ class Inspector:
     ) -> Any:
         recall_source(function)
         try:
-            return call()
-        except Exception as failure:
+            return bounded(call)
+        except (Exception, RanTooLong) as failure:
             code = code_of(function)
             place = innermost_line(failure) or (code.co_filename, _returning_line(call, code))
             raise self._error(name, place, state, _as_fault(failure), *move) from None
@@ -151,8 +162,8 @@ class Inspector:
 
     def _show(self, state: Words) -> str:
         if self._format_board:
-            with suppress(Exception):
-                return str(self._format_board(list(state)))
+            with suppress(Exception, RanTooLong):
+                return str(bounded(partial(self._format_board, list(state))))
         return str(list(state))
 
 
@@ -172,14 +183,11 @@ def _check_answer(name: str, answer: Any, max_moves: int) -> int:
     return int(answer)
 
 
-def _as_fault(failure: Exception) -> Fault:
+def _as_fault(failure: BaseException) -> Fault:
     if isinstance(failure, Fault):
         return failure
-    if isinstance(failure, EndlessLoop):
-        return Fault(
-            f"was still looping after {LOOP_LIMIT:,} rounds",
-            "make sure that every path through the loop brings it nearer to its end",
-        )
+    if isinstance(failure, EndlessLoop | RanTooLong):
+        return Fault(str(failure), END_THE_LOOP)
     remedy = _REMEDIES.get(type(failure), "mend that line, or what it is given")
     return Fault(f"raised {type(failure).__name__}: {str(failure)[:200]}", remedy)
 
@@ -195,7 +203,7 @@ def _returning_line(call: Callable[[], Any], code: CodeType) -> int:
 
     before = sys.getprofile()
     sys.setprofile(note)
-    with suppress(Exception):
-        call()
+    with suppress(Exception, RanTooLong):
+        bounded(call)
     sys.setprofile(before)
     return line

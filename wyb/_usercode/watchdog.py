@@ -18,6 +18,9 @@ _raising = threading.Lock()
 class RanTooLong(BaseException):
     """It is no Exception, so that the user's own `except` lets it pass."""
 
+    def __str__(self) -> str:
+        return f"was still looping after {LONGEST_SECONDS} seconds"
+
 
 def bounded(call: Callable[[], _Result]) -> _Result:
     _start_watching()

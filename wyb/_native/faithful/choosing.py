@@ -56,7 +56,6 @@ _REDUCTIONS = {
     min: library.least,
     max: library.greatest,
 }
-_SHOW_ORDER = {"getiter", "extend", "pop", iter, list, enumerate, zip, map, filter, operator.iadd}
 _POPCOUNT = lowering.PRIMITIVES[kernel.popcount]
 
 
@@ -65,19 +64,9 @@ def refuse(cause: str, remedy: str) -> NoReturn:
     raise TypingError(f"Refused: {cause} Remedy: {remedy}")
 
 
-def refuse_unordered(what: Any, kinds: tuple[Any, ...]) -> None:
-    if what in _SHOW_ORDER and any(isinstance(each, types.Set) for each in kinds):
-        refuse(
-            "the order of a set's items is not Python's once it is compiled",
-            "Go through sorted(...) of the set instead.",
-        )
-
-
 def choose(what: Any, kinds: tuple[Any, ...], keywords: list[str], arrays: bool) -> Choice:
     """`what` is a function, or a method's name. `arrays` is for a file that imports NumPy."""
     if what in (operator.is_, operator.is_not):
-        if not any(isinstance(each, types.NoneType | types.Boolean) for each in kinds):
-            refuse("`is` compares identities, which compiled values lack", "Compare with ==.")
         return kinds
     if what in preparing.MARKS:
         return _marked(what, kinds[0])
@@ -191,14 +180,22 @@ def _on_words(what: Any, kinds: tuple[Any, ...], words: tuple[Any, ...]) -> Choi
 
 
 def _is_numpy_work(what: Any, kinds: tuple[Any, ...], arrays: bool) -> bool:
-    """NumPy takes a list for an array. In its users' files, so it is for a part of the state."""
+    """NumPy takes a list for an array. In its users' files, so does what no list of words can do."""
     if (getattr(what, "__module__", None) or "").partition(".")[0] == "numpy":
         return True
     has_array = any(isinstance(each, types.Array) for each in kinds)
     if what is operator.getitem and not isinstance(kinds[1], types.SliceType):
         return has_array
-    has_state = arrays and any(getattr(each, "kind", "") == "state" for each in kinds)
-    return (has_array or has_state) and (what in _OPERATORS or what in (operator.getitem, "copy"))
+    if has_array:
+        return what in _OPERATORS or what in (operator.getitem, "copy")
+    if not (
+        arrays and what in _OPERATORS and any(getattr(e, "kind", "") == "state" for e in kinds)
+    ):
+        return False
+    plain = _IN_PLACE.get(what, what)
+    if all(map(_class_of, kinds)):
+        return plain is not operator.add and plain not in _COMPARISONS
+    return plain is not operator.mul or not any(map(is_whole, kinds))
 
 
 def _class_of(kind: Any) -> str | None:
@@ -297,5 +294,5 @@ def _copied(what: Any, kind: Any) -> Choice | None:
     if _class_of(kind) not in ("list", "array"):
         return _as(kind) if what is copy.copy and not kind.mutable else None
     if what is copy.deepcopy and _class_of(kind.dtype) == "list":
-        return None if _class_of(kind.dtype.dtype) == "list" else library.deeply_copied
+        refuse("deepcopy takes only a flat list here", "Write [list(row) for row in rows].")
     return library.copied

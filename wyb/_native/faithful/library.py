@@ -101,10 +101,6 @@ def copied(items: Any) -> Any:
     return copy
 
 
-def deeply_copied(rows: Any) -> Any:
-    return [list(row) for row in rows]
-
-
 def cut(items: Any, part: slice) -> Any:
     return list(items)[part]
 

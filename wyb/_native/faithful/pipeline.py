@@ -15,7 +15,7 @@ from numba.core.typing.templates import Signature
 
 from wyb._native.faithful import library, preparing
 from wyb._native.faithful.calls import LEDGER, Chosen, Origin, subject
-from wyb._native.faithful.choosing import Inline, choose, refuse_unordered
+from wyb._native.faithful.choosing import Inline, choose
 from wyb._native.faithful.emitting import Emitter
 from wyb._native.faithful.kinds import Table, type_of_shape
 from wyb._native.tables import Constant
@@ -75,8 +75,6 @@ class _Inferer(typeinfer.TypeInferer):
         if this and not callee.this.is_precise():
             return super().resolve_call(callee, kinds, keywords)
         given = (*this, *kinds, *keywords.values())
-        if origin and not self.func_id.func_name.startswith("_wyb_"):  # a sum, any or all
-            refuse_unordered(what, given)
         match choose(what, given, list(keywords), bool(origin and origin.imports_numpy)):
             case Inline() as inline:
                 chosen = Chosen(inline.result, inline.kinds, None)

@@ -14,7 +14,6 @@ from wyb._usercode.breach import Breach, BreachError, Fault
 from wyb._usercode.conformance.compiled import CompiledChecks
 from wyb._usercode.conformance.examiner import Examiner, Facts
 from wyb._usercode.conformance.uncompiled import UncompiledChecks
-from wyb._usercode.rehearsal import rehearse
 from wyb.kernel import DRAW, ONGOING
 
 _DEFAULT_GAMES = 40
@@ -71,7 +70,6 @@ def check_game(
         _check_endings(examiner, report, samples)
     if not report.breaches:
         with report.noting_breaches():
-            rehearse(game)
             compiled = CompiledChecks(examiner)
             compiled.compare(samples)
             compiled.play(_COMPILED_GAMES_A_GAME * report.games, seed)

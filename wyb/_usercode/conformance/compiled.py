@@ -1,7 +1,6 @@
 """Checks that machine code gives the answers that Python gave, and survives far more play."""
 
 import random
-from collections import defaultdict
 from typing import Any
 
 from wyb._native.compiler import plain_kernel
@@ -9,15 +8,14 @@ from wyb._native.memory import Struct, Words, advance, words
 from wyb._native.random import random_below
 from wyb._rules import calls as rules
 from wyb._rules.calls import NativeGame
-from wyb._rules.pairs import Pairs, new_pairs
+from wyb._rules.pairs import Pairs, new_pairs, summed
 from wyb._seeds import derive_seed
-from wyb._usercode.breach import Fault
+from wyb._usercode.comparing import disagreement, two_answers
 from wyb._usercode.conformance.examiner import Examiner, Facts, differing_feature
 from wyb._usercode.guarded_calls import feature_pairs, feature_value
-from wyb._usercode.guards import DISAGREEMENT, compile_feature, compile_lister
+from wyb._usercode.guards import compile_feature, compile_lister
+from wyb._usercode.twins import RANDOM_BITS
 from wyb.kernel import ONGOING
-
-_RANDOM_BITS = 0x2545F491
 
 
 class _Answers(Struct):
@@ -55,7 +53,7 @@ def _answer(job: _Answers, most_plies: int) -> None:
             rules.exact_result(game, state),
             rules.hash_key(game, state),
         )
-        job.random_move = rules.random_move(game, state, _RANDOM_BITS)
+        job.random_move = rules.random_move(game, state, RANDOM_BITS)
         job.clock_share = rules.clock_share(game, state)
         job.generate_moves[0] = rules.generate_moves(game, state, advance(job.generate_moves, 1))
         job.candidate_moves[0] = rules.candidate_moves(game, state, advance(job.candidate_moves, 1))
@@ -120,19 +118,23 @@ class CompiledChecks:
         for name in ("generate_moves", "candidate_moves", "noisy_moves"):
             count, *moves = getattr(job, name).tolist()
             self._expect(name, state, examiner.moves(name, state), moves[:count])
-        questions = {"move_score": (job.move,), "random_move": (_RANDOM_BITS,)}
+        questions = {"move_score": (job.move,), "random_move": (RANDOM_BITS,)}
         for name in ("exact_result", "hash_key", "clock_share", *questions):
             expected = examiner.ask(name, state, *questions.get(name, ()))
             self._expect(name, state, expected, getattr(job, name))
         child = examiner.after(state, job.move)
         for at, (expected, found) in enumerate(zip(child, self._line[1].tolist(), strict=True)):
             if expected != found:
-                fault = _disagreement(f"state[{at}] = {expected}", found)
-                raise examiner.breach("play", state, fault, job.move)
+                self._expect("play", state, f"state[{at}] = {expected}", found, job.move)
 
-    def _expect(self, name: str, state: tuple[int, ...], expected: Any, found: Any) -> None:
+    def _expect(
+        self, name: str, state: tuple[int, ...], expected: Any, found: Any, *move: int
+    ) -> None:
         if expected != found:
-            raise self._examiner.breach(name, state, _disagreement(expected, found))
+            examiner, problem = self._examiner, two_answers(expected, found)
+            raise disagreement(
+                examiner.inspector, name, examiner.function(name), state, problem, *move
+            )
 
     def _describe(self, count: int, side: int) -> list[float]:
         """Run every feature along the line. Returns the single ones' last values."""
@@ -145,19 +147,8 @@ class CompiledChecks:
         examiner, self._line[0] = self._examiner, facts.state
         side = facts.side ^ (sum(facts.state) & 1)  # either view, by a fixed choice
         values = self._describe(1, side)
-        found = examiner.vector_of([_summed(out) for _, out in self._sets], values)
+        found = examiner.vector_of([summed(out) for _, out in self._sets], values)
         expected = examiner.vector(facts.state, side)
         if feature := differing_feature(expected, found):
-            fault = _disagreement(expected.get(feature, 0.0), found.get(feature, 0.0))
-            raise examiner.inspector.breach(*feature, facts.state, fault)
-
-
-def _summed(pairs: Pairs) -> dict[int, float]:
-    total: dict[int, float] = defaultdict(float)
-    for at in range(pairs.count):
-        total[int(pairs.indices[at])] += float(pairs.values[at])
-    return total
-
-
-def _disagreement(uncompiled: object, compiled: object) -> Fault:
-    return Fault(f"gave {uncompiled!s:.80} uncompiled, but {compiled!s:.80} compiled", DISAGREEMENT)
+            problem = two_answers(expected.get(feature, 0.0), found.get(feature, 0.0))
+            raise disagreement(examiner.inspector, *feature, facts.state, problem)

@@ -23,10 +23,13 @@ class Facts:
 
 
 class Examiner:
-    def __init__(self, game: Game) -> None:
+    def __init__(self, game: Game, watching: bool = True) -> None:
         self.game = game
-        self.inspector = Inspector(game.spec.format_board)
-        self.sets = list(game.spec.feature_sets().values())
+        self.inspector = Inspector(game.spec.format_board, watching)
+
+    @property
+    def sets(self) -> list[FeatureSet]:
+        return list(self.game.spec.feature_sets().values())
 
     def function(self, name: str) -> Function:
         return getattr(self.game.spec, name)

@@ -24,18 +24,25 @@ class UncompiledChecks:
         self._by_identity: dict[Words, int] = {}
 
     @property
+    def of_the_rules(self) -> list[Callable[[Facts], None]]:
+        """The checks of what a search relies on, so far as they apply to this game."""
+        spec = self._game.spec
+        optional = {
+            self._hashes: spec.has_hash_key,
+            self._exact_result: spec.exact_result is not unsolved,
+        }
+        return [self._repeatable, self._hints, *filter(optional.get, optional)]
+
+    @property
     def of_a_position(self) -> list[Callable[[Facts], None]]:
-        """The checks that apply to this game."""
         spec = self._game.spec
         optional = {
             self._actions: spec.action_of is not move_itself,
             self._text: spec.format_board,
             self._view: spec.view,
             self._recomputed: spec.recompute,
-            self._hashes: spec.has_hash_key,
-            self._exact_result: spec.exact_result is not unsolved,
         }
-        return [self._repeatable, self._hints, self._features, *filter(optional.get, optional)]
+        return [*self.of_the_rules, self._features, *filter(optional.get, optional)]
 
     def _some_moves(self, facts: Facts) -> list[int]:
         return self._rng.sample(facts.moves, min(_MOST_CHILDREN, len(facts.moves)))

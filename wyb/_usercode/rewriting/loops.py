@@ -1,4 +1,7 @@
-"""Counting the rounds of loops that could be endless, since nothing interrupts machine code."""
+"""Counting the rounds of loops that could be endless.
+
+The watchdog would end them too, but only after seconds, in which a list can fill the memory.
+"""
 
 import ast
 
@@ -16,7 +19,7 @@ if _wyb_rounds > {LIMIT}:
 
 class EndlessLoop(Exception):
     def __str__(self) -> str:
-        return f"a loop was still running after {LOOP_LIMIT:,} rounds"
+        return f"was still looping after {LOOP_LIMIT:,} rounds"
 
 
 def count_rounds(module: ast.Module) -> None:
