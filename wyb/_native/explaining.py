@@ -37,9 +37,9 @@ _TRANSLATIONS = (
     (r"IMPORT_NAME", "an import inside a function", "Move it to the top of the file."),
     (r"etitem\(.*?\), float64", "an index is a float", "Divide with //."),
     (
-        r"\(.*array\(.*(?:list|Tuple)|\((?:list|\w*Tuple).*array\(",
-        "an array meets a list, and in a file that imports NumPy a slice of the state is an array",
-        "Make it a list, as in list(state[:6]).",
+        r"\(.*array\(.*(?:list|Tuple)|\((?:list|\w*Tuple).*array\(|array\(readonly list<",
+        "a NumPy array meets a list",
+        "Make a table an array at the top of the file. Elsewhere use np.array(...) or list(...).",
     ),
     (
         r"Cannot unify .* for '([A-Za-z]\w*)",

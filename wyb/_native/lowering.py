@@ -145,13 +145,14 @@ def _popcount(typing: Any, bits: Any) -> Any:
     return types.int64(types.int64), lambda _, builder, __, values: builder.ctpop(values[0])
 
 
+def lowest_set_bit(builder: Any, bits: Any) -> Any:
+    index = builder.cttz(bits, cgutils.true_bit)
+    return builder.select(builder.icmp_signed("==", bits, WORD(0)), WORD(-1), index)
+
+
 @_implements(kernel.lowest_bit)
 def _lowest_bit(typing: Any, bits: Any) -> Any:
-    def generate(context: Any, builder: Any, signature: Any, values: Any) -> Any:
-        index = builder.cttz(values[0], cgutils.true_bit)
-        return builder.select(builder.icmp_signed("==", values[0], WORD(0)), WORD(-1), index)
-
-    return types.int64(types.int64), generate
+    return types.int64(types.int64), lambda _, builder, __, values: lowest_set_bit(builder, *values)
 
 
 @_implements(memory.advance)

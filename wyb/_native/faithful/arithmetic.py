@@ -2,7 +2,8 @@
 
 A word holds the lowest 64 bits of a whole number. Those bits are all that `+`, `-`, `*`, `<<` and
 the bitwise operators need, so they pass on a number that has grown too wide, with a flag that
-says so, and a mask makes it exact again. Anything else that is given such a number stops.
+says so, and a mask makes it exact again. A mask of all 64 bits leaves it unsigned, which is enough
+for a bitboard's other uses. Anything else that is given such a number stops.
 """
 
 import operator
@@ -14,6 +15,7 @@ from numba import types
 from numba.core import cgutils
 from numba.extending import intrinsic
 
+from wyb._native import lowering
 from wyb._native.departures import Cause
 from wyb._native.faithful.kinds import WORD
 
@@ -27,7 +29,14 @@ EXACT, WIDE = cgutils.false_bit, cgutils.true_bit
 class Word(NamedTuple):
     bits: Any
     wide: Any = EXACT
+    unsigned: Any = cgutils.false_bit  # whether, though wide, it is its bits read without a sign
     constant: int | None = None  # the whole number, if its type tells
+
+
+def word_of(constant: int) -> Word:
+    wide = EXACT if -(2**63) <= constant < 2**63 else WIDE
+    bits = WORD((constant + 2**63) % 2**64 - 2**63)
+    return Word(bits, wide, EXACT.type(0 <= constant < 2**64), constant)
 
 
 def either(builder: Any, *flags: Any) -> Any:
@@ -48,28 +57,36 @@ def _overflowing(instruction: str) -> Callable[..., Word]:
     return emit
 
 
-def _bitwise(instruction: str) -> Callable[..., Word]:
-    def emit(emitter: "Emitter", first: Word, second: Word) -> Word:
-        bits = getattr(emitter.builder, instruction)(first.bits, second.bits)
-        return Word(bits, either(emitter.builder, first.wide, second.wide))
-
-    return emit
-
-
 def _negative(builder: Any, bits: Any) -> Any:
     return builder.icmp_signed("<", bits, WORD(0))
 
 
-def _and(emitter: "Emitter", first: Word, second: Word) -> Word:
-    builder = emitter.builder
-    bits, wide = builder.and_(first.bits, second.bits), either(builder, first.wide, second.wide)
-    if wide is EXACT:
-        return Word(bits)
-    for mask in (first, second):
-        if mask.constant is not None and 0 <= mask.constant < 2**64:
-            return Word(bits, _negative(builder, bits) if mask.constant >> 63 else EXACT)
-        wide = builder.and_(wide, either(builder, mask.wide, _negative(builder, mask.bits)))
-    return Word(bits, wide)
+def _bitwise(instruction: str) -> Callable[..., Word]:
+    def emit(emitter: "Emitter", first: Word, second: Word) -> Word:
+        builder = emitter.builder
+        bits = getattr(builder, instruction)(first.bits, second.bits)
+        if (wide := either(builder, first.wide, second.wide)) is EXACT:
+            return Word(bits)
+        within_64_bits = [
+            builder.select(each.wide, each.unsigned, builder.not_(_negative(builder, each.bits)))
+            for each in (first, second)
+        ]
+        unsigned = (builder.or_ if instruction == "and_" else builder.and_)(*within_64_bits)
+        fits = builder.and_(unsigned, builder.not_(_negative(builder, bits)))
+        return Word(bits, builder.and_(wide, builder.not_(fits)), unsigned)
+
+    return emit
+
+
+_and = _bitwise("and_")
+
+
+def _all_bits(emitter: "Emitter", number: Word) -> Any:
+    """For an operation that can take an unsigned number too."""
+    if number.wide is not EXACT:
+        lost = emitter.builder.and_(number.wide, emitter.builder.not_(number.unsigned))
+        emitter.stop_if(lost, Cause.OVERFLOW)
+    return number.bits
 
 
 def _shift_count(emitter: "Emitter", count: Word) -> Any:
@@ -90,8 +107,17 @@ def _shift_left(emitter: "Emitter", number: Word, count: Word) -> Word:
 
 
 def _shift_right(emitter: "Emitter", number: Word, count: Word) -> Word:
-    emitter.stop_if(number.wide, Cause.OVERFLOW)
-    return Word(emitter.builder.ashr(number.bits, _shift_count(emitter, count)))
+    builder, bits, places = (
+        emitter.builder,
+        _all_bits(emitter, number),
+        _shift_count(emitter, count),
+    )
+    if number.wide is EXACT:
+        return Word(builder.ashr(bits, places))
+    beyond = builder.icmp_signed(">", count.bits, WORD(63))
+    unsigned = builder.select(beyond, WORD(0), builder.lshr(bits, places))
+    bits = builder.select(number.wide, unsigned, builder.ashr(bits, places))
+    return Word(bits, builder.and_(number.wide, _negative(builder, bits)), number.unsigned)
 
 
 def _divided(emitter: "Emitter", operation: Any, first: Word, second: Word) -> Any:
@@ -109,7 +135,7 @@ def _floor_divide(emitter: "Emitter", first: Word, second: Word) -> Word:
 
 def _modulo(emitter: "Emitter", first: Word, second: Word) -> Word:
     if (size := second.constant) and 0 < size <= 2**64 and size.bit_count() == 1:
-        return _and(emitter, first, Word(WORD(size - 1), EXACT, size - 1))
+        return _and(emitter, first, word_of(size - 1))
     return Word(_divided(emitter, operator.mod, first, second))
 
 
@@ -140,9 +166,22 @@ def same(emitter: "Emitter", number: Word) -> Word:
 
 
 def count_bits(emitter: "Emitter", number: Word) -> Word:
-    emitter.stop_if(number.wide, Cause.OVERFLOW)
-    emitter.stop_if(_negative(emitter.builder, number.bits), Cause.NEGATIVE_BITS)
-    return Word(emitter.builder.ctpop(number.bits))
+    builder, bits = emitter.builder, _all_bits(emitter, number)
+    negative = builder.and_(_negative(builder, bits), builder.not_(number.wide))
+    emitter.stop_if(negative, Cause.NEGATIVE_BITS)
+    return Word(builder.ctpop(bits))
+
+
+def lowest_bit(emitter: "Emitter", number: Word) -> Word:
+    return Word(lowering.lowest_set_bit(emitter.builder, _all_bits(emitter, number)))
+
+
+def is_zero(emitter: "Emitter", number: Word, *zero: Word) -> Word:
+    return Word(emitter.builder.icmp_signed("==", _all_bits(emitter, number), WORD(0)))
+
+
+def is_not_zero(emitter: "Emitter", number: Word, *zero: Word) -> Word:
+    return Word(emitter.builder.not_(is_zero(emitter, number).bits))
 
 
 def check_power(emitter: "Emitter", exponent: Word) -> Word:
@@ -173,8 +212,8 @@ ON_WORDS: dict[Any, Callable[..., Word]] = {
     min: _extreme("<"),
     max: _extreme(">"),
 }
-MASKS = {_and, _modulo}
-PASS_WIDTH_ON = {same, square, _modulo} | {
+TAKE_WIDE = {_and, _modulo, _shift_right, count_bits, lowest_bit, is_zero, is_not_zero}
+PASS_WIDTH_ON = {same, square, _modulo, _shift_right} | {
     ON_WORDS[getattr(operator, name)]
     for name in ("add", "sub", "mul", "lshift", "and_", "or_", "xor", "invert", "neg")
 }

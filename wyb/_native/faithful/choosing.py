@@ -7,6 +7,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any, NoReturn
 
+import numpy as np
 from numba import types
 from numba.core.errors import TypingError
 
@@ -56,7 +57,14 @@ _REDUCTIONS = {
     min: library.least,
     max: library.greatest,
 }
-_POPCOUNT = lowering.PRIMITIVES[kernel.popcount]
+_ON_WORDS = arithmetic.ON_WORDS | {
+    lowering.PRIMITIVES[kernel.popcount]: arithmetic.count_bits,
+    lowering.PRIMITIVES[kernel.lowest_bit]: arithmetic.lowest_bit,
+    arithmetic.require_natural_power: arithmetic.check_power,
+    **dict.fromkeys(_ROUNDINGS, arithmetic.same),
+}
+_WITH_ZERO = {operator.eq: arithmetic.is_zero, operator.ne: arithmetic.is_not_zero}
+_TRUTHS = {operator.not_: arithmetic.is_zero, bool: arithmetic.is_not_zero}
 
 
 def refuse(cause: str, remedy: str) -> NoReturn:
@@ -75,10 +83,15 @@ def choose(what: Any, kinds: tuple[Any, ...], keywords: list[str], arrays: bool)
     if any(isinstance(each, types.Optional | types.NoneType) for each in kinds):
         if choice := _with_none(what, kinds):
             return choice
-        if what in _OPERATORS or what in (operator.getitem, len, int, "getiter"):
-            kinds = tuple(map(_present, kinds))
+        needed = what in _OPERATORS or what in (operator.getitem, len, int, "getiter")
+        kinds = tuple(
+            _present(each) if needed or (what != "append" and _class_of(_present(each))) else each
+            for each in kinds
+        )
     if kinds and all(isinstance(each, types.Number) or is_whole(each) for each in kinds):
         return _on_numbers(_IN_PLACE.get(what, what), kinds, arrays) or kinds
+    if what is np.array and isinstance(kinds[0], Table):
+        return library.new_array
     if _is_numpy_work(what, kinds, arrays):
         return tuple(each.as_numpy if isinstance(each, Table) else each for each in kinds)
     return (kinds and _on_sequences(what, kinds, keywords)) or kinds
@@ -166,12 +179,10 @@ def _on_words(what: Any, kinds: tuple[Any, ...], words: tuple[Any, ...]) -> Choi
     if what in _COMPARISONS and any(isinstance(each, Huge) for each in kinds):
         answer = what(*(each.literal_value if isinstance(each, Huge) else 0 for each in kinds))
         return Inline(lambda emitter, *_: arithmetic.EXACT.type(answer), types.boolean, words)
-    emit = arithmetic.ON_WORDS.get(what) or {
-        _POPCOUNT: arithmetic.count_bits,
-        arithmetic.require_natural_power: arithmetic.check_power,
-    }.get(what)
-    if what in _ROUNDINGS:
-        emit = arithmetic.same
+    with_zero = getattr(kinds[-1], "literal_value", None) == 0
+    if kinds[0] == types.int64 and (test := (_WITH_ZERO if with_zero else _TRUTHS).get(what)):
+        return Inline(test, types.boolean, words, True)
+    emit = _ON_WORDS.get(what)
     if emit and (len(kinds) > 1 or what not in (min, max)):
         return Inline(emit, types.int64, words, True)
     if what in ("bit_count", "bit_length"):
@@ -180,7 +191,7 @@ def _on_words(what: Any, kinds: tuple[Any, ...], words: tuple[Any, ...]) -> Choi
 
 
 def _is_numpy_work(what: Any, kinds: tuple[Any, ...], arrays: bool) -> bool:
-    """NumPy takes a list for an array. In its users' files, so does what no list of words can do."""
+    """NumPy takes a list for an array. In its users' files, so does what a list cannot do."""
     if (getattr(what, "__module__", None) or "").partition(".")[0] == "numpy":
         return True
     has_array = any(isinstance(each, types.Array) for each in kinds)
@@ -188,9 +199,8 @@ def _is_numpy_work(what: Any, kinds: tuple[Any, ...], arrays: bool) -> bool:
         return has_array
     if has_array:
         return what in _OPERATORS or what in (operator.getitem, "copy")
-    if not (
-        arrays and what in _OPERATORS and any(getattr(e, "kind", "") == "state" for e in kinds)
-    ):
+    has_state = any(getattr(each, "kind", "") == "state" for each in kinds)
+    if not (arrays and has_state and what in _OPERATORS):
         return False
     plain = _IN_PLACE.get(what, what)
     if all(map(_class_of, kinds)):
@@ -222,6 +232,8 @@ def _on_sequences(what: Any, kinds: tuple[Any, ...], keywords: list[str]) -> Cho
         return (kinds[0], types.int64) if _class_of(first) and is_whole(last) else None
     if what == "extend" and isinstance(last, types.IteratorType | types.RangeType):
         return library.extend
+    if what == "sort" and isinstance(first, Table):
+        return library.sort
     if what in (copy.copy, copy.deepcopy, "copy"):
         return _copied(what, first)
     if what is operator.contains:

@@ -15,8 +15,8 @@ from numba.core.imputils import fix_returning_optional
 from numba.core.lowering import Lower, _VarArgItem
 
 from wyb._native.departures import LOOP_LIMIT, Cause, Departure
-from wyb._native.faithful import arithmetic, flagging
-from wyb._native.faithful.arithmetic import EXACT, WIDE, Word
+from wyb._native.faithful import arithmetic, flagging, library
+from wyb._native.faithful.arithmetic import EXACT, Word
 from wyb._native.faithful.calls import (
     LEDGER,
     Chosen,
@@ -28,12 +28,21 @@ from wyb._native.faithful.calls import (
     subject,
 )
 from wyb._native.faithful.choosing import Inline
-from wyb._native.faithful.kinds import WORD, Huge, Table, embed, is_whole, type_of_shape
+from wyb._native.faithful.kinds import (
+    WORD,
+    Huge,
+    Table,
+    TableIterator,
+    embed,
+    is_whole,
+    type_of_shape,
+)
 from wyb._native.tables import Constant
 
 _ROUNDS, _FLAGS = 0, 1
 _CODES = {cause: code for code, cause in enumerate(Cause, 2)}  # a plain exception's status is 1
 _QUICK = (len, bool, enumerate, zip, map, iter, "append")  # however long the sequence is
+_SHORT_RANGE = 4096
 _ITEMS_A_ROUND = 8  # of Numba's own loops
 
 
@@ -53,8 +62,8 @@ class Emitter(Lower):
             self._ledger = cgutils.alloca_once(self.builder, WORD, size=2)
             self.builder.store(WORD(LOOP_LIMIT), self._entry(_ROUNDS))
         steps = [step for block in self.blocks.values() for step in block.body]
-        self._flags = self._flags_for(flagging.maybe_wide(steps, self.fndesc))
-        self._unset = self._flags_for(flagging.maybe_unset(steps))
+        self._flags = self._flags_for(flagging.maybe_wide(steps, self.fndesc), WORD(0))
+        self._unset = self._flags_for(flagging.maybe_unset(steps), cgutils.false_bit)
         # For callers: which arguments may be too wide, and whether the result may.
         self.metadata["wide arguments"] = {
             step.value.index
@@ -97,41 +106,42 @@ class Emitter(Lower):
         super().pre_block(block)
         if id(block) in self._loop_heads:
             self.loc = block.terminator.loc
-            self._spend(WORD(1))
+            self._count_round(block)
 
     def lower_inst(self, inst: Any) -> None:
         if self._unset:
             self._follow_unset(inst)
         if isinstance(inst, ir.Return) and self.metadata["wide result"]:
-            wide = self.builder.zext(self._wide(inst.value), WORD)
-            self.builder.store(wide, self._entry(_FLAGS))
+            self.builder.store(self._packed(self._word(inst.value)), self._entry(_FLAGS))
         elif not isinstance(inst, ir.Assign | ir.Del):
             self._require_exact(inst.list_vars())
         super().lower_inst(inst)
 
     def lower_assign(self, kind: Any, inst: Any) -> Any:
-        value, wide = inst.value, EXACT
-        chosen = chosen_for(value, self.fndesc.calltypes)
+        value, word = inst.value, Word(None)
         if isinstance(value, ir.Global | ir.FreeVar) and isinstance(value.value, Constant):
             given = type_of_shape(value.value.shape)
-            return self._cast(embed(self.context, self.builder, value.value), given, kind)
-        if chosen:
-            result, wide = self._emit(value, chosen)
-            result = self._cast(result, chosen.return_type, kind)
+            table = embed(self.context, self.builder, value.value)
+            return self._stored(table, given, kind)
+        if chosen := chosen_for(value, self.fndesc.calltypes):
+            word = self._emit(value, chosen)
+            result = self._stored(word.bits, chosen.return_type, kind)
+        elif (copied := copied_from(value)) and isinstance(self._kind(copied), Table):
+            result = self._stored(self.loadvar(copied.name), self._kind(copied), kind)
         else:
-            if copied := copied_from(value):
-                wide = EXACT if isinstance(kind, types.Float) else self._wide(copied)
+            if copied and not isinstance(kind, types.Float):
+                word = self._word(copied)
             elif isinstance(value, ir.Arg) and inst.target.name in self._flags:
                 flags = self.builder.load(self._entry(_FLAGS))
-                wide = self.builder.trunc(self.builder.lshr(flags, WORD(value.index)), EXACT.type)
+                word = self._unpacked(None, self.builder.lshr(flags, WORD(2 * value.index)))
             elif isinstance(value, ir.Expr):
                 self._require_exact(value.list_vars())
                 self._prepare_for_numba(value)
             result = super().lower_assign(kind, inst)
         if inst.target.name in self._flags:
-            self.builder.store(wide, self._flags[inst.target.name])
+            self.builder.store(self._packed(word), self._flags[inst.target.name])
         elif not isinstance(kind, Huge):
-            self.stop_if(wide, Cause.OVERFLOW)
+            self.stop_if(word.wide, Cause.OVERFLOW)
         return result
 
     def lower_setitem(self, target: Any, index: Any, value: Any, signature: Any) -> Any:
@@ -142,8 +152,7 @@ class Emitter(Lower):
             self._require_fitting(value, item_kind)
         return super().lower_setitem(target, index, value, signature)
 
-    def _flags_for(self, names: set[str]) -> dict[str, Any]:
-        lowered = cgutils.false_bit
+    def _flags_for(self, names: set[str], lowered: Any) -> dict[str, Any]:
         return {name: cgutils.alloca_once_value(self.builder, lowered) for name in sorted(names)}
 
     def _follow_unset(self, inst: Any) -> None:
@@ -161,10 +170,30 @@ class Emitter(Lower):
         return self.builder.gep(self._ledger, [WORD(slot)])
 
     def _spend(self, rounds: Any) -> None:
-        builder, entry = self.builder, self._entry(_ROUNDS)
-        left = builder.sub(builder.load(entry), rounds)
-        builder.store(left, entry)
-        self.stop_if(builder.icmp_signed("<", left, WORD(0)), Cause.ENDLESS)
+        entry = self._entry(_ROUNDS)
+        self.builder.store(self.builder.sub(self.builder.load(entry), rounds), entry)
+
+    def _stop_if_spent(self, provided: Any = cgutils.true_bit) -> None:
+        spent = self.builder.icmp_signed("<", self.builder.load(self._entry(_ROUNDS)), WORD(0))
+        self.stop_if(self.builder.and_(provided, spent), Cause.ENDLESS)
+
+    def _count_round(self, head: Any) -> None:
+        """A loop that soon ends anyway is checked only as it starts, so it can be unrolled."""
+        iterator = next((each.value for each in head.find_exprs("iternext")), None)
+        kind = iterator and self._kind(iterator)
+        if isinstance(kind, types.UniTupleIter):
+            return
+        self._spend(WORD(1))
+        if not isinstance(kind, TableIterator | types.RangeIteratorType):
+            self._stop_if_spent()
+
+    def _stored(self, value: Any, source: Any, target: Any) -> Any:
+        """A cast cannot make a list, since nothing would free it."""
+        if isinstance(source, Table) and isinstance(target, types.List):
+            return self.context.compile_internal(
+                self.builder, library.listed, target(source), [value]
+            )
+        return self._cast(value, source, target)
 
     def _cast(self, value: Any, source: Any, target: Any) -> Any:
         return self.context.cast(self.builder, value, source, target)
@@ -174,14 +203,24 @@ class Emitter(Lower):
             return self.typeof(operand.vararg.name)[operand.index]
         return self.typeof(operand.name)
 
-    def _wide(self, operand: Any) -> Any:
-        if isinstance(self._kind(operand), Huge):
-            return WIDE
-        flag = self._flags.get(getattr(operand, "name", ""))
-        return EXACT if flag is None else self.builder.load(flag)
+    def _word(self, operand: Any, bits: Any = None) -> Word:
+        constant = getattr(self._kind(operand), "literal_value", None)
+        if type(constant) is int:
+            return arithmetic.word_of(constant)
+        flags = self._flags.get(getattr(operand, "name", ""))
+        return Word(bits) if flags is None else self._unpacked(bits, self.builder.load(flags))
+
+    def _packed(self, word: Word) -> Any:
+        wide, unsigned = (self.builder.zext(flag, WORD) for flag in (word.wide, word.unsigned))
+        return self.builder.or_(wide, self.builder.shl(unsigned, WORD(1)))
+
+    def _unpacked(self, bits: Any, flags: Any) -> Word:
+        both = flags, self.builder.lshr(flags, WORD(1))
+        return Word(bits, *(self.builder.trunc(each, EXACT.type) for each in both))
 
     def _require_exact(self, operands: list[Any]) -> None:
-        self.stop_if(arithmetic.either(self.builder, *map(self._wide, operands)), Cause.OVERFLOW)
+        flags = [self._word(each).wide for each in operands]
+        self.stop_if(arithmetic.either(self.builder, *flags), Cause.OVERFLOW)
 
     def _require_fitting(self, operand: Any, kind: Any) -> None:
         """Numba would round a number to the type of a list's items, without a word."""
@@ -199,25 +238,21 @@ class Emitter(Lower):
             return self._cast(self.loadvar(operand.name), given.this, kind)
         return self._cast_var(operand, kind)
 
-    def _emit(self, expr: Any, chosen: Chosen) -> tuple[Any, Any]:
-        """The result, and whether it is too wide."""
+    def _emit(self, expr: Any, chosen: Chosen) -> Word:
+        """A result of any type is given as a Word's bits."""
         (operands, keywords), how = operands_of(expr, self.fndesc.typemap), chosen.how
         if not isinstance(how, Inline):
             return self._call(chosen, operands, keywords)
         operands += keywords.values()
         values = [self._load(*each) for each in zip(operands, how.kinds, strict=True)]
         if how.on_words:
-            words = (
-                Word(value, self._wide(each), getattr(self._kind(each), "literal_value", None))
-                for each, value in zip(operands, values, strict=True)
-            )
-            return how.emit(self, *words)[:2]
+            return how.emit(self, *map(self._word, operands, values))
         self._require_exact([each for each in operands if not isinstance(self._kind(each), Huge)])
         result = how.emit(self, *values)
         self.incref(how.result, result)
-        return result, EXACT
+        return Word(result)
 
-    def _call(self, chosen: Chosen, operands: list[Any], keywords: dict[str, Any]) -> Any:
+    def _call(self, chosen: Chosen, operands: list[Any], keywords: dict[str, Any]) -> Word:
         builder, callee = self.builder, chosen.how
         values, flags = [self._ledger], WORD(0)
         for index, given in by_parameter(chosen, operands, keywords).items():
@@ -231,7 +266,7 @@ class Emitter(Lower):
             else:
                 values.append(self._load(given, kind))
                 if index in callee.metadata["wide arguments"]:
-                    flag = builder.shl(builder.zext(self._wide(given), WORD), WORD(index))
+                    flag = builder.shl(self._packed(self._word(given)), WORD(2 * index))
                     flags = builder.or_(flags, flag)
                 else:
                     self._require_exact([given])
@@ -245,8 +280,8 @@ class Emitter(Lower):
             self._pass_on(status, callee)
         result = fix_returning_optional(self.context, builder, chosen, status, result)
         if not callee.metadata["wide result"]:
-            return result, EXACT
-        return result, builder.trunc(builder.load(self._entry(_FLAGS)), EXACT.type)
+            return Word(result)
+        return self._unpacked(result, builder.load(self._entry(_FLAGS)))
 
     def _pass_on(self, status: Any, callee: Any) -> None:
         """A Departure in `library` is laid at the line that called it."""
@@ -264,6 +299,13 @@ class Emitter(Lower):
 
     def _prepare_for_numba(self, expr: Any) -> None:
         """Numba's own loops cannot be counted as they go, so they are paid for in advance."""
+        kind = self._kind(expr.value) if expr.op in ("getiter", "iternext") else None
+        if expr.op == "getiter" and not isinstance(kind, types.BaseTuple):
+            self._stop_if_spent()
+        if expr.op == "iternext" and isinstance(kind, types.RangeIteratorType):
+            left = self.context.make_helper(self.builder, kind, self.loadvar(expr.value.name)).count
+            left = self.builder.load(left)
+            self._stop_if_spent(self.builder.icmp_unsigned(">", left, left.type(_SHORT_RANGE)))
         if expr.op not in ("call", "binop", "inplace_binop"):
             return
         what = subject(self._kind(expr.func)) if expr.op == "call" else expr.fn
@@ -280,6 +322,7 @@ class Emitter(Lower):
                 if what in (operator.mul, operator.imul):
                     size = self._repeated_size(size, self._load(operands[1], types.int64))
                 self._spend(self.builder.udiv(size, WORD(_ITEMS_A_ROUND)))
+                self._stop_if_spent()
 
     def _repeated_size(self, size: Any, times: Any) -> Any:
         builder = self.builder

@@ -13,7 +13,7 @@ from wyb._native.faithful.kinds import Huge
 
 
 def maybe_wide(steps: list[Any], typed: Any) -> set[str]:
-    """Those whose number may grow too wide and yet be masked. Other overflows stop on the spot."""
+    """Those whose number may grow too wide and yet be of use. Other overflows stop on the spot."""
     is_inner = typed.argtypes[:1] == (LEDGER,)
     sources, sinks, flows = set(), set(), []
     for step in steps:
@@ -30,7 +30,7 @@ def maybe_wide(steps: list[Any], typed: Any) -> set[str]:
         elif chosen and isinstance(chosen.how, Inline):
             operands, _ = operands_of(value, typed.typemap)
             names = [each.name for each in operands if isinstance(each, ir.Var)]
-            if chosen.how.emit in arithmetic.MASKS:
+            if chosen.how.emit in arithmetic.TAKE_WIDE:
                 sinks.update(names)
             if chosen.how.emit in arithmetic.PASS_WIDTH_ON:
                 sources.add(target)

@@ -41,7 +41,7 @@ class Table(types.IterableType):
 
     @property
     def iterator_type(self) -> Any:
-        return _Iterator(self)
+        return TableIterator(self)
 
     @property
     def as_numpy(self) -> Any:
@@ -53,6 +53,10 @@ class Table(types.IterableType):
         return Table(self.dtype, self.kind, self.mutable, self.strided or by.has_step)
 
     def unify(self, context: Any, other: Any) -> Any:
+        if isinstance(other, types.Array) and self.as_numpy is not self:
+            return self.as_numpy.unify(context, other)
+        if isinstance(other, types.List) and other.dtype == self.dtype and not self.mutable:
+            return types.List(self.dtype)  # what cannot change may as well be copied
         if not isinstance(other, Table) or other.dtype != self.dtype:
             return None
         kinds = {self.kind, other.kind}
@@ -61,10 +65,11 @@ class Table(types.IterableType):
         return Table(self.dtype, kind, mutable, strided)
 
     def can_convert_to(self, context: Any, other: Any) -> Any:
-        return Conversion.safe if self.unify(context, other) == other else None
+        wider = isinstance(other, Table) and self.unify(context, other) == other
+        return Conversion.safe if wider else None
 
 
-class _Iterator(types.SimpleIteratorType):
+class TableIterator(types.SimpleIteratorType):
     def __init__(self, table: Table) -> None:
         self.table = table
         super().__init__(f"iter({table})", table.dtype)
@@ -77,9 +82,9 @@ class _TableModel(models.StructModel):
         super().__init__(manager, table, list(fields.items()))
 
 
-@register_model(_Iterator)
+@register_model(TableIterator)
 class _IteratorModel(models.StructModel):
-    def __init__(self, manager: Any, iterator: _Iterator) -> None:
+    def __init__(self, manager: Any, iterator: TableIterator) -> None:
         fields = {"table": iterator.table, "index": types.EphemeralPointer(types.int64)}
         super().__init__(manager, iterator, list(fields.items()))
 
@@ -176,6 +181,8 @@ class _SetItem(AbstractTemplate):
         table, index, value = arguments
         if isinstance(table, types.List) and isinstance(index, types.Boolean):
             return self.context.resolve_setitem(table, types.int64, value)
+        if isinstance(table, types.Array) and isinstance(value, Table) and value.as_numpy != value:
+            return self.context.resolve_setitem(table, index, value.as_numpy)
         if not isinstance(table, Table) or not table.mutable:
             return None
         if isinstance(index, types.SliceType):
@@ -197,7 +204,7 @@ def _iterate(context: Any, builder: Any, signature: Any, values: Any) -> Any:
     return cgutils.make_anonymous_struct(builder, [values[0], index])
 
 
-@lower_builtin("iternext", _Iterator)
+@lower_builtin("iternext", TableIterator)
 @iternext_impl(RefType.UNTRACKED)
 def _next(context: Any, builder: Any, signature: Any, values: Any, result: Any) -> None:
     kind = signature.args[0].table
@@ -247,7 +254,7 @@ def _declare_methods(owner: Any, *names: str) -> None:
             return types.BoundFunction(templates[name], value) if name in templates else None
 
 
-_declare_methods(Table, "count", "index", "copy")
+_declare_methods(Table, "count", "index", "copy", "sort")
 _declare_methods(types.Array, "count", "index")
 _declare_methods(types.UniTuple, "count")
 _declare_methods(types.Integer, "bit_count", "bit_length")
@@ -256,7 +263,7 @@ for _function in (copy.copy, copy.deepcopy, reversed, any, all):
 
 
 def is_whole(kind: Any) -> bool:
-    return isinstance(kind, types.Integer | types.Boolean | Huge)
+    return isinstance(kind, types.Integer | types.Boolean | types.IntEnumMember | Huge)
 
 
 def type_of_shape(shape: Any) -> Any:

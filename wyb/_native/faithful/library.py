@@ -5,6 +5,8 @@ They are compiled as users' code is, so their loops are counted and their sums a
 
 from typing import Any
 
+import numpy as np
+
 from wyb._native.faithful.arithmetic import present, product_error, require_natural_power
 
 
@@ -132,6 +134,18 @@ def overwrite(words: Any, part: slice, items: Any) -> None:
         raise ValueError("the state's length cannot change")
     for at in range(len(new)):
         view[at] = new[at]
+
+
+def splice(items: Any, part: slice, new: Any) -> None:
+    items[part] = list(new)
+
+
+def sort(words: Any, key: Any = None, reverse: bool = False) -> None:
+    words[:] = sorted(list(words), key=key, reverse=reverse)  # noqa: C414
+
+
+def new_array(items: Any, dtype: Any = None) -> Any:
+    return np.array(list(items), dtype)
 
 
 def as_set(items: Any) -> Any:

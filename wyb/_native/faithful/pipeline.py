@@ -93,6 +93,22 @@ def _copy_of_array(words: Any) -> Any:
     return words.copy()
 
 
+def _choose_slice_assignments(state: Any) -> None:
+    """Numba infers these by another way than calls."""
+    for step, signature in list(state.calltypes.items()):
+        if isinstance(step, ir.SetItem | ir.StaticSetItem):
+            kinds = *signature.args[:2], state.typemap[step.value.name]
+            match kinds:
+                case Table(), types.SliceType(), _:
+                    function = library.overwrite
+                case types.List(), types.SliceType(), Table() | types.BaseTuple() | types.Array():
+                    function = library.splice
+                case _:
+                    continue
+            state.calltypes.pop(step)  # it refuses to overwrite a key
+            state.calltypes[step] = call_of(function, kinds, {})
+
+
 @register_pass(mutates_CFG=True, analysis_only=False)
 class _Inference(FunctionPass):
     """As Numba's `type_inference_stage`, which cannot be given another inferer."""
@@ -111,6 +127,7 @@ class _Inference(FunctionPass):
         if origin:
             preparing.settle_constants(function, adopt)
             preparing.unname_starts(function)
+            preparing.mask_before_shifting(function)
             preparing.mark_slices(function)
             if origin.imports_numpy:
                 preparing.mark_arrays(function)
@@ -125,11 +142,7 @@ class _Inference(FunctionPass):
             inferer.build_constraint()
             inferer.propagate()
             state.typemap, state.return_type, state.calltypes = inferer.unify()
-        for step, signature in list(state.calltypes.items()):
-            match step, signature and signature.args:
-                case ir.SetItem() | ir.StaticSetItem(), [Table(), types.SliceType(), _]:
-                    state.calltypes.pop(step)  # it refuses to overwrite a key
-                    state.calltypes[step] = call_of(library.overwrite, signature.args, {})
+        _choose_slice_assignments(state)
         return True
 
 

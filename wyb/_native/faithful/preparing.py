@@ -1,5 +1,6 @@
 """Changes to a function's intermediate form before its types are inferred."""
 
+import operator
 from collections.abc import Callable
 from types import ModuleType
 from typing import Any
@@ -43,8 +44,8 @@ def settle_constants(function: Any, adopt: Callable[[Dispatcher], Dispatcher]) -
                     value, name = flow.constant(step.target), source.attr
                 case _:
                     continue
-            if type(value) is int and not -(2**63) <= value < 2**63:
-                value = HugeNumber(value)
+            if type(value) is int and _number(value) is not value:
+                value = _number(value)
             elif isinstance(value, frozenset | bytes):
                 value = as_constant(value)
             elif isinstance(value, Dispatcher):  # Numba has wrapped an inner function in its own
@@ -62,6 +63,25 @@ def unname_starts(function: Any) -> None:
         for call in block.find_exprs("call"):
             if flow.constant(call.func) is enumerate and list(dict(call.kws)) == ["start"]:
                 call.args, call.kws = [*call.args, dict(call.kws)["start"]], ()
+
+
+def mask_before_shifting(function: Any) -> None:
+    """`x >> 40 & 0xFF` needs only bits that a word holds, however wide x is."""
+    flow, masks = Flow(function), {}
+    for both in (each for block in function.blocks.values() for each in block.find_exprs("binop")):
+        match both.fn, flow.source(both.lhs), flow.constant(both.rhs):
+            case operator.and_, ir.Expr(op="binop", fn=operator.rshift) as shift, int(mask):
+                count = flow.constant(shift.rhs)
+                known = both.lhs.is_temp and type(count) is int and 0 <= count < 64
+                if known and 0 <= mask << count < 2**64:
+                    masks[id(shift)] = mask << count
+    for block in function.blocks.values():
+        for step in list(block.find_insts(ir.Assign)):
+            if mask := masks.get(id(step.value)):
+                given = _assigned(block, step, ir.Global("mask", _number(mask), step.loc))
+                masked = ir.Expr.binop(operator.and_, step.value.lhs, given, step.loc)
+                step.value.lhs = _assigned(block, step, masked)
+    function._definitions = build_definitions(function.blocks)
 
 
 def mark_slices(function: Any) -> None:
@@ -90,6 +110,10 @@ def mark_arrays(function: Any) -> None:
                         marked = _marked(block, step, member.value, as_array)
                         member.value = _assigned(block, step, marked)
     function._definitions = build_definitions(function.blocks)
+
+
+def _number(whole: int) -> int | HugeNumber:
+    return whole if -(2**63) <= whole < 2**63 else HugeNumber(whole)
 
 
 def _is_slice(value: Any, flow: Flow) -> bool:

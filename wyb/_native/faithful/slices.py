@@ -45,7 +45,7 @@ class Flow:
 
     def constant(self, variable: ir.Var) -> Any:
         match self.source(variable):
-            case ir.Global(value=value) | ir.FreeVar(value=value):
+            case ir.Const(value=value) | ir.Global(value=value) | ir.FreeVar(value=value):
                 return value
             case ir.Expr(op="getattr") as member:
                 return getattr(self.constant(member.value), member.attr, None)
@@ -111,8 +111,9 @@ class Flow:
             callee = self.constant(step.value.func)
             if isinstance(callee, Dispatcher):
                 return _flow(callee).may_write()
-            is_method = getattr(self.source(step.value.func), "op", "") == "getattr"
-            return callee is None and not is_method
+            method = self.source(step.value.func)
+            is_harmless = getattr(method, "op", "") == "getattr" and method.attr != "sort"
+            return callee is None and not is_harmless
         return isinstance(step, ir.SetItem | ir.StaticSetItem)
 
 
