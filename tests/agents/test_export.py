@@ -98,7 +98,7 @@ def test_a_users_features_are_carried_along(cli):
     [
         ("return np.hypot(side, 1)", "my.py, line 5: cannot export this: hypot"),
         ("match side:\n        case 0: return 1\n    return 2", "cannot export this: Pattern"),
-        ("return state[0] * 0x7123456789ABCDEF >> 60", "another score than when compiled"),
+        ("return state[0] * 0x7123456789ABCDEF >> 60", "line 5: the feature 'odd' used a whole"),
     ],
 )
 def test_features_that_plain_python_cannot_match_are_refused(cli, body, message):

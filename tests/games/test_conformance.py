@@ -142,13 +142,12 @@ def test_the_report_shows_the_line_the_remedy_and_the_position(cli):
     assert "    turn 0 total 0\n" in finished.out
 
 
-def test_an_overflow_shows_as_a_disagreement_with_compiled_code(cli):
+def test_an_overflow_is_laid_at_its_line(cli):
     finished = cli(
         "check-game", edited("(24 - state[2]) % 8", "(state[1] << 62) % 7"), "--games", 2
     )
     assert finished.status == 1
-    assert "line 17: the feature 'left' gave" in finished.out
-    assert "uncompiled, but" in finished.out
+    assert "line 19: the feature 'left' used a whole number that does not fit" in finished.out
 
 
 @pytest.mark.parametrize(

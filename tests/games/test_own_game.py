@@ -1,6 +1,5 @@
 """The guide's own commands and code, installed games, and Python as users write it."""
 
-import ast
 import re
 import shlex
 import shutil
@@ -13,7 +12,6 @@ import wyb
 from tests.support import ROOT
 from wyb._eval.weights import create_weights, load_weights
 from wyb._usercode.loading import load_game
-from wyb._usercode.rewriting.lists import COPY, keep_list_meaning
 
 GUIDE = (ROOT / "docs/own-game.md").read_text()
 EXAMPLE = ROOT / "docs/examples/connect_four.py"
@@ -135,25 +133,6 @@ def test_everyday_python_means_the_same_compiled(cli, code):
     untouched = {}
     exec(code, untouched)
     assert value_of(code) == untouched["mine"]([0, 2**9, 1, 0], 1)
-
-
-@pytest.mark.parametrize(
-    ("body", "copies"),
-    [
-        ("row = state[:3]; return row.count(0) + row[1] + total(row)", 0),
-        ("state[0] = state[:3].count(0)", 0),
-        ("row = state[:3]; state[0] = 1; return row[0]", 1),
-        ("for word in state[:3]: clear(state)", 1),
-        ("clear(state[:3])", 1),
-        ("return state[:3]", 1),
-        ("import numpy; state[:3][0] = 1", 0),
-    ],
-)
-def test_a_slice_is_copied_only_where_a_view_would_differ(body, copies):
-    helpers = "def total(words): return sum(words)\ndef clear(words): words[0] = 0\n"
-    module = ast.parse(f"{helpers}def mine(state):\n    {body}")
-    keep_list_meaning(module)
-    assert ast.unparse(module).count(COPY) == copies
 
 
 @pytest.mark.parametrize(

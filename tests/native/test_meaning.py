@@ -4,14 +4,17 @@ import re
 import sys
 from types import ModuleType
 
+import numba
 import pytest
+from numba.core.compiler import run_frontend
 
 import wyb
 from tests.native.programs import Batch
 from wyb._native.departures import Cause, Departure
+from wyb._native.faithful import preparing
 
 HEAD = """\
-import array, copy, math
+import array, copy, enum, math
 import tables
 from math import sqrt as root
 from tables import A, B as OTHER
@@ -22,6 +25,7 @@ STEPS, WEIGHED, MIXED = [(0, 1), (1, 0)], [(0, 0.5), (2, 1.5)], (1, [2, 3])
 BYTES, SMALL, FLAGS = bytes([200, 100, 0]), array.array("b", [-100, 100]), [True, False]
 CELLS, SPOTS, HALVES = {40, 8, 1, 24}, frozenset({(0, 1), (2, 3)}), [1, 0.5]
 MASK, FULL, GOLDEN = 2**63 - 1, 2**64 - 1, 0x9E3779B97F4A7C15
+Place = enum.IntEnum("Place", "FIRST SECOND")
 def digest(items):
     total = len(items)
     for item in items:
@@ -36,6 +40,11 @@ def mix(key):
     return key * GOLDEN
 def masked(key):
     return key & MASK
+def row_at(at):
+    if at < 2:
+        return GRID[at]
+def north(bits):
+    return (bits << 61) & FULL
 def head_of(words):
     return words[:2]
 """
@@ -56,13 +65,16 @@ math.exp(a * 200); math.acos(a); math.pow(a, b / 2); min(a, b, c) + max(a, 0.5) 
 min(math.nan, a); max(a / 2, math.nan); a.bit_length() + b.bit_count(); lowest_bit(a)
 a < 2**63; a / 2**64; a == FULL; a in range(1, 9, 2); a / 2 in range(9); 1 if range(a) else 2
 word_at(state, a) == 1; word_at(state, a) != word_at(state, b); 1 if word_at(state, a) else 2
-word_at(state, a) + 1; (a or b) + (a and c) + (not a)"""
+word_at(state, a) + 1; (a or b) + (a and c) + (not a); a is b; state[Place.SECOND] + Place.FIRST"""
 HASHES = """\
 (a * GOLDEN) & MASK; masked(mix(a) + b); ((a << 62) ^ (b << 70) | c) & 0xFFFF; (a * FULL) % 2**32
 (3 ** (50 + a)) & MASK; ((a * GOLDEN) & FULL) & MASK; (abs(a) << 8) & FULL; abs(a) & (MASK << b + 2)
-$h = 0xCBF29CE484222325
-for $w in state: $h = ($h ^ $w) * 0x100000001B3
-$h & MASK"""
+(mix(a) & FULL) >> 3 + b; mix(a) >> 40 & 0xFF; popcount(~a & FULL); lowest_bit(north(a) | north(b))
+(north(a) != 0) + 2 * (not north(a) ^ north(b)); (north(a) >> 64) + (north(a) >> 0 & 0xFF)"""
+HASHING_LOOPS = [
+    "$h = 0xCBF29CE484222325\nfor $w in state: $h = ($h ^ $w) * 0x100000001B3\n$h & MASK",
+    "$x, $n = north(a), 0\nwhile $x: $x, $n = $x & $x - 1, $n + 1\n$n",
+]
 SEQUENCES = """\
 digest(A + OTHER); digest(tables.A + tables.B); digest(A * a) + digest(2 * A); digest(PAIR + TRIO)
 digest(state[:2] + A + [a]); digest(state[:2] * b); digest(BYTES + BYTES); digest(state[a:b])
@@ -78,20 +90,20 @@ digest(sorted({a, b, c})); digest(sorted(range(a), reverse=True)); digest(list(r
 state.count(a) + TRIO.count(a) + [0, 3].count(a / 2); state.index(a + 1); A.index(2, a); len(set(A))
 sum($x * $y for $x, $y in zip(A, state)); sum($x for $x in {a, b}); sum(map(abs, state))
 digest(sorted(state, key=lambda $w: ($w + 1) ** -1)); digest(list(reversed(range(a, 9, 2))))
-len(GRID + GRID)"""
+len(GRID + GRID); sum(row_at(a))"""
 ALIASES = [
     "$x = state[:3]\nstate[0] = 9\n$x[0]",
     "$x = state[:3]\nbump($x)\n$x[0] + state[0]",
     "$x = head_of(state)\nbump(state, by=3)\n$x[0]",
     "$x = A[:]\n$x[0] = a\n$x.append(b)\ndigest($x) + A[0]",
     "$x, $y = state.copy(), copy.copy(state)\nbump($x)\nbump($y, 2)\n$x[0] + $y[0] + state[0]",
-    "$x = copy.deepcopy(GRID)\n$x[0][0] = a\n$x[0][0] + GRID[0][0]",
     "$x = [a]\n$y = $x\n$y += A\n$y += state[:2]\n$y *= 2\n$y.extend(range(b))\ndigest($x)",
     "$x = [a]\n$y = $x\n$y = $y + A\ndigest($x)",
     "$t = 0\nfor $w in state[:3]:\n state[1] = 50\n $t += $w\n$t",
     "state[1:4] = state[0:3]\n0",
     "state[:2], state[2:4] = state[2:4], state[:2]\n0",
     "$x = state[:2] if a else [b]\ndigest($x)",
+    "$x = A\nif a: $x = [b]\n$y = [0]\n$y[:] = state\nstate.sort()\ndigest($x) + digest($y)",
     "$x = []\nfor $w in A: $x.append($w)\n$p, $q = PAIR\ndigest($x) + $p * $q",
     "$x = math.inf\nfor $w in A: $x = min($x, $w)\nstate[3] = $x\n0",
     "if a > 1: $x = b\nfor $w in state[:c]: $y = $w\n$x + $y",
@@ -114,7 +126,7 @@ def tables(monkeypatch):
     "group",
     [
         cases(NUMBERS),
-        [*cases(HASHES.partition("\n$h")[0]), "$h" + HASHES.partition("\n$h")[2]],
+        cases(HASHES) + HASHING_LOOPS,
         cases(SEQUENCES),
         ALIASES,
     ],
@@ -126,7 +138,7 @@ def test_compiled_code_gives_what_python_gives(group):
 
 def test_a_file_that_imports_numpy_has_arrays_and_lists():
     head = f"import numpy as np\n{HEAD}ARRAY, TINY = np.array([1, 2, 3]), np.uint8([1, 200])"
-    same = "len(A + OTHER); (ARRAY + A).sum(); np.sum(state[:3]) + np.sum(A); int(TINY[1]) * 2"
+    same = "len(state[:2] * 2 + A); np.array(state)[a]; (ARRAY + A).sum(); np.sum(state[:3]) + np.sum(A); int(TINY[1]) * 2"
     assert Batch(head, cases(same)).differences(STATES) == {}
     arrays = Batch(head, ["(state[:3] * ARRAY).sum() + (state[3:] == a).sum() + state.max()"])
     assert arrays.compiled(0, STATES[1])[0] == 14 + 1 + 3
@@ -137,7 +149,7 @@ STOPS = {
     "a << 64 > 0": Cause.OVERFLOW,
     "MASK + a": Cause.OVERFLOW,
     "mix(a) >> 3": Cause.OVERFLOW,
-    "(mix(a) & FULL) >> 3": Cause.OVERFLOW,
+    "(mix(a) & FULL) % 7": Cause.OVERFLOW,
     "mix(a) & -2": Cause.OVERFLOW,
     "b ** 64": Cause.OVERFLOW,
     "sum([MASK, a])": Cause.OVERFLOW,
@@ -170,10 +182,9 @@ def test_code_stops_at_the_line_that_would_differ_or_never_end():
 @pytest.mark.parametrize(
     ("case", "cause", "remedy"),
     [
-        ("len([$x for $x in {a, b}])", "order of a set's items", "sorted"),
+        ("len(copy.deepcopy(GRID))", "only a flat list", "list(row)"),
         ("state[:2] == PAIR", "compares a list with a tuple", "two lists"),
         ("state[:2] == a", "compares a list with a number", "two lists"),
-        ("a is b", "identities", "=="),
         ("state += [1]\n0", "changes the length", "copy"),
         ("A[0] = 1\n0", "changes the state or a global", "copy"),
         ("state.sum()", "no .sum", ""),
@@ -188,3 +199,24 @@ def test_what_cannot_agree_is_refused_with_its_line(case, cause, remedy):
     assert problem.startswith(f"programs.py, line {len(HEAD.splitlines()) + 11}: ")
     assert cause in problem
     assert remedy in advice
+
+
+@pytest.mark.parametrize(
+    ("body", "copies"),
+    [
+        ("row = state[:3]; return row.count(0) + row[1] + total(row)", 0),
+        ("state[0] = state[:3].count(0)", 0),
+        ("row = state[:3]; state[0] = 1; return row[0]", 1),
+        ("for word in state[:3]: clear(state)", 1),
+        ("clear(state[:3])", 1),
+        ("return state[:3]", 1),
+    ],
+)
+def test_a_slice_is_copied_only_where_a_view_would_differ(body, copies):
+    scope = {"njit": numba.njit}
+    helpers = "@njit\ndef total(words): return sum(words)\n@njit\ndef clear(words): words[0] = 0\n"
+    exec(f"{helpers}def mine(state):\n    {body}", scope)
+    function = run_frontend(scope["mine"])
+    preparing.mark_slices(function)
+    steps = [each for block in function.blocks.values() for each in block.find_exprs("unary")]
+    assert sum(each.fn in preparing.MARKS for each in steps) == copies

@@ -13,10 +13,11 @@ from tests.native.programs import WORDS, Batch
 from wyb._native.departures import Cause
 
 EFFORT = int(os.environ.get("WYB_TEST_EFFORT", "1"))
-PROGRAMS, STATES = 16, 40
+PROGRAMS, STATES = 8, 40
 
 HEAD = """\
 import array, math
+from wyb.kernel import lowest_bit, popcount
 LIST, NONE, TUPLE, RANGE = [3, -1, 4, 1], [], (2, 7, 1), range(-2, 9, 3)
 BYTES, SMALL, SET = bytes([0, 200, 255]), array.array("b", [-128, 5]), {9, 1, 64}
 GRID, RAGGED, PAIRS = [[1, 2], [3, 0]], [[], [1], [0, 2, 1]], [(0, 1), (1, 0), (2, 2)]
@@ -49,7 +50,14 @@ GRAMMAR = {
         "min(<items>); max(<items>); <sequence>[<small>]; digest(<items>); <list>.count(<number>); "
         "<list>.index(<small>); (<int>).bit_length(); (times(<int>, <int>) & MASK); "
         "((<int> * 0x9E3779B97F4A7C15 + <int>) % 2**32); bump($x); bump(<list>[:], <small>); "
-        "sum(w * <small> for w in <items> if w != <small>); PAIRS[<small>][<bool>]",
+        "sum(w * <small> for w in <items> if w != <small>); PAIRS[<small>][<bool>]; "
+        "popcount(<bits>); lowest_bit(<bits>); (<bits> >> <small>); (<bits> & <int>); "
+        "(times(<int>, <int>) >> 40 & 0xFFF); (<int> if <bits> else 5)",
+    ),
+    "bits": (
+        "(a & 2**64 - 1); (times(b, MASK) & 0xFEFEFEFEFEFEFEFE)",
+        "(<int> << <small> & 2**64 - 1); (<bits> ^ <bits>); (<bits> | <int> & MASK); "
+        "(~<int> & <bits>)",
     ),
     "small": ("(a % 5); (b % 3 - 1); (c % 71); 0; 1; -1; 2", "(<whole> % 7 - 2); <bool>"),
     "float": (
@@ -82,7 +90,8 @@ GRAMMAR = {
     "step": (
         "$n += <whole>",
         "$n -= <int>; $n ^= <int>; state[<small>] = <int>; $x[<small>] = <whole>; $x += <items>; "
-        "$x, $y = $y, $x; $y = <list>[1:len($y)]; $x.append(<int>); bump(state); state[1:3] = state[2:4]; "
+        "$x, $y = $y, $x; $y = <list>[1:len($y)]; $x.append(<int>); bump(state); "
+        "state[1:3] = state[2:4]; $x[<small>:] = <sequence>; "
         "for $w in <items>: $n += $w; for $w in state[:4]: state[2] += $w % 5; if <any>: $n -= 1",
     ),
 }

@@ -8,6 +8,7 @@ from typing import Any
 import numba
 from numba import types
 from numba.core import errors, ir, typed_passes, typeinfer
+from numba.core.codegen import JITCodeLibrary
 from numba.core.compiler import CompilerBase, DefaultPassBuilder
 from numba.core.compiler_machinery import FunctionPass, register_pass
 from numba.core.dispatcher import Dispatcher
@@ -48,13 +49,18 @@ def _inner(function: FunctionType) -> Dispatcher:
     return jit(copy, getattr(function, "origin", None))
 
 
+@cache
+def _compiled(inner: Dispatcher, kinds: tuple[Any, ...]) -> Any:
+    """The dispatcher's own `compile` would insist on code that can be run by itself."""
+    return inner._compiler.compile(kinds, None)
+
+
 def call_of(function: Any, kinds: tuple[Any, ...], keywords: dict[str, Any]) -> Chosen:
     """Literal types are dropped, or Numba would compile a version for each constant."""
     inner = _inner(function)
     named = {name: types.unliteral(kind) for name, kind in keywords.items()}
     parameters, folded = inner.fold_argument_types((LEDGER, *map(types.unliteral, kinds)), named)
-    inner.compile(folded)
-    compiled = inner.overloads[folded]
+    compiled = _compiled(inner, folded)
     chosen = Chosen(compiled.signature.return_type, folded, None, parameters)
     chosen.how = compiled
     return chosen
@@ -146,10 +152,26 @@ class _Inference(FunctionPass):
         return True
 
 
+class _OnlyInlined(JITCodeLibrary):
+    """Optimising and assembling each function of `library` by itself would double the wait."""
+
+    def _optimize_final_module(self) -> None:
+        pass
+
+    def _finalize_final_module(self) -> None:
+        self._finalized = True
+
+
 @register_pass(mutates_CFG=True, analysis_only=False)
 class _Emission(typed_passes.BaseNativeLowering):
     _name = "wyb_emission"
     lowering_class = Emitter
+
+    def run_pass(self, state: Any) -> bool:
+        if state.func_id.func.origin is None and state.args[:1] == (LEDGER,):
+            state.library = _OnlyInlined(state.targetctx.codegen(), state.func_id.func_qualname)
+            state.flags.no_compile = True
+        return super().run_pass(state)
 
 
 class _Compiler(CompilerBase):
