@@ -1,6 +1,7 @@
 """Runs small programs plainly and compiled, many to a compile, and compares what they give."""
 
 import math
+import os
 import textwrap
 import warnings
 from types import ModuleType
@@ -13,6 +14,7 @@ from wyb._native.graph import Checked
 from wyb._native.memory import Struct, Words, writable
 from wyb._usercode.rewriting import run_rewritten
 
+EFFORT = int(os.environ.get("WYB_TEST_EFFORT", "1"))
 WORDS = 8  # the last is where a whole answer is left, as a float could not hold all of it
 
 _GIVE = """

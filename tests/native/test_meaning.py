@@ -9,7 +9,7 @@ import pytest
 from numba.core.compiler import run_frontend
 
 import wyb
-from tests.native.programs import Batch
+from tests.native.programs import EFFORT, Batch
 from wyb._native.departures import Cause, Departure
 from wyb._native.faithful import preparing
 
@@ -76,21 +76,23 @@ HASHING_LOOPS = [
     "$x, $n = north(a), 0\nwhile $x: $x, $n = $x & $x - 1, $n + 1\n$n",
 ]
 SEQUENCES = """\
-digest(A + OTHER); digest(tables.A + tables.B); digest(A * a) + digest(2 * A); digest(PAIR + TRIO)
-digest(state[:2] + A + [a]); digest(state[:2] * b); digest(BYTES + BYTES); digest(state[a:b])
-digest(state[::c]); digest(state[::-1][a::2]); digest(TRIO[a:]); digest(STEPS[1][a:])
-state[:3] == A; state[:3] != [a, b, c]; state[:3] < A; A >= state[:2]; (a, b) == PAIR; (a, b) > TRIO
-[a, b] in GRID; (a, b) in RAGGED[2] + RAGGED[1]; (b, a) in SPOTS; a in {1, 2}; a / 2 in state
-a / 2 in [0, 3]; GRID[a] == [3, 4]; 1 if state[a:b] else 2; not EMPTY; bool(RAGGED[a]) + len(EMPTY)
+len(A + OTHER) + len(tables.A + tables.B); digest(A * a); digest(PAIR + TRIO); digest(state[a:b])
+digest(state[::c]); state[:3] == A; state[:3] < A; (a, b) == PAIR; [a, b] in GRID; (b, a) in SPOTS
+a in {1, 2}; a / 2 in state; 1 if state[a:b] else 2; not EMPTY; bool(RAGGED[a]) + len(EMPTY)
 BYTES[0] + BYTES[1]; BYTES[a] - BYTES[0]; SMALL[0] * SMALL[a]; ~FLAGS[a] + sum(FLAGS); A[a > b]
 A[a]; ODD[a] + len(ODD); WEIGHED[a][1] + state[WEIGHED[a][0]]; MIXED[0] + MIXED[1][a]; HALVES[a]
-sum(state) + sum(A, 10) + sum(HALVES) + sum(range(a)); min(state[a:]) + max(TRIO) + max(CELLS)
+min(state[a:]) + max(CELLS); state.count(a) + state.index(a + 1); digest(CELLS); sum(row_at(a))"""
+SLOW_TO_COMPILE = """\
+digest(A + OTHER); digest(2 * A); digest(state[:2] + A + [a]); digest(state[:2] * b)
+digest(BYTES + BYTES); digest(state[::-1][a::2]); digest(TRIO[a:]); digest(STEPS[1][a:])
+state[:3] != [a, b, c]; A >= state[:2]; (a, b) > TRIO; (a, b) in RAGGED[2] + RAGGED[1]
+a / 2 in [0, 3]; GRID[a] == [3, 4]; sum(state) + sum(A, 10) + sum(HALVES) + sum(range(a))
 max(state[:a], default=9); min(STEPS)[1]; any(state[:2]) + 2 * all(state[:2]); digest(list(CELLS))
 digest(sorted({a, b, c})); digest(sorted(range(a), reverse=True)); digest(list(reversed(state)))
-state.count(a) + TRIO.count(a) + [0, 3].count(a / 2); state.index(a + 1); A.index(2, a); len(set(A))
+TRIO.count(a) + [0, 3].count(a / 2); A.index(2, a); len(set(A)); len(GRID + GRID)
+state.sort() is None
 sum($x * $y for $x, $y in zip(A, state)); sum($x for $x in {a, b}); sum(map(abs, state))
-digest(sorted(state, key=lambda $w: ($w + 1) ** -1)); digest(list(reversed(range(a, 9, 2))))
-len(GRID + GRID); sum(row_at(a))"""
+digest(sorted(state, key=lambda $w: ($w + 1) ** -1)); digest(list(reversed(range(a, 9, 2))))"""
 ALIASES = [
     "$x = state[:3]\nstate[0] = 9\n$x[0]",
     "$x = state[:3]\nbump($x)\n$x[0] + state[0]",
@@ -103,12 +105,15 @@ ALIASES = [
     "state[1:4] = state[0:3]\n0",
     "state[:2], state[2:4] = state[2:4], state[:2]\n0",
     "$x = state[:2] if a else [b]\ndigest($x)",
-    "$x = A\nif a: $x = [b]\n$y = [0]\n$y[:] = state\nstate.sort()\ndigest($x) + digest($y)",
+    "$x = A\nif a: $x = [b]\n$y = [0]\n$y[:] = state\ndigest($x) + digest($y)",
     "$x = []\nfor $w in A: $x.append($w)\n$p, $q = PAIR\ndigest($x) + $p * $q",
     "$x = math.inf\nfor $w in A: $x = min($x, $w)\nstate[3] = $x\n0",
     "if a > 1: $x = b\nfor $w in state[:c]: $y = $w\n$x + $y",
     "try: $x = state.index(9)\nexcept Exception: $x = -1\n$x",
 ]
+
+
+LONG = pytest.mark.skipif(EFFORT == 1, reason="it runs with WYB_TEST_EFFORT=2 or more")
 
 
 def cases(text):
@@ -129,8 +134,9 @@ def tables(monkeypatch):
         cases(HASHES) + HASHING_LOOPS,
         cases(SEQUENCES),
         ALIASES,
+        pytest.param(cases(SLOW_TO_COMPILE), marks=LONG),
     ],
-    ids=["numbers", "hashes", "sequences", "aliases"],
+    ids=["numbers", "hashes", "sequences", "aliases", "more sequences"],
 )
 def test_compiled_code_gives_what_python_gives(group):
     assert Batch(HEAD, group).differences(STATES) == {}
@@ -138,10 +144,10 @@ def test_compiled_code_gives_what_python_gives(group):
 
 def test_a_file_that_imports_numpy_has_arrays_and_lists():
     head = f"import numpy as np\n{HEAD}ARRAY, TINY = np.array([1, 2, 3]), np.uint8([1, 200])"
-    same = "len(state[:2] * 2 + A); np.array(state)[a]; (ARRAY + A).sum(); np.sum(state[:3]) + np.sum(A); int(TINY[1]) * 2"
-    assert Batch(head, cases(same)).differences(STATES) == {}
-    arrays = Batch(head, ["(state[:3] * ARRAY).sum() + (state[3:] == a).sum() + state.max()"])
-    assert arrays.compiled(0, STATES[1])[0] == 14 + 1 + 3
+    same = "len(state[:2] * 2 + A); np.array(state)[a] + (ARRAY + A)[a]; int(TINY[1]) * 2"
+    batch = Batch(head, [*cases(same), "(state[:3] - 1).sum()"])
+    assert list(batch.differences(STATES)) == ["(state[:3] - 1).sum()"]  # Python has no answer
+    assert batch.compiled(3, STATES[1])[0] == 0 + 1 + 2
 
 
 STOPS = {

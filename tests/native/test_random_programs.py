@@ -3,16 +3,14 @@
 WYB_TEST_EFFORT=100 tries a hundred times as many.
 """
 
-import os
 import random
 import re
 
 import pytest
 
-from tests.native.programs import WORDS, Batch
+from tests.native.programs import EFFORT, WORDS, Batch
 from wyb._native.departures import Cause
 
-EFFORT = int(os.environ.get("WYB_TEST_EFFORT", "1"))
 PROGRAMS, STATES = 8, 40
 
 HEAD = """\

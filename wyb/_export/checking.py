@@ -1,6 +1,6 @@
 """Trying an export before it is handed over, since a user's code can mean two things.
 
-Compiled integers wrap at 64 bits and Python's do not, and compiled tables are NumPy arrays.
+An export holds NumPy's arrays as lists, which lack their methods and add in another way.
 """
 
 import importlib.util
@@ -87,6 +87,5 @@ def _refusing_failure(inputs: Inputs, position: Position) -> Iterator[None]:
 def _refuse(inputs: Inputs, position: Position, fault: str) -> NoReturn:
     raise UserCodeError(
         f"cannot export the {inputs} features: in plain Python they {fault} on this board.\n"
-        f"{position}\nKeep whole numbers from 0 to 2**63 - 1 (mask after a left shift or a "
-        "multiplication), and use no methods of NumPy arrays."
+        f"{position}\nUse no methods or arithmetic of NumPy arrays: an export has lists instead."
     ) from None

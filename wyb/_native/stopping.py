@@ -60,9 +60,13 @@ def holding_ctrl_c() -> Iterator[Callable[[], None]]:
         while held:
             handler(*held.pop())
 
+    def checkpoint() -> None:
+        deliver()
+        raise_if_stopped()
+
     signal.signal(signal.SIGINT, lambda *arguments: held.append(arguments))
     try:
-        yield deliver
+        yield checkpoint
     finally:
         signal.signal(signal.SIGINT, handler)
         deliver()

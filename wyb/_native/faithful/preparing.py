@@ -70,7 +70,9 @@ def mask_before_shifting(function: Any) -> None:
     flow, masks = Flow(function), {}
     for both in (each for block in function.blocks.values() for each in block.find_exprs("binop")):
         match both.fn, flow.source(both.lhs), flow.constant(both.rhs):
-            case operator.and_, ir.Expr(op="binop", fn=operator.rshift) as shift, int(mask):
+            case operator.and_, ir.Expr(op="binop") as shift, int(mask) if (
+                shift.fn is operator.rshift
+            ):
                 count = flow.constant(shift.rhs)
                 known = both.lhs.is_temp and type(count) is int and 0 <= count < 64
                 if known and 0 <= mask << count < 2**64:
