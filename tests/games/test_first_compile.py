@@ -34,10 +34,16 @@ def test_train_refuses_a_broken_game(cli, edit, message):
     assert message in cli("train", "--game", edited(*edit), "--games", 2).refusal
 
 
-def test_what_python_allows_is_only_warned_of(cli, caplog):
-    game = load_game(edited("state[2] += 2 * move", "state[move - move - 1] += 2 * move"))
-    guarded_game.rehearse(game)
-    assert "line 14: play used state[-1]" in caplog.text
+@pytest.mark.parametrize(
+    ("edit", "message"),
+    [
+        (("state[2] += 2", "state[move - move - 1] += 2"), "line 14: play used state[-1]"),
+        (("state[1] < 12", "state[1] >= 0"), "line 15: outcome had not ended a random game"),
+    ],
+)
+def test_what_may_be_meant_is_only_warned_of(cli, caplog, edit, message):
+    guarded_game.rehearse(load_game(edited(*edit)))
+    assert message in caplog.text
 
 
 def test_a_rule_that_differs_compiled_is_refused_with_a_true_remedy(cli):

@@ -19,6 +19,7 @@ from wyb._usercode.files import describe_failure
 from wyb._usercode.guards import compile_rule
 from wyb._usercode.inspector import Inspector, check_state
 from wyb._usercode.pictures import check_path, check_picture
+from wyb._usercode.watchdog import RanTooLong, bounded
 from wyb.kernel import ONGOING, Picture
 
 
@@ -37,7 +38,13 @@ class GuardedGame(Game):
     def _inspector(self) -> Inspector:
         return Inspector(self.spec.format_board, watching=False)
 
-    def blame(self, function: Callable[..., Any], failure: Exception) -> Exception:
+    def call(self, function: Callable[..., Any], /, *arguments: Any, **keywords: Any) -> Any:
+        try:
+            return bounded(partial(super().call, function, *arguments, **keywords))
+        except RanTooLong as failure:
+            raise self.blame(function, failure) from None
+
+    def blame(self, function: Callable[..., Any], failure: BaseException) -> Exception:
         return UserCodeError(describe_failure(failure, code_of(function).co_filename))
 
     def state_from(self, name: str, returned: Any) -> Sequence[int]:

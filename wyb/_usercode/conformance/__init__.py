@@ -10,7 +10,7 @@ from wyb._errors import whole_number
 from wyb._progress import Show
 from wyb._rules.game import Game
 from wyb._seeds import check_seed, derive_seed
-from wyb._usercode.breach import Breach, BreachError, Fault
+from wyb._usercode.breach import Breach, BreachError
 from wyb._usercode.conformance.compiled import CompiledChecks
 from wyb._usercode.conformance.examiner import Examiner, Facts
 from wyb._usercode.conformance.uncompiled import UncompiledChecks
@@ -101,10 +101,4 @@ def _check_endings(examiner: Examiner, report: Report, samples: list[Facts]) -> 
     never_ends = cut_off == report.games > 1 and game.guarded
     if never_ends or (cut_off and not game.spec.limits_plies):
         last = [facts for facts in samples if facts.outcome == ONGOING][-1]
-        fault = Fault(
-            f"had not ended {cut_off} of {report.games} random games "
-            f"after {game.spec.max_plies:,} plies",
-            "end the game when nobody can move or nothing changes; if the rules do allow "
-            "long play, set MAX_PLIES to the ply at which to call it a draw",
-        )
-        raise examiner.breach("outcome", last.state, fault)
+        raise examiner.endless(f"{cut_off} of {report.games} random games", last.state)

@@ -37,6 +37,14 @@ class Examiner:
     def breach(self, name: str, state: Words, fault: Fault, *move: int) -> BreachError:
         return self.inspector.breach(name, self.function(name), state, fault, *move)
 
+    def endless(self, games: str, state: Words) -> BreachError:
+        fault = Fault(
+            f"had not ended {games} after {self.game.spec.max_plies:,} plies",
+            "end the game when nobody can move or nothing changes; if the rules do allow "
+            "long play, set MAX_PLIES to the ply at which to call it a draw",
+        )
+        return self.breach("outcome", state, fault)
+
     def start(self, seed: int) -> Words:
         state = self.game.start(seed).state
         if state != self.game.start(seed).state:

@@ -23,17 +23,29 @@ _log = logging.getLogger("wyb")
 
 
 def rehearse(game: Game) -> None:
-    """What only watching finds, such as an index that wraps round, may be meant."""
-    positions = sampled_positions(game)[::_STRIDE]
+    """An index that wraps round may be meant, and so may long play, so those are only warned of."""
+    examiner, positions = Examiner(game), sampled_positions(game)
     try:
-        _check_rules(Examiner(game), positions)
+        _check_rules(examiner, positions[::_STRIDE])
+        _check_ending(examiner, positions)
     except BreachError as found:
         try:
-            _check_rules(Examiner(game, watching=False), positions)
+            _check_rules(Examiner(game, watching=False), positions[::_STRIDE])
         except BreachError:
             raise found from None
         _log.warning("wyb check-game would not pass this: %s", found)
-    _check_noisy_lines(Examiner(game), positions)
+    _check_noisy_lines(examiner, positions[::_STRIDE])
+
+
+def _check_ending(examiner: Examiner, positions: list[Position]) -> None:
+    spec, position, rng = examiner.game.spec, positions[0], random.Random(0)
+    if spec.limits_plies or any(each.outcome != ONGOING for each in positions):
+        return
+    for _ in range(spec.max_plies + 1):
+        if not (moves := position.moves()):
+            return
+        position = position.after(rng.choice(moves))
+    raise examiner.endless("a random game", position.state)
 
 
 def _check_rules(examiner: Examiner, positions: list[Position]) -> None:

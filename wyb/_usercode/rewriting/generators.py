@@ -65,7 +65,7 @@ class _Unroller(ast.NodeTransformer):
         if not (isinstance(call.func, ast.Name) and call.args) or call.func.id in self._redefined:
             return call
         name, items = call.func.id, call.args[0]
-        if name in _TAKE_LISTS and len(call.args) == 1 and self._is_range(items):
+        if name in ("sum", "min", "max") and len(call.args) == 1 and self._is_range(items):
             # Nothing can interrupt a built-in, however vast the range is.
             items = call.args[0] = filled("(_wyb_each for _wyb_each in A)", call, A=items)
         reduces = name in _REDUCTIONS and len(call.args) == 1 and not call.keywords
