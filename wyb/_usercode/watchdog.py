@@ -30,10 +30,8 @@ def bounded(call: Callable[[], _Result]) -> _Result:
     try:
         return call()
     finally:
-        del _spent[thread]
-        if spent[0] > LONGEST_SECONDS:
-            with _raising:
-                _raise_in(thread, None)  # it may have ended by itself just too late
+        with _raising:  # so that the error cannot arrive once this has returned
+            _spent.pop(thread, None)
 
 
 @cache
@@ -50,11 +48,7 @@ def _watch() -> None:
             spent[0] += used / len(calls)  # they take turns with the interpreter's lock
             with _raising:
                 if spent[0] > LONGEST_SECONDS and _spent.get(thread) is spent:
-                    _raise_in(thread, RanTooLong)
-
-
-def _raise_in(thread: int, error: type[BaseException] | None) -> None:
-    """None withdraws an error that has not yet been raised."""
-    ctypes.pythonapi.PyThreadState_SetAsyncExc(
-        ctypes.c_ulong(thread), error and ctypes.py_object(error)
-    )
+                    del _spent[thread]
+                    ctypes.pythonapi.PyThreadState_SetAsyncExc(
+                        ctypes.c_ulong(thread), ctypes.py_object(RanTooLong)
+                    )
