@@ -66,7 +66,7 @@ def test_a_feature_set_that_differs_compiled_is_refused(cli):
 @pytest.mark.parametrize(
     ("body", "message"),
     [
-        ("(1 + state[1]) ** -state[0]", "raised a whole number to a negative power"),
+        ("(1 + state[1]) ** (state[0] - 1)", "raised a whole number to a negative power"),
         ("sum(step % 3 for step in range(state[1] << 40))", "was still looping"),
     ],
 )

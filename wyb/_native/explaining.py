@@ -35,7 +35,7 @@ _TRANSLATIONS = (
     (r"yield in a closure", "a generator cannot be used here", "Write a list, in square brackets."),
     (r"STORE_GLOBAL", "it changes a global", "Keep all that changes in the state."),
     (r"IMPORT_NAME", "an import inside a function", "Move it to the top of the file."),
-    (r"etitem\(.*?\), float64", "an index is a float", "Divide with //."),
+    (r"etitem\(.*?[)>], float64", "an index is a float", "Divide with //."),
     (
         r"\(.*array\(.*(?:list|Tuple)|\((?:list|\w*Tuple).*array\(|array\(readonly list<",
         "a NumPy array meets a list",

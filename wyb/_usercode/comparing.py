@@ -35,7 +35,7 @@ def compare_on_samples(twin: Twin) -> None:
 def _compare(twin: Twin, state: Sequence[int], number: int) -> None:
     """A failure is left to the guards: the engine may never ask about this position."""
     found = _outcome(twin, state, number)
-    if isinstance(found, Departure):
+    if _is_endless(found):  # each sample would take as long
         explain([twin], state, number)
     if isinstance(found, Exception) or (isinstance(found, float) and not math.isfinite(found)):
         return
@@ -89,7 +89,7 @@ def explain(twins: Sequence[Twin], state: Sequence[int], number: int) -> NoRetur
     """Raise why the code that these twins share has failed. Python's own account is the best."""
     twin = twins[0]
     failure = _outcome(twin, state, number)
-    if not (isinstance(failure, Departure) and failure.cause is Cause.ENDLESS):
+    if not _is_endless(failure):
         for each in twins:
             each.uncompiled(_inspector(each), state, number)
     inspector, move = _inspector(twin), _move(twin, number)
@@ -106,6 +106,10 @@ def _outcome(twin: Twin, state: Sequence[int], number: int) -> Any:
         return twin.compiled(np.array(state, np.int64), number)
     except Exception as failure:
         return failure
+
+
+def _is_endless(outcome: Any) -> bool:
+    return isinstance(outcome, Departure) and outcome.cause is Cause.ENDLESS
 
 
 def _inspector(twin: Twin, watching: bool = True) -> Inspector:
