@@ -81,7 +81,8 @@ digest(state[::c]); state[:3] == A; state[:3] < A; (a, b) == PAIR; [a, b] in GRI
 a in {1, 2}; a / 2 in state; 1 if state[a:b] else 2; not EMPTY; bool(RAGGED[a]) + len(EMPTY)
 BYTES[0] + BYTES[1]; BYTES[a] - BYTES[0]; SMALL[0] * SMALL[a]; ~FLAGS[a] + sum(FLAGS); A[a > b]
 A[a]; ODD[a] + len(ODD); WEIGHED[a][1] + state[WEIGHED[a][0]]; MIXED[0] + MIXED[1][a]; HALVES[a]
-min(state[a:]) + max(CELLS); state.count(a) + state.index(a + 1); digest(CELLS); sum(row_at(a))"""
+min(state[a:]) + max(CELLS); state.count(a) + state.index(a + 1); digest(CELLS); sum(row_at(a))
+STEPS[a][True]"""
 SLOW_TO_COMPILE = """\
 digest(A + OTHER); digest(2 * A); digest(state[:2] + A + [a]); digest(state[:2] * b)
 digest(BYTES + BYTES); digest(state[::-1][a::2]); digest(TRIO[a:]); digest(STEPS[1][a:])

@@ -90,7 +90,7 @@ class GuardedGame(Game):
         if not self._linked:
             kernels = self.spec.kernels.items()
             own = {name: each for name, each in kernels if not _is_default(self.spec, name)}
-            code = {name: checked_nodes(each)[0].fingerprint for name, each in own.items()}
+            code = [(name, node.fingerprint) for name in own for node in checked_nodes(own[name])]
             check_once((code, self.start().state, self.spec.max_moves), partial(rehearse, self))
             for name, function in own.items():
                 setattr(self.native, name, compile_rule(self, name, function))

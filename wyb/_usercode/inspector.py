@@ -47,7 +47,7 @@ _ANSWERS = {
     "random_move": (-1, LARGEST_WORD, "a legal move, or -1"),
 }
 
-_REMEDIES = {
+_REMEDIES: dict[type, str] = {
     IndexError: "test that the index is in range before you use it",
     ZeroDivisionError: "handle the position in which the divisor is 0",
 }

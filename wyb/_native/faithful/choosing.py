@@ -63,6 +63,12 @@ _ON_WORDS = arithmetic.ON_WORDS | {
     arithmetic.require_natural_power: arithmetic.check_power,
     **dict.fromkeys(_ROUNDINGS, arithmetic.same),
 }
+_WITH_NONE: dict[Any, Callable[..., bool]] = {
+    operator.eq: library.equal_or_both_none,
+    operator.ne: library.unequal,
+    bool: library.is_present_and_true,
+    operator.not_: library.is_absent_or_false,
+}
 _WITH_ZERO = {operator.eq: arithmetic.is_zero, operator.ne: arithmetic.is_not_zero}
 _TRUTHS = {operator.not_: arithmetic.is_zero, bool: arithmetic.is_not_zero}
 
@@ -120,16 +126,7 @@ def _marked(mark: Any, kind: Any) -> Choice:
 
 def _with_none(what: Any, kinds: tuple[Any, ...]) -> Choice | None:
     """Numba raises an error for an `==` with what turns out to be None."""
-    return (
-        {
-            operator.eq: library.equal_or_both_none,
-            operator.ne: library.unequal,
-            bool: library.is_present_and_true,
-            operator.not_: library.is_absent_or_false,
-        }.get(what)
-        if types.none not in kinds or len(kinds) == 2
-        else None
-    )
+    return _WITH_NONE.get(what) if types.none not in kinds or len(kinds) == 2 else None
 
 
 def _on_numbers(what: Any, kinds: tuple[Any, ...], arrays: bool) -> Choice | None:

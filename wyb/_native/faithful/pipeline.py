@@ -50,7 +50,7 @@ def _inner(function: FunctionType) -> Dispatcher:
 
 
 @cache
-def _compiled(inner: Dispatcher, kinds: tuple[Any, ...]) -> Any:
+def _compiled(inner: Any, kinds: tuple[Any, ...]) -> Any:
     """The dispatcher's own `compile` would insist on code that can be run by itself."""
     return inner._compiler.compile(kinds, None)
 
@@ -106,7 +106,7 @@ def _choose_slice_assignments(state: Any) -> None:
             kinds = *signature.args[:2], state.typemap[step.value.name]
             match kinds:
                 case Table(), types.SliceType(), _:
-                    function = library.overwrite
+                    function: Any = library.overwrite
                 case types.List(), types.SliceType(), Table() | types.BaseTuple() | types.Array():
                     function = library.splice
                 case _:
@@ -127,7 +127,7 @@ class _Inference(FunctionPass):
     def run_pass(self, state: Any) -> bool:
         function, origin = state.func_ir, state.func_id.func.origin
 
-        def adopt(inner: Dispatcher) -> Dispatcher:
+        def adopt(inner: Any) -> Dispatcher:
             return inner if hasattr(inner.py_func, "origin") else jit(inner.py_func, origin)
 
         if origin:
@@ -137,7 +137,7 @@ class _Inference(FunctionPass):
             preparing.mark_slices(function)
             if origin.imports_numpy:
                 preparing.mark_arrays(function)
-        warnings = errors.WarningsFixer(errors.NumbaWarning)
+        warnings = errors.WarningsFixer(errors.NumbaWarning)  # type: ignore[attr-defined]
         inferer = _Inferer(state.typingctx, function, warnings)
         target, calls = state.targetctx.target, state.typingctx.callstack
         with calls.register(target, inferer, function.func_id, state.args), warnings:

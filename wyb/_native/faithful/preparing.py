@@ -42,6 +42,9 @@ def settle_constants(function: Any, adopt: Callable[[Dispatcher], Dispatcher]) -
                     value, name = source.value, getattr(source, "name", "a constant")
                 case ir.Expr(op="getattr") if isinstance(flow.constant(source.value), ModuleType):
                     value, name = flow.constant(step.target), source.attr
+                case ir.Expr(op="static_getitem") if isinstance(source.index, bool):
+                    source.index = int(source.index)
+                    continue
                 case _:
                     continue
             if type(value) is int and _number(value) is not value:
@@ -79,8 +82,8 @@ def mask_before_shifting(function: Any) -> None:
                     masks[id(shift)] = mask << count
     for block in function.blocks.values():
         for step in list(block.find_insts(ir.Assign)):
-            if mask := masks.get(id(step.value)):
-                given = _assigned(block, step, ir.Global("mask", _number(mask), step.loc))
+            if early := masks.get(id(step.value)):
+                given = _assigned(block, step, ir.Global("mask", _number(early), step.loc))
                 masked = ir.Expr.binop(operator.and_, step.value.lhs, given, step.loc)
                 step.value.lhs = _assigned(block, step, masked)
     function._definitions = build_definitions(function.blocks)
