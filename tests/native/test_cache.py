@@ -117,10 +117,9 @@ def test_a_second_process_searches_from_the_cache():
 
 def test_the_engines_kernels_cannot_allocate():
     """This rests on a private option of Numba's."""
-    import numpy as np
 
-    def allocate() -> float:
-        return np.zeros(3).sum()
+    def allocate(size: int) -> int:
+        return len([0] * size)
 
     with pytest.raises(Exception, match=r"NRT|nrt"):
         compile_kernel(allocate, "a test")
