@@ -94,9 +94,18 @@ def current_lines():
     yield from command_lines("$ wyb", typer.main.get_command(build_app()))
 
 
+def extends(new, old):
+    """Whether a signature has gained only optional keywords."""
+    (new_head, star, new_rest), (old_head, _, old_rest) = (s.partition("*, ") for s in (new, old))
+    now, before = (set(rest.removesuffix(")").split(", ")) for rest in (new_rest, old_rest))
+    optional = all("=" in each for each in now - before)
+    return bool(star) and new_head == old_head and before <= now and optional
+
+
 def test_the_public_interface_is_the_listed_one():
     listed, current = set(LISTING.read_text().splitlines()), set(current_lines())
-    assert sorted(listed - current) == [], "these were promised, and have gone or changed"
+    gone = [old for old in listed - current if not any(extends(new, old) for new in current)]
+    assert sorted(gone) == [], "these were promised, and have gone or changed"
     assert sorted(current - listed) == [], "these are new: make them private, or list them"
 
 
@@ -110,4 +119,5 @@ def test_public_modules_say_what_they_export():
 
 
 if __name__ == "__main__":
-    LISTING.write_text("".join(f"{line}\n" for line in current_lines()))
+    lines = dict.fromkeys([*LISTING.read_text().splitlines(), *current_lines()])
+    LISTING.write_text("".join(f"{line}\n" for line in lines))  # a promise is never withdrawn
