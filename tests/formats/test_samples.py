@@ -83,6 +83,7 @@ def test_a_tournament_is_counted_again_from_its_record(cli):
     ratings = cli(*TOURNAMENT.split(), "--resume", "--json").json["ratings"]
     assert len(ratings) == 3 and record.read_bytes() == before
     for found, expected in zip(ratings, summary["ratings"], strict=True):
+        assert (found["elo_error"] or 0) >= (expected.pop("elo_error") or 0)  # it was too narrow
         assert {key: found[key] for key in expected} == pytest.approx(expected, abs=1e-3)
 
 

@@ -16,7 +16,6 @@ from scipy.special import expit, log_expit, logit
 from wyb._arena.elo_text import Interval
 from wyb._arena.records import Pairing
 from wyb._arena.result import MatchResult, score_bounds
-from wyb._arena.statistics import Z95
 
 _ELO_PER_LOGIT = 400 / math.log(10)
 _MOST_STEPS = 200
@@ -33,7 +32,7 @@ class Strength:
 
 def rate_agents(count: int, matches: Mapping[Pairing, MatchResult]) -> dict[int, Strength]:
     """Each agent's strength by its place in the list, the strongest first."""
-    games, pairs, scores, lowest = _tables(count, matches)
+    _, pairs, scores, lowest = _tables(count, matches)
     scored_on = np.isfinite(shortest_path(pairs * scores > 0, unweighted=True))
     tiers = scored_on.sum(axis=1) - scored_on.sum(axis=0)
     groups = sorted({tuple(np.flatnonzero(row).tolist()) for row in scored_on & scored_on.T})
@@ -51,8 +50,6 @@ def rate_agents(count: int, matches: Mapping[Pairing, MatchResult]) -> dict[int,
         across = np.ix_(group, anchor)
         if group == anchor and pairs[list(group)].any():
             ends = _ends(pairs[across], scores[across], lowest[across], logits[list(group)])
-            if np.triu(games[across]).sum() == 2:
-                ends = _ends_of_one_pair(logits[list(group)])
             for agent, (low, high) in zip(group, (ends * _ELO_PER_LOGIT).tolist(), strict=True):
                 elo = float(logits[agent] * _ELO_PER_LOGIT)
                 measured = Strength(elo, (high - low) / 2, None, (low, high))
@@ -119,12 +116,6 @@ def _ends(
             lost = np.where(sweeps, shares * room, scores - expit(odds - shares * reach))
             ends[agent, end] = _fit(pairs, scores - lost + lost.T, logits)[agent]
     return ends
-
-
-def _ends_of_one_pair(logits: np.ndarray) -> np.ndarray:
-    """It shows no spread, so it gets that of two games that cannot be drawn, as stored runs did."""
-    score = expit(logits[0] - logits[1])
-    return logits[:, None] + np.array([-Z95, Z95]) / math.sqrt(8 * score * (1 - score))
 
 
 def _least_lead(pairs: np.ndarray, leads: np.ndarray) -> float:

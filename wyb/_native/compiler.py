@@ -6,9 +6,10 @@ from functools import cache, partial
 from typing import Any
 
 from wyb._errors import SettingError
+from wyb._interrupts import uninterrupted
 from wyb._native.explaining import explained, refuse_recursion
 from wyb._native.graph import nodes_within, trace
-from wyb._native.stopping import Stopped, holding_ctrl_c
+from wyb._native.stopping import Stopped, raise_if_stopped
 
 _lock = threading.RLock()
 _kernels: dict[str, "Kernel"] = {}
@@ -35,9 +36,10 @@ def compile_kernel(
             users = [each for each in nodes_within(node) if each.checked]
             refuse_recursion(users)
             try:
-                with holding_ctrl_c() as checkpoint:
+                with uninterrupted() as allow_ctrl_c:  # in a callback from C, it would be lost
                     from wyb._native import link  # importing Numba takes a third of a second
 
+                    checkpoint = partial(_stop_if_asked, allow_ctrl_c)
                     entry, address = link.build(node, label, bool(users), checkpoint)
             except Exception as failure:
                 if not users or isinstance(failure, Stopped | SettingError):
@@ -46,6 +48,11 @@ def compile_kernel(
             kernel = _kernels[node.fingerprint] = Kernel(entry)
             kernel.address, kernel.fingerprint = address, node.fingerprint
         return _kernels[node.fingerprint]
+
+
+def _stop_if_asked(allow_ctrl_c: Callable[[], None]) -> None:
+    allow_ctrl_c()
+    raise_if_stopped()
 
 
 @cache

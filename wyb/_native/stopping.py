@@ -1,10 +1,8 @@
 """Stopping kernels from outside. Python cannot interrupt machine code, so kernels poll a flag."""
 
-import signal
 import threading
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import contextmanager
 from typing import Any, TypeVar
 
 import numpy as np
@@ -42,34 +40,6 @@ def obeying(flag: np.ndarray, work: Callable[..., _Result], *arguments: Any) -> 
         return work(*arguments)
     finally:
         _current.flag = before
-
-
-@contextmanager
-def holding_ctrl_c() -> Iterator[Callable[[], None]]:
-    """For work in which a KeyboardInterrupt could be lost, as it is in a callback from C.
-
-    The work calls what it is given wherever it can safely stop, for Ctrl-C or for the stop flag.
-    """
-    handler = signal.getsignal(signal.SIGINT)
-    held: list[Any] = []
-    if threading.current_thread() is not threading.main_thread() or not callable(handler):
-        yield raise_if_stopped
-        return
-
-    def deliver() -> None:
-        while held:
-            handler(*held.pop())
-
-    def checkpoint() -> None:
-        deliver()
-        raise_if_stopped()
-
-    signal.signal(signal.SIGINT, lambda *arguments: held.append(arguments))
-    try:
-        yield checkpoint
-    finally:
-        signal.signal(signal.SIGINT, handler)
-        deliver()
 
 
 def interruptibly(work: Callable[[], _Result]) -> _Result:
