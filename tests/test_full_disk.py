@@ -14,6 +14,7 @@ import pytest
 from learning._loop import Loop
 from tests.formats.samples import TOURNAMENT
 from tests.support import SAMPLES
+from wyb._arena.run_folder import read_points
 from wyb._eval.weights import load_weights
 
 pytestmark = pytest.mark.filterwarnings("error::pytest.PytestUnhandledThreadExceptionWarning")
@@ -81,10 +82,10 @@ def test_a_record_keeps_its_games_and_resumes(cli):
 def test_a_run_keeps_its_checkpoint_and_curves_and_resumes(cli):
     shutil.copytree("tdleaf", "unbroken")
     assert cli(*RESUME.replace("tdleaf", "unbroken").split()).status == 0
-    curves = Path("tdleaf/metrics.jsonl").read_bytes()
+    curves = read_points(Path("tdleaf"))
     for room in (0, 2000, 3000):
         refused(cli, RESUME, room)
-        assert Path("tdleaf/metrics.jsonl").read_bytes().startswith(curves)
+        assert read_points(Path("tdleaf"))[: len(curves)] == curves
         assert not list(Path("tdleaf").glob(".*"))
     assert cli(*RESUME.split()).status == 0
     assert load_weights("tdleaf/weights.xml") == load_weights("unbroken/weights.xml")

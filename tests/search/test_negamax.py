@@ -7,6 +7,7 @@ import wyb
 from tests.support import random_positions, random_weights
 from wyb._eval.weights import create_weights, load_weights
 from wyb._play.agent import SearchAgent
+from wyb._play.analysis import search_with
 from wyb._search.settings import Limit, SearchSettings
 from wyb._usercode.loading import load_game
 
@@ -17,7 +18,7 @@ WIN_IN_ONE = "X------X\n--------\n--O@-O--\n--------\n--------\n-----@--\n------
 
 def search(position, weights, depth, seed=0, **settings):
     agent = SearchAgent("test", GAME, weights, Limit(depth), SearchSettings(**settings))
-    return wyb.search(position, agent, seed=seed)
+    return search_with(agent, position, seed)
 
 
 def minimax(position, weights, depth, root):
