@@ -20,10 +20,11 @@ from math import sqrt as root
 from tables import A, B as OTHER
 from wyb.kernel import lowest_bit, popcount
 PAIR, TRIO, ODD, EMPTY = (1, 2), (3, 1, 2), range(1, 9, 2), []
-GRID, RAGGED = [[1, 2], [3, 4]], [[], [(1, 2)], [(3, 4), (5, 6)]]
+GRID, RAGGED, UNEVEN = [[1, 2], [3, 4]], [[], [(1, 2)], [(3, 4), (5, 6)]], [[1], [2, 3], [4, 5]]
 STEPS, WEIGHED, MIXED = [(0, 1), (1, 0)], [(0, 0.5), (2, 1.5)], (1, [2, 3])
 BYTES, SMALL, FLAGS = bytes([200, 100, 0]), array.array("b", [-100, 100]), [True, False]
 CELLS, SPOTS, HALVES = {40, 8, 1, 24}, frozenset({(0, 1), (2, 3)}), [1, 0.5]
+THREES, FOURS = [(at, 1, 2) for at in range(20)], [(at, 4, 5, 6) for at in range(20)]
 MASK, FULL, GOLDEN = 2**63 - 1, 2**64 - 1, 0x9E3779B97F4A7C15
 Place = enum.IntEnum("Place", "FIRST SECOND")
 def digest(items):
@@ -47,6 +48,16 @@ def north(bits):
     return (bits << 61) & FULL
 def head_of(words):
     return words[:2]
+def line_at(long, at):
+    line = FOURS[at] if long else THREES[at]
+    step = STEPS[0] if long else (2, 2)
+    return digest(line) + line[-1] + step[0]
+def step_or_line(side, at):
+    return STEPS[at] if side else THREES[at]
+def play_or_try(state, for_real):
+    board = state if for_real else state.copy()
+    board[1] += 5
+    return digest(board[:4]) + state[1]
 """
 STATES = [
     [a, b, c, 0, 1, 2, 3, 0]
@@ -82,7 +93,7 @@ a in {1, 2}; a / 2 in state; 1 if state[a:b] else 2; not EMPTY; bool(RAGGED[a]) 
 BYTES[0] + BYTES[1]; BYTES[a] - BYTES[0]; SMALL[0] * SMALL[a]; ~FLAGS[a] + sum(FLAGS); A[a > b]
 A[a]; ODD[a] + len(ODD); WEIGHED[a][1] + state[WEIGHED[a][0]]; MIXED[0] + MIXED[1][a]; HALVES[a]
 min(state[a:]) + max(CELLS); state.count(a) + state.index(a + 1); digest(CELLS); sum(row_at(a))
-STEPS[a][True]"""
+STEPS[a][True]; line_at(a > 1, b); step_or_line(a > 1, c)[b]"""
 SLOW_TO_COMPILE = """\
 digest(A + OTHER); digest(2 * A); digest(state[:2] + A + [a]); digest(state[:2] * b)
 digest(BYTES + BYTES); digest(state[::-1][a::2]); digest(TRIO[a:]); digest(STEPS[1][a:])
@@ -98,6 +109,7 @@ ALIASES = [
     "$x = state[:3]\nstate[0] = 9\n$x[0]",
     "$x = state[:3]\nbump($x)\n$x[0] + state[0]",
     "$x = head_of(state)\nbump(state, by=3)\n$x[0]",
+    "play_or_try(state, a > 1)",
     "$x = A[:]\n$x[0] = a\n$x.append(b)\ndigest($x) + A[0]",
     "$x, $y = state.copy(), copy.copy(state)\nbump($x)\nbump($y, 2)\n$x[0] + $y[0] + state[0]",
     "$x = [a]\n$y = $x\n$y += A\n$y += state[:2]\n$y *= 2\n$y.extend(range(b))\ndigest($x)",
@@ -145,8 +157,9 @@ def test_compiled_code_gives_what_python_gives(group):
 
 def test_a_file_that_imports_numpy_has_arrays_and_lists():
     head = f"import numpy as np\n{HEAD}ARRAY, TINY = np.array([1, 2, 3]), np.uint8([1, 200])"
-    same = "len(state[:2] * 2 + A); np.array(state)[a] + (ARRAY + A)[a]; int(TINY[1]) * 2"
-    batch = Batch(head, [*cases(same), "(state[:3] - 1).sum()"])
+    same = "len(state[:2] * 2 + A); np.array(state)[a] + (ARRAY * A + A)[a]; int(TINY[1]) * 2"
+    nested = "np.array(GRID)[a, b]; np.sum(GRID[a:]); np.sum(UNEVEN[a:])"
+    batch = Batch(head, [*cases(same), "(state[:3] - 1).sum()", *cases(nested)])
     assert list(batch.differences(STATES)) == ["(state[:3] - 1).sum()"]  # Python has no answer
     assert batch.compiled(3, STATES[1])[0] == 0 + 1 + 2
 

@@ -19,6 +19,7 @@ class Origin:
     fingerprint: str
     first_line: int
     imports_numpy: bool
+    looseness: int = 0  # the least with which to infer its types. See `pipeline._infer_somehow`
 
 
 class Chosen(Signature):

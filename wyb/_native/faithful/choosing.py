@@ -97,7 +97,7 @@ def choose(what: Any, kinds: tuple[Any, ...], keywords: list[str], arrays: bool)
     if kinds and all(isinstance(each, types.Number) or is_whole(each) for each in kinds):
         return _on_numbers(_IN_PLACE.get(what, what), kinds, arrays) or kinds
     if what is np.array and isinstance(kinds[0], Table):
-        return library.new_array
+        return library.new_grid if isinstance(kinds[0].dtype, Table) else library.new_array
     if _is_numpy_work(what, kinds, arrays):
         return tuple(each.as_numpy if isinstance(each, Table) else each for each in kinds)
     return (kinds and _on_sequences(what, kinds, keywords)) or kinds

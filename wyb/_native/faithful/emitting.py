@@ -128,6 +128,8 @@ class Emitter(Lower):
             result = self._stored(word.bits, chosen.return_type, kind)
         elif (copied := copied_from(value)) and isinstance(self._kind(copied), Table):
             result = self._stored(self.loadvar(copied.name), self._kind(copied), kind)
+            if self._kind(copied).owned:
+                self.incref(kind, result)
         else:
             if copied and not isinstance(kind, types.Float):
                 word = self._word(copied)
@@ -316,10 +318,11 @@ class Emitter(Lower):
         if what in _QUICK or what is operator.contains or (what == "pop" and len(kinds) == 1):
             return
         growing = what in ("extend", operator.iadd)  # only what is added takes time
+        has_array = any(isinstance(each, types.Array) for each in kinds)
         for operand, kind in list(zip(operands, kinds, strict=True))[growing:]:
             if isinstance(kind, types.List | types.RangeType | Table):
                 size = self.numba(len, kind, self._load(operand, kind))
-                if what in (operator.mul, operator.imul):
+                if what in (operator.mul, operator.imul) and not has_array:
                     size = self._repeated_size(size, self._load(operands[1], types.int64))
                 self._spend(self.builder.udiv(size, WORD(_ITEMS_A_ROUND)))
                 self._stop_if_spent()

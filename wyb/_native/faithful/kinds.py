@@ -12,6 +12,7 @@ from numba import types
 from numba.core import cgutils
 from numba.core.imputils import (
     RefType,
+    impl_ret_borrowed,
     iternext_impl,
     lower_builtin,
     lower_cast,
@@ -19,7 +20,7 @@ from numba.core.imputils import (
 )
 from numba.core.typeconv import Conversion
 from numba.core.typing.templates import AbstractTemplate, AttributeTemplate, infer_global
-from numba.cpython import slicing
+from numba.cpython import listobj, slicing
 from numba.extending import infer_getattr, intrinsic, models, register_model, typeof_impl
 
 from wyb._native.tables import Constant, Rows
@@ -32,12 +33,21 @@ class Table(types.IterableType):
     """A sequence in memory that outlives the call: a global table, the state, or a slice of one.
 
     `kind` is what it is in Python, as in `Rows`, or "state" for a list that the engine passes.
-    Nothing is allocated or reference-counted.
+    Nothing is allocated or reference-counted, unless it is `owned`: then it may be a copy.
     """
 
-    def __init__(self, dtype: Any, kind: str, mutable: bool = False, strided: bool = False) -> None:
-        self.dtype, self.kind, self.mutable, self.strided = dtype, kind, mutable, strided
-        super().__init__(f"{'' if mutable else 'readonly '}{'strided ' * strided}{kind}<{dtype}>")
+    def __init__(
+        self,
+        dtype: Any,
+        kind: str,
+        mutable: bool = False,
+        strided: bool = False,
+        owned: bool = False,
+    ) -> None:
+        self.dtype, self.kind = dtype, kind
+        self.mutable, self.strided, self.owned = mutable, strided, owned
+        traits = "readonly " * (not mutable) + "strided " * strided + "owned " * owned
+        super().__init__(f"{traits}{kind}<{dtype}>")
 
     @property
     def iterator_type(self) -> Any:
@@ -45,24 +55,27 @@ class Table(types.IterableType):
 
     @property
     def as_numpy(self) -> Any:
+        if isinstance(self.dtype, Table) and not self.strided:
+            row = self.dtype.as_numpy
+            return row.copy(ndim=row.ndim + 1) if isinstance(row, types.Array) else self
         if not isinstance(self.dtype, types.Number | types.Boolean):
             return self
         return types.Array(self.dtype, 1, "A" if self.strided else "C", readonly=not self.mutable)
 
     def sliced(self, by: Any) -> "Table":
-        return Table(self.dtype, self.kind, self.mutable, self.strided or by.has_step)
+        return Table(self.dtype, self.kind, self.mutable, self.strided or by.has_step, self.owned)
 
     def unify(self, context: Any, other: Any) -> Any:
         if isinstance(other, types.Array) and self.as_numpy is not self:
             return self.as_numpy.unify(context, other)
         if isinstance(other, types.List) and other.dtype == self.dtype and not self.mutable:
-            return types.List(self.dtype)  # what cannot change may as well be copied
+            return None if self.owned else types.List(self.dtype)  # it may as well be copied
         if not isinstance(other, Table) or other.dtype != self.dtype:
             return None
         kinds = {self.kind, other.kind}
         kind = min(kinds) if len(kinds) == 1 or kinds == {"list", "state"} else "mixture"
         mutable, strided = self.mutable and other.mutable, self.strided or other.strided
-        return Table(self.dtype, kind, mutable, strided)
+        return Table(self.dtype, kind, mutable, strided, self.owned or other.owned)
 
     def can_convert_to(self, context: Any, other: Any) -> Any:
         wider = isinstance(other, Table) and self.unify(context, other) == other
@@ -79,6 +92,8 @@ class TableIterator(types.SimpleIteratorType):
 class _TableModel(models.StructModel):
     def __init__(self, manager: Any, table: Table) -> None:
         fields = {"first": types.voidptr, "size": types.int64, "step": types.int64}
+        if table.owned:
+            fields["owner"] = types.MemInfoPointer(types.int64)
         super().__init__(manager, table, list(fields.items()))
 
 
@@ -89,8 +104,8 @@ class _IteratorModel(models.StructModel):
         super().__init__(manager, iterator, list(fields.items()))
 
 
-def make_table(builder: Any, first: Any, size: Any, step: Any = None) -> Any:
-    parts = builder.bitcast(first, cgutils.voidptr_t), size, step or WORD(1)
+def make_table(builder: Any, first: Any, size: Any, step: Any = None, *owner: Any) -> Any:
+    parts = builder.bitcast(first, cgutils.voidptr_t), size, step or WORD(1), *owner
     return cgutils.make_anonymous_struct(builder, parts)
 
 
@@ -104,6 +119,22 @@ def state_over(mutable: bool) -> Any:
         return Table(types.int64, "state", mutable)(start, types.int64), generate
 
     return intrinsic(definition)
+
+
+@intrinsic
+def owning(typing: Any, words: Any) -> Any:
+    """A table over a list that nothing else holds, and so nothing can resize."""
+
+    def generate(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+        held = listobj.ListInstance(context, builder, words, *values)
+        table = make_table(builder, held.data, held.size, WORD(1), held.meminfo)
+        return impl_ret_borrowed(context, builder, signature.return_type, table)
+
+    return Table(words.dtype, "state", mutable=True, owned=True)(words), generate
+
+
+def _owner(builder: Any, kind: Table, table: Any) -> Any:
+    return builder.extract_value(table, 3) if kind.owned else cgutils.voidptr_t(None)
 
 
 def _step(builder: Any, kind: Table, table: Any) -> Any:
@@ -165,12 +196,14 @@ def _get_slice(context: Any, builder: Any, signature: Any, values: Any) -> Any:
     cut = context.make_helper(builder, cut_kind, values[1])
     slicing.guard_invalid_slice(context, builder, cut_kind, cut)
     slicing.fix_slice(builder, cut, builder.extract_value(table, 1))
-    return make_table(
+    view = make_table(
         builder,
         _address(context, builder, kind, table, cut.start),
         slicing.get_slice_length(builder, cut),
         builder.mul(cut.step, _step(builder, kind, table)),
+        *[_owner(builder, kind, table)] * kind.owned,
     )
+    return impl_ret_borrowed(context, builder, signature.return_type, view)
 
 
 @infer_global(operator.setitem)
@@ -201,7 +234,8 @@ def _set_item(context: Any, builder: Any, signature: Any, values: Any) -> None:
 @lower_builtin("getiter", Table)
 def _iterate(context: Any, builder: Any, signature: Any, values: Any) -> Any:
     index = cgutils.alloca_once_value(builder, WORD(0))
-    return cgutils.make_anonymous_struct(builder, [values[0], index])
+    iterator = cgutils.make_anonymous_struct(builder, [values[0], index])
+    return impl_ret_borrowed(context, builder, signature.return_type, iterator)
 
 
 @lower_builtin("iternext", TableIterator)
@@ -220,22 +254,41 @@ def _next(context: Any, builder: Any, signature: Any, values: Any, result: Any) 
 
 @lower_cast(Table, Table)
 def _same_table(context: Any, builder: Any, source: Any, target: Any, table: Any) -> Any:
-    return table
+    if not target.owned:
+        return table
+    parts = cgutils.unpack_tuple(builder, table, 3)
+    return make_table(builder, *parts, _owner(builder, source, table))
 
 
 @lower_cast(Table, types.Array)
 def _table_to_array(context: Any, builder: Any, source: Any, target: Any, table: Any) -> Any:
-    view = context.make_array(target)(context, builder)
-    width = WORD(context.get_abi_sizeof(context.get_data_type(source.dtype)))
+    """The rows of one depth lie end to end, so those of one length are an array already."""
+    view, item = context.make_array(target)(context, builder), context.get_data_type(target.dtype)
+    first, count = cgutils.unpack_tuple(builder, table, 2)
+    shape, width = [count], WORD(context.get_abi_sizeof(item))
+    strides = [builder.mul(width, _step(builder, source, table))]
+    for _ in range(target.ndim - 1):
+        first, size = _even_rows(context, builder, source.dtype, first, count)
+        shape, count = [*shape, size], builder.mul(count, size)
+        strides = [*(builder.mul(each, size) for each in strides), width]
+    data, owner = builder.bitcast(first, item.as_pointer()), _owner(builder, source, table)
     context.populate_array(
-        view,
-        data=_address(context, builder, source, table, WORD(0)),
-        shape=[builder.extract_value(table, 1)],
-        strides=[builder.mul(width, _step(builder, source, table))],
-        itemsize=width,
-        meminfo=None,
+        view, data=data, shape=shape, strides=strides, itemsize=width, meminfo=owner
     )
     return view._getvalue()
+
+
+def _even_rows(context: Any, builder: Any, kind: Table, first: Any, count: Any) -> list[Any]:
+    """Where the items of `count` rows start, and how many each has."""
+    empty = cgutils.alloca_once_value(builder, context.get_data_type(kind)(None))
+    rows = builder.bitcast(first, empty.type)
+    top = builder.load(builder.select(cgutils.is_null(builder, count), empty, rows))
+    with cgutils.for_range(builder, count) as loop:
+        row = builder.load(builder.gep(rows, [loop.index]))
+        sizes = (builder.extract_value(each, 1) for each in (top, row))
+        with cgutils.if_unlikely(builder, builder.icmp_unsigned("!=", *sizes)):
+            context.call_conv.return_user_exc(builder, ValueError, ("the rows differ in length",))
+    return cgutils.unpack_tuple(builder, top, 2)
 
 
 def _declared(key: Any) -> type:

@@ -8,6 +8,7 @@ from typing import Any
 import numpy as np
 
 from wyb._native.faithful.arithmetic import present, product_error, require_natural_power
+from wyb._native.faithful.kinds import owning
 
 
 def is_filled(items: Any) -> bool:
@@ -103,6 +104,10 @@ def copied(items: Any) -> Any:
     return copy
 
 
+def copied_as_table(words: Any) -> Any:
+    return owning(list(words))
+
+
 def cut(items: Any, part: slice) -> Any:
     return list(items)[part]
 
@@ -146,6 +151,10 @@ def sort(words: Any, key: Any = None, reverse: bool = False) -> None:
 
 def new_array(items: Any, dtype: Any = None) -> Any:
     return np.array(list(items), dtype)
+
+
+def new_grid(rows: Any, dtype: Any = None) -> Any:
+    return np.asarray(rows, dtype).copy()
 
 
 def as_set(items: Any) -> Any:

@@ -1,6 +1,8 @@
 """Numba's pipeline, with this package's passes in it."""
 
 import inspect
+import re
+from dataclasses import replace
 from functools import cache
 from types import FunctionType
 from typing import Any
@@ -21,6 +23,8 @@ from wyb._native.faithful.emitting import Emitter
 from wyb._native.faithful.kinds import Table, type_of_shape
 from wyb._native.tables import Constant
 
+_LOOSEST = 2
+
 
 def jit(function: FunctionType, origin: Origin | None, **options: Any) -> Dispatcher:
     """For calls from the engine or from Numba's own code. Each starts a ledger."""
@@ -38,15 +42,17 @@ def jit(function: FunctionType, origin: Origin | None, **options: Any) -> Dispat
 
 
 @cache
-def _inner(function: FunctionType) -> Dispatcher:
+def _inner(function: FunctionType, looseness: int) -> Dispatcher:
     """The same for calls from users' code. Numba takes the parameters from the signature."""
     copy: Any = FunctionType(
         function.__code__, function.__globals__, None, function.__defaults__, function.__closure__
     )
-    copy.__qualname__, copy.__kwdefaults__ = function.__qualname__, function.__kwdefaults__
+    copy.__qualname__ = function.__qualname__ + "_loose" * looseness  # the linker's symbol
+    copy.__kwdefaults__ = function.__kwdefaults__
     ledger = inspect.Parameter("_wyb_ledger", inspect.Parameter.POSITIONAL_ONLY)
     copy.__signature__ = inspect.Signature([ledger, *inspect.signature(copy).parameters.values()])
-    return jit(copy, getattr(function, "origin", None))
+    origin = getattr(function, "origin", None)
+    return jit(copy, origin and replace(origin, looseness=looseness))
 
 
 @cache
@@ -55,9 +61,11 @@ def _compiled(inner: Any, kinds: tuple[Any, ...]) -> Any:
     return inner._compiler.compile(kinds, None)
 
 
-def call_of(function: Any, kinds: tuple[Any, ...], keywords: dict[str, Any]) -> Chosen:
+def call_of(
+    function: Any, kinds: tuple[Any, ...], keywords: dict[str, Any], looseness: int = 0
+) -> Chosen:
     """Literal types are dropped, or Numba would compile a version for each constant."""
-    inner = _inner(function)
+    inner = _inner(function, looseness)
     named = {name: types.unliteral(kind) for name, kind in keywords.items()}
     parameters, folded = inner.fold_argument_types((LEDGER, *map(types.unliteral, kinds)), named)
     compiled = _compiled(inner, folded)
@@ -67,6 +75,8 @@ def call_of(function: Any, kinds: tuple[Any, ...], keywords: dict[str, Any]) -> 
 
 
 class _Inferer(typeinfer.TypeInferer):
+    looseness: int
+
     def typeof_global(self, step: Any, target: Any, source: Any) -> None:
         if isinstance(source.value, Constant):
             self.lock_type(target.name, type_of_shape(source.value.shape), loc=step.loc)
@@ -76,7 +86,7 @@ class _Inferer(typeinfer.TypeInferer):
     def resolve_call(self, callee: Any, kinds: Any, keywords: Any) -> Signature | None:
         origin, what = self.func_id.func.origin, subject(callee)
         if isinstance(callee, types.Dispatcher) and hasattr(callee.dispatcher.py_func, "origin"):
-            return call_of(callee.dispatcher.py_func, kinds, keywords)
+            return call_of(callee.dispatcher.py_func, kinds, keywords, self.looseness)
         this = (callee.this,) if isinstance(callee, types.BoundFunction) else ()
         if this and not callee.this.is_precise():
             return super().resolve_call(callee, kinds, keywords)
@@ -91,12 +101,54 @@ class _Inferer(typeinfer.TypeInferer):
             case tuple() as seen:
                 named = dict(zip(keywords, seen[len(given) - len(keywords) :], strict=True))
                 return super().resolve_call(callee, seen[len(this) :][: len(kinds)], named)
+            case library.copied if self.looseness and _copies_words(what, given[0]):
+                return call_of(library.copied_as_table, given, {})
             case function:
                 return call_of(function, (*this, *kinds), keywords)
 
 
+def _copies_words(what: Any, kind: Any) -> bool:
+    is_list = isinstance(kind, Table) and kind.kind in ("list", "state")
+    return is_list and kind.dtype == types.int64 and what in ("copy", *preparing.MARKS)
+
+
 def _copy_of_array(words: Any) -> Any:
     return words.copy()
+
+
+def _infer_somehow(state: Any, origin: Origin | None) -> None:
+    """Where sequences have no type in common, try looser ones, here and in all that is called.
+
+    At 1, a copy of the state has the state's type, so it cannot grow, and tuples in long tables
+    have no fixed length. At 2, nor have those in short ones, which often meet local tuples.
+    """
+    failures = []
+    for looseness in range(origin.looseness, _LOOSEST + 1) if origin else [0]:
+        if looseness:
+            preparing.loosen_rows(state.func_ir, short_tables_too=looseness == _LOOSEST)
+        try:
+            return _infer(state, looseness)
+        except errors.TypingError as failure:
+            failures.append(failure)
+            if not re.search(r"unify|Tuple\(", str(failures[0])):
+                break
+    raise failures[0]
+
+
+def _infer(state: Any, looseness: int) -> None:
+    function = state.func_ir
+    warnings = errors.WarningsFixer(errors.NumbaWarning)  # type: ignore[attr-defined]
+    inferer = _Inferer(state.typingctx, function, warnings)
+    inferer.looseness = looseness
+    target, calls = state.targetctx.target, state.typingctx.callstack
+    with calls.register(target, inferer, function.func_id, state.args), warnings:
+        for index, (name, kind) in enumerate(zip(function.arg_names, state.args, strict=True)):
+            inferer.seed_argument(name, index, kind)
+        if state.return_type is not None:
+            inferer.seed_return(state.return_type)
+        inferer.build_constraint()
+        inferer.propagate()
+        state.typemap, state.return_type, state.calltypes = inferer.unify()
 
 
 def _choose_slice_assignments(state: Any) -> None:
@@ -137,17 +189,7 @@ class _Inference(FunctionPass):
             preparing.mark_slices(function)
             if origin.imports_numpy:
                 preparing.mark_arrays(function)
-        warnings = errors.WarningsFixer(errors.NumbaWarning)  # type: ignore[attr-defined]
-        inferer = _Inferer(state.typingctx, function, warnings)
-        target, calls = state.targetctx.target, state.typingctx.callstack
-        with calls.register(target, inferer, function.func_id, state.args), warnings:
-            for index, (name, kind) in enumerate(zip(function.arg_names, state.args, strict=True)):
-                inferer.seed_argument(name, index, kind)
-            if state.return_type is not None:
-                inferer.seed_return(state.return_type)
-            inferer.build_constraint()
-            inferer.propagate()
-            state.typemap, state.return_type, state.calltypes = inferer.unify()
+        _infer_somehow(state, origin)
         _choose_slice_assignments(state)
         return True
 

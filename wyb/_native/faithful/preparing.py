@@ -12,9 +12,10 @@ from numba.core.ir_utils import build_definitions
 
 from wyb._native.faithful.kinds import HugeNumber
 from wyb._native.faithful.slices import Flow
-from wyb._native.tables import as_constant
+from wyb._native.tables import Constant, Rows, as_constant
 
 _ARRAY_ATTRIBUTES = set(dir(np.ndarray)) - set(dir(list))
+_FEW_ROWS = 16
 
 
 def kept_or_changed() -> None:
@@ -115,6 +116,27 @@ def mark_arrays(function: Any) -> None:
                         marked = _marked(block, step, member.value, as_array)
                         member.value = _assigned(block, step, marked)
     function._definitions = build_definitions(function.blocks)
+
+
+def loosen_rows(function: Any, short_tables_too: bool) -> None:
+    """Drop the length from the type of tuples in global tables, so that any two have one type."""
+    for block in function.blocks.values():
+        for step in block.find_insts(ir.Assign):
+            match step.value:
+                case (
+                    ir.Global(value=Constant(shape, rows)) | ir.FreeVar(value=Constant(shape, rows))
+                ):
+                    if short_tables_too or len(rows) > _FEW_ROWS:
+                        step.value.value = Constant(_loosened(shape), rows)
+
+
+def _loosened(shape: Any) -> Any:
+    if isinstance(shape, Rows):
+        return Rows(shape.kind, _loosened(shape.item))
+    if not isinstance(shape, tuple):
+        return shape
+    members = tuple(map(_loosened, shape))
+    return Rows("tuple", members[0]) if len(set(members)) == 1 else members
 
 
 def _number(whole: int) -> int | HugeNumber:
