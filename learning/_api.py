@@ -17,6 +17,8 @@ class RunOptions(TypedDict, total=False):
     game: "wyb.Game | PathLike | None"
     size: int | None
     features: PathLike | None
+    model: str | None
+    against: "wyb.Weights | PathLike | Iterable[wyb.Weights | PathLike] | None"
     init: "wyb.Weights | PathLike | None"
     freeze: str | Iterable[str] | None
     games: int | None
@@ -49,7 +51,7 @@ def train(
     trace_decay: float | None = None,
     **options: Unpack[RunOptions],
 ) -> "wyb.Weights":
-    """Learn by self-play, with `tdleaf` (the default) or `treestrap`.
+    """Learn by self-play, with `tdleaf` or `treestrap`, or `replay` for `auto` and networks.
 
     Nothing is written unless `out` or `run_dir` is given. The result's `provenance` holds the
     closing match's verdict.

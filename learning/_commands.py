@@ -27,9 +27,16 @@ class RunFlags:
         str | None,
         Option(
             metavar="SET",
-            help="A feature set, your own FILE.py to add, or SET+FILE.py. Repeatable. "
-            "[default: standard, or those of --init]",
+            help="A feature set, auto, your own FILE.py, or several joined by +. Repeatable. "
+            "[default: those of --init, or standard, or auto if the game has none]",
         ),
+    ] = None
+    model: Annotated[
+        str | None,
+        Option(help="linear, or network to add one. [default: network with auto, else linear]"),
+    ] = None
+    against: Annotated[
+        list[str] | None, Option(metavar="AGENT", help="A yardstick for the curves and the end.")
     ] = None
     init: Annotated[
         str | None, Option(metavar="AGENT", help="Start from these weights. [default: zeros]")
@@ -65,7 +72,10 @@ class RunFlags:
 @commands.command()
 @grouped
 def train(
-    method: Annotated[str | None, Option(help="tdleaf (the default) or treestrap.")] = None,
+    method: Annotated[
+        str | None,
+        Option(help="tdleaf (the default), treestrap, or replay for auto."),
+    ] = None,
     opponents: Annotated[
         list[str] | None, Option("--opponent", metavar="AGENT", help="Play this agent, not itself.")
     ] = None,
@@ -143,7 +153,7 @@ def _run(command: str, flags: dict[str, Any]) -> None:
     as_json, game = options.pop("as_json"), options.pop("game")
     if game.given or not (options["resume"] or command == "fit"):
         options["game"] = game.load()
-    options |= {name: options.get(name) or None for name in ("freeze", "opponents")}
+    options |= {name: options.get(name) or None for name in ("freeze", "opponents", "against")}
     named = options["run_dir"]
     with nullcontext(named) if named else default_folder(command, options["resume"]) as path:
         folder = str(path)
@@ -173,6 +183,7 @@ def _summary(command: str, outcome: "Outcome", folder: str) -> str:
             "They are worse than it. Give a lower --learning-rate or more --games, "
             "or --freeze the weights that are already good."
         )
+    lines += filter(None, [outcome.advice])
     if outcome.spared:
         lines.append(f"{outcome.spared} already exists and was not replaced.")
     report = shlex.join(["wyb", "report", folder])

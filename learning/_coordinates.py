@@ -28,7 +28,7 @@ from wyb._engine import (
 )
 
 SATURATED = 5.0  # beyond this, tanh's slope is under 0.0002 and nothing is learned
-_SAMPLE_GAMES = 96
+_SAMPLE_GAMES, _SAMPLE_ROWS = 96, 1500
 _SIZES = 1e-44, 3e38  # of a feature: a spread is rounded to 32 bits
 _ROOM = 100  # the offset that every weight must be able to reach without overflowing
 
@@ -156,7 +156,8 @@ def _check_sizes(inputs: Inputs, indices: np.ndarray, values: np.ndarray) -> Non
 def _spreads(start: Weights, leaves: np.ndarray, views: np.ndarray) -> list[float]:
     """Each named feature's deviation over the positions that list it."""
     inputs = start.inputs
-    indices, values = rows_of(inputs, leaves, views)
+    some = np.s_[:: 1 + len(views) // _SAMPLE_ROWS if inputs.has_auto else 1]  # its rows are long
+    indices, values = rows_of(inputs, leaves[some], views[some])
     listed = (indices != 0) | (values != 0) | (np.arange(inputs.max_pairs) == 0)
     indices, values = indices[listed], values[listed]
     _check_sizes(inputs, indices, values)

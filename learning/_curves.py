@@ -38,6 +38,7 @@ class Curves:
             "elo/against_start": point.elo,
             "elo/against_classic": point.classic_elo,
         }
+        scalars |= {f"elo/against {name}": each.elo for name, each in point.against.items()}
         scalars |= {f"weights/{name}": value for name, value in point.weights.items()}
         values = [
             Summary.Value(tag=tag, simple_value=y) for tag, y in scalars.items() if y is not None

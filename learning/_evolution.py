@@ -70,7 +70,9 @@ class Evolution(Learner):
 
     def __init__(self, materials: Materials, settings: EvolutionSettings) -> None:
         inputs = materials.start.inputs
-        tables = list(inputs.table_slices) if settings.named_only else []
+        tables = [
+            each.name for each in (inputs.tables if settings.named_only else inputs.auto_tables)
+        ]
         _check_size(materials.start, [*settings.freeze, *tables])
         self.settings = settings
         self._coordinates = Coordinates(materials, [*settings.freeze, *tables], settings.seed)

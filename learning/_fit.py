@@ -20,8 +20,8 @@ from learning._positions import Positions, read_positions
 from wyb import SettingError
 from wyb._engine import Executor, Weights, derive_seed, real_number, rows_of, whole_number
 
-_PASSES = 40
-_FEWEST_BATCHES = 32  # in a pass, so that a small record still gets enough steps
+PASSES = 40
+FEWEST_BATCHES = 32  # in a pass, so that a small record still gets enough steps
 _TABLE_PRIOR = 100.0
 _BYTES_PER_PAIR = 64  # in a batch: its index and value, and torch's products and gradients of them
 _BYTES_PER_ROW = 96  # in a batch, beside the state: scores, chances, losses and their gradients
@@ -62,7 +62,7 @@ class Fit(Learner):
     def __init__(self, materials: Materials, settings: FitSettings) -> None:
         if not materials.records:
             raise SettingError("fit needs recorded games, from `wyb match --record FILE`")
-        self.settings, self._device = settings, _usable(materials.device)
+        self.settings, self._device = settings, usable_device(materials.device)
         self._inputs, game = materials.start.inputs, materials.start.game
         self._training, self._held_out = read_positions(
             materials.records, game, settings.validation, settings.seed, self._working_bytes
@@ -72,14 +72,14 @@ class Fit(Learner):
         rates = settings.learning_rate, settings.table_learning_rate
         self._optimiser = Optimiser(coordinates, *rates, _TABLE_PRIOR, materials.device)
         count = len(self._training.states)
-        self._batches = min(count, max(math.ceil(count / settings.batch_size), _FEWEST_BATCHES))
-        self.default_games = _PASSES * self._training.games
+        self._batches = min(count, max(math.ceil(count / settings.batch_size), FEWEST_BATCHES))
+        self.default_games = PASSES * self._training.games
         self._step = self._misses = self._halvings = 0
         self._best, self._best_loss = coordinates.start, float(self._validation_loss().value)
         self._order, self._ordered_for = np.arange(count, dtype=np.uint32), -1
 
     def _working_bytes(self, training: int, held_out: int) -> int:
-        rows = min(self.settings.batch_size, max(training // _FEWEST_BATCHES + 1, held_out))
+        rows = min(self.settings.batch_size, max(training // FEWEST_BATCHES + 1, held_out))
         row = _BYTES_PER_PAIR * self._inputs.max_pairs + 8 * self._inputs.game.state_size
         return 4 * training + rows * (row + _BYTES_PER_ROW)
 
@@ -159,7 +159,7 @@ class Fit(Learner):
         self._best_loss = float(state["best_loss"])
 
 
-def _usable(device: str) -> torch.device:
+def usable_device(device: str) -> torch.device:
     try:
         torch.zeros(1, dtype=torch.float64, device=device).cpu()
     except (RuntimeError, AssertionError, TypeError, ImportError) as cause:

@@ -28,6 +28,7 @@ class RunFolder:
         self.checkpoint = self.path / run_folder.Progress.FILE
         self.start = self.path / run_folder.START
         self.latest = self.path / run_folder.LATEST
+        self.earlier = self.path / run_folder.EARLIER
         self.final = self.path / run_folder.FINAL
         metrics, lock = self.path / run_folder.METRICS, self.path / "run.lock"
         self.needed = (self.description, self.checkpoint, self.start, metrics, lock)

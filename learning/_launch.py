@@ -13,6 +13,7 @@ from learning._errors import Diverged
 from learning._folder import RunFolder
 from learning._learner import Divergence
 from learning._plan import Plan, make_plan
+from learning._ratings import Rivals, advice
 from wyb import SettingError, UserCodeError
 from wyb._engine import (
     WEIGHTS,
@@ -23,7 +24,6 @@ from wyb._engine import (
     PathLike,
     Weights,
     check_output,
-    compare,
     derive_seed,
     elo_text,
     files_in,
@@ -37,6 +37,10 @@ from wyb._engine import (
 )
 
 _log = logging.getLogger("wyb")
+_NO_BOARD = (
+    "%s declares no BOARD, so this learns from its state's words. With one it would also see "
+    "neighbouring cells, and learn once for both sides and every symmetry: see docs/auto.md"
+)
 
 
 @dataclass(frozen=True)
@@ -45,6 +49,7 @@ class _Conduct:
 
     test_games: int = 400
     test_depth: int = 2
+    against: Any = ()
     name: str | None = None
     out: PathLike | None = None
     run_dir: PathLike | None = None
@@ -60,12 +65,14 @@ class Outcome:
     games: int
     seconds: float
     matches: list[MatchResult]
-    """Against the start, then against `classic` if the game has it."""
+    """Against the start, then against the yardsticks."""
     improved: bool | None
     """None if the closing match was switched off."""
     saved: Path | None
     spared: Path | None
     """An existing file that was left alone, since the weights were not shown to be better."""
+    advice: str = ""
+    """What to try, if a run from zero has learned nothing."""
 
     @property
     def worse(self) -> bool:
@@ -84,34 +91,48 @@ def learn(command: str, options: dict[str, Any]) -> Outcome:
         warn_unused("--test-depth", "--test-games 0 leaves out the closing matches")
     if conduct.resume and conduct.run_dir is None:
         raise SettingError("resume needs the run_dir of the run")
+    against = (
+        list(conduct.against) if isinstance(conduct.against, list | tuple) else [conduct.against]
+    )
     with ExitStack() as stack:
         executor = stack.enter_context(make_executor(conduct.workers, conduct.scheduler))
         folder = (
             None if conduct.run_dir is None else stack.enter_context(RunFolder(conduct.run_dir))
         )
         if conduct.out is not None:
-            _check_out(conduct.out, given, folder)  # only now: the run's folder may be in its way
+            _check_out(
+                conduct.out, given, against, folder
+            )  # only now: the run's folder may be in its way
         plan = make_plan(command, given, folder, conduct.resume)
         stack.enter_context(_one_torch_thread())
-        return _Run(plan, conduct, folder, executor).carry_out()
+        earlier = folder.earlier if folder else None
+        rivals = Rivals(plan.materials.start, against, given.get("features"), earlier)
+        return _Run(plan, conduct, folder, executor, rivals).carry_out()
 
 
-def _check_out(out: PathLike, given: dict[str, Any], folder: RunFolder | None) -> None:
+def _check_out(
+    out: PathLike, given: dict[str, Any], against: list[Any], folder: RunFolder | None
+) -> None:
     """It may be the file of `--init`, which only an improvement replaces."""
     opponents = given.get("opponents", ())
     specs = opponents if isinstance(opponents, list | tuple) else [opponents]
     needed: list[PathLike] = [*given.get("records", ()), *(folder.needed if folder else ())]
     if not any(same_file(out, start) for start in files_in(given.get("init"))):
-        needed += [file for spec in specs for file in files_in(spec)]
+        needed += [file for spec in [*specs, *against] for file in files_in(spec)]
     check_output(out, WEIGHTS, needed)
 
 
 class _Run:
     def __init__(
-        self, plan: Plan, conduct: _Conduct, folder: RunFolder | None, executor: Executor
+        self,
+        plan: Plan,
+        conduct: _Conduct,
+        folder: RunFolder | None,
+        executor: Executor,
+        rivals: Rivals,
     ) -> None:
         self.plan, self.conduct, self.folder, self.executor = plan, conduct, folder, executor
-        self.start = plan.materials.start
+        self.start, self.rivals = plan.materials.start, rivals
         self.description = plan.description
 
     def carry_out(self) -> Outcome:
@@ -120,13 +141,15 @@ class _Run:
         plan, folder = self.plan, self.folder
         for opponent in plan.materials.opponents:
             opponent.prepare()
+        if (layout := self.start.inputs.layout) and layout.board is None:
+            _log.info(_NO_BOARD, self.start.game.name)
         learner = plan.learner(plan.materials, plan.settings)
         self.description.calibration = learner.calibration
         if folder and not folder.description.exists():
             if self.conduct.resume:
                 _log.info("%s holds no run yet, so this one starts from the beginning", folder.path)
             write_output(folder.start, self.start.to_xml())
-        loop = Loop(learner, self.start, plan.settings, folder)
+        loop = Loop(learner, self.start, plan.settings, folder, self.rivals)
         self.describe("running")
         try:
             with progress_bar(plan.method, self.conduct.progress) as show:
@@ -153,15 +176,12 @@ class _Run:
         return self.finish(weights, matches, learner.games, loop.seconds)
 
     def closing_matches(self, weights: Weights) -> list[MatchResult]:
-        from learning._loop import rivals_of
-
         games, limit = self.conduct.test_games, Limit(depth=self.conduct.test_depth)
         if games == 0:
             return []
-        rivals = rivals_of(self.start)
         _log.info("Testing the result on fresh openings")
         seed = derive_seed(self.plan.settings.seed, "closing match")
-        return [compare(weights, rival, games, limit, seed, self.executor) for rival in rivals]
+        return self.rivals.matches(weights, games, limit, seed, self.executor)
 
     def finish(
         self, weights: Weights, matches: list[MatchResult], games: int, seconds: float
@@ -189,7 +209,11 @@ class _Run:
         if spared and not self.conduct.progress:  # the command line says so in its summary
             _log.warning("%s already exists and was not replaced.", spared)
         self.describe("finished", matches)
-        return Outcome(weights, games, seconds, matches, improved, saved, spared)
+        stuck = improved is False and not (
+            self.start.model.vectors.any() or self.start.model.network
+        )
+        remedy = advice(self.start, matches[0]) if stuck else ""
+        return Outcome(weights, games, seconds, matches, improved, saved, spared, remedy)
 
     def keep_untested(self, weights: Weights) -> str:
         """Save weights that no match has vouched for, replacing none of the user's files."""

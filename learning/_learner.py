@@ -73,7 +73,7 @@ class Learner(ABC):
     loss_name: ClassVar[str]
     default_games: int
     calibration: run_folder.Calibration
-    growing: ClassVar = ("pool", "losses")
+    growing: ClassVar[tuple[str, ...]] = ("pool", "losses")
     """The arrays of `state` whose number of rows changes during a run."""
 
     games = 0

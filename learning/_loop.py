@@ -1,40 +1,40 @@
 """The run loop that every learner shares: budget, progress, curves and checkpoints."""
 
+import logging
 import time
 from typing import Any
 
 from learning._curves import Curves
 from learning._folder import RunFolder
 from learning._learner import LARGEST_BUDGET, Learner, RunSettings
+from learning._ratings import Rivals, advice
 from wyb._engine import (
     Executor,
-    Limit,
     MatchResult,
     Show,
     Weights,
-    compare,
     derive_seed,
-    elo_or_bound,
-    load_weights,
     run_folder,
     uninterrupted,
 )
 
+_log = logging.getLogger("wyb")
+
 _POINTS = 50
 _POINTS_PER_RATING = 5
 _GAMES_PER_RATED_PAIR = 48  # so each rival adds about 4% to the run
+_TELLING_GAMES, _TELLING_SHARE = 40, 0.3
 _SAVING_SHARE = 0.02  # of the run's time
-
-
-def rivals_of(start: Weights) -> list[Weights]:
-    """What a run is measured against: its start, then the game's hand-tuned weights, if any."""
-    has_classic = "classic" in start.game.named_weights
-    return [start, load_weights("classic", start.game)] if has_classic else [start]
 
 
 class Loop:
     def __init__(
-        self, learner: Learner, start: Weights, settings: RunSettings, folder: RunFolder | None
+        self,
+        learner: Learner,
+        start: Weights,
+        settings: RunSettings,
+        folder: RunFolder | None,
+        rivals: Rivals,
     ) -> None:
         self._learner, self._start, self._settings, self._folder = learner, start, settings, folder
         self._budget = settings.games or (
@@ -43,7 +43,7 @@ class Loop:
         self._record = run_folder.Progress(
             games=0, finished=False, seconds=0.0, marks=0, rated_at=0, losses=[], points=[]
         )
-        self._next_save = 0.0
+        self._rivals, self._next_save, self._has_warned = rivals, 0.0, False
         if folder and (checkpoint := folder.read_checkpoint()):
             self._record, state = checkpoint
             learner.games, learner.finished = self._record.games, self._record.finished
@@ -62,7 +62,7 @@ class Loop:
         learner, record = self._learner, self._record
         curves = None
         if self._folder:
-            record.points = record.points or [self._point(self._start, [])]
+            record.points = record.points or [self._point(self._start)]
             curves = Curves(self._folder.path, learner.loss_name, record.points)
         began = time.monotonic() - record.seconds
         note = ""
@@ -101,17 +101,30 @@ class Loop:
         if curves and marks // _POINTS_PER_RATING > record.marks // _POINTS_PER_RATING:
             pairs = min(max((games - record.rated_at) // _GAMES_PER_RATED_PAIR, 5), 200)
             seed = derive_seed(self._settings.seed, "rating", marks)
-            for rival in rivals_of(self._start):
-                ratings.append(compare(weights, rival, 2 * pairs, Limit(depth=2), seed, executor))
+            ratings = self._rivals.rate(weights, 2 * pairs, seed, executor)
+            self._warn_if_stuck(ratings[0])
         with uninterrupted():
             if curves and games > record.points[-1].games:
-                record.points.append(self._point(weights, ratings))
+                point = self._point(weights)
+                if ratings:
+                    self._rivals.note(point, ratings, record.points)
+                    self._rivals.remember(weights)
+                record.points.append(point)
                 curves.add(record.points[-1])
             record.marks, record.losses = marks, []
             record.rated_at = games if ratings else record.rated_at
         return "".join(f", {each.score:.0%} against {each.second}" for each in ratings)
 
-    def _point(self, weights: Weights, ratings: list[MatchResult]) -> run_folder.Point:
+    def _warn_if_stuck(self, against_start: MatchResult) -> None:
+        """Almost anything beats weights that are all zero."""
+        model = self._start.model
+        is_telling = against_start.games >= _TELLING_GAMES and self._progress() >= _TELLING_SHARE
+        from_zero = not (model.vectors.any() or model.network)
+        if from_zero and is_telling and (against_start.score or 0) < 0.55 and not self._has_warned:
+            self._has_warned = True
+            _log.warning("So far this run is not learning. %s", advice(self._start, against_start))
+
+    def _point(self, weights: Weights) -> run_folder.Point:
         losses = self._record.losses
         point: dict[str, Any] = {
             "games": self._learner.games,
@@ -120,7 +133,4 @@ class Loop:
             **dict.fromkeys(("elo", "elo_error"), None if self._learner.games else 0.0),
             "weights": weights.values,
         }
-        for key, rating in zip(("elo", "classic_elo"), ratings, strict=False):
-            point[key], point[f"{key}_error"] = elo_or_bound(rating), rating.elo_error
-            point[f"{key}_interval"] = rating.elo_interval
         return run_folder.Point(**point)

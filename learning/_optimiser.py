@@ -8,6 +8,7 @@ from learning._learner import Arrays, Divergence
 from wyb._engine import Weights
 
 _FINAL_RATE = 0.02  # of the first: the steps shrink in a straight line to this
+_USUAL_PAIRS = 20
 _MOMENTS = ("exp_avg", "exp_avg_sq"), ("sum",)  # what torch keeps for Adam, and for Adagrad
 
 
@@ -29,7 +30,10 @@ class Optimiser:
         self.coordinates = coordinates
         inputs = coordinates.start.inputs
         self._named = inputs.named_indices
-        self._tables = slice(len(inputs.base.names), inputs.base_size)
+        self._tables: np.ndarray | slice = slice(len(inputs.base.names), inputs.base_size)
+        if inputs.has_auto:  # so many of its entries move at once that each must move less
+            self._tables = np.setdiff1d(np.arange(inputs.size), self._named)
+            table_learning_rate *= min(1, _USUAL_PAIRS / inputs.max_pairs)
         self._device, self._rates = device, (learning_rate, table_learning_rate)
         self._starts = self._split(coordinates.start.model.vectors / coordinates.scale)
         self._steps = self._split(coordinates.steps / coordinates.scale)
@@ -69,7 +73,7 @@ class Optimiser:
                 self._starts, self._parameters, self._steps, strict=True
             )
         )
-        first = self._tables.start
+        first = len(self.coordinates.start.inputs.base.names)
         return torch.cat([named[:, :first], tables, named[:, first:]], dim=1)
 
     def descend(self, loss: torch.Tensor, progress: float) -> None:

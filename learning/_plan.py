@@ -4,7 +4,6 @@ import codecs
 import hashlib
 import importlib
 import json
-import logging
 import os
 import re
 from dataclasses import asdict, dataclass, fields, replace
@@ -17,17 +16,17 @@ from learning._coordinates import free_weights
 from learning._folder import RunFolder
 from learning._learner import Learner, Materials, RunSettings
 from learning._pace import trained_weights
+from learning._start import starting_weights
 from learning._unused import warn_of_unused
 from wyb import SettingError
 from wyb._engine import (
+    AUTO,
     Agent,
     Game,
-    Inputs,
     Weights,
     choices,
     code_of,
     command_line,
-    create_weights,
     describe,
     digest_of,
     edits,
@@ -38,11 +37,10 @@ from wyb._engine import (
     read_record,
     run_folder,
     unreadable,
-    weights_of,
 )
 
 METHODS = {
-    "train": {"tdleaf": "TdLeaf", "treestrap": "TreeStrap"},
+    "train": {"tdleaf": "TdLeaf", "treestrap": "TreeStrap", "replay": "Replay"},
     "evolve": {"cmaes": "CmaEs", "spsa": "Spsa", "duel": "Duel"},
     "fit": {"fit": "Fit"},
 }
@@ -76,10 +74,11 @@ def make_plan(
     if folder and not earlier:
         folder.check_vacant(resume)
     method = given.pop("method", None)
-    if method is None:
-        remembered = earlier.method if earlier else ""
-        method = remembered if remembered in METHODS[command] else next(iter(METHODS[command]))
-    if method not in METHODS[command]:
+    if method is None and earlier:
+        method = (
+            earlier.method if earlier.method in METHODS[command] else next(iter(METHODS[command]))
+        )
+    if method is not None and method not in METHODS[command]:
         owners = [f"use `wyb {other}`" for other in METHODS if method in METHODS[other]]
         remedy = owners[0] if owners else choices(method, METHODS[command])
         raise SettingError(f"{command} has no method {method!r}: {remedy}")
@@ -88,29 +87,38 @@ def make_plan(
 
     game, features, init = (given.pop(name, None) for name in ("game", "features", "init"))
     if folder and earlier and (feature_set := read_features(features)[0]):
-        before = {"features": earlier.features.partition("+")[0]}
-        _refuse_changes(folder, before, {"features": feature_set})
+        sets = [each for each in earlier.features.split("+")[:2] if each.isidentifier()]
+        if feature_set != AUTO or AUTO not in sets:
+            named = "+".join([earlier.features.partition("+")[0], *{AUTO} & set(sets[1:])])
+            _refuse_changes(folder, {"features": named}, {"features": feature_set})
     if game is None and given.get("records"):
         game = read_record(given["records"][0]).game
     origin = init or (folder.start if folder and earlier else None)
     if "size" in given:
         game = game or (game_of(origin, None, features) if origin else "wyb")
         game = load_game(game, size=given.pop("size"))
-    start = _starting_weights(game, features, origin)
+    asked = given.pop("model", None)
+    if folder and earlier:
+        stored = earlier.settings.get("model")
+        _refuse_changes(folder, {"model": stored or asked}, {"model": asked or stored})
+        asked = asked or stored
+    start, model = starting_weights(game, features, origin, asked, command != "evolve")
+    method, learner = _learner(command, method, start, asked)
+    if "model" in {each.name for each in fields(learner.Settings)}:
+        given["model"] = model
     specs, records = given.pop("opponents", ()), tuple(map(str, given.pop("records", ())))
     if isinstance(specs, str | os.PathLike | Weights):
         specs = [specs]
     device = given.pop("device", "cpu")
-    learner = getattr(importlib.import_module(f"learning._{method}"), METHODS[command][method])
     if folder and earlier:
         defaults = _stored_settings(folder, earlier, learner.Settings)
     else:
-        defaults = _game_defaults(command, start, given)
+        defaults = {} if method == "replay" else _game_defaults(command, start, given)
     settings = _settings(learner.Settings, method, start.game, defaults, given)
     free_weights(start, settings.freeze)
     opponents = tuple(make_opponent(spec, start.game, settings.limit, features) for spec in specs)
     # A rate that the user gives is used as it is, and a resumed run keeps the steps that it had.
-    paceable = list(trained_weights(start)) if command == "train" else []
+    paceable = list(trained_weights(start)) if method in ("tdleaf", "treestrap") else []
     paced = [rate for rate in paceable if rate not in given]
     if folder and earlier:
         paced = [rate for rate in paceable if rate in earlier.paced_rates]
@@ -167,23 +175,21 @@ def _stored_calibration(
     raise folder.damaged(folder.description)
 
 
-def _starting_weights(game: Any, features: Any, init: Any) -> Weights:
-    """Features that the initial weights lack start at zero."""
-    if init is None:
-        return create_weights(game=game or "wyb", features=features, name="the start")
-    game = None if game is None else load_game(game)
-    if game and isinstance(init, Weights):  # learning in stages, from one size to another
-        sizes = init.game.options.get("size"), game.options.get("size")
-        init = init.for_game(game)
-        if sizes[0] != sizes[1]:
-            message = "Warning: init is for size %s, and this run learns on size %s"
-            logging.getLogger("wyb").warning(message, *sizes)
-    weights = weights_of(init, game, features)
-    name, added = read_features(features)
-    old = weights.inputs
-    kept = tuple(each for each in old.added if each.name not in {new.name for new in added})
-    inputs = Inputs(weights.game, name or old.name, kept + added)
-    return replace(weights.moved_to(inputs), name="the start")
+def _learner(
+    command: str, method: str | None, start: Weights, model: str | None
+) -> tuple[str, type[Learner]]:
+    has_layout = start.inputs.layout is not None
+    method = method or (
+        "replay" if has_layout and command == "train" else next(iter(METHODS[command]))
+    )
+    module, name = f"_{method}", METHODS[command][method]
+    if method == "fit" and has_layout:
+        module, name = "_fit_network", "NetworkFit"
+    elif method == "replay" and not has_layout:
+        raise SettingError("replay is for --features auto or --model network; give one of them")
+    elif method != "replay" and model == "network" and not start.model.network:
+        raise SettingError(f"{method} cannot learn a network; use `wyb train` with no --method")
+    return method, getattr(importlib.import_module(f"learning.{module}"), name)
 
 
 def _game_defaults(command: str, start: Weights, given: dict[str, Any]) -> dict[str, Any]:
@@ -255,7 +261,7 @@ def _respelled(earlier: run_folder.Run, sources: dict[str, str], game: Game) -> 
 
 
 def _digest(weights: Weights) -> str:
-    return hashlib.sha256(weights.model.vectors.tobytes()).hexdigest()[:12]
+    return hashlib.sha256(weights.model.numbers).hexdigest()[:12]
 
 
 def _describe_opponent(agent: Agent) -> str:

@@ -4,8 +4,12 @@
 
 # Values, and the way in and out through the public classes.
 from wyb._api.values import inner, public_weights
-from wyb._eval.inputs import Inputs, read_features
-from wyb._eval.listing import rows_of
+from wyb._eval.auto.slots import slots_of
+from wyb._eval.auto.survey import survey
+from wyb._eval.auto.wiring import Wiring
+from wyb._eval.inputs import AUTO, MAX_TABLE, Inputs, read_features
+from wyb._eval.listing import rows_of, written_rows
+from wyb._eval.network import Network
 from wyb._eval.weights import Weights, create_weights, load_weights
 from wyb._rules.game import Game
 from wyb._usercode.closure import digest_of

@@ -16,7 +16,9 @@ __all__ = [
     "DRAW",
     "ONGOING",
     "UNSOLVED",
+    "Board",
     "Cell",
+    "Content",
     "FeatureSet",
     "Features",
     "Judge",
@@ -113,6 +115,57 @@ class Option:
 
     default: int
     allowed: range
+
+
+@dataclass(frozen=True)
+class Content:
+    """What a cell can hold. Two with one name and opposite sides are counterparts."""
+
+    name: str
+    side: int | None = None
+
+
+@dataclass(frozen=True)
+class Board:
+    """As `BOARD`, it says which cells a state has. Make one with `squares` or `hexagons`.
+
+    Cells are numbered row by row from the top left. Cell `i` holds `contents[state[i]]`, or
+    `contents[content_at(state, i)]` for any other encoding. `wrap` joins the opposite edges.
+    """
+
+    tiling: Literal["squares", "hexagons"]
+    rows: Sequence[int]
+    """How many cells each row has."""
+    contents: Sequence[Content]
+    content_at: Callable[[State, int], int] | None = None
+    wrap: bool = False
+
+    @classmethod
+    def squares(
+        cls,
+        rows: int,
+        columns: int,
+        contents: Sequence[Content],
+        content_at: Callable[[State, int], int] | None = None,
+        wrap: bool = False,
+    ) -> Board:
+        """`Board.squares(3, 3, [Content("mark", 0), Content("mark", 1), Content("empty")])`"""
+        return cls("squares", (columns,) * rows, tuple(contents), content_at, wrap)
+
+    @classmethod
+    def hexagons(
+        cls,
+        rows: Sequence[int],
+        contents: Sequence[Content],
+        content_at: Callable[[State, int], int] | None = None,
+        wrap: bool = False,
+    ) -> Board:
+        """From each row's length: `[3, 4, 5, 4, 3]` is a hexagon, and `[11] * 11` a rhombus.
+
+        A row that is longer than the one above starts half a cell to its left. Any other starts
+        half a cell to its right.
+        """
+        return cls("hexagons", tuple(rows), tuple(contents), content_at, wrap)
 
 
 @dataclass(frozen=True)

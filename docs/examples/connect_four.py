@@ -1,6 +1,6 @@
 """Connect Four: drop discs into seven columns, and make a line of four."""
 
-from wyb.kernel import DRAW, ONGOING, feature
+from wyb.kernel import DRAW, ONGOING, Board, Content, feature
 
 NAME = "connect_four"
 SIDES = ("red", "yellow")
@@ -12,6 +12,7 @@ CELLS = ROWS * COLUMNS
 TURN, RESULT = CELLS, CELLS + 1
 EMPTY = 2  # a cell holds this, or the side whose disc is there
 SYMBOLS = "XO."
+BOARD = Board.squares(ROWS, COLUMNS, [Content("disc", 0), Content("disc", 1), Content("empty")])
 
 LINES = [
     tuple((row + down * step) * COLUMNS + column + right * step for step in range(4))

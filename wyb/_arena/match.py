@@ -13,7 +13,7 @@ from wyb._eval.weights import Weights
 from wyb._executors.choosing import make_executor
 from wyb._executors.executor import ClusterError, Executor
 from wyb._files import PathLike
-from wyb._play.agent import SearchAgent
+from wyb._play.agent import Agent, SearchAgent
 from wyb._play.agent_spec import AgentSpec
 from wyb._progress import progress_bar
 from wyb._search.settings import Limit
@@ -73,10 +73,18 @@ def sequential_test(
 
 
 def compare(
-    weights: Weights, other: Weights, games: int, limit: Limit, seed: int, executor: Executor
+    weights: Weights,
+    other: Weights | Agent,
+    games: int,
+    limit: Limit,
+    seed: int,
+    executor: Executor,
 ) -> MatchResult:
     """A learner's match, on openings of the kind that learning never uses."""
-    agents = [SearchAgent(each.name, each.game, each, limit) for each in (weights, other)]
+    agents = [
+        each if isinstance(each, Agent) else SearchAgent(each.name, each.game, each, limit)
+        for each in (weights, other)
+    ]
     event = Event(agents, [(0, 1)], (games + 1) // 2, seed)
     event.play(executor, None, False, lambda: None)
     return event.tallies[0, 1].result()

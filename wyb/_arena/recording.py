@@ -137,7 +137,7 @@ def _described(settings: Any) -> Iterator[tuple[str, Any]]:
         if isinstance(value, Weights):
             sources = (feature.file.source for feature in value.inputs.added)
             yield "features", value.features
-            yield name, digest_of(value.model.vectors.tobytes(), *sources)
+            yield name, digest_of(value.model.numbers, *sources)
         elif isinstance(value, Limit):
             yield name, str(value)
         elif isinstance(value, str | int | float):

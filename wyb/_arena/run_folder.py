@@ -13,7 +13,7 @@ from wyb._errors import SettingError
 from wyb._files import read_text, write_atomically
 
 MAX_BYTES = 100_000_000
-START, LATEST, FINAL = "start.xml", "latest.xml", "weights.xml"
+START, EARLIER, LATEST, FINAL = "start.xml", "earlier.xml", "latest.xml", "weights.xml"
 METRICS, RECORD = "metrics.jsonl", "games.jsonl"
 
 Count = Annotated[int, Field(ge=0, lt=2**63)]
@@ -116,6 +116,12 @@ class Run(_File):
     untested_out: str | None = None  # the digest of what an interruption left in `--out`
 
 
+class Rated(_Stored):
+    elo: float | None = None
+    elo_error: Size | None = None
+    elo_interval: Ends = (None, None)
+
+
 class Point(_Stored):
     """A line of metrics.jsonl. A value that was not measured is None."""
 
@@ -129,7 +135,11 @@ class Point(_Stored):
     classic_elo: float | None = None
     classic_elo_error: Size | None = None
     classic_elo_interval: Ends = (None, None)
+    against: dict[str, Rated] = {}  # any other rivals, by name
     weights: dict[str, float | None] = {}
+
+    def against_rival(self, name: str) -> "Point":
+        return self.model_copy(update=dict(self.against.get(name, Rated())))
 
     def against_classic(self) -> "Point":
         names = ("elo", "elo_error", "elo_interval")

@@ -26,10 +26,8 @@ def compare(a: Weights, b: Weights) -> tuple[dict[str, Change], dict[str, int]]:
         for name in before | after
         if before.get(name) != after.get(name)
     }
-    tables = {
-        name: int(np.count_nonzero(_table(a, name) != _table(b, name)))
-        for name in a.inputs.table_slices | b.inputs.table_slices
-    }
+    first, second = a.model.tables, b.model.tables
+    tables = {name: _differing(first.get(name), second.get(name)) for name in first | second}
     by_size = sorted(changes.items(), key=lambda item: -abs(item[1].change))
     return dict(by_size), {name: count for name, count in tables.items() if count}
 
@@ -38,6 +36,8 @@ def _change(a: float | None, b: float | None) -> Change:
     return Change(a, b, float(np.nan_to_num((b or 0.0) - (a or 0.0))))  # JSON has no infinity
 
 
-def _table(weights: Weights, name: str) -> np.ndarray | float:
-    spans = weights.inputs.table_slices
-    return weights.model.vectors[:, spans[name]] if name in spans else 0.0
+def _differing(a: np.ndarray | None, b: np.ndarray | None) -> int:
+    """Tables of two sizes have nothing in common."""
+    if a is not None and b is not None and a.shape == b.shape:
+        return int(np.count_nonzero(a != b))
+    return max(int(np.count_nonzero(each)) for each in (a, b) if each is not None)

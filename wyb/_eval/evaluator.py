@@ -1,14 +1,23 @@
-"""The linear model as machine code: each pair is multiplied by its weight as it is written."""
+"""A model as machine code. Each pair is multiplied by its weight as it is written."""
 
 import math
 from functools import cache
 
 import numpy as np
 
+from wyb._eval.auto.tracker import Tracker, new_tracker, score_kernel
 from wyb._eval.inputs import Inputs
 from wyb._eval.listing import contiguous, extra_addresses
 from wyb._native.compiler import plain_kernel
-from wyb._native.memory import Floats, Struct, Words, advance, attempt_for_float, on_stack
+from wyb._native.memory import (
+    Floats,
+    Struct,
+    Words,
+    advance,
+    attempt_for_float,
+    call_for_float,
+    on_stack,
+)
 from wyb._rules.calls import NativeGame
 from wyb._rules.pairs import write
 from wyb._usercode.guarded_calls import fail, feature_value
@@ -23,6 +32,8 @@ class Evaluator(Struct):
     extras: Words  # the address of each single feature
     extra_count: int
     base_size: int
+    tracker: Tracker
+    tracked: int  # the address of the tracker's kernel, or 0 if there is no layout
 
 
 class _Sum(Struct):
@@ -59,6 +70,8 @@ def evaluate(evaluator: Evaluator, state: State, side: int) -> float:
     for extra in range(evaluator.extra_count):
         value = feature_value(evaluator.game, evaluator.extras[extra], state, side)
         total += evaluator.weights[evaluator.base_size + extra] * value
+    if evaluator.tracked != 0:
+        total += call_for_float(evaluator.tracked, evaluator.tracker, state, side)
     return total
 
 
@@ -74,25 +87,27 @@ def _fill_scores(evaluator: Evaluator, batch: _Batch, count: int) -> None:
         batch.scores[row] = evaluate(evaluator, state, batch.sides[row])
 
 
-def new_evaluator(inputs: Inputs, weights: np.ndarray) -> Evaluator:
-    return Evaluator(
+def new_evaluator(inputs: Inputs) -> Evaluator:
+    """It needs its weights: see `Model.install`."""
+    evaluator = Evaluator(
         game=inputs.game.native,
-        weights=weights,
         dot=_dot_address(inputs),
         extras=extra_addresses(inputs),
         extra_count=len(inputs.extras),
         base_size=inputs.base_size,
     )
+    if inputs.layout:
+        evaluator.tracker = new_tracker(inputs.game, inputs.wiring)
+        evaluator.tracked = score_kernel(inputs.game).address
+    return evaluator
 
 
 def scores_of(
-    inputs: Inputs, weights: np.ndarray, states: np.ndarray, sides: np.ndarray
+    inputs: Inputs, evaluator: Evaluator, states: np.ndarray, sides: np.ndarray
 ) -> np.ndarray:
     states, sides = contiguous(inputs, states, sides)
     batch = _Batch(states=states, sides=sides, scores=(scores := np.zeros(len(sides))))
-    plain_kernel(_fill_scores, "batch evaluation")(
-        new_evaluator(inputs, weights), batch, len(sides)
-    )
+    plain_kernel(_fill_scores, "batch evaluation")(evaluator, batch, len(sides))
     return scores
 
 

@@ -10,6 +10,9 @@ from typing import Any
 import numpy as np
 
 from wyb._errors import SettingError, UserCodeError, choices, warn_unused
+from wyb._eval.auto.layout import Layout
+from wyb._eval.auto.survey import survey
+from wyb._eval.auto.wiring import Wiring, wiring_of
 from wyb._files import PathLike, exists, is_python
 from wyb._rules.game import Game
 from wyb._rules.pairs import most_pairs, width_of
@@ -19,6 +22,8 @@ from wyb._usercode.closure import digest_of
 from wyb._usercode.files import UserFile
 from wyb.kernel import FeatureSet, Table
 
+AUTO = "auto"
+_NO_SET = FeatureSet(AUTO, write_nothing, ())
 MAX_WEIGHTS = 4_000_000
 MAX_TABLE = 800_000  # its base64 text must stay within libxml2's 10 MB for one text node
 
@@ -35,18 +40,17 @@ class UserFeature:
 
 @dataclass(frozen=True)
 class Inputs:
-    """Indices count through the set's names, its tables, and then the single features."""
+    """Indices count through the set's names, its tables, the single features, and then `auto`."""
 
     game: Game
-    name: str
+    name: str  # of a set, of `auto`, or of both with a + between
     added: tuple[UserFeature, ...] = ()
+    layout: Layout | None = None  # what `auto` and a network read
 
     def __post_init__(self) -> None:
-        sets = self.game.spec.feature_sets()
-        if self.name not in sets:
-            raise SettingError(
-                f"{self.game.name} has no feature set {self.name!r}: {choices(self.name, sets)}"
-            )
+        check_set(self.game, self.name)
+        if self.has_auto and self.layout is None:
+            object.__setattr__(self, "layout", survey(self.game))
         if self.size > MAX_WEIGHTS or any(table.size > MAX_TABLE for table in self.tables):
             raise SettingError(
                 f"the {self.name} features are too many to save: the limits are "
@@ -62,7 +66,7 @@ class Inputs:
             taken.add(feature.name)
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return Inputs, (self.game, self.name, self.added)
+        return Inputs, (self.game, self.name, self.added, self.layout)
 
     def __str__(self) -> str:
         return "+".join([self.name, *dict.fromkeys(each.file.path for each in self.added)])
@@ -77,18 +81,40 @@ class Inputs:
                 )
         return merged
 
+    def __hash__(self) -> int:
+        return hash((self.game, self.name, self.added))  # a layout is slow to hash
+
     @property
     def base(self) -> FeatureSet:
-        return self.game.spec.feature_sets()[self.name]
+        sets = self.game.spec.feature_sets()
+        return sets.get(self.name) or sets.get(self.name.removesuffix(f"+{AUTO}"), _NO_SET)
+
+    @property
+    def has_auto(self) -> bool:
+        return self.name not in self.game.spec.feature_sets()
+
+    @cached_property
+    def wiring(self) -> Wiring:
+        assert self.layout is not None
+        return wiring_of(self.layout)
+
+    @property
+    def auto_names(self) -> tuple[str, ...]:
+        return self.wiring.names(self.game.sides) if self.has_auto else ()
+
+    @property
+    def auto_tables(self) -> tuple[Table, ...]:
+        return self.wiring.tables if self.has_auto else ()
 
     @property
     def tables(self) -> Sequence[Table]:
-        return self.base.tables
+        return (*self.base.tables, *self.auto_tables)
 
     @property
     def built_in(self) -> dict[str, Callable[..., float]]:
         """A game file's own `@feature` functions, which make up its `standard` set."""
-        return dict(self.game.spec.features) if self.base.write is write_nothing else {}
+        is_theirs = self.base.write is write_nothing and self.base is not _NO_SET
+        return dict(self.game.spec.features) if is_theirs else {}
 
     @cached_property
     def extras(self) -> dict[str, Callable[..., float]]:
@@ -97,29 +123,51 @@ class Inputs:
 
     @cached_property
     def names(self) -> tuple[str, ...]:
-        return (*self.base.names, *self.extras)
+        return (*self.base.names, *self.extras, *self.auto_names)
 
     @cached_property
     def base_size(self) -> int:
         return width_of(self.base)
 
     @property
-    def size(self) -> int:
+    def written_size(self) -> int:
+        """How many weights belong to features that somebody wrote."""
         return self.base_size + len(self.extras)
 
     @property
-    def max_pairs(self) -> int:
+    def size(self) -> int:
+        return self.written_size + (self.wiring.size if self.has_auto else 0)
+
+    @property
+    def written_pairs(self) -> int:
         return most_pairs(self.base) + len(self.extras)
+
+    @property
+    def max_pairs(self) -> int:
+        return self.written_pairs + (self.wiring.max_pairs if self.has_auto else 0)
 
     @cached_property
     def named_indices(self) -> np.ndarray:
         """Where each of `names` stands in the vector."""
-        return np.r_[: len(self.base.names), self.base_size : self.size].astype(np.int64)
+        end = self.written_size + len(self.auto_names)
+        return np.r_[: len(self.base.names), self.base_size : end].astype(np.int64)
 
     @cached_property
     def table_slices(self) -> dict[str, slice]:
-        ends = np.cumsum([len(self.base.names), *(table.size for table in self.tables)]).tolist()
-        return {table.name: slice(*ends[at : at + 2]) for at, table in enumerate(self.tables)}
+        own = _slices(len(self.base.names), self.base.tables)
+        return own | _slices(self.written_size + len(self.auto_names), self.auto_tables)
+
+
+def _slices(first: int, tables: Sequence[Table]) -> dict[str, slice]:
+    ends = np.cumsum([first, *(table.size for table in tables)]).tolist()
+    return {table.name: slice(*ends[at : at + 2]) for at, table in enumerate(tables)}
+
+
+def check_set(game: Game, name: str) -> None:
+    """A game's own set may be named auto, and then that is what the word means."""
+    sets = game.spec.feature_sets()
+    if name not in sets and (own := name.removesuffix(f"+{AUTO}")) not in (*sets, AUTO):
+        raise SettingError(f"{game.name} has no feature set {own!r}: {choices(own, [*sets, AUTO])}")
 
 
 def read_features(spec: PathLike | None) -> tuple[str | None, tuple[UserFeature, ...]]:
@@ -134,6 +182,8 @@ def read_features(spec: PathLike | None) -> tuple[str | None, tuple[UserFeature,
             added += (UserFeature(feature, file) for feature in functions)
         elif name is None:
             name = part
+        elif (name == AUTO) != (part == AUTO) and not name.endswith(f"+{AUTO}"):
+            name = f"{name if part == AUTO else part}+{AUTO}"
         else:
             raise SettingError(f"{spec!r} names two feature sets; give one, then any .py files")
     return name, tuple(added)
@@ -143,23 +193,25 @@ def _parts(spec: str) -> list[str]:
     """A `+` inside a path, as in `c++/my.py`, does not separate."""
     head, plus, rest = spec.partition("+")
     named = bool(plus) and head.isidentifier() and not exists(spec)
+    if named and AUTO in (head, rest.partition("+")[0]):
+        return [head, *_parts(rest)]
     files = re.split(r"(?i)(?<=\.py)\+", rest if named else spec)
     return [part for part in ([head] if named else []) + files if part]
 
 
 def joined_features(specs: Sequence[str]) -> str:
-    """One spec for several: all their files, and the last set that they name."""
+    """One spec for several: all their files, any `auto`, and the last set that they name."""
     parts = [part for spec in specs for part in _parts(spec)]
     files = [part for part in parts if is_python(part)]
-    sets = [part for part in parts if part not in files]
+    sets = [part for part in parts if part not in (*files, AUTO)]
     for overridden in dict.fromkeys(name for name in sets if name != sets[-1]):
         warn_unused(f"--features {overridden}", f"--features {sets[-1]} comes after it")
-    return "+".join([*sets[-1:], *dict.fromkeys(files)])
+    return "+".join([*sets[-1:], *[AUTO] * (AUTO in parts), *dict.fromkeys(files)])
 
 
 def warn_of_unused_features(spec: PathLike | None, in_use: Sequence[Inputs]) -> None:
     """Only a learner adds features to weights, or changes their set."""
-    used = {inputs.name for inputs in in_use}
+    used = {name for inputs in in_use for name in (inputs.name, *inputs.name.split("+"))}
     used |= {Path(each.file.path).name for inputs in in_use for each in inputs.added}
     for part in _parts(str(spec or "")):
         if Path(part).name not in used:

@@ -9,6 +9,7 @@ from typing import Any
 
 import numpy as np
 
+from wyb._eval.auto.slots import slots_of
 from wyb._eval.inputs import Inputs
 from wyb._native.compiler import plain_kernel
 from wyb._native.memory import Floats, Struct, Words, advance, words
@@ -71,12 +72,33 @@ def _sum_rows(listing: _Listing, count: int) -> int:
 
 def rows_of(inputs: Inputs, states: np.ndarray, sides: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     """Each state's indices and values, padded with zeros to `max_pairs` columns."""
-    indices = words(len(sides), inputs.max_pairs)
+    indices, values = written_rows(inputs, states, sides)
+    if not inputs.has_auto:
+        return indices, values
+    more_indices, more_values = _auto_rows(inputs, states, sides)
+    return np.hstack([indices, more_indices]), np.hstack([values, more_values])
+
+
+def written_rows(
+    inputs: Inputs, states: np.ndarray, sides: np.ndarray
+) -> tuple[np.ndarray, np.ndarray]:
+    """As `rows_of`, without `auto`."""
+    indices = words(len(sides), inputs.written_pairs)
     values = np.zeros(indices.shape)
-    listing = _new_listing(inputs, indices, values)
-    listing.states, listing.sides = contiguous(inputs, states, sides)
-    plain_kernel(_fill_rows, "feature rows")(listing, len(sides), inputs.max_pairs)
+    if inputs.written_pairs:
+        listing = _new_listing(inputs, indices, values)
+        listing.states, listing.sides = contiguous(inputs, states, sides)
+        plain_kernel(_fill_rows, "feature rows")(listing, len(sides), inputs.written_pairs)
     return indices, values
+
+
+def _auto_rows(
+    inputs: Inputs, states: np.ndarray, sides: np.ndarray
+) -> tuple[np.ndarray, np.ndarray]:
+    wiring = inputs.wiring
+    slots = slots_of(inputs.game, wiring.layout, states)
+    indices, values = wiring.pairs(wiring.oriented(slots))
+    return inputs.written_size + indices, values * wiring.signs(slots, sides)[:, None]
 
 
 def weighted_sum(
@@ -89,7 +111,14 @@ def weighted_sum(
     listing = _summing_listing(inputs)
     listing.states, listing.sides, listing.coefficients = states, sides, coefficients
     used = plain_kernel(_sum_rows, "gradients")(listing, count)
-    return listing.indices[:used].copy(), listing.values[:used].copy()
+    indices, values = listing.indices[:used].copy(), listing.values[:used].copy()
+    if not inputs.has_auto:
+        return indices, values
+    counted = np.flatnonzero(coefficients[:count])
+    more_indices, more_values = _auto_rows(inputs, states[counted], sides[counted])
+    more_values *= coefficients[counted, None]
+    sums = np.bincount(more_indices.ravel(), more_values.ravel())
+    return np.r_[indices, np.flatnonzero(sums)], np.r_[values, sums[sums != 0]]
 
 
 def contiguous(inputs: Inputs, states: np.ndarray, sides: np.ndarray) -> tuple[Any, Any]:

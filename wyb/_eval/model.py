@@ -1,4 +1,4 @@
-"""The model: how a position's inputs become its score. It is a dot product."""
+"""How a position's inputs become its score: a dot product, and perhaps a network."""
 
 import math
 from dataclasses import dataclass, replace
@@ -8,9 +8,12 @@ from typing import Any
 import numpy as np
 
 from wyb._errors import WeightsError
+from wyb._eval.auto.shares import SlotShares, slot_shares
+from wyb._eval.auto.tracker import Tables, install, new_tables
 from wyb._eval.evaluator import Evaluator, new_evaluator, scores_of
 from wyb._eval.inputs import Inputs
 from wyb._eval.listing import rows_of, weighted_sum
+from wyb._eval.network import Network
 from wyb._rules.position import Position
 
 
@@ -29,6 +32,7 @@ class Model:
 
     inputs: Inputs
     vectors: np.ndarray  # one row, or one for each side
+    network: Network | None = None  # over the inputs' layout, and the same for both sides
 
     def __post_init__(self) -> None:
         vectors = np.array(self.vectors, np.float64, order="C", ndmin=2)
@@ -42,13 +46,20 @@ class Model:
     def __eq__(self, other: object) -> bool:
         if not isinstance(other, Model):
             return NotImplemented
-        return self.inputs == other.inputs and np.array_equal(self.vectors, other.vectors)
+        alike = self.inputs == other.inputs and self.network == other.network
+        return alike and np.array_equal(self.vectors, other.vectors)
 
     def __hash__(self) -> int:
         return hash(self.inputs)
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return Model, (self.inputs, self.vectors)
+        return Model, (self.inputs, self.vectors, self.network)
+
+    @property
+    def numbers(self) -> bytes:
+        """With the features' code, all that decides a score."""
+        layout = repr(self.inputs.layout).encode() if self.inputs.layout else b""
+        return self.vectors.tobytes() + layout + (self.network.digest if self.network else b"")
 
     def vector(self, side: int) -> np.ndarray:
         return self.vectors[side % len(self.vectors)]
@@ -56,7 +67,8 @@ class Model:
     @cached_property
     def unit(self) -> float:
         """A power of two near the largest weight. Dividing by it is exact."""
-        _, exponent = math.frexp(float(np.abs(self.vectors).max(initial=0.0)))
+        arrays = [self.vectors, *([self.network.output] if self.network else [])]
+        _, exponent = math.frexp(max(float(np.abs(each).max(initial=0.0)) for each in arrays))
         return math.ldexp(1.0, exponent - 1)
 
     @cached_property
@@ -65,15 +77,33 @@ class Model:
         rows = list(self.vectors / self.unit)
         return [rows[0], rows[-1]]
 
+    @cached_property
+    def _tables(self) -> list[Tables]:
+        rows = map(self._auto_weights, range(len(self.vectors)))
+        return [new_tables(self.inputs.wiring, row, self.network, self.unit) for row in rows]
+
+    def _auto_weights(self, side: int) -> np.ndarray:
+        if self.inputs.has_auto:
+            return self.vector(side)[self.inputs.written_size :]
+        return np.zeros(self.inputs.wiring.size)
+
     def evaluator(self, side: int) -> Evaluator:
-        return new_evaluator(self.inputs, self.normalised[side])
+        self.install(evaluator := new_evaluator(self.inputs), side)
+        return evaluator
+
+    def install(self, evaluator: Evaluator, side: int) -> None:
+        """Give an evaluator of the same inputs these weights, in the searcher's unit."""
+        evaluator.weights = self.normalised[side]
+        if self.inputs.layout:
+            install(evaluator.tracker, self.inputs.wiring, self._tables[side % len(self.vectors)])
 
     def scores(self, side: int, states: np.ndarray, views: np.ndarray) -> np.ndarray:
-        return scores_of(self.inputs, self.vector(side), states, views)
+        with np.errstate(over="ignore"):
+            return self.searched_scores(side, states, views) * self.unit
 
     def searched_scores(self, side: int, states: np.ndarray, views: np.ndarray) -> np.ndarray:
         """In the searcher's unit."""
-        return scores_of(self.inputs, self.normalised[side], states, views)
+        return scores_of(self.inputs, self.evaluator(side), states, views)
 
     def score(self, position: Position, side: int) -> float:
         """What `side`, searching, makes of a position."""
@@ -98,7 +128,17 @@ class Model:
         for name, span in inputs.table_slices.items():
             if dense[span].any():
                 shares[name] = Share(None, None, float(parts[span].sum()))
+        if self.network:
+            rest = self.score(position, side) - sum(each.share for each in shares.values())
+            shares["network"] = Share(None, None, rest)
         return shares
+
+    def explain_slots(self, position: Position, side: int) -> SlotShares | None:
+        """The shares of `auto` and the network again, cell by cell."""
+        if self.inputs.layout is None:
+            return None
+        weights = self._auto_weights(side)
+        return slot_shares(self.inputs.wiring, weights, self.network, position, side)
 
     def gradient(
         self, sides: Any, states: np.ndarray, views: np.ndarray, slopes: np.ndarray, count: int
@@ -112,12 +152,16 @@ class Model:
         )
         return np.r_[first[0], second[0] + self.inputs.size], np.r_[first[1], second[1]]
 
+    @property
+    def tables(self) -> dict[str, np.ndarray]:
+        """The unnamed weights, with a row for each side that has its own."""
+        tables = {name: self.vectors[:, span] for name, span in self.inputs.table_slices.items()}
+        arrays = self.network.arrays if self.network else {}
+        return tables | {f"network.{name}": each.reshape(1, -1) for name, each in arrays.items()}
+
     def tables_in_use(self) -> dict[str, tuple[int, int]]:
         """How many of each table's entries are set, and how many it has."""
-        return {
-            name: (int(self.vectors[:, span].any(0).sum()), span.stop - span.start)
-            for name, span in self.inputs.table_slices.items()
-        }
+        return {name: (int(each.any(0).sum()), each.shape[1]) for name, each in self.tables.items()}
 
     def moved_to(self, inputs: Inputs) -> "Model":
         """The same evaluation over more features, which start at zero."""
@@ -127,6 +171,10 @@ class Model:
         if lost or old.base.view != inputs.base.view:
             reason = f"it has no {lost[0]!r}" if lost else "it scores from another view"
             raise WeightsError(f"the {old} features cannot carry over to {inputs}: {reason}")
+        if old.layout and old.layout != inputs.layout:
+            raise WeightsError(
+                f"what was learned of the board cannot carry over to {inputs.game!r}"
+            )
         vectors = np.zeros((len(self.vectors), inputs.size))
         places = inputs.named_indices[[inputs.names.index(name) for name in old.names]]
         vectors[:, places] = self.vectors[:, old.named_indices]

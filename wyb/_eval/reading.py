@@ -1,30 +1,22 @@
-"""XML to weights, in the 2018 layout or ours. Every refusal names the file, line and cause."""
+"""XML to weights, in the 2018 layout or ours."""
 
-import base64
-import math
-import re
-import zlib
 from pathlib import Path
-from typing import Any, NoReturn
 
 import numpy as np
-from lxml import etree
 
 from wyb._errors import WeightsError, WybError, choices
-from wyb._eval.inputs import Inputs, UserFeature
+from wyb._eval.auto.layout import Layout, misfit
+from wyb._eval.inputs import AUTO, MAX_TABLE, Inputs, UserFeature
+from wyb._eval.layout_xml import read_layout
 from wyb._eval.model import Model
-from wyb._eval.xml_format import MAX_BYTES, TABLE_ENCODING, VERSION
-from wyb._files import PathLike, read_bytes
+from wyb._eval.network import MAX_WIDTH, Network
+from wyb._eval.xml_format import VERSION, Document, Element
+from wyb._files import PathLike
 from wyb._rules.game import Game
 from wyb._usercode.loading import SHIPPED, load_game
 
-Element = Any
 Fields = tuple[Model, str, float | None, dict[str, str]]
 """Those of `Weights`."""
-
-_NUMBER = re.compile(r"[+-]?(\d+\.?\d*|\.\d+)([eE][+-]?\d+)?", re.ASCII)
-_WHOLE = re.compile(r"\+?\d{1,9}", re.ASCII)
-_LONGEST_NUMBER = 400
 
 
 def read_weights(
@@ -34,14 +26,7 @@ def read_weights(
     return _Reader(path).read(game, offered, exact_size)
 
 
-class _Reader:
-    def __init__(self, path: PathLike) -> None:
-        self.path = path
-
-    def fail(self, where: Element | int, cause: str) -> NoReturn:
-        line = where if isinstance(where, int) else where.sourceline
-        raise WeightsError(f"{self.path}, line {line}: {cause}") from None
-
+class _Reader(Document):
     def read(self, game: Game | None, offered: tuple[UserFeature, ...], exact_size: bool) -> Fields:
         root = self.parse()
         if root.tag != "EvaluationWeights":
@@ -52,7 +37,8 @@ class _Reader:
         if version > VERSION:
             self.fail(root, f"format version {version} is newer than this wyb reads; upgrade wyb")
         parameters = self.child(root, "Parameters", required=True)
-        inputs = self.inputs(parameters, self.game(parameters, game, exact_size), offered)
+        game = self.game(parameters, game, exact_size)
+        inputs = self.inputs(parameters, game, offered, self.layout(root, game))
         count = self.child(parameters, "NumWeights", required=True)
         declared = self.whole(count, count.text, "NumWeights")
         # A game file may have gained features since the weights were saved. Those start at zero.
@@ -70,28 +56,8 @@ class _Reader:
         name = (parameters.findtext("Name") or "").strip() or Path(self.path).stem
         provenance = self.child(root, "Provenance")
         history = {} if provenance is None else dict(provenance.attrib)
-        return (Model(inputs, vectors), name, self.scale(parameters), history)
-
-    def parse(self) -> Element:
-        data = read_bytes(self.path, MAX_BYTES, WeightsError)
-        parser = etree.XMLParser(resolve_entities=False, remove_comments=True, remove_pis=True)
-        try:
-            root = etree.fromstring(data, parser)
-        except etree.XMLSyntaxError as error:
-            cause = re.sub(r", line \d+, column \d+$", "", str(error.msg))
-            self.fail(error.lineno or 1, f"malformed XML: {cause}")
-        if root.getroottree().docinfo.doctype:
-            line = data.replace(b"\0", b"").partition(b"<!DOCTYPE")[0].count(b"\n") + 1
-            self.fail(line, "a weights file may not have a DTD or entities; remove the <!DOCTYPE>")
-        return root
-
-    def child(self, parent: Element, tag: str, required: bool = False) -> Element:
-        found = parent.findall(tag)
-        if len(found) > 1:
-            self.fail(found[1], f"<{tag}> is repeated; keep one")
-        if required and not found:
-            self.fail(parent, f"<{parent.tag}> has no <{tag}>")
-        return found[0] if found else None
+        model = Model(inputs, vectors, self.network(root, inputs.layout))
+        return (model, name, self.scale(parameters), history)
 
     def game(self, parameters: Element, given: Game | None, exact_size: bool) -> Game:
         element = self.child(parameters, "Game")
@@ -120,7 +86,13 @@ class _Reader:
             )
         return game
 
-    def inputs(self, parameters: Element, game: Game, offered: tuple[UserFeature, ...]) -> Inputs:
+    def inputs(
+        self,
+        parameters: Element,
+        game: Game,
+        offered: tuple[UserFeature, ...],
+        layout: Layout | None,
+    ) -> Inputs:
         added = []
         for needed in parameters.findall("UserFeature"):
             name, file = needed.get("Name"), needed.get("File", "FILE.py")
@@ -141,11 +113,39 @@ class _Reader:
                 )
             added.append(found[-1])
         element = self.child(parameters, "Features")
+        name = "classic" if element is None else (element.text or "").strip()
+        if layout is None and name.endswith(AUTO) and name not in game.spec.feature_sets():
+            self.fail(element, f"the {name} features need a <Layout>, and the file has none")
         try:
-            name = "classic" if element is None else (element.text or "").strip()
-            return Inputs(game, name, tuple(added))
+            return Inputs(game, name, tuple(added), layout)
         except WybError as error:
             self.fail(parameters if element is None else element, str(error))
+
+    def layout(self, root: Element, game: Game) -> Layout | None:
+        if (element := self.child(root, "Layout")) is None:
+            return None
+        layout = read_layout(self, element)
+        if fault := misfit(layout, game):
+            self.fail(element, f"these weights no longer fit {game.name}: {fault}")
+        return layout
+
+    def network(self, root: Element, layout: Layout | None) -> Network | None:
+        if (element := self.child(root, "Network")) is None:
+            return None
+        if layout is None:
+            self.fail(element, "a <Network> needs a <Layout>, and the file has none")
+        width, sizes = self.whole(element, element.get("Width"), "Width"), layout.slot_sizes
+        if not 1 <= width <= (widest := min(MAX_WIDTH, MAX_TABLE // sum(sizes))):
+            self.fail(element, f"Width must be from 1 to {widest:,}")
+        if [each.get("Name") for each in element] != ["hidden", "bias", "output"]:
+            self.fail(
+                element, "a <Network> needs the tables hidden, bias and output, in that order"
+            )
+        hidden, bias, output = map(self.table, element, (sum(sizes) * width, width, width))
+        try:
+            return Network(hidden.reshape(-1, width), bias, output, tuple(sizes))
+        except WeightsError as error:
+            self.fail(element, str(error))
 
     def scale(self, parameters: Element) -> float | None:
         element = self.child(parameters, "Scale")
@@ -215,43 +215,7 @@ class _Reader:
         if name not in inputs.names:
             self.fail(element, f"unknown feature {name!r}: {choices(name, inputs.names)}")
         if (
-            name not in inputs.extras
+            name not in inputs.extras and name not in inputs.auto_names
         ):  # only single features may have moved since the file was saved
             self.fail(element, f"{name!r} has Index {inputs.names.index(name)}, not {index}")
         return inputs.names.index(name)
-
-    def table(self, element: Element, size: int) -> np.ndarray:
-        if element.get("Encoding") != TABLE_ENCODING:
-            self.fail(element, f'a table needs Encoding="{TABLE_ENCODING}"')
-        unpacker = zlib.decompressobj()
-        try:
-            data = unpacker.decompress(base64.b64decode(element.text or ""), 8 * size + 1)
-        except (ValueError, zlib.error):
-            self.fail(element, "this table is damaged; restore the file from a copy")
-        if len(data) != 8 * size or not unpacker.eof:
-            self.fail(element, f"this table must unpack to exactly {size:,} weights")
-        values = np.frombuffer(data, "<f8")
-        return (
-            values
-            if np.isfinite(values).all()
-            else self.fail(element, "NaN or infinity in a table")
-        )
-
-    def whole(self, element: Element, text: str | None, what: str) -> int:
-        if text is None:
-            self.fail(element, f"<{element.tag}> is missing its {what}")
-        if not _WHOLE.fullmatch(text.strip()):
-            self.fail(element, f"{what} must be a whole number, not {text.strip()[:40]!r}")
-        return int(text)
-
-    def number(self, element: Element) -> float:
-        text = (element.text or "").strip()
-        if len(element) or len(text) > _LONGEST_NUMBER:
-            self.fail(element, f"<{element.tag}> must hold one number and nothing else")
-        if _NUMBER.fullmatch(text) and math.isfinite(float(text)):
-            return float(text)
-        if "," in text:
-            self.fail(element, f"{text!r} has a comma; write a decimal point, and no separators")
-        if _NUMBER.fullmatch(text) or text.lstrip("+-").lower() in ("nan", "inf", "infinity"):
-            self.fail(element, f"{text!r} is not a finite number; NaN and infinity are refused")
-        self.fail(element, f"{text!r} is not a number")

@@ -7,8 +7,10 @@ from dataclasses import dataclass, field, replace
 import numpy as np
 
 from wyb._errors import WeightsError, WybError, choices
-from wyb._eval.inputs import Inputs, inputs_of, read_features
+from wyb._eval.auto.layout import misfit
+from wyb._eval.inputs import Inputs, check_set, inputs_of, read_features
 from wyb._eval.model import Model
+from wyb._eval.network import Network
 from wyb._eval.reading import read_weights
 from wyb._eval.writing import to_xml
 from wyb._files import PathLike, exists, write_atomically
@@ -52,7 +54,10 @@ class Weights:
         write_atomically(path, self.to_xml())
 
     def with_vectors(self, vectors: np.ndarray) -> "Weights":
-        return replace(self, model=Model(self.inputs, vectors))
+        return replace(self, model=replace(self.model, vectors=vectors))
+
+    def with_network(self, network: Network) -> "Weights":
+        return replace(self, model=replace(self.model, network=network))
 
     def moved_to(self, inputs: Inputs) -> "Weights":
         try:
@@ -71,6 +76,8 @@ class Weights:
             )
         if game.source != self.game.source:
             raise WeightsError(f"{self.name} is for {self.game.name}, not {game.name}")
+        if self.inputs.layout and (fault := misfit(self.inputs.layout, game)):
+            raise WeightsError(f"{self.name} cannot be used for {game!r}: {fault}")
         return self.moved_to(replace(self.inputs, game=game))
 
     def fitting(self, game: Game) -> "Weights":
@@ -95,6 +102,8 @@ class Weights:
             raise WeightsError(
                 f"both colours need the same features, not {self.features} and {other.features}"
             )
+        if other.model.network != self.model.network:
+            raise WeightsError("both colours need the same network")
         both = self.with_vectors(np.stack([self.model.vector(0), other.model.vector(1)]))
         return replace(both, scale=self.scale if self.scale == other.scale else None)
 
@@ -159,5 +168,5 @@ def load_weights(
     feature_set, offered = read_features(features)
     weights = Weights(*read_weights(path, wanted, offered, exact_size=exact))
     if feature_set:  # the file's own set stands, but a mistyped name must not pass unnoticed
-        Inputs(weights.game, feature_set)
+        check_set(weights.game, feature_set)
     return weights.for_game(game) if isinstance(game, Game) else weights

@@ -9,8 +9,9 @@ import numpy as np
 from lxml import etree
 from lxml.builder import E
 
+from wyb._eval.layout_xml import layout_element
 from wyb._eval.model import Model
-from wyb._eval.xml_format import TABLE_ENCODING, VERSION
+from wyb._eval.xml_format import TABLE_ENCODING, VERSION, Element
 
 _ML_TYPE = {"ML-Type": "TD-Leaf-Lambda"}  # the 2018 layout's label, whatever the method
 
@@ -29,7 +30,7 @@ def to_xml(model: Model, name: str, scale: float | None, provenance: Mapping[str
     )
     if scale is not None:
         parameters.append(E.Scale(repr(float(scale))))
-    root = E.EvaluationWeights(_ML_TYPE, parameters, Version=str(VERSION))
+    root = E.EvaluationWeights(_ML_TYPE, parameters, Version=str(VERSION if inputs.layout else 1))
     if provenance:
         root.append(E.Provenance({key: _printable(text) for key, text in provenance.items()}))
     for side, vector in zip(inputs.game.sides, model.vectors, strict=False):
@@ -38,8 +39,13 @@ def to_xml(model: Model, name: str, scale: float | None, provenance: Mapping[str
         for index, (feature, value) in enumerate(zip(inputs.names, values, strict=True)):
             block.append(E.Weight(repr(value), Index=str(index), Name=feature))
         for table, span in inputs.table_slices.items():
-            block.append(E.Table(_pack(vector[span]), Name=table, Encoding=TABLE_ENCODING))
+            block.append(_table(table, vector[span]))
         root.append(block)
+    if inputs.layout:
+        root.append(layout_element(inputs.layout))
+    if network := model.network:
+        tables = (_table(*each) for each in network.arrays.items())
+        root.append(E.Network(*tables, Width=str(network.width)))
     return etree.tostring(root, xml_declaration=True, encoding="UTF-8", pretty_print=True)
 
 
@@ -50,8 +56,9 @@ def to_classic_xml(name: str, values: list[float]) -> bytes:
     return etree.tostring(E.EvaluationWeights(_ML_TYPE, parameters, block), pretty_print=True)
 
 
-def _pack(values: np.ndarray) -> str:
-    return base64.b64encode(zlib.compress(values.astype("<f8").tobytes())).decode()
+def _table(name: str, values: np.ndarray) -> Element:
+    text = base64.b64encode(zlib.compress(values.astype("<f8").tobytes())).decode()
+    return E.Table(text, Name=name, Encoding=TABLE_ENCODING)
 
 
 def _printable(text: str) -> str:

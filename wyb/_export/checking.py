@@ -15,8 +15,8 @@ from typing import Any, NoReturn
 import numpy as np
 
 from wyb._errors import UserCodeError
-from wyb._eval.evaluator import scores_of
 from wyb._eval.inputs import Inputs
+from wyb._eval.model import Model
 from wyb._rules.position import Position
 
 _PLIES = 600
@@ -31,7 +31,7 @@ def check_export(folder: Path, inputs: Inputs) -> None:
     if inputs.base.view == "searcher":
         sides[::3] ^= 1
     weights = np.random.default_rng(0).normal(size=inputs.size)
-    expected = scores_of(inputs, weights, states, sides)
+    expected = Model(inputs, weights).scores(0, states, sides)
     with imported(folder) as package:
         rules, vector = package.game, weights.tolist()
         for (position, move), side, score in zip(steps, sides.tolist(), expected, strict=True):

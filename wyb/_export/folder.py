@@ -26,6 +26,8 @@ def write_export(agent: Agent, entry: Entry, out: PathLike, inputs: Sequence[str
     folder = Path(out).resolve()
     if not isinstance(agent, SearchAgent):
         raise SettingError(f"{agent.name} has no weights to export; name a weights file")
+    if agent.weights.inputs.layout:
+        raise SettingError(f"{agent.name} uses auto or a network, and those cannot be exported")
     if agent.game.spec.seeded_start:
         raise SettingError(
             f"{agent.game.name} starts from a random set-up, which the tournament's protocol "

@@ -34,8 +34,7 @@ _PLAIN_TYPES: dict[object, Any] = {
     float: types.float64,
     bool: types.boolean,
     type(None): types.none,
-    memory.Words: WORDS,
-    memory.Floats: FLOATS,
+    **{kind: types.CPointer(from_dtype(element)) for kind, element in memory.ELEMENTS.items()},
 }
 
 
@@ -267,17 +266,19 @@ def _call(context: Any, builder: Any, result: Any, kinds: list[Any], values: Any
     return context.call_conv.call_function(builder, function, result, kinds, passed)
 
 
-@_implements(memory.call_for_int)
-def _call_for_int(typing: Any, address: Any, *arguments: Any) -> Any:
-    kinds = [types.unliteral(argument) for argument in arguments]
+def _call_returning(result: Any) -> Any:
+    def definition(typing: Any, address: Any, *arguments: Any) -> Any:
+        kinds = [types.unliteral(argument) for argument in arguments]
 
-    def generate(context: Any, builder: Any, signature: Any, values: Any) -> Any:
-        status, value = _call(context, builder, types.int64, kinds, values)
-        with cgutils.if_unlikely(builder, status.is_error):
-            context.call_conv.return_status_propagate(builder, status)
-        return value
+        def generate(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+            status, value = _call(context, builder, result, kinds, values)
+            with cgutils.if_unlikely(builder, status.is_error):
+                context.call_conv.return_status_propagate(builder, status)
+            return value
 
-    return types.int64(types.int64, types.StarArgTuple.from_types(kinds)), generate
+        return result(types.int64, types.StarArgTuple.from_types(kinds)), generate
+
+    return definition
 
 
 def _attempt_returning(result: Any) -> Any:
@@ -294,5 +295,7 @@ def _attempt_returning(result: Any) -> Any:
     return definition
 
 
+_implements(memory.call_for_int)(_call_returning(types.int64))
+_implements(memory.call_for_float)(_call_returning(types.float64))
 _implements(memory.attempt_for_int)(_attempt_returning(types.int64))
 _implements(memory.attempt_for_float)(_attempt_returning(types.float64))

@@ -7,7 +7,7 @@ primitive its machine code.
 
 from array import array
 from types import SimpleNamespace
-from typing import Any, ClassVar, TypeVar, get_type_hints
+from typing import TYPE_CHECKING, Any, ClassVar, TypeAlias, TypeVar, get_type_hints
 
 import numpy as np
 
@@ -19,7 +19,22 @@ Words = State
 Floats = list[float]
 """A pointer to doubles. From Python, pass a contiguous float64 array."""
 
-_ELEMENTS: dict[object, np.dtype] = {Words: np.dtype(np.int64), Floats: np.dtype(np.float64)}
+if TYPE_CHECKING:  # a kernel widens what it reads from any of them
+    Bytes: TypeAlias = Any
+    Shorts: TypeAlias = Any
+    Ints: TypeAlias = Any
+else:
+    Bytes, Shorts, Ints = list[np.uint8], list[np.int16], list[np.int32]
+"""Pointers to narrower numbers, of which a vector instruction takes more at once."""
+
+ELEMENTS: dict[object, np.dtype] = {
+    Words: np.dtype(np.int64),
+    Floats: np.dtype(np.float64),
+    Bytes: np.dtype(np.uint8),
+    Shorts: np.dtype(np.int16),
+    Ints: np.dtype(np.int32),
+}
+_CACHE_LINE = 64
 _HUGE_PAGE_WORDS = 2**21 // 8
 
 
@@ -32,8 +47,8 @@ class Placeholder(SimpleNamespace):
 class Struct:
     """A record that Python and kernels share. Annotate its fields, as in a dataclass.
 
-    A field is an int, bool, float, Words, Floats or another Struct, and starts at zero. The
-    record keeps alive whatever it points to.
+    A field is an int, bool, float, a pointer or another Struct, and starts at zero. The record
+    keeps alive whatever it points to.
     """
 
     fields: ClassVar[dict[str, type]]
@@ -70,7 +85,7 @@ class _Pointer:
     """It has no `__get__`, so Python reads the target straight from the record's dictionary."""
 
     def __init__(self, name: str, slot: int, kind: type) -> None:
-        self._name, self._slot, self._element = name, slot, _ELEMENTS.get(kind)
+        self._name, self._slot, self._element = name, slot, ELEMENTS.get(kind)
 
     def __set__(self, record: Struct, target: Any) -> None:
         targets = record.__dict__
@@ -89,6 +104,15 @@ def words(*shape: int) -> np.ndarray:
     return np.zeros(shape, np.int64)
 
 
+def aligned(values: np.ndarray) -> Any:
+    """A copy that starts on a cache line, so that no vector instruction straddles two."""
+    block = np.empty(values.nbytes + _CACHE_LINE, np.uint8)
+    first = -block.ctypes.data % _CACHE_LINE
+    copy = block[first : first + values.nbytes].view(values.dtype).reshape(values.shape)
+    copy[...] = values
+    return copy
+
+
 def words_on_huge_pages(count: int) -> np.ndarray:
     """For a table that is read at random. A system without huge pages gives ordinary ones."""
     if count < _HUGE_PAGE_WORDS // 4:
@@ -96,9 +120,9 @@ def words_on_huge_pages(count: int) -> np.ndarray:
     # NumPy asks Linux for huge pages from 4 MB up, and only whole, aligned ones are given.
     block = np.empty(count + 2 * _HUGE_PAGE_WORDS, np.int64)
     first = -block.ctypes.data // 8 % _HUGE_PAGE_WORDS
-    aligned = block[first : first + count]
-    aligned.fill(0)
-    return aligned
+    pages = block[first : first + count]
+    pages.fill(0)
+    return pages
 
 
 _Record = TypeVar("_Record", bound=Struct)
@@ -156,6 +180,11 @@ def read_clock(clock: int) -> float:
 
 def call_for_int(address: int, *arguments: object) -> int:
     """Call a separately compiled kernel by its address. Its exceptions pass through."""
+    raise NotImplementedError("compiled code only")
+
+
+def call_for_float(address: int, *arguments: object) -> float:
+    """As `call_for_int`, for a kernel that returns a float."""
     raise NotImplementedError("compiled code only")
 
 

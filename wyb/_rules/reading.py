@@ -9,9 +9,11 @@ from pathlib import Path
 from types import CodeType, ModuleType
 from typing import Any
 
+from wyb import kernel
 from wyb._errors import UserCodeError, whole_number
+from wyb._rules.board import checked_board
 from wyb._rules.spec import MAX_MOVES, MAX_PLIES, Feature, GameSpec, PlayerProtocol, write_nothing
-from wyb.kernel import FeatureSet, Judge, Option, Table, View, WeightsFolder
+from wyb.kernel import Board, FeatureSet, Judge, Option, Table, View, WeightsFolder
 
 _FUNCTIONS = {each.name: each.metadata["parameters"] for each in fields(GameSpec) if each.metadata}
 _REQUIRED = ("MAX_MOVES", "start", "side_to_move", "generate_moves", "play", "outcome")
@@ -79,6 +81,7 @@ def read_spec(
         parse_board=declared.get("parse_board"),
         **{"candidate_moves": module.generate_moves} | _functions(module, *_FUNCTIONS),
         feature_sets=cache(lambda: _by_name(constant("FEATURE_SETS", ()), features)),
+        board=cache(lambda: checked_board(_declared_board(declared, options, call), label)),
         orderings=later("ORDERINGS", {}),
         default_ordering=later("DEFAULT_ORDERING", "history"),
         training=later("TRAINING", {}),
@@ -112,6 +115,27 @@ def _functions(module: ModuleType, *names: str) -> dict[str, Any]:
 def _by_name(sets: list[FeatureSet], singles: Mapping[str, Feature]) -> dict[str, FeatureSet]:
     standard = [FeatureSet("standard", write_nothing, ())] if singles or not sets else []
     return {each.name: each for each in [*standard, *sets]}
+
+
+def _declared_board(
+    declared: Mapping[str, Any], options: Mapping[str, int], call: Callable[..., Any]
+) -> Board | None:
+    """Earlier games may use the name for anything, so only code that knows `Board` is called."""
+    value = declared.get("BOARD")
+    if inspect.isfunction(value) and set(_required_by(value)) <= set(options):
+        uses_kernel = any(each is kernel for each in value.__globals__.values())
+        imports_it = any(each is Board for each in value.__globals__.values())
+        if imports_it or (uses_kernel and "Board" in value.__code__.co_names):
+            value = call(value, **wanted_by(value, options))
+    return value if isinstance(value, Board) else None
+
+
+def _required_by(function: Any) -> list[str]:
+    parameters = inspect.signature(function).parameters.values()
+    named = (
+        each for each in parameters if each.kind not in (each.VAR_KEYWORD, each.VAR_POSITIONAL)
+    )
+    return [each.name for each in named if each.default is each.empty]
 
 
 def _protocol(

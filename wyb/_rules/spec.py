@@ -6,11 +6,13 @@ from dataclasses import MISSING, dataclass, field
 from pathlib import Path
 from typing import Any
 
-from wyb.kernel import UNSOLVED, Features, FeatureSet, Judge, Moves, Option, State, View
+from wyb.kernel import UNSOLVED, Board, Features, FeatureSet, Judge, Moves, Option, State, View
 
 MAX_STATE_WORDS = 4096
 MAX_MOVES = 4096  # move ordering packs a move's place in its list into 12 bits
 MAX_PLIES = 10_000
+MAX_CELLS = 2048
+MAX_CONTENTS = 128
 
 KERNELS = (
     *("side_to_move", "generate_moves", "play", "outcome", "candidate_moves", "noisy_moves"),
@@ -119,6 +121,7 @@ class GameSpec:
 
     # Each is read when first wanted, so that a mistake in one stops only the commands that use it.
     feature_sets: Callable[[], Mapping[str, FeatureSet]]  # the first is the default
+    board: Callable[[], Board | None]
     orderings: Callable[[], Mapping[str, Feature]]
     default_ordering: Callable[[], str]
     training: Callable[[], Mapping[str, Any]]

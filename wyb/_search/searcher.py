@@ -90,7 +90,7 @@ class Searcher(CompiledSeat):
     def take_over(self, model: Model, side: int, log: NodeLog = NO_LOG) -> None:
         """Play other weights on the same features, under this thread's stop flag."""
         self._model, self.search.log, self.turn.stop = model, log, stop_flag()
-        self.search.evaluator.weights = model.normalised[side]
+        model.install(self.search.evaluator, side)
 
     def analyse(self, position: Position) -> SearchResult:
         started = time.thread_time()

@@ -5,7 +5,7 @@ Nothing here depends on the game, so an edit never compiles the engine again.
 
 import math
 
-from wyb._native.memory import attempt_for_float, attempt_for_int, call_for_int, scratch
+from wyb._native.memory import Bytes, attempt_for_float, attempt_for_int, call_for_int, scratch
 from wyb._rules.calls import NativeGame, copy_state
 from wyb._rules.pairs import Pairs
 from wyb._rules.spec import MAX_STATE_WORDS, any_move, unsolved, usual_share
@@ -33,6 +33,12 @@ def feature_pairs(game: NativeGame, address: int, state: State, side: int, out: 
     if failed:
         fail(game, address, state, side)
     return count
+
+
+def read_cells(game: NativeGame, address: int, state: State, contents: Bytes) -> None:
+    failed, strays = attempt_for_int(address, state, contents)
+    if failed or strays:
+        fail(game, address, state, 0)
 
 
 def _ask(game: NativeGame, address: int, state: State, number: int, low: int, high: int) -> int:

@@ -15,6 +15,7 @@ import numpy as np
 from wyb._native.compiler import check_once, compile_kernel, plain_kernel
 from wyb._native.graph import Checked
 from wyb._native.memory import Placeholder, readable, writable
+from wyb._rules import board as boards
 from wyb._rules import pairs
 from wyb._rules.calls import NativeGame
 from wyb._rules.game import Game
@@ -23,8 +24,8 @@ from wyb._usercode.breach import BreachError
 from wyb._usercode.comparing import compare_on_samples, explain
 from wyb._usercode.files import recall_source
 from wyb._usercode.inspector import Function
-from wyb._usercode.twins import Feature, MoveList, Play, Question, Twin, WholeSet
-from wyb.kernel import Features, FeatureSet, Moves, State
+from wyb._usercode.twins import Cells, Feature, MoveList, Play, Question, Twin, WholeSet
+from wyb.kernel import Board, Features, FeatureSet, Moves, State
 
 _user: Any = Placeholder()
 _shape: Any = Placeholder()  # constants, so that most bounds checks fold away
@@ -97,6 +98,18 @@ def compile_set(game: Game, features: FeatureSet, entry: Function, sinks: Mappin
 def compile_lister(game: Game, features: FeatureSet) -> int:
     """The address of a set, for `guarded_calls.feature_pairs`."""
     return compile_set(game, features, pairs.list_pairs, {Features: pairs.Pairs})
+
+
+def compile_board(game: Game, board: Board) -> int:
+    """The address of a kernel that gives each cell's content, for `guarded_calls.read_cells`."""
+    shape = {boards.SHAPE: SimpleNamespace(cells=sum(board.rows), contents=len(board.contents))}
+    if not game.guarded:
+        own = {boards.word_of: board.content_at or boards.word_of}
+        return compile_kernel(boards.read_cells, "the board", {**shape, **own}).address
+    # With no `content_at`, a stray number in a cell was put there by a move.
+    twin = Cells(game, "BOARD", board.content_at or game.spec.play)
+    guarded = {boards.word_of: _ask_about} if board.content_at else {}
+    return _compile(twin, boards.read_cells, {**shape, **guarded})
 
 
 def _compile(twin: Twin, entry: Function, others: Mapping[Any, Any] | None = None) -> int:

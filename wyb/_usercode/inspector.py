@@ -8,6 +8,7 @@ from types import CodeType, FrameType
 from typing import Any
 
 from wyb._native.departures import END_THE_LOOP
+from wyb._rules.board import word_of
 from wyb._rules.pairs import most_pairs, width_of
 from wyb._rules.reading import code_of
 from wyb._usercode.breach import Breach, BreachError, Fault
@@ -22,7 +23,7 @@ from wyb._usercode.watched import (
     check_finite,
     check_word,
 )
-from wyb.kernel import DRAW, ONGOING, UNSOLVED, FeatureSet
+from wyb.kernel import DRAW, ONGOING, UNSOLVED, Board, FeatureSet
 
 Function = Callable[..., Any]
 Words = Sequence[int]
@@ -119,6 +120,23 @@ class Inspector:
             return out.vector
 
         return self._run(f"the feature set {features.name!r}", features.write, state, call)
+
+    def cells(self, board: Board, blamed: Function, state: Words) -> list[int]:
+        """The index of each cell's content."""
+
+        def call() -> list[int]:
+            words, read = self._words(state), board.content_at or word_of
+            held = [check_word(read(words, cell), "returned") for cell in range(sum(board.rows))]
+            for cell, content in enumerate(held):
+                if not 0 <= content < len(board.contents):
+                    raise Fault(
+                        f"has {len(board.contents)} contents, but cell {cell} holds {content}",
+                        "list a Content for each number from 0 up, or give a content_at that "
+                        "turns a cell into its place in that list",
+                    )
+            return held
+
+        return self._run("BOARD", blamed, state, call)
 
     def plain(self, name: str, function: Function, state: Words, call: Callable[[], Any]) -> Any:
         """A function that is never compiled. `call` runs it, and may raise a Fault."""

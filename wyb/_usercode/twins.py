@@ -13,6 +13,7 @@ from wyb._native.memory import call_for_int, words
 from wyb._rules.game import Game
 from wyb._rules.pairs import new_pairs, summed
 from wyb._rules.position import Position
+from wyb._rules.spec import MAX_CELLS
 from wyb._usercode.inspector import Function, Inspector
 from wyb.kernel import ONGOING, FeatureSet
 
@@ -91,6 +92,18 @@ class Play(Twin):
     def compiled(self, state: np.ndarray, number: int) -> Any:
         self._run(state.ctypes.data, number)
         return dict(enumerate(state.tolist()))
+
+
+class Cells(Twin):
+    def uncompiled(self, inspector: Inspector, state: Sequence[int], number: int) -> Any:
+        board = self.game.spec.board()
+        assert board is not None
+        return dict(enumerate(inspector.cells(board, self.function, state)))
+
+    def compiled(self, state: np.ndarray, number: int) -> Any:
+        contents = np.zeros(MAX_CELLS, np.uint8)
+        self._run(state.ctypes.data, contents.ctypes.data)
+        return {cell: int(contents[cell]) for cell in np.flatnonzero(contents).tolist()}
 
 
 class Feature(Twin):

@@ -5,9 +5,9 @@ import numpy as np
 import pytest
 
 from tests.support import VECTORS, random_positions, random_weights
-from wyb._eval.evaluator import scores_of
 from wyb._eval.inputs import inputs_of
 from wyb._eval.listing import rows_of, weighted_sum
+from wyb._eval.model import Model
 from wyb._usercode.loading import load_game
 from wyb.games.watch_your_back._notation import board_characters
 
@@ -96,7 +96,7 @@ def test_the_fused_score_and_gradient_are_those_of_the_pairs(features):
     inputs = inputs_of(GAME, features)
     states, sides = np.array([each.state for each in POSITIONS]), np.arange(len(POSITIONS)) % 2
     indices, values = rows_of(inputs, states, sides)
-    assert scores_of(inputs, weights, states, sides) == pytest.approx(
+    assert Model(inputs, weights).scores(0, states, sides) == pytest.approx(
         (weights[indices] * values).sum(1)
     )
     slopes = np.random.default_rng(0).normal(size=len(sides))

@@ -1,3 +1,4 @@
+from itertools import accumulate, islice, pairwise
 from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
@@ -8,6 +9,7 @@ from wyb._errors import SettingError, warn_unused
 from wyb._tables import columns
 
 if TYPE_CHECKING:
+    from wyb._eval.auto.shares import SlotShares
     from wyb._play.agent import Agent
     from wyb._rules.position import Position
 
@@ -96,9 +98,8 @@ def _best_line(agent: "Agent", position: "Position", seed: int) -> tuple[dict[st
     names = ("action", "score", "pv", "depth", "nodes", "seconds", "forced")
     fields: dict[str, Any] = {name: getattr(found, name) for name in names} | {"features": {}}
     if isinstance(agent, SearchAgent):
-        shares = agent.weights.model.explain(
-            found.leaf if found.evaluated else position, position.side
-        )
+        model, scored = agent.weights.model, found.leaf if found.evaluated else position
+        shares = model.explain(scored, position.side)
         fields["features"] = {name: each.share for name, each in shares.items()}
         fields["feature_values"] = {name: each.value for name, each in shares.items()}
         fields["features_of"] = "leaf" if found.evaluated else "position"
@@ -113,7 +114,28 @@ def _best_line(agent: "Agent", position: "Position", seed: int) -> tuple[dict[st
         ]
         heading = ("feature", "value", "weight", f"share for {position.turn}")
         lines += ["", f"The evaluation {where}:", columns([heading, *rows])]
+        if by_slot := model.explain_slots(scored, position.side):
+            fields |= by_slot._asdict()
+            lines += _slot_lines(scored, by_slot)
     return fields, lines
+
+
+def _slot_lines(position: "Position", shares: "SlotShares") -> list[str]:
+    lines = ["", str(position), "", "What each part adds there, against an empty board:"]
+    if shares.cells and (board := position.game.spec.board()):
+        cells = iter(f"{share:+.2f}" if abs(share) >= 0.005 else "." for share in shares.cells)
+        width = 1 + max(len(f"{share:+.2f}") for share in shares.cells)
+        width += width % 2
+        shifts = [0, *accumulate(-1 if b > a else 1 for a, b in pairwise(board.rows))]
+        for length, shift in zip(board.rows, shifts, strict=True):
+            indent = (shift - min(shifts)) * width // 2 * (board.tiling == "hexagons")
+            lines.append(
+                " " * indent + "".join(each.rjust(width) for each in islice(cells, length))
+            )
+    largest = sorted(shares.words.items(), key=lambda item: -abs(item[1]))
+    return lines + (
+        [columns([(name, f"{share:+.2f}") for name, share in largest])] if largest else []
+    )
 
 
 @commands.command()

@@ -1,5 +1,5 @@
 from dataclasses import asdict
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
@@ -34,11 +34,38 @@ def check_game(
     rules = o.GameFlags(game, size, option).load()
     with progress_bar("check", True) as show:
         report = conformance.check_game(rules, games, seed, show)
-    fields = {"game": rules.name, "passed": not report.breaches} | vars(report)
+    fields: dict[str, Any] = {"game": rules.name, "passed": not report.breaches} | vars(report)
     fields["breaches"] = [asdict(breach) for breach in report.breaches]
-    o.print_result(as_json, fields, _describe(rules, report))
+    lines = [_describe(rules, report)]
+    if not report.breaches and rules.spec.board():
+        fields["board"] = _board_findings(rules)
+        lines.append(_describe_board(**fields["board"]))
+    o.print_result(as_json, fields, "\n".join(lines))
     if report.breaches:
         raise typer.Exit(1)
+
+
+def _board_findings(game: "Game") -> dict[str, Any]:
+    from wyb._eval.auto.geometry import closure
+    from wyb._eval.auto.survey import survey
+
+    layout = survey(game)
+    return {
+        "cells": layout.cells,
+        "symmetries": len(closure(layout.symmetries, layout.cells)),
+        "both_sides": layout.flip is not None,
+        "words": [each.word for each in layout.fields],
+    }
+
+
+def _describe_board(cells: int, symmetries: int, both_sides: bool, words: list[int]) -> str:
+    parts = [
+        f"{cells} cells",
+        f"the same in {symmetries} orientations" if symmetries > 1 else "no symmetry",
+        "the same for both sides" if both_sides else "different for each side",
+        *([f"and auto also reads words {', '.join(map(str, words))}"] if words else []),
+    ]
+    return f"board:      {', '.join(parts)}"
 
 
 def _describe(game: "Game", report: "Report") -> str:

@@ -4,6 +4,7 @@ import random
 from collections.abc import Callable
 from typing import Any
 
+from wyb._rules.board import check_fit
 from wyb._rules.position import canonical
 from wyb._rules.reading import wanted_by
 from wyb._rules.spec import move_itself, unsolved
@@ -40,12 +41,19 @@ class UncompiledChecks:
             self._actions: spec.action_of is not move_itself,
             self._text: spec.format_board,
             self._view: spec.view,
+            self._board: spec.board(),
             self._recomputed: spec.recompute,
         }
         return [*self.of_the_rules, self._features, *filter(optional.get, optional)]
 
     def _some_moves(self, facts: Facts) -> list[int]:
         return self._rng.sample(facts.moves, min(_MOST_CHILDREN, len(facts.moves)))
+
+    def _board(self, facts: Facts) -> None:
+        board = self._game.spec.board()
+        assert board is not None
+        check_fit(board, self._game.position_words, self._game.source.label)
+        self._examiner.inspector.cells(board, board.content_at or self._game.spec.play, facts.state)
 
     def _repeatable(self, facts: Facts) -> None:
         examiner, state = self._examiner, facts.state

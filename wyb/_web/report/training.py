@@ -14,6 +14,7 @@ from wyb._web.report import plots
 from wyb._web.report.squares import heat_maps
 
 MAX_PANELS = 120
+_MOST_RIVALS = 12
 _MOST_PHASES = 12  # beyond this, the lines of a panel cannot be told apart
 _UNFINISHED = {
     "running": "This run is still in progress, or was killed. These are its figures so far.",
@@ -60,6 +61,10 @@ def training_report(folder: Path, features: str | None = None, game: str | None 
         elo=rated and image(plots.elo_curve(points)),
         classic_elo=any(point.classic_elo is not None for point in points)
         and image(plots.elo_curve([point.against_classic() for point in points], "classic")),
+        rivals={
+            name: image(plots.elo_curve([point.against_rival(name) for point in points], name))
+            for name in list({name: 0 for point in points for name in point.against})[:_MOST_RIVALS]
+        },
         has_bounds=any(each.elo is not None and each.elo_error is None for each in points),
         loss=has_loss and image(plots.loss_curve(points)),
         heat_maps={each.picture.stage: image(plots.heat_map(each)) for each in maps},

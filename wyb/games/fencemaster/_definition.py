@@ -28,7 +28,7 @@ from wyb.games.fencemaster._rules import (
 )
 from wyb.games.fencemaster._shapes import winning_shape
 from wyb.games.fencemaster._standard import STANDARD
-from wyb.games.fencemaster._view import VIEW
+from wyb.games.fencemaster._view import VIEW, board
 from wyb.kernel import FeatureSet, Option, WeightsFolder
 
 
@@ -42,6 +42,7 @@ OPTIONS = {"size": Option(5, range(1, LARGEST_SIZE + 1))}
 MAX_MOVES = cell_count
 MAX_PLIES = _longest_game
 POSITION_WORDS = position_words
+BOARD = board
 BENCH_DEPTH = 7
 
 

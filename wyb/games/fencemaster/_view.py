@@ -21,12 +21,13 @@ from wyb.games.fencemaster._board import (
     columns,
     content,
     coordinates,
+    empty_board,
     neighbour,
     walls,
 )
 from wyb.games.fencemaster._rules import is_full, place
 from wyb.games.fencemaster._shapes import winning_shape
-from wyb.kernel import ONGOING, Cell, Label, Picture, Piece, State, View
+from wyb.kernel import ONGOING, Board, Cell, Content, Label, Picture, Piece, State, View
 
 _RULES = (
     "Take turns to put a stone on an empty cell. Win with a tripod, a chain that touches three of "
@@ -110,6 +111,17 @@ def _loop(state: State, stones: set[int], others: set[int]) -> set[int]:
     """The stones next to any cell that has no way out to the border."""
     free = _routes(state, (cell for cell in others if walls(state, cell)), others)
     return {near for cell in others - free.keys() for near in _around(state, cell)} & stones
+
+
+def board(size: int) -> Board:
+    rows, empty = range(2 * size - 1), empty_board(size)
+    words = [cell_at(empty, row, column) for row in rows for column in columns(size, row)]
+
+    def content_at(state: State, at: int) -> int:
+        return content(state, words[at])
+
+    contents = [Content("stone", WHITE), Content("stone", BLACK), Content("empty")]
+    return Board.hexagons([len(columns(size, row)) for row in rows], contents, content_at)
 
 
 VIEW = View(picture, path, "Fencemaster", _RULES, BLACK, add_piece)

@@ -22,7 +22,7 @@ from wyb.games.gomoku._notation import (
 )
 from wyb.games.gomoku._rules import generate_moves, hash_key, outcome, play, side_to_move, start
 from wyb.games.gomoku._standard import STANDARD
-from wyb.games.gomoku._view import VIEW
+from wyb.games.gomoku._view import VIEW, board
 from wyb.kernel import Judge, Option, WeightsFolder
 
 
@@ -34,6 +34,7 @@ NAME = "gomoku"
 WEIGHTS = WeightsFolder(WEIGHTS_ROOT / NAME)
 OPTIONS = {"size": Option(11, range(SMALLEST, LARGEST + 1))}
 MAX_MOVES = MAX_PLIES = _cells
+BOARD = board
 BENCH_DEPTH = 7
 OPENING_PLIES = 5
 OPENING_JUDGE = Judge("standard", 0.2)  # moving first is worth so much that most deals are lopsided

@@ -5,10 +5,19 @@ from __future__ import annotations
 from itertools import product
 from string import ascii_lowercase
 
-from wyb.games.gomoku._board import BLACK, SIDE, WHITE, board_size, cell_at, has_stone
+from wyb.games.gomoku._board import (
+    BLACK,
+    LINES,
+    SIDE,
+    WHITE,
+    board_size,
+    cell_at,
+    has_stone,
+    usable_by,
+)
 from wyb.games.gomoku._notation import cell_name, winning_cells
 from wyb.games.gomoku._rules import outcome, play
-from wyb.kernel import ONGOING, Cell, Picture, Piece, State, View, grid_labels
+from wyb.kernel import ONGOING, Board, Cell, Content, Picture, Piece, State, View, grid_labels
 
 _RULES = (
     "Take turns to put a stone on an empty crossing. Five or more in a row, a column or a diagonal "
@@ -36,6 +45,15 @@ def add_piece(state: State, cell: str, side: int) -> bool:
     play(state, cell_at(ascii_lowercase.index(cell[0]), int(cell[1:]) - 1))
     state[SIDE] = mover
     return outcome(state) == ONGOING
+
+
+def board(size: int) -> Board:
+    def content_at(state: State, at: int) -> int:
+        line = state[LINES + at // size] >> at % size
+        return (usable_by(line, BLACK) & 1) + 2 * (usable_by(line, WHITE) & 1) - 1
+
+    contents = [Content("stone", BLACK), Content("stone", WHITE), Content("empty")]
+    return Board.squares(size, size, contents, content_at)
 
 
 VIEW = View(picture, path, "Gomoku", _RULES, BLACK, add_piece)

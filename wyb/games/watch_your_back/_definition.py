@@ -24,7 +24,7 @@ from wyb.games.watch_your_back._rules import (
     start,
 )
 from wyb.games.watch_your_back._standard import STANDARD
-from wyb.games.watch_your_back._view import VIEW
+from wyb.games.watch_your_back._view import BOARD, VIEW
 from wyb.kernel import Judge, WeightsFolder
 
 NAME = "wyb"

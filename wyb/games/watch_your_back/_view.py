@@ -6,6 +6,7 @@ from typing import Any
 
 from wyb.games.watch_your_back._board import (
     BLACK,
+    CORNERS,
     FIRST_SHRINK,
     LIVE,
     MOVER,
@@ -21,7 +22,18 @@ from wyb.games.watch_your_back._board import (
 )
 from wyb.games.watch_your_back._notation import board_characters
 from wyb.games.watch_your_back._rules import outcome, side_to_move
-from wyb.kernel import ONGOING, Cell, Picture, Piece, State, View, grid_labels, popcount
+from wyb.kernel import (
+    ONGOING,
+    Board,
+    Cell,
+    Content,
+    Picture,
+    Piece,
+    State,
+    View,
+    grid_labels,
+    popcount,
+)
 
 _RULES = (
     "Each side places 12 pieces, then moves one a turn: a step along a row or column, or a jump "
@@ -72,4 +84,15 @@ def add_piece(state: State, cell: str, side: int) -> bool:
     return True
 
 
+def _content_at(state: State, at: int) -> int:
+    """Bit 63 stands for the corner (7, 7) until the board shrinks."""
+    shrinks = state[SHRINKS]
+    corner = (CORNERS[shrinks] >> at & 1) | (at == 63) & (shrinks == 0)
+    removed = 1 - corner - (LIVE[shrinks] >> at & 1)
+    white, black = pieces(state, WHITE) >> at & 1, pieces(state, BLACK) >> at & 1
+    return white + 2 * black + 3 * corner + 4 * removed
+
+
+_CONTENTS = [Content("empty"), Content("piece", WHITE), Content("piece", BLACK)]
+BOARD = Board.squares(8, 8, [*_CONTENTS, Content("corner"), Content("removed")], _content_at)
 VIEW = View(picture, path, "Watch Your Back!", _RULES, BLACK, add_piece)

@@ -14,11 +14,12 @@ from wyb.games.wumpus._notation import (
 )
 from wyb.games.wumpus._rules import generate_moves, noisy_moves, outcome, play, side_to_move, start
 from wyb.games.wumpus._standard import standard_set
-from wyb.games.wumpus._view import VIEW
+from wyb.games.wumpus._view import VIEW, board
 from wyb.kernel import FeatureSet, Judge, WeightsFolder
 
 NAME = "wumpus"
 WEIGHTS = WeightsFolder(WEIGHTS_ROOT / NAME)
+BOARD = board
 BENCH_DEPTH = 6
 OPENING_PLIES = 4
 OPENING_JUDGE = Judge("classic", 1.0)

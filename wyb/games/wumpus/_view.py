@@ -13,13 +13,14 @@ from wyb.games.wumpus._board import (
     TOP,
     cell_at,
     code_of,
+    content,
     count,
     is_pit,
     kind_at,
     put,
 )
 from wyb.games.wumpus._rules import outcome
-from wyb.kernel import ONGOING, Cell, Picture, Piece, State, View, grid_labels
+from wyb.kernel import ONGOING, Board, Cell, Content, Picture, Piece, State, View, grid_labels
 
 _RULES = (
     "Move a piece one cell in any direction. Hero (H) beats Wumpus (W), Wumpus beats Mage (M), and "
@@ -60,6 +61,14 @@ def _piece(state: State, row: int, column: int) -> Piece | None:
         if (kind := kind_at(state, side, row, column)) != NO_PIECE:
             return Piece(side, _KINDS[kind])
     return None
+
+
+def board(size: int) -> Board:
+    def content_at(state: State, at: int) -> int:
+        return content(state, cell_at(at // size, at % size))
+
+    pieces = [Content(kind, side) for side in (BOTTOM, TOP) for kind in _KINDS]
+    return Board.squares(size, size, [Content("empty"), *pieces, Content("pit")], content_at)
 
 
 VIEW = View(picture, path, "Wumpus, Hero, Mage", _RULES, TOP, add_piece)

@@ -1,0 +1,116 @@
+"""`fit` for `auto` and networks: the same passes and stopping rule, with replay's trainer."""
+
+import math
+from dataclasses import dataclass
+
+import numpy as np
+import torch
+
+from learning._coordinates import Coordinates
+from learning._fit import FEWEST_BATCHES, PASSES, usable_device
+from learning._learner import Arrays, Divergence, Learner, Materials, RunSettings
+from learning._positions import Positions, read_positions
+from learning._samples import Samples, samples_of
+from learning._trainer import BATCH, LEARNING_RATE, Trainer, usual_width
+from wyb import SettingError, WeightsError
+from wyb._engine import Executor, Weights, derive_seed, real_number, whole_number
+
+
+@dataclass(frozen=True)
+class NetworkFitSettings(RunSettings):
+    model: str = "network"
+    learning_rate: float = LEARNING_RATE
+    batch_size: int = BATCH
+    validation: float = 0.1
+    patience: int = 3
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        real_number("learning-rate", self.learning_rate, 0, 1e30)
+        whole_number("batch-size", self.batch_size, 1, 16_384)
+        real_number("validation", self.validation, 0.001, 0.9)
+        whole_number("patience", self.patience, 1, 1000)
+
+
+class NetworkFit(Learner):
+    """A step is a quarter of a pass, since a network can learn a small record by heart in one."""
+
+    Settings = NetworkFitSettings
+    loss_name = "validation_cross_entropy"
+
+    def __init__(self, materials: Materials, settings: NetworkFitSettings) -> None:
+        if not materials.records:
+            raise SettingError("fit needs recorded games, from `wyb match --record FILE`")
+        usable_device(materials.device)
+        self.settings, self._inputs = settings, materials.start.inputs
+        self._training, self._held_out = read_positions(
+            materials.records, materials.start.game, settings.validation, settings.seed
+        )
+        coordinates = Coordinates(materials, settings.freeze, settings.seed)
+        self.calibration, self.default_games = (
+            coordinates.calibration,
+            PASSES * self._training.games,
+        )
+        count = len(self._training.states)
+        usual = self._samples(self._training, np.random.default_rng(0).integers(count, size=500))
+        width = usual_width(self._inputs) if settings.model == "network" else 0
+        seed = derive_seed(settings.seed, "network")
+        self._trainer = Trainer(coordinates, width, usual, seed, materials.device)
+        self._batches = max(math.ceil(count / settings.batch_size / 4), FEWEST_BATCHES // 4)
+        self._steps = self._misses = self._halvings = 0
+        self._trained = self._best = self._trainer.state()
+        self._weights, self._best_loss = coordinates.start, self._validation_loss()
+
+    def _samples(self, positions: Positions, rows: np.ndarray | slice) -> Samples:
+        movers = positions.movers[rows].astype(np.int64)
+        results = positions.results[rows] * (1 - 2 * movers)
+        return samples_of(self._inputs, positions.states[rows], movers, results)
+
+    @torch.no_grad()
+    def _validation_loss(self) -> float:
+        count, size = len(self._held_out.states), self.settings.batch_size
+        batches = (
+            self._samples(self._held_out, np.s_[at : at + size]) for at in range(0, count, size)
+        )
+        return sum(float(self._trainer.loss(each)) * each.rows for each in batches) / count
+
+    def play(self, executor: Executor, games_left: int) -> tuple[float, Weights]:
+        """It moves the trainer, but what is saved is the copy that `update` takes."""
+        chance = np.random.default_rng(derive_seed(self.settings.seed, "pass", self._steps))
+        rate = self.settings.learning_rate / 2**self._halvings
+        for _ in range(self._batches):
+            rows = chance.integers(len(self._training.states), size=self.settings.batch_size)
+            self._trainer.step(self._samples(self._training, rows), rate, chance)
+        try:
+            return self._validation_loss(), self._trainer.weights()
+        except WeightsError:
+            raise Divergence("learning-rate", self.settings.learning_rate, self._weights) from None
+
+    def update(self, experience: tuple[float, Weights], progress: float) -> float:
+        loss, weights = experience
+        self._steps, self._trained = self._steps + 1, self._trainer.state()
+        self.games = self._steps * self._training.games // 4
+        if loss < self._best_loss:
+            self._best, self._weights, self._best_loss = self._trained, weights, loss
+            self._misses = 0
+        else:
+            self._misses, self._halvings = self._misses + 1, min(self._halvings + 1, 30)
+        self.finished = self._misses >= self.settings.patience
+        return loss
+
+    def weights(self) -> Weights:
+        return self._weights
+
+    def state(self) -> Arrays:
+        counters = np.array([self._steps, self._misses, self._halvings])
+        best = {f"best.{name}": array for name, array in self._best.items()}
+        return self._trained | best | {"counters": counters, "best_loss": np.array(self._best_loss)}
+
+    def restore(self, state: Arrays) -> None:
+        self._steps, self._misses, self._halvings = state["counters"].tolist()
+        self._best = {name: state[f"best.{name}"] for name in self._trained}
+        self._trainer.restore(self._best)
+        if float(state["best_loss"]) < self._best_loss:
+            self._weights, self._best_loss = self._trainer.weights(), float(state["best_loss"])
+        self._trainer.restore(state)
+        self._trained = self._trainer.state()

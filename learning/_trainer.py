@@ -1,0 +1,231 @@
+"""A model as a torch function, and Adam's steps on it.
+
+The function has more parameters than the model. All cells share a row for each content, and a
+number's values share a ramp, so that what is learned in one place is at once known in all. Those
+are folded in when the model is made.
+"""
+
+import math
+
+import numpy as np
+import torch
+
+from learning._coordinates import Coordinates
+from learning._learner import Arrays
+from learning._samples import Samples
+from wyb._engine import MAX_TABLE, Inputs, Network, Weights, Wiring
+
+# Multiples of the learning rate. The more games that a weight is seen in, the further it can move.
+_NAMED_RATE, _TABLE_RATE, _ONE_WINDOWS_RATE = 20.0, 0.3, 0.02
+
+
+LEARNING_RATE, BATCH = 0.002, 1024
+
+
+def usual_width(inputs: Inputs) -> int:
+    return 64 if 64 * inputs.wiring.inputs <= MAX_TABLE else 32
+
+
+class Trainer:
+    def __init__(
+        self, coordinates: Coordinates, width: int, usual: Samples, seed: int, device: str = "cpu"
+    ) -> None:
+        """`usual` are typical positions. `width` is that of a network to add, if there is none."""
+        self._start, self._scale, self._device = coordinates.start, coordinates.scale, device
+        model = self._start.model
+        self._inputs, self._wiring = model.inputs, model.inputs.wiring
+        wiring, tensor = self._wiring, self._tensor
+        self._symmetries = wiring.symmetries
+        shown = self._symmetries[:, wiring.offsets + usual.slots[:500]][:16]
+        means = np.bincount(shown.ravel(), minlength=wiring.inputs) * wiring.slots / shown.size
+        basis = _basis(wiring)
+        self._means, self._basis = (
+            tensor(means),
+            tensor(basis / np.sqrt(np.maximum(means @ basis**2, 1))),
+        )
+        self._steps = coordinates.steps / self._scale * self._rates(usual)
+        self._linear_start, self._linear_steps = (
+            tensor(model.vectors / self._scale),
+            tensor(self._steps),
+        )
+        self._input_weights = tensor(self._inputs.written_size + wiring.input_weights)
+        self._entry_weights = tensor(self._inputs.written_size + wiring.entry_weights)
+        counted = np.eye(wiring.kinds)[wiring.value_of[: wiring.cell_inputs]]
+        self._counted = tensor(np.pad(counted, ((0, wiring.inputs - wiring.cell_inputs), (0, 0))))
+
+        start = {"linear": np.zeros(model.vectors.shape)}
+        if self._inputs.has_auto:
+            start["ramps"] = np.zeros((len(model.vectors), basis.shape[1]))
+        if model.network or width:
+            network = model.network or _new_network(wiring, width, means, seed)
+            start |= {
+                "hidden": network.hidden,
+                "shared": np.zeros((basis.shape[1], network.width)),
+                "bias": network.bias + means @ network.hidden,
+                "output": network.output / self._scale,
+            }
+        self._parameters = {name: tensor(each).requires_grad_() for name, each in start.items()}
+        groups = [{"params": [each], "name": name} for name, each in self._parameters.items()]
+        self._adam = torch.optim.Adam(groups, betas=(0.9, 0.995), eps=1e-6, fused=True)
+        everything = torch.stack([each.sum() for each in self._parameters.values()])
+        self._descend(0 * everything.sum(), 0.0)  # so that Adam has its state from the start
+
+    def _tensor(self, array: np.ndarray) -> torch.Tensor:
+        kind = torch.float32 if array.dtype.kind == "f" else torch.int64
+        return torch.tensor(np.ascontiguousarray(array), dtype=kind, device=self._device)
+
+    def _rates(self, usual: Samples) -> np.ndarray:
+        """A weight that a position shows many times over takes smaller steps."""
+        inputs, wiring = self._inputs, self._wiring
+        rates = np.full(inputs.size, _TABLE_RATE)
+        if inputs.has_auto:
+            shared = wiring.entry_weights[1, wiring.windows.entries(usual.slots[:500])]
+            keys, counts = np.unique(
+                shared + wiring.size * np.arange(len(shared))[:, None], return_counts=True
+            )
+            squares = np.bincount(keys % wiring.size, counts**2, wiring.size) / len(shared)
+            rates[inputs.written_size :] /= np.sqrt(np.maximum(squares, 1))
+            rates[inputs.written_size + wiring.entry_weights[0]] = _ONE_WINDOWS_RATE
+        rates[inputs.named_indices] = _NAMED_RATE
+        return rates
+
+    def _weights(self) -> torch.Tensor:
+        """Over the scale."""
+        return self._linear_start + self._linear_steps * self._offsets()
+
+    def _offsets(self) -> torch.Tensor:
+        offsets = self._parameters["linear"]
+        if not self._inputs.has_auto:
+            return offsets
+        words = slice(self._wiring.cell_inputs, None)
+        ramps = self._parameters["ramps"] @ self._basis[words].T
+        return offsets.index_add(1, self._input_weights[words], ramps)
+
+    def _layer(self) -> tuple[torch.Tensor, torch.Tensor]:
+        """Inputs are measured from their means, or the commonest would swamp every gradient."""
+        hidden = self._parameters["hidden"] + self._basis @ self._parameters["shared"]
+        return hidden, self._parameters["bias"] - self._means @ hidden
+
+    def scores(self, samples: Samples, chance: np.random.Generator | None = None) -> torch.Tensor:
+        """From each mover's view, over the scale. With `chance`, each is seen in any symmetry."""
+        wiring, weights = self._wiring, self._weights()
+        sides = samples.sides.astype(np.int64) % len(weights)
+        inputs = wiring.offsets + samples.slots
+        if chance and len(self._symmetries) > 1 and "hidden" in self._parameters:
+            turns = chance.integers(len(self._symmetries), size=(samples.rows, 1))
+            inputs = self._symmetries.take(turns * wiring.inputs + inputs)
+        shown = torch.zeros(samples.rows, wiring.inputs, device=self._device)
+        shown.scatter_(1, self._on_device(inputs).long(), 1.0)
+
+        learned = torch.zeros(samples.rows, device=self._device)
+        if "hidden" in self._parameters:
+            hidden, bias = self._layer()
+            active = torch.nn.functional.hardtanh(torch.addmm(bias, shown, hidden), 0, 1)
+            learned = active * active @ self._parameters["output"]
+        if self._inputs.has_auto:
+            counts = weights[:, self._inputs.written_size :][:, : wiring.kinds]
+            by_input = _columns(weights, self._input_weights) + counts @ self._counted.T
+            by_entry = torch.add(*(_columns(weights, each) for each in self._entry_weights))
+            learned = (
+                learned + (shown @ by_input.T).gather(1, self._on_device(sides[:, None]))[:, 0]
+            )
+            learned = learned + self._picked(
+                by_entry, sides, wiring.windows.entries(samples.slots)
+            ).sum(0)
+        signs = wiring.signs(samples.slots, samples.slots[:, -1]).astype(np.float32)
+        written = self._picked(weights, sides, samples.indices) * self._on_device(samples.values.T)
+        return learned * self._on_device(signs) + written.sum(0)
+
+    def _picked(self, table: torch.Tensor, sides: np.ndarray, indices: np.ndarray) -> torch.Tensor:
+        """`table[side, index]`, with a column for each position."""
+        flat = (indices.T + sides * table.shape[1]).ravel()
+        return table.ravel().index_select(0, self._on_device(flat)).view(indices.T.shape)
+
+    def _on_device(self, array: np.ndarray) -> torch.Tensor:
+        return torch.from_numpy(array).to(self._device)
+
+    def loss(self, samples: Samples, chance: np.random.Generator | None = None) -> torch.Tensor:
+        """Cross-entropy, where the mover's chance is (1 + tanh(score / scale)) / 2."""
+        chances = self._on_device((samples.targets + 1) / 2)
+        return torch.nn.functional.binary_cross_entropy_with_logits(
+            2 * self.scores(samples, chance), chances
+        )
+
+    def step(
+        self, samples: Samples, rate: float, chance: np.random.Generator, network_share: float = 1.0
+    ) -> None:
+        """The network takes `network_share` of the rate."""
+        self._descend(self.loss(samples, chance), rate, network_share)
+
+    def _descend(self, loss: torch.Tensor, rate: float, network_share: float = 1.0) -> None:
+        self._adam.zero_grad()
+        loss.backward()
+        for group in self._adam.param_groups:
+            group["lr"] = rate * (1 if group["name"] in ("linear", "ramps") else network_share)
+        self._adam.step()
+
+    @torch.no_grad()
+    def weights(self) -> Weights:
+        """Raises WeightsError if they have overflowed."""
+        change = self._offsets().cpu().numpy() * self._steps * self._scale
+        weights = self._start.with_vectors(self._start.model.vectors + change)
+        if "hidden" not in self._parameters:
+            return weights
+        hidden, bias, output = (
+            each.detach().cpu().numpy() for each in (*self._layer(), self._parameters["output"])
+        )
+        sizes = tuple(self._wiring.layout.slot_sizes)
+        return weights.with_network(
+            Network(hidden, bias, output.astype(float) * self._scale, sizes)
+        )
+
+    def _tensors(self) -> dict[str, torch.Tensor]:
+        return {
+            f"{name}.{part}": tensor.detach()
+            for name, parameter in self._parameters.items()
+            for part, tensor in {"value": parameter, **self._adam.state[parameter]}.items()
+        }
+
+    def state(self) -> Arrays:
+        return {name: tensor.cpu().numpy().copy() for name, tensor in self._tensors().items()}
+
+    def restore(self, state: Arrays) -> None:
+        for name, tensor in self._tensors().items():
+            tensor.copy_(torch.from_numpy(state[name]))
+
+
+def _columns(table: torch.Tensor, indices: torch.Tensor) -> torch.Tensor:
+    """`table[:, indices]`, by the one kind of indexing whose gradient is quick."""
+    return torch.stack([row.index_select(0, indices) for row in table])
+
+
+def _basis(wiring: Wiring) -> np.ndarray:
+    """A column for each thing that inputs share."""
+    columns: dict[object, np.ndarray] = {}
+
+    def share(key: object, inputs: int | slice, amounts: float | np.ndarray = 1.0) -> None:
+        columns.setdefault(key, np.zeros(wiring.inputs))[inputs] = amounts
+
+    for content in range(wiring.kinds):
+        share(content, slice(content, wiring.cell_inputs, wiring.kinds))
+    for field, first in zip(
+        wiring.layout.fields, wiring.offsets[wiring.layout.cells :], strict=False
+    ):
+        values, inputs = np.arange(field.values), slice(first, first + field.values)
+        if field.kind == "number":
+            share((field.word, "ramp"), inputs, np.linspace(-2, 2, field.values))
+            for peak in range(0, field.values, 8):
+                share((field.word, "near", peak), inputs, np.maximum(1 - abs(values - peak) / 8, 0))
+        elif field.kind == "bit":
+            share((field.word, "set"), first + 1)
+        else:
+            for value in values.tolist():
+                share(("symbol", field.low + value), first + value)
+    return np.array(list(columns.values())).reshape(-1, wiring.inputs).T
+
+
+def _new_network(wiring: Wiring, width: int, means: np.ndarray, seed: int) -> Network:
+    """It adds nothing yet, so a run begins exactly where its starting weights are."""
+    spread = 0.3 / math.sqrt(wiring.slots)
+    hidden = np.random.default_rng(seed).normal(0, spread, (wiring.inputs, width))
+    return Network(hidden, 0.3 - means @ hidden, np.zeros(width), tuple(wiring.layout.slot_sizes))

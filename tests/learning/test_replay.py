@@ -1,0 +1,157 @@
+"""Learning with `auto` and networks, from the rules to the commands that take the weights."""
+
+import json
+from pathlib import Path
+
+import numpy as np
+import pytest
+
+import learning
+import wyb
+from learning._replay import Replay, lambda_returns
+from learning._samples import ReplayBuffer, Samples
+from tests.auto import rows
+from tests.learning.lottery import CHANCES, TICKET
+from tests.support import ROOT
+
+ROWS = Path(rows.__file__)
+CONNECT_FOUR = ROOT / "docs/examples/connect_four.py"
+QUICK = {"game": ROWS, "games": 512, "depth": 1, "test_games": 0}
+
+
+@pytest.fixture(scope="module")
+def trained():
+    return learning.train(game=CONNECT_FOUR, features="auto", games=1500, test_games=100)
+
+
+def test_lambda_returns_follow_their_definition():
+    values, result, decay = [0.1, -0.4, 0.3, 0.8], -1.0, 0.6
+    later = [*values[1:], result]
+    changes = np.subtract(later, values)
+    expected = [
+        values[t] + sum(decay ** (k - t) * changes[k] for k in range(t, 4)) for t in range(4)
+    ]
+    assert lambda_returns(values, [False] * 4, result, decay) == pytest.approx(expected)
+    assert lambda_returns(values, [False, True, False, False], result, decay)[:2] == [-0.4, -0.4]
+
+
+def test_the_buffer_holds_the_newest_and_no_more_than_its_capacity():
+    def numbered(first, last):
+        return Samples(*[np.arange(first, last)] * 5)
+
+    buffer = ReplayBuffer(numbered(0, 1), capacity=50, fewest=10)
+    for first, held in [(0, 10), (40, 20), (80, 30), (120, 40), (160, 50), (200, 50)]:
+        buffer.add(numbered(first, first + 40))
+        drawn = buffer.draw(2000, np.random.default_rng(0)).targets
+        assert set(drawn) == set(range(first + 40 - held, first + 40))
+
+
+@pytest.mark.parametrize("model", ["linear", "network"])
+def test_replay_learns_the_true_chances(model, tmp_path):
+    rules = Path(__file__).with_name("lottery.py").read_text()
+    (tmp_path / "lottery.py").write_text(f"{rules}\nPOSITION_WORDS = WINNER\n")  # which hides it
+    game = wyb.load_game(tmp_path / "lottery.py")
+    options = {"features": "standard+auto", "freeze": "good,bad,fair", "learning_rate": 0.03}
+    weights = learning.train(
+        **QUICK | options | {"game": game, "games": 8000, "model": model, "trace_decay": 1}
+    )
+    starts = [game.start(seed).play(0) for seed in range(30)]
+    found = [np.tanh(wyb.evaluate(each, weights, game.sides[0]) / weights.scale) for each in starts]
+    truth = [2 * CHANCES[each._inner.state[TICKET]] - 1 for each in starts]
+    assert np.abs(np.subtract(found, truth)).mean() < 0.15
+
+
+def test_bare_rules_get_auto_and_a_network(cli):
+    done = cli("train", "--game", ROWS, "--games", 640, "--test-games", 20, "--out", "bare.xml")
+    assert done.status == 0, done.err
+    shown = cli("weights", "show", "bare.xml", "--game", ROWS, "--json").json
+    assert (shown["features"], shown["tables"]["network.bias"]["size"]) == ("auto", 64)
+    assert list(shown["weights"]) == ["auto.own.mark", "auto.other.mark", "auto.empty"]
+    points = map(json.loads, Path("runs/train-001/metrics.jsonl").read_text().splitlines())
+    assert {name for point in points for name in point["against"]} == {"its earlier selves"}
+    assert cli("report", "runs/train-001", "--game", ROWS, "--out", "report.html").status == 0
+    assert "Elo against its earlier selves" in Path("report.html").read_text()
+
+
+def test_a_yardstick_joins_the_curves_and_the_closing_match(cli):
+    options = "--games", 128, "--test-games", 10, "--against", "random", "--against", "mcts,nodes=9"
+    found = cli("train", "--game", ROWS, *options, "--json").json
+    assert [each["second"] for each in found["matches"]] == ["the start", "random", "mcts,nodes=9"]
+    last = json.loads(Path(found["run_dir"], "metrics.jsonl").read_text().splitlines()[-1])
+    assert list(last["against"]) == ["random", "mcts,nodes=9"]
+
+
+def test_a_run_that_learns_nothing_says_what_to_try(cli):
+    done = cli("train", "--game", ROWS, "--games", 64, "--learning-rate", 0, "--test-games", 10)
+    assert "did not improve" in done.out
+    assert "--depth 3" in done.out
+
+
+def test_neither_workers_nor_an_interruption_change_the_result(tmp_path, monkeypatch):
+    whole, update = learning.train(**QUICK, workers=1), Replay.update
+
+    def interrupt(self, *arguments):
+        if self.games == 320:
+            raise KeyboardInterrupt
+        return update(self, *arguments)
+
+    with monkeypatch.context() as patch, pytest.raises(KeyboardInterrupt):
+        patch.setattr(Replay, "update", interrupt)
+        learning.train(**QUICK, run_dir=tmp_path, workers=2)
+    assert learning.train(game=ROWS, test_games=0, run_dir=tmp_path, resume=True) == whole
+    assert whole._model.network.output.any()
+
+
+def test_it_learns_connect_four(trained):
+    assert trained.provenance["Improved"] == "yes"
+
+
+def test_analyse_explains_each_cell(cli, trained):
+    trained.save("net.xml")
+    Path("board.txt").write_text(str(trained.game.start().play(3).play(3)))
+    options = "--game", CONNECT_FOUR, "--agent", "net.xml", "--depth", 2
+    found = cli("analyse", "board.txt", *options, "--json").json
+    assert sum(found["features"].values()) == pytest.approx(found["score"])
+    assert (len(found["cells"]), np.count_nonzero(found["cells"])) == (42, 4)
+    assert "against an empty board" in cli("analyse", "board.txt", *options).out
+    assert (
+        "cannot be exported"
+        in cli("export", "net.xml", "--game", CONNECT_FOUR, "--out", "a").refusal
+    )
+
+
+def test_evolution_moves_only_the_named_weights(cli, trained):
+    trained.save("before.xml")
+    learning.evolve(init=trained, games=64, population=4, depth=1, test_games=0, out="after.xml")
+    found = cli("weights", "diff", "before.xml", "after.xml", "--game", CONNECT_FOUR, "--json").json
+    assert found["weights"]
+    assert found["tables"] == {}
+
+
+def test_knowledge_is_kept_when_auto_joins_it():
+    written = wyb.Weights.create({"centre": 0.1, "threes": 0.3}, CONNECT_FOUR)
+    both = learning.train(init=written, features="auto", games=1, learning_rate=0, test_games=0)
+    position = written.game.start().play(3)
+    assert both.features == "standard+auto"
+    assert wyb.evaluate(position, both) == pytest.approx(wyb.evaluate(position, written))
+
+
+def test_fit_learns_a_network_from_records(trained, tmp_path):
+    record = tmp_path / "games.jsonl"
+    wyb.match(trained, trained, games=1200, depth=1, record=record)
+    fitted = learning.fit(record, game=CONNECT_FOUR, features="auto", test_games=100)
+    assert fitted._model.network
+    assert fitted.provenance["Improved"] == "yes"
+
+
+@pytest.mark.parametrize(
+    ("options", "message"),
+    [
+        ({"model": "netwrok"}, "did you mean 'network'"),
+        ({"model": "network", "method": "tdleaf"}, "tdleaf cannot learn a network"),
+        ({"game": CONNECT_FOUR, "method": "replay"}, "replay is for"),
+    ],
+)
+def test_options_that_do_not_fit_are_refused(options, message):
+    with pytest.raises(wyb.SettingError, match=message):
+        learning.train(**QUICK | options)

@@ -1,0 +1,75 @@
+"""A declared board: what makes one valid, and the kernel that reads its cells."""
+
+import inspect
+from dataclasses import replace
+from itertools import pairwise
+from numbers import Integral
+from typing import Any
+
+from wyb._errors import UserCodeError
+from wyb._native.memory import Bytes, Placeholder, scratch
+from wyb._rules.spec import MAX_CELLS, MAX_CONTENTS
+from wyb.kernel import Board, Content, State
+
+SHAPE: Any = Placeholder(cells=0, contents=0)
+
+
+def word_of(state: State, cell: int) -> int:
+    """Stands for a board's `content_at`, and is the default one."""
+    return state[cell]
+
+
+def read_cells(state: State, contents: Bytes) -> int:
+    """Not 0 if a cell holds none of the board's contents."""
+    found, strays = scratch(MAX_CELLS), 0  # the optimiser knows that this cannot be the state
+    for cell in range(SHAPE.cells):
+        found[cell] = word_of(state, cell)
+    for cell in range(SHAPE.cells):
+        strays |= found[cell] | SHAPE.contents - 1 - found[cell]  # negative if either is
+        contents[cell] = found[cell]
+    return strays >> 63
+
+
+def checked_board(board: Board | None, label: str) -> Board | None:
+    if board is None:
+        return None
+    if fault := board_fault(board):
+        raise UserCodeError(f"{label}: BOARD {fault}")
+    return replace(board, rows=tuple(map(int, board.rows)), contents=tuple(board.contents))
+
+
+def check_fit(board: Board, position_words: int, label: str) -> None:
+    if not board.content_at and sum(board.rows) > position_words:
+        raise UserCodeError(
+            f"{label}: BOARD has {sum(board.rows)} cells, but a position has only "
+            f"{position_words} words; correct its size, or give it a content_at"
+        )
+
+
+def board_fault(board: Board) -> str | None:
+    rows, contents = list(board.rows), list(board.contents)
+    if board.tiling not in ("squares", "hexagons"):
+        return "must be made by Board.squares or Board.hexagons"
+    if not rows or not all(isinstance(row, Integral) and row > 0 for row in rows):
+        return "needs one row or more, each with a whole number of cells above zero"
+    if sum(rows) > MAX_CELLS:
+        return f"has {sum(rows):,} cells, and the limit is {MAX_CELLS:,}"
+    if len(set(rows)) > 1 and (board.wrap or board.tiling == "squares"):
+        return "needs rows of one length"
+    if any(abs(upper - lower) > 1 for upper, lower in pairwise(rows)):
+        return "needs each row to be as long as the one above, or one cell longer or shorter"
+    if not (2 <= len(contents) <= MAX_CONTENTS and all(map(_is_content, contents))):
+        example = '[Content("stone", side=0), Content("stone", side=1), Content("empty")]'
+        return f"needs from 2 to {MAX_CONTENTS} contents, like {example}"
+    if len(set(contents)) < len(contents):
+        return "lists one content twice; give each its own name or side"
+    if board.content_at and not inspect.isfunction(board.content_at):
+        return "needs a plain function of (state, cell) as its content_at"
+    return None
+
+
+def _is_content(content: Any) -> bool:
+    if not (isinstance(content, Content) and isinstance(content.name, str)):
+        return False
+    name = content.name
+    return content.side in (None, 0, 1) and name.isprintable() and name == name.strip() != ""
