@@ -209,9 +209,7 @@ class _Run:
         if spared and not self.conduct.progress:  # the command line says so in its summary
             _log.warning("%s already exists and was not replaced.", spared)
         self.describe("finished", matches)
-        stuck = improved is False and not (
-            self.start.model.vectors.any() or self.start.model.network
-        )
+        stuck = improved is False and self.start.model.is_blank
         remedy = advice(self.start, matches[0]) if stuck else ""
         return Outcome(weights, games, seconds, matches, improved, saved, spared, remedy)
 

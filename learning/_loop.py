@@ -117,9 +117,8 @@ class Loop:
 
     def _warn_if_stuck(self, against_start: MatchResult) -> None:
         """Almost anything beats weights that are all zero."""
-        model = self._start.model
         is_telling = against_start.games >= _TELLING_GAMES and self._progress() >= _TELLING_SHARE
-        from_zero = not (model.vectors.any() or model.network)
+        from_zero = self._start.model.is_blank
         if from_zero and is_telling and (against_start.score or 0) < 0.55 and not self._has_warned:
             self._has_warned = True
             _log.warning("So far this run is not learning. %s", advice(self._start, against_start))

@@ -140,7 +140,7 @@ class Replay(Learner):
         capacity = min(_BUFFER_ROWS, _BUFFER_BYTES // usual.bytes_a_row)
         self._buffer = ReplayBuffer(usual, capacity, _FEWEST_ROWS)
         self._batches_due = self._progress = 0.0
-        self._from_zero = not (self._weights.model.vectors.any() or self._weights.model.network)
+        self._from_zero = self._weights.model.is_blank
         self._trained = self._trainer.state()
 
     def play(self, executor: Executor, games_left: int) -> _Step:

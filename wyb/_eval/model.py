@@ -61,6 +61,11 @@ class Model:
         layout = repr(self.inputs.layout).encode() if self.inputs.layout else b""
         return self.vectors.tobytes() + layout + (self.network.digest if self.network else b"")
 
+    @property
+    def is_blank(self) -> bool:
+        """Whether it knows nothing yet: every weight is zero, and it has no network."""
+        return not (self.vectors.any() or self.network)
+
     def vector(self, side: int) -> np.ndarray:
         return self.vectors[side % len(self.vectors)]
 
