@@ -2,8 +2,8 @@
 
 from wyb.kernel import DRAW, ONGOING, Board, Content, Option
 
-PLAIN, GOLDEN_CORNER, CROSSED_GOALS, HANDICAP = range(4)
-OPTIONS = {"rules": Option(PLAIN, range(4))}
+PLAIN, GOLDEN_CORNER, CROSSED_GOALS, HANDICAP, ONE_SWEEP, TWO_SWEEPS = range(6)
+OPTIONS = {"rules": Option(PLAIN, range(6))}
 MAX_MOVES = CELLS = 16
 PLY, RULES, RESULT, PLACED = range(CELLS, CELLS + 4)  # PLACED has a word for each side
 EMPTY = 2
@@ -47,6 +47,10 @@ def play(state, move):
     state[move] = side
     state[PLY] += 1
     state[PLACED + side] += 1
+    sweeps = (rules >= ONE_SWEEP and state[PLY] == 3) or (rules == TWO_SWEEPS and state[PLY] == 5)
+    if sweeps and state[0] == 1:
+        state[0] = EMPTY
+        state[PLACED + 1] -= 1
     across = has_line(state, side, ACROSS) and not (rules == CROSSED_GOALS and side == 1)
     down = has_line(state, side, DOWN) and not (rules == CROSSED_GOALS and side == 0)
     golden = rules == GOLDEN_CORNER and move == 0 and state[PLACED + side] > 3

@@ -74,6 +74,11 @@ def test_only_what_play_confirms_is_a_symmetry(rules, order, flip):
     assert (len(geometry.closure(layout.symmetries, 16)), layout.flip) == (order, flip)
 
 
+@pytest.mark.parametrize(("rules", "order"), [(rows.ONE_SWEEP, 8), (rows.TWO_SWEEPS, 2)])
+def test_a_lopsided_rule_at_one_ply_alone_is_forgiven(rules, order):
+    assert len(geometry.closure(survey(load_game(ROWS, rules=rules)).symmetries, 16)) == order
+
+
 def test_each_sides_count_stands_for_the_others():
     fields = survey(load_game(ROWS)).fields
     partners = {each.word: fields[each.partner].word for each in fields}

@@ -203,7 +203,7 @@ def _describe(value: Any) -> str:
 def _toolchain(checked: bool) -> bytes:
     """The files that decide what machine code a given kernel becomes."""
     here = Path(__file__).parent
-    files = [here / "link.py", here / "lowering.py"]
+    files = [here / "link.py", here / "lowering.py", here / "lanes.py"]
     if checked:
         files += [here / "departures.py", *sorted(here.glob("faithful/*.py"))]
     return _digest(*(file.read_bytes() for file in files)).encode()

@@ -16,7 +16,7 @@ import numpy as np
 from numba.core import event
 
 from wyb._errors import SettingError
-from wyb._native import lowering, memory
+from wyb._native import lanes, lowering, memory  # noqa: F401 (lanes adds primitives)
 from wyb._native.cache import KernelCache
 from wyb._native.faithful.calls import Origin
 from wyb._native.faithful.kinds import state_over

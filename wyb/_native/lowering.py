@@ -132,14 +132,14 @@ def _look_up(context: Any, builder: Any, signature: Any, values: Any) -> Any:
 PRIMITIVES: dict[Callable[..., Any], Any] = {}
 
 
-def _implements(function: Callable[..., Any]) -> Callable[[Any], None]:
+def implements(function: Callable[..., Any]) -> Callable[[Any], None]:
     def register(definition: Any) -> None:
         PRIMITIVES[function] = intrinsic(definition)
 
     return register
 
 
-@_implements(kernel.popcount)
+@implements(kernel.popcount)
 def _popcount(typing: Any, bits: Any) -> Any:
     return types.int64(types.int64), lambda _, builder, __, values: builder.ctpop(values[0])
 
@@ -149,12 +149,12 @@ def lowest_set_bit(builder: Any, bits: Any) -> Any:
     return builder.select(builder.icmp_signed("==", bits, WORD(0)), WORD(-1), index)
 
 
-@_implements(kernel.lowest_bit)
+@implements(kernel.lowest_bit)
 def _lowest_bit(typing: Any, bits: Any) -> Any:
     return types.int64(types.int64), lambda _, builder, __, values: lowest_set_bit(builder, *values)
 
 
-@_implements(memory.advance)
+@implements(memory.advance)
 def _advance(typing: Any, start: Any, count: Any) -> Any:
     def generate(context: Any, builder: Any, signature: Any, values: Any) -> Any:
         return builder.gep(values[0], [values[1]], inbounds=True)
@@ -162,7 +162,7 @@ def _advance(typing: Any, start: Any, count: Any) -> Any:
     return start(start, types.int64), generate
 
 
-@_implements(memory.on_stack)
+@implements(memory.on_stack)
 def _on_stack(typing: Any, kind: Any) -> Any:
     struct = kind.instance_type
 
@@ -173,7 +173,7 @@ def _on_stack(typing: Any, kind: Any) -> Any:
     return struct(kind), generate
 
 
-@_implements(memory.scratch)
+@implements(memory.scratch)
 def _scratch(typing: Any, size: Any) -> Any:
     def generate(context: Any, builder: Any, signature: Any, values: Any) -> Any:
         return cgutils.alloca_once(builder, WORD, size=size.literal_value)
@@ -181,7 +181,7 @@ def _scratch(typing: Any, size: Any) -> Any:
     return (WORDS(size), generate) if isinstance(size, types.IntegerLiteral) else None
 
 
-@_implements(memory.as_floats)
+@implements(memory.as_floats)
 def _as_floats(typing: Any, start: Any) -> Any:
     def generate(context: Any, builder: Any, signature: Any, values: Any) -> Any:
         return builder.bitcast(values[0], context.get_value_type(FLOATS))
@@ -189,7 +189,7 @@ def _as_floats(typing: Any, start: Any) -> Any:
     return FLOATS(WORDS), generate
 
 
-@_implements(memory.prefetch)
+@implements(memory.prefetch)
 def _prefetch(typing: Any, start: Any) -> Any:
     def generate(context: Any, builder: Any, signature: Any, values: Any) -> Any:
         prototype = ir.FunctionType(ir.VoidType(), [values[0].type, INT32, INT32, INT32])
@@ -201,7 +201,7 @@ def _prefetch(typing: Any, start: Any) -> Any:
     return types.none(WORDS), generate
 
 
-@_implements(memory.keep)
+@implements(memory.keep)
 def _keep(typing: Any, word: Any) -> Any:
     def generate(context: Any, builder: Any, signature: Any, values: Any) -> Any:
         prototype = ir.FunctionType(ir.VoidType(), [values[0].type])
@@ -232,11 +232,11 @@ def _array_over(readonly: bool) -> Any:
     return definition
 
 
-_implements(memory.readable)(_array_over(readonly=True))
-_implements(memory.writable)(_array_over(readonly=False))
+implements(memory.readable)(_array_over(readonly=True))
+implements(memory.writable)(_array_over(readonly=False))
 
 
-@_implements(memory.load_flag)
+@implements(memory.load_flag)
 def _load_flag(typing: Any, flag: Any) -> Any:
     def generate(context: Any, builder: Any, signature: Any, values: Any) -> Any:
         return builder.load_atomic(values[0], "monotonic", 8)
@@ -244,7 +244,7 @@ def _load_flag(typing: Any, flag: Any) -> Any:
     return types.int64(WORDS), generate
 
 
-@_implements(memory.read_clock)
+@implements(memory.read_clock)
 def _read_clock(typing: Any, clock: Any) -> Any:
     def generate(context: Any, builder: Any, signature: Any, values: Any) -> Any:
         timespec = cgutils.alloca_once(builder, ir.ArrayType(WORD, 2))
@@ -295,7 +295,7 @@ def _attempt_returning(result: Any) -> Any:
     return definition
 
 
-_implements(memory.call_for_int)(_call_returning(types.int64))
-_implements(memory.call_for_float)(_call_returning(types.float64))
-_implements(memory.attempt_for_int)(_attempt_returning(types.int64))
-_implements(memory.attempt_for_float)(_attempt_returning(types.float64))
+implements(memory.call_for_int)(_call_returning(types.int64))
+implements(memory.call_for_float)(_call_returning(types.float64))
+implements(memory.attempt_for_int)(_attempt_returning(types.int64))
+implements(memory.attempt_for_float)(_attempt_returning(types.float64))

@@ -34,6 +34,9 @@ ELEMENTS: dict[object, np.dtype] = {
     Shorts: np.dtype(np.int16),
     Ints: np.dtype(np.int32),
 }
+LANES = 32
+"""How many shorts the vector primitives take at once."""
+
 _CACHE_LINE = 64
 _HUGE_PAGE_WORDS = 2**21 // 8
 
@@ -145,6 +148,21 @@ def scratch(size: int) -> Words:
 
 def as_floats(start: Words) -> Floats:
     """The same memory, read as doubles."""
+    raise NotImplementedError("compiled code only")
+
+
+def differing_bytes(one: Bytes, other: Bytes) -> int:
+    """A bit for each of 64 bytes."""
+    raise NotImplementedError("compiled code only")
+
+
+def exchange_lanes(sums: Shorts, added: Shorts, removed: Shorts) -> None:
+    """`sums += added - removed`, over LANES shorts."""
+    raise NotImplementedError("compiled code only")
+
+
+def weigh_squares(sums: Shorts, weights: Shorts, bits: int) -> int:
+    """The sum of `weights * (clip(sums, 0, 2**bits)**2 >> bits)` over LANES, for up to 11 bits."""
     raise NotImplementedError("compiled code only")
 
 

@@ -11,7 +11,7 @@ from wyb._native.memory import Bytes, Placeholder, scratch
 from wyb._rules.spec import MAX_CELLS, MAX_CONTENTS
 from wyb.kernel import Board, Content, State
 
-SHAPE: Any = Placeholder(cells=0, contents=0)
+SHAPE: Any = Placeholder(cells=0, contents=0, guarded=True)
 
 
 def word_of(state: State, cell: int) -> int:
@@ -27,7 +27,7 @@ def read_cells(state: State, contents: Bytes) -> int:
     for cell in range(SHAPE.cells):
         strays |= found[cell] | SHAPE.contents - 1 - found[cell]  # negative if either is
         contents[cell] = found[cell]
-    return strays >> 63
+    return strays >> 63 if SHAPE.guarded else 0
 
 
 def checked_board(board: Board | None, label: str) -> Board | None:

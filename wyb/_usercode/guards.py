@@ -102,7 +102,8 @@ def compile_lister(game: Game, features: FeatureSet) -> int:
 
 def compile_board(game: Game, board: Board) -> int:
     """The address of a kernel that gives each cell's content, for `guarded_calls.read_cells`."""
-    shape = {boards.SHAPE: SimpleNamespace(cells=sum(board.rows), contents=len(board.contents))}
+    cells, contents = sum(board.rows), len(board.contents)
+    shape = {boards.SHAPE: SimpleNamespace(cells=cells, contents=contents, guarded=game.guarded)}
     if not game.guarded:
         own = {boards.word_of: board.content_at or boards.word_of}
         return compile_kernel(boards.read_cells, "the board", {**shape, **own}).address

@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 
 from wyb._eval.auto.layout import Layout
-from wyb._native.memory import Bytes, Struct, Words, advance
+from wyb._native.memory import Bytes, Struct, Words, advance, aligned
 from wyb._rules import calls as rules
 from wyb._rules.board import check_fit
 from wyb._rules.calls import NativeGame
@@ -60,12 +60,13 @@ class _Rows(Struct):
 def _read_rows(reader: Reader, rows: _Rows, count: int) -> None:
     for row in range(count):
         read_slots(reader, advance(rows.states, row * reader.game.size))
+        values, copy = reader.values, advance(rows.values, row * reader.slots)
         for slot in range(reader.slots):
-            rows.values[row * reader.slots + slot] = reader.values[slot]
+            copy[slot] = values[slot]
 
 
 def new_reader(game: Game, layout: Layout) -> Any:
-    """Its `values` are padded to whole words."""
+    """Its `values` are padded for `differing_bytes`."""
     fields, slots = layout.fields, len(layout.slot_sizes)
     words, firsts = np.unique(np.array([each.word for each in fields], np.int64), return_index=True)
     lows = np.array([each.low for each in fields], np.int64)  # a word at its `low` reads as 0
@@ -74,7 +75,7 @@ def new_reader(game: Game, layout: Layout) -> Any:
         board=board_address(game) if layout.board else 0,
         cells=layout.cells,
         slots=slots,
-        values=np.zeros(slots + -slots % 8, np.uint8),
+        values=aligned(np.zeros(slots + -slots % 64, np.uint8)),
         word_count=len(words),
         words=words,
         seen=lows[firsts],

@@ -26,6 +26,7 @@ _PLIES = 4000
 _BOARDS = 300_000  # compared for one candidate, in a game with very many moves
 _MOST_GAMES = 200
 _FORGIVEN_PLIES = 4
+_DOUBT = 3
 
 
 class _Expansion(Struct):
@@ -74,12 +75,15 @@ def _by_signature(expansion: Any, count: int) -> dict[int, int]:
 
 
 class _Evidence:
-    """A shadow that swaps sides may be a ply ahead by its own count. So it is forgiven a few plies
-    at which nearly every game disagrees: there the rules change by the clock.
+    """Two kinds of disagreement are forgiven, since they hardly change what a position is worth.
+
+    A shadow that swaps sides may be a ply ahead by its own count, so nearly every game disagrees at
+    the few plies where the rules change by the clock. Any other may disagree now and then at one
+    ply in mid-game, as when the clock sets off captures that are taken from left to right.
     """
 
     def __init__(self, swaps_sides: bool) -> None:
-        self._forgiven = _FORGIVEN_PLIES if swaps_sides else 0
+        self._swaps_sides = swaps_sides
         self._reached, self._disagreed, self._boards = Counter[int](), Counter[int](), 0
 
     def note(self, ply: int, mine: Set[int], its: Set[int]) -> None:
@@ -90,15 +94,22 @@ class _Evidence:
 
     @property
     def is_damning(self) -> bool:
-        return len(self._disagreed) > self._forgiven
+        return len(self._disagreed) > (_FORGIVEN_PLIES if self._swaps_sides else 1)
 
     @property
     def is_enough(self) -> bool:
-        return self._reached.total() > _PLIES or self._boards > _BOARDS
+        """After one disagreement, a rare rule is given time to show itself at another ply."""
+        doubt = _DOUBT if self._disagreed and not self._swaps_sides else 1
+        return self._reached.total() > doubt * _PLIES or self._boards > doubt * _BOARDS
 
     @property
     def holds(self) -> bool:
         disagreed, reached = self._disagreed, self._reached
+        if not self._swaps_sides:
+            return all(
+                2 * count < reached[ply] and reached[ply + _FORGIVEN_PLIES]
+                for ply, count in disagreed.items()
+            )
         by_the_clock = all(count >= 0.9 * reached[ply] for ply, count in disagreed.items())
         return by_the_clock and 8 * disagreed.total() <= reached.total()
 

@@ -13,7 +13,19 @@ from wyb._eval.auto.slots import Reader, new_reader, read_slots
 from wyb._eval.auto.wiring import Wiring
 from wyb._eval.network import Network
 from wyb._native.compiler import Kernel
-from wyb._native.memory import Bytes, Ints, Shorts, Struct, Words, advance, aligned, words
+from wyb._native.memory import (
+    LANES,
+    Bytes,
+    Ints,
+    Shorts,
+    Struct,
+    Words,
+    advance,
+    aligned,
+    differing_bytes,
+    exchange_lanes,
+    weigh_squares,
+)
 from wyb._rules.game import Game
 from wyb.kernel import State, lowest_bit
 
@@ -25,9 +37,10 @@ class Tables(Struct):
 
     inputs: Ints
     entries: Ints
+    has_windows: bool  # whether any entry is not zero
     linear_unit: float
 
-    width: int  # of the network, or 0
+    width: int  # of the network in whole LANES, or 0
     hidden: Shorts
     output: Shorts
     bits: int
@@ -42,7 +55,6 @@ class _Frame(Struct):
     """A position as one side sees it."""
 
     values: Bytes
-    packed: Words  # the same, eight at a time
     seen_as: Ints  # the input that each input of the state is here
     entries: Ints  # of each window
     total: int
@@ -51,8 +63,6 @@ class _Frame(Struct):
 
 class Tracker(Struct):
     reader: Reader
-    packed: Words  # the reader's values, eight at a time
-    chunks: int
     first: _Frame
     second: _Frame  # or the first again
     flips: bool
@@ -65,54 +75,45 @@ class Tracker(Struct):
     digits: Ints
 
 
-def _change(tracker: Tracker, frame: _Frame, slot: int) -> None:
-    tables, offset = tracker.tables, tracker.offsets[slot]
-    old, new = (
-        frame.seen_as[offset + frame.values[slot]],
-        frame.seen_as[offset + tracker.reader.values[slot]],
-    )
-    entries, weights, touched, digits = (
-        frame.entries,
-        tables.entries,
-        tracker.touched,
-        tracker.digits,
-    )
-    total = frame.total + tables.inputs[new] - tables.inputs[old]
-    cell = tracker.slot_of[new]
+def _change_windows(tracker: Tracker, entries: Ints, cell: int, change: int) -> int:
+    """Returns what they gain."""
+    weights, touched, digits, gain = tracker.tables.entries, tracker.touched, tracker.digits, 0
     for touch in range(tracker.first_touches[cell], tracker.first_touches[cell + 1]):
         before = entries[touched[touch]]
-        after = entries[touched[touch]] = before + (new - old) * digits[touch]
-        total += weights[after] - weights[before]
-    frame.total = total
+        after = entries[touched[touch]] = before + change * digits[touch]
+        gain += weights[after] - weights[before]
+    return gain
 
+
+def _change(tracker: Tracker, frame: _Frame, slot: int) -> None:
+    tables, seen_as = tracker.tables, advance(frame.seen_as, tracker.offsets[slot])
+    value = tracker.reader.values[slot]
+    old, new = seen_as[frame.values[slot]], seen_as[value]
+    frame.values[slot] = value
+    frame.total += tables.inputs[new] - tables.inputs[old]
+    if tables.has_windows and slot < tracker.reader.cells:
+        frame.total += _change_windows(tracker, frame.entries, tracker.slot_of[new], new - old)
     sums, width = frame.sums, tables.width
     added, removed = advance(tables.hidden, new * width), advance(tables.hidden, old * width)
-    for unit in range(width):
-        sums[unit] += added[unit] - removed[unit]
-
-
-def _output(tables: Tables, sums: Shorts) -> int:
-    """The casts keep the arithmetic narrow, so that it vectorises."""
-    output, bits, total = tables.output, tables.bits & 15, np.int32(0)
-    one = np.int16(1 << bits)
-    for unit in range(tables.width):
-        active = max(np.int16(0), min(sums[unit], one))
-        squared = np.int16(np.int32(active * active) >> bits)
-        total = np.int32(total + squared * output[unit])
-    return int(total)
+    for unit in range(0, width, LANES):
+        exchange_lanes(advance(sums, unit), advance(added, unit), advance(removed, unit))
 
 
 def _score(tracker: Tracker, state: State, view: int) -> float:
-    mover, tables = read_slots(tracker.reader, state), tracker.tables
+    reader, tables = tracker.reader, tracker.tables
+    mover = read_slots(reader, state)
     frame = tracker.second if mover == 1 else tracker.first
-    for chunk in range(tracker.chunks):
-        changed = tracker.packed[chunk] ^ frame.packed[chunk]
+    for first in range(0, reader.slots, 64):
+        changed = differing_bytes(advance(reader.values, first), advance(frame.values, first))
         while changed:
-            byte = lowest_bit(changed) >> 3
-            changed &= ~(0xFF << 8 * byte)
-            _change(tracker, frame, 8 * chunk + byte)
-        frame.packed[chunk] = tracker.packed[chunk]
-    score = frame.total * tables.linear_unit + _output(tables, frame.sums) * tables.network_unit
+            _change(tracker, frame, first + lowest_bit(changed))
+            changed &= changed - 1
+    output = 0
+    for unit in range(0, tables.width, LANES):
+        output += weigh_squares(
+            advance(frame.sums, unit), advance(tables.output, unit), tables.bits
+        )
+    score = frame.total * tables.linear_unit + output * tables.network_unit
     return score if view == (mover if tracker.flips else 0) else -score
 
 
@@ -128,16 +129,17 @@ def new_tables(wiring: Wiring, weights: np.ndarray, network: Network | None, uni
     inputs, entries = (np.rint(each / step).astype(np.int32) for each in (inputs, entries))
     blank = inputs[wiring.offsets].sum(dtype=int) + entries[wiring.windows.firsts].sum(dtype=int)
     tables = Tables(inputs=inputs, entries=entries, linear_unit=step, blank_total=blank)
-    tables.blank_sums = np.zeros(0, np.int16)
+    tables.has_windows, tables.blank_sums = entries.any(), np.zeros(0, np.int16)
     if network:
-        hidden, bias, tables.output, tables.bits, network_unit = network.quantised
-        tables.hidden, tables.width, tables.network_unit = (
-            aligned(hidden),
-            network.width,
-            network_unit / unit,
-        )
+        hidden, bias, output = map(_in_whole_lanes, network.quantised[:3])
+        tables.hidden, tables.output, tables.width = hidden, output, len(bias)
+        tables.bits, tables.network_unit = network.quantised.bits, network.quantised.unit / unit
         tables.blank_sums = bias + hidden[wiring.offsets].sum(axis=0, dtype=np.int16)
     return tables
+
+
+def _in_whole_lanes(array: np.ndarray) -> np.ndarray:
+    return aligned(np.pad(array, [(0, 0)] * (array.ndim - 1) + [(0, -array.shape[-1] % LANES)]))
 
 
 def new_tracker(game: Game, wiring: Wiring) -> Tracker:
@@ -145,13 +147,16 @@ def new_tracker(game: Game, wiring: Wiring) -> Tracker:
     touched, places = np.nonzero(windows.digits)
     cells = windows.cells[touched, places]
     order = np.argsort(cells, kind="stable")
-    first = _new_frame(wiring, np.arange(wiring.inputs), len(reader.values))
+
+    def new_frame(seen_as: np.ndarray) -> _Frame:
+        values, entries = aligned(reader.values), np.zeros(len(windows.firsts), np.int32)
+        return _Frame(values=values, seen_as=seen_as.astype(np.int32), entries=entries)
+
+    first = new_frame(np.arange(wiring.inputs))
     return Tracker(
         reader=reader,
-        packed=reader.values.view(np.int64),
-        chunks=len(reader.values) // 8,
         first=first,
-        second=_new_frame(wiring, wiring.flipped, len(reader.values)) if wiring.flips else first,
+        second=new_frame(wiring.flipped) if wiring.flips else first,
         flips=wiring.flips,
         offsets=wiring.offsets,
         slot_of=wiring.slot_of,
@@ -171,13 +176,3 @@ def install(tracker: Any, wiring: Wiring, tables: Any) -> None:
         frame.values[: wiring.slots] = wiring.value_of[blank]
         frame.entries[:] = wiring.windows.firsts
         frame.total, frame.sums = tables.blank_total, aligned(tables.blank_sums)
-
-
-def _new_frame(wiring: Wiring, seen_as: np.ndarray, size: int) -> _Frame:
-    packed = words(size // 8)
-    return _Frame(
-        values=packed.view(np.uint8),
-        packed=packed,
-        seen_as=seen_as.astype(np.int32),
-        entries=np.zeros(len(wiring.windows.firsts), np.int32),
-    )

@@ -84,13 +84,18 @@ def add_piece(state: State, cell: str, side: int) -> bool:
     return True
 
 
-def _content_at(state: State, at: int) -> int:
+def _ground(shrinks: int, at: int) -> int:
     """Bit 63 stands for the corner (7, 7) until the board shrinks."""
-    shrinks = state[SHRINKS]
-    corner = (CORNERS[shrinks] >> at & 1) | (at == 63) & (shrinks == 0)
-    removed = 1 - corner - (LIVE[shrinks] >> at & 1)
+    is_corner = CORNERS[shrinks] >> at & 1 or (at, shrinks) == (63, 0)
+    return 3 if is_corner else 0 if LIVE[shrinks] >> at & 1 else 4
+
+
+_GROUND = [_ground(shrinks, at) for shrinks in range(3) for at in range(64)]
+
+
+def _content_at(state: State, at: int) -> int:
     white, black = pieces(state, WHITE) >> at & 1, pieces(state, BLACK) >> at & 1
-    return white + 2 * black + 3 * corner + 4 * removed
+    return _GROUND[64 * state[SHRINKS] + at] + white + 2 * black
 
 
 _CONTENTS = [Content("empty"), Content("piece", WHITE), Content("piece", BLACK)]
