@@ -105,9 +105,10 @@ def fit(
     batch_size: int | None = None,
     validation: float | None = None,
     patience: int | None = None,
+    trace_decay: float | None = None,
     **options: Unpack[RunOptions],
 ) -> "wyb.Weights":
-    """Fit weights to the results of recorded games, by logistic regression."""
+    """Fit weights to the results of recorded games, and for `auto` and networks to their scores."""
     own = {
         "records": list(records),
         "device": device,
@@ -116,6 +117,7 @@ def fit(
         "batch_size": batch_size,
         "validation": validation,
         "patience": patience,
+        "trace_decay": trace_decay,
     }
     return _learn("fit", own | dict(options))
 

@@ -128,11 +128,16 @@ def fit(
     records: Annotated[
         list[str], typer.Argument(metavar="RECORDS", help="Files from `wyb match --record`.")
     ],
-    device: Annotated[str | None, Option(help="A torch device. [default: cpu]")] = None,
+    device: Annotated[
+        str | None, Option(help="A torch device. [default: cpu, or a GPU for auto]")
+    ] = None,
     learning_rate: LearningRate = None,
     table_learning_rate: TableRate = None,
     batch_size: Annotated[int | None, Option(help="Positions for each update.")] = None,
     validation: Annotated[float | None, Option(help="The share of games held out.")] = None,
+    trace_decay: Annotated[
+        float | None, Option("--lambda", help="For auto and networks: 1 fits the results alone.")
+    ] = None,
     patience: Annotated[int | None, Option(help="Stop after this many idle passes.")] = None,
     *,
     run: RunFlags,

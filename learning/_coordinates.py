@@ -43,7 +43,7 @@ class Coordinates:
         self.scale = self.calibration.scale
         spreads = np.ones(start.inputs.size)
         spreads[start.inputs.named_indices] = self.calibration.spreads
-        _check_room(start, self.scale, float(spreads.min()))
+        _check_room(start, self.scale, float(spreads.min(initial=np.inf)))
         self.start = replace(start, scale=self.scale)
         self.steps = free * self.scale / spreads
         """How far each weight moves for an offset of 1. Frozen weights have 0."""
@@ -86,15 +86,18 @@ def free_weights(start: Weights, freeze: Sequence[str]) -> np.ndarray:
         if not matched:
             known = dict.fromkeys([*(name.split(".")[-1] for name in places), *places])
             raise SettingError(f"nothing to freeze is named {pattern!r}: {choices(pattern, known)}")
+    return free
+
+
+def check_something_is_free(start: Weights, free: np.ndarray) -> None:
     if not free.any():
         no_features = f"{start.game.name} has no features; mark some functions with @feature"
         cause = "every weight is frozen" if free.size else no_features
         raise SettingError(f"there is nothing to learn: {cause}")
-    return free
 
 
 def _check_room(start: Weights, scale: float, least_spread: float) -> None:
-    largest = float(np.abs(start.model.vectors).max())
+    largest = float(np.abs(start.model.vectors).max(initial=0.0))
     if not (scale > 0 and math.isfinite(largest + _ROOM * scale / least_spread)):
         stated = f", and their scale is {start.scale:g}" if start.scale else ""
         raise SettingError(

@@ -16,6 +16,7 @@ import torch
 from learning._coordinates import Coordinates, count_saturated, mostly_saturated
 from learning._learner import Arrays, Learner, Materials, RunSettings
 from learning._optimiser import Optimiser
+from learning._patience import Patience
 from learning._positions import Positions, read_positions
 from wyb import SettingError
 from wyb._engine import Executor, Weights, derive_seed, real_number, rows_of, whole_number
@@ -62,7 +63,7 @@ class Fit(Learner):
     def __init__(self, materials: Materials, settings: FitSettings) -> None:
         if not materials.records:
             raise SettingError("fit needs recorded games, from `wyb match --record FILE`")
-        self.settings, self._device = settings, usable_device(materials.device)
+        self.settings, self._device = settings, usable_device(materials.device or "cpu")
         self._inputs, game = materials.start.inputs, materials.start.game
         self._training, self._held_out = read_positions(
             materials.records, game, settings.validation, settings.seed, self._working_bytes
@@ -70,12 +71,12 @@ class Fit(Learner):
         coordinates = Coordinates(materials, settings.freeze, settings.seed)
         self.calibration = coordinates.calibration
         rates = settings.learning_rate, settings.table_learning_rate
-        self._optimiser = Optimiser(coordinates, *rates, _TABLE_PRIOR, materials.device)
+        self._optimiser = Optimiser(coordinates, *rates, _TABLE_PRIOR, str(self._device))
         count = len(self._training.states)
         self._batches = min(count, max(math.ceil(count / settings.batch_size), FEWEST_BATCHES))
         self.default_games = PASSES * self._training.games
-        self._step = self._misses = self._halvings = 0
-        self._best, self._best_loss = coordinates.start, float(self._validation_loss().value)
+        self._step, self._best = 0, coordinates.start
+        self._patience = Patience(settings.patience, float(self._validation_loss().value))
         self._order, self._ordered_for = np.arange(count, dtype=np.uint32), -1
 
     def _working_bytes(self, training: int, held_out: int) -> int:
@@ -135,28 +136,24 @@ class Fit(Learner):
         self._step += 1
         self.games = self._step * self._training.games // (self._batches + 1)
         if isinstance(loss, torch.Tensor):
-            self._optimiser.descend(loss, 1 - (1 - progress) / 2**self._halvings)
+            self._optimiser.descend(loss, 1 - (1 - progress) / 2**self._patience.halvings)
             return None
-        if loss < self._best_loss:
-            self._best, self._best_loss, self._misses = self._optimiser.weights(), loss, 0
-        else:
-            self._misses, self._halvings = self._misses + 1, min(self._halvings + 1, 30)
-        self.finished = self._misses >= self.settings.patience
+        if self._patience.is_gain(loss):
+            self._best = self._optimiser.weights()
+        self.finished = self._patience.has_run_out
         return loss
 
     def weights(self) -> Weights:
         return self._best
 
     def state(self) -> Arrays:
-        counters = np.array([self._step, self._misses, self._halvings])
-        best = {"best": self._best.model.vectors, "best_loss": np.array(self._best_loss)}
-        return self._optimiser.state() | best | {"counters": counters}
+        best = {"best": self._best.model.vectors}
+        return self._optimiser.state() | best | self._patience.state(self._step)
 
     def restore(self, state: Arrays) -> None:
         self._optimiser.restore(state)
-        self._step, self._misses, self._halvings = state["counters"].tolist()
+        self._step = self._patience.restore(state)
         self._best = self._best.with_vectors(state["best"])
-        self._best_loss = float(state["best_loss"])
 
 
 def usable_device(device: str) -> torch.device:

@@ -9,25 +9,33 @@ import torch
 from learning._coordinates import Coordinates
 from learning._fit import FEWEST_BATCHES, PASSES, usable_device
 from learning._learner import Arrays, Divergence, Learner, Materials, RunSettings
+from learning._patience import Patience
 from learning._positions import Positions, read_positions
 from learning._samples import Samples, samples_of
-from learning._trainer import BATCH, LEARNING_RATE, Trainer, usual_width
+from learning._trainer import LARGEST_BATCH, LEARNING_RATE, Trainer, usual_batch, usual_width
 from wyb import SettingError, WeightsError
 from wyb._engine import Executor, Weights, derive_seed, real_number, whole_number
+
+_BYTES_PER_PAIR = 32  # in a batch
 
 
 @dataclass(frozen=True)
 class NetworkFitSettings(RunSettings):
     model: str = "network"
     learning_rate: float = LEARNING_RATE
-    batch_size: int = BATCH
+    batch_size: int | None = None
     validation: float = 0.1
     patience: int = 3
+    trace_decay: float | None = None
+    """Lambda, by which later scores and the result count beside a position's own score."""
 
     def __post_init__(self) -> None:
         super().__post_init__()
         real_number("learning-rate", self.learning_rate, 0, 1e30)
-        whole_number("batch-size", self.batch_size, 1, 16_384)
+        if self.batch_size is not None:
+            whole_number("batch-size", self.batch_size, 1, 16_384)
+        if self.trace_decay is not None:
+            real_number("lambda", self.trace_decay, 0, 1)
         real_number("validation", self.validation, 0.001, 0.9)
         whole_number("patience", self.patience, 1, 1000)
 
@@ -41,10 +49,15 @@ class NetworkFit(Learner):
     def __init__(self, materials: Materials, settings: NetworkFitSettings) -> None:
         if not materials.records:
             raise SettingError("fit needs recorded games, from `wyb match --record FILE`")
-        usable_device(materials.device)
+        device = usable_device(materials.device or ("cuda" if torch.cuda.is_available() else "cpu"))
         self.settings, self._inputs = settings, materials.start.inputs
         self._training, self._held_out = read_positions(
-            materials.records, materials.start.game, settings.validation, settings.seed
+            materials.records,
+            materials.start.game,
+            settings.validation,
+            settings.seed,
+            self._working_bytes,
+            settings.trace_decay,
         )
         coordinates = Coordinates(materials, settings.freeze, settings.seed)
         self.calibration, self.default_games = (
@@ -53,13 +66,18 @@ class NetworkFit(Learner):
         )
         count = len(self._training.states)
         usual = self._samples(self._training, np.random.default_rng(0).integers(count, size=500))
-        width = usual_width(self._inputs) if settings.model == "network" else 0
+        width = usual_width(self._inputs, count) if settings.model == "network" else 0
         seed = derive_seed(settings.seed, "network")
-        self._trainer = Trainer(coordinates, width, usual, seed, materials.device)
-        self._batches = max(math.ceil(count / settings.batch_size / 4), FEWEST_BATCHES // 4)
-        self._steps = self._misses = self._halvings = 0
+        self._trainer = Trainer(coordinates, width, usual, seed, str(device))
+        self._batch = settings.batch_size or usual_batch(count)
+        self._batches = max(math.ceil(count / self._batch / 4), FEWEST_BATCHES // 4)
+        self._steps, self._weights = 0, coordinates.start
         self._trained = self._best = self._trainer.state()
-        self._weights, self._best_loss = coordinates.start, self._validation_loss()
+        self._patience = Patience(settings.patience, self._validation_loss())
+
+    def _working_bytes(self, training: int, held_out: int) -> int:
+        row = _BYTES_PER_PAIR * self._inputs.max_pairs + 4 * self._inputs.wiring.inputs
+        return (self.settings.batch_size or LARGEST_BATCH) * row
 
     def _samples(self, positions: Positions, rows: np.ndarray | slice) -> Samples:
         movers = positions.movers[rows].astype(np.int64)
@@ -68,7 +86,7 @@ class NetworkFit(Learner):
 
     @torch.no_grad()
     def _validation_loss(self) -> float:
-        count, size = len(self._held_out.states), self.settings.batch_size
+        count, size = len(self._held_out.states), self._batch
         batches = (
             self._samples(self._held_out, np.s_[at : at + size]) for at in range(0, count, size)
         )
@@ -77,9 +95,9 @@ class NetworkFit(Learner):
     def play(self, executor: Executor, games_left: int) -> tuple[float, Weights]:
         """It moves the trainer, but what is saved is the copy that `update` takes."""
         chance = np.random.default_rng(derive_seed(self.settings.seed, "pass", self._steps))
-        rate = self.settings.learning_rate / 2**self._halvings
+        rate = self.settings.learning_rate / 2**self._patience.halvings
         for _ in range(self._batches):
-            rows = chance.integers(len(self._training.states), size=self.settings.batch_size)
+            rows = chance.integers(len(self._training.states), size=self._batch)
             self._trainer.step(self._samples(self._training, rows), rate, chance)
         try:
             return self._validation_loss(), self._trainer.weights()
@@ -90,27 +108,24 @@ class NetworkFit(Learner):
         loss, weights = experience
         self._steps, self._trained = self._steps + 1, self._trainer.state()
         self.games = self._steps * self._training.games // 4
-        if loss < self._best_loss:
-            self._best, self._weights, self._best_loss = self._trained, weights, loss
-            self._misses = 0
-        else:
-            self._misses, self._halvings = self._misses + 1, min(self._halvings + 1, 30)
-        self.finished = self._misses >= self.settings.patience
+        if self._patience.is_gain(loss):
+            self._best, self._weights = self._trained, weights
+        self.finished = self._patience.has_run_out
         return loss
 
     def weights(self) -> Weights:
         return self._weights
 
     def state(self) -> Arrays:
-        counters = np.array([self._steps, self._misses, self._halvings])
         best = {f"best.{name}": array for name, array in self._best.items()}
-        return self._trained | best | {"counters": counters, "best_loss": np.array(self._best_loss)}
+        return self._trained | best | self._patience.state(self._steps)
 
     def restore(self, state: Arrays) -> None:
-        self._steps, self._misses, self._halvings = state["counters"].tolist()
+        at_the_start = self._patience.best_loss
+        self._steps = self._patience.restore(state)
         self._best = {name: state[f"best.{name}"] for name in self._trained}
         self._trainer.restore(self._best)
-        if float(state["best_loss"]) < self._best_loss:
-            self._weights, self._best_loss = self._trainer.weights(), float(state["best_loss"])
+        if self._patience.best_loss < at_the_start:
+            self._weights = self._trainer.weights()
         self._trainer.restore(state)
         self._trained = self._trainer.state()

@@ -57,7 +57,7 @@ class Materials:
     start: Weights
     opponents: tuple[Agent, ...] = ()
     records: tuple[str, ...] = ()
-    device: str = "cpu"
+    device: str | None = None
     calibration: run_folder.Calibration | None = None  # that of the run being resumed
     paced_rates: tuple[str, ...] = ()  # the settings that are only a ceiling for trained weights
 

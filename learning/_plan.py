@@ -12,7 +12,7 @@ from typing import Any
 
 from pydantic import TypeAdapter, ValidationError
 
-from learning._coordinates import free_weights
+from learning._coordinates import check_something_is_free, free_weights
 from learning._folder import RunFolder
 from learning._learner import Learner, Materials, RunSettings
 from learning._pace import trained_weights
@@ -109,13 +109,15 @@ def make_plan(
     specs, records = given.pop("opponents", ()), tuple(map(str, given.pop("records", ())))
     if isinstance(specs, str | os.PathLike | Weights):
         specs = [specs]
-    device = given.pop("device", "cpu")
+    device = given.pop("device", None)
     if folder and earlier:
         defaults = _stored_settings(folder, earlier, learner.Settings)
     else:
         defaults = {} if method == "replay" else _game_defaults(command, start, given)
     settings = _settings(learner.Settings, method, start.game, defaults, given)
-    free_weights(start, settings.freeze)
+    free = free_weights(start, settings.freeze)
+    if given.get("model") != "network":
+        check_something_is_free(start, free)
     opponents = tuple(make_opponent(spec, start.game, settings.limit, features) for spec in specs)
     # A rate that the user gives is used as it is, and a resumed run keeps the steps that it had.
     paceable = list(trained_weights(start)) if method in ("tdleaf", "treestrap") else []

@@ -5,8 +5,9 @@ from typing import NamedTuple
 
 import numpy as np
 
+from learning._blend import Blend
 from wyb import SettingError
-from wyb._engine import Game, derive_seed, quiet_positions, read_record, result_for_first_side
+from wyb._engine import Game, derive_seed, marked_positions, read_record, result_for_first_side
 
 MAX_BYTES = 4_000_000_000
 """For all that grows with the records: the positions, their shuffled order, and a batch."""
@@ -15,14 +16,15 @@ MAX_BYTES = 4_000_000_000
 class Positions(NamedTuple):
     states: np.ndarray
     movers: np.ndarray
-    results: np.ndarray  # for the mover: 1, 0 or -1
+    results: np.ndarray  # for the mover: 1, 0 or -1, or between them if blended
     games: int
 
 
 class _Pile:
     """Positions in buffers that grow in place: joining each game's arrays would double the peak."""
 
-    def __init__(self) -> None:
+    def __init__(self, kind: type) -> None:
+        self._kind = kind  # of the results
         self.states, self.movers, self.results = bytearray(), bytearray(), bytearray()
         self.games = 0
 
@@ -32,12 +34,15 @@ class _Pile:
     def add(self, states: np.ndarray, movers: np.ndarray, results: np.ndarray) -> None:
         self.states += states.tobytes()
         self.movers += movers.astype(np.int8).tobytes()
-        self.results += results.astype(np.int8).tobytes()
+        self.results += results.astype(self._kind).tobytes()
         self.games += 1
 
     def positions(self) -> Positions:
         states = np.frombuffer(self.states, np.int64).reshape(len(self), -1)
-        movers, results = (np.frombuffer(each, np.int8) for each in (self.movers, self.results))
+        movers, results = (
+            np.frombuffer(self.movers, np.int8),
+            np.frombuffer(self.results, self._kind),
+        )
         return Positions(states, movers, results, self.games)
 
 
@@ -47,25 +52,32 @@ def read_positions(
     validation: float,
     seed: int,
     working_bytes: Callable[[int, int], int] = lambda training, held_out: 0,
+    decay: float | None = 1.0,
 ) -> tuple[Positions, Positions]:
     """Games from one opening stay together, since they share positions. Forfeits are left out.
 
     The limit also counts `working_bytes(training, held_out)`: what a fit of so many positions adds.
+    `decay` is the lambda of a `Blend`: at 1, the results stand alone.
     """
-    piles = training, held = _Pile(), _Pile()
+    kind = np.int8 if decay == 1 else np.float16
+    piles = training, held = _Pile(kind), _Pile(kind)
     for path in paths:
         record = read_record(path, game)
         if record.game is not game:
             raise SettingError(f"{path} holds games of {record.game!r}, not {game!r}; see --size")
-        for played in record.games():
+        blend = None if decay == 1 else Blend(record, decay)
+        for names, played in record.named_games():
             if played.ending == "forfeit":
                 continue
-            states, movers = quiet_positions(played.opening.position, played.moves)
-            results = result_for_first_side(played.outcome) * (1 - 2 * movers)
+            states, movers, quiet = marked_positions(played.opening.position, played.moves)
+            if blend:
+                results = blend.targets(names, played, movers)
+            else:
+                results = result_for_first_side(played.outcome) * (1 - 2 * movers)
             group = played.opening.position.state if played.opening.moves else played.moves
             held_out = derive_seed(seed, "split", str(group)) < validation * 2**62
-            piles[held_out].add(states, movers, results)
-            stored = (len(training) + len(held)) * (8 * game.state_size + 2)
+            piles[held_out].add(states[quiet], movers[quiet], results[quiet])
+            stored = (len(training) + len(held)) * (8 * game.state_size + 1 + kind().itemsize)
             if stored + (working := working_bytes(len(training), len(held))) > MAX_BYTES:
                 remedy = " or a smaller --batch-size" if working > stored else ""
                 raise SettingError(

@@ -5,6 +5,7 @@ Leaves go into a buffer, from which each is drawn a few times. While the workers
 games, torch trains on the steps before, so neither waits and the result depends on no timing.
 """
 
+import math
 import threading
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
@@ -14,8 +15,9 @@ import numpy as np
 
 from learning._coordinates import Coordinates, score_factor
 from learning._learner import Arrays, Divergence, Learner, Materials, RunSettings
+from learning._returns import lambda_returns, usual_decay
 from learning._samples import ReplayBuffer, Samples, joined, samples_of
-from learning._trainer import BATCH, LEARNING_RATE, Trainer, usual_width
+from learning._trainer import LEARNING_RATE, Trainer, usual_batch, usual_width
 from wyb import SettingError, WeightsError
 from wyb._engine import (
     DECIDED,
@@ -35,10 +37,11 @@ from wyb._engine import (
 _USES = 3  # of each position of a short game, on average
 _SHORT_GAME = 70  # plies. A longer game has more positions, but still only one result
 _SHALLOW_SHARE = 0.6  # of the budget, in which a long game is searched one ply deep
-_HORIZONS_IN_A_GAME = 6
+_EXPLORATION, _RANDOM_MOVES = 0.05, 4.0  # at most, for each ply and in each game
 _FINAL_RATE = 0.02  # of the first
 _BUFFER_BYTES, _BUFFER_ROWS, _FEWEST_ROWS = 100_000_000, 1_000_000, 30_000
 _DEFAULT_POSITIONS = 2_500_000
+_POSITIONS_A_SECOND = 20_000  # a guess, and the same on any machine, so that a run can move
 _USUAL_GAMES = 24
 
 
@@ -48,15 +51,16 @@ class ReplaySettings(RunSettings):
     learning_rate: float = LEARNING_RATE
     """Adam's first step."""
     games_per_step: int = 64
-    exploration: float = 0.05
+    exploration: float | None = None
     trace_decay: float | None = None
-    """Lambda. By default a leaf looks ahead about a sixth of a game."""
+    """Lambda. By default it follows from the games' length, as the exploration does."""
 
     def __post_init__(self) -> None:
         super().__post_init__()
         real_number("learning-rate", self.learning_rate, 0, 1e30)
         whole_number("games-per-step", self.games_per_step, 1, 100_000)
-        real_number("exploration", self.exploration, 0, 1)
+        if self.exploration is not None:
+            real_number("exploration", self.exploration, 0, 1)
         if self.trace_decay is not None:
             real_number("lambda", self.trace_decay, 0, 1)
 
@@ -71,17 +75,6 @@ class _Step(NamedTuple):
     games: int
     played: list[_Played]
     weights: Weights
-
-
-def lambda_returns(
-    values: list[float], explored: list[bool], result: float, decay: float
-) -> list[float]:
-    """What follows a random move says nothing about the position before it."""
-    targets, later = [], result
-    for value, is_random in zip(reversed(values), reversed(explored), strict=True):
-        targets.append(value if is_random else later)
-        later = value + decay * (targets[-1] - value)
-    return targets[::-1]
 
 
 def _study(play: SelfPlay, number: int, trace: Trace, decay: float) -> tuple[np.ndarray, ...]:
@@ -135,7 +128,9 @@ class Replay(Learner):
         self.default_games = int(
             np.clip(round(_DEFAULT_POSITIONS / self._length, -3), 5000, 60_000)
         )
-        width = usual_width(self._weights.inputs) if settings.model == "network" else 0
+        positions = self._expected_positions()
+        self._batch = usual_batch(positions)
+        width = usual_width(self._weights.inputs, positions) if settings.model == "network" else 0
         self._trainer = Trainer(coordinates, width, usual, derive_seed(settings.seed, "network"))
         capacity = min(_BUFFER_ROWS, _BUFFER_BYTES // usual.bytes_a_row)
         self._buffer = ReplayBuffer(usual, capacity, _FEWEST_ROWS)
@@ -143,19 +138,21 @@ class Replay(Learner):
         self._from_zero = self._weights.model.is_blank
         self._trained = self._trainer.state()
 
+    def _expected_positions(self) -> float:
+        games, seconds = self.settings.games, self.settings.time
+        by_games = (games or (math.inf if seconds else self.default_games)) * self._length
+        return min(by_games, (seconds or math.inf) * _POSITIONS_A_SECOND)
+
     def play(self, executor: Executor, games_left: int) -> _Step:
         """It moves the trainer, but what is saved is the copy that `update` takes."""
         settings, stop = self.settings, threading.Event()
+        exploration = settings.exploration
+        if exploration is None:
+            exploration = min(_EXPLORATION, _RANDOM_MOVES / self._length)
         play = SelfPlay(
-            self._weights,
-            self._limit(),
-            settings.exploration,
-            settings.seed,
-            opponent=self._opponent,
+            self._weights, self._limit(), exploration, settings.seed, opponent=self._opponent
         )
-        decay = settings.trace_decay
-        if decay is None:
-            decay = max(0.5, 1 - _HORIZONS_IN_A_GAME / self._length)
+        decay = usual_decay(self._length) if settings.trace_decay is None else settings.trace_decay
         numbers = range(self.games, self.games + min(settings.games_per_step, games_left))
         with ThreadPoolExecutor(1) as beside:
             training = beside.submit(self._train, stop)
@@ -169,21 +166,25 @@ class Replay(Learner):
     @property
     def _brevity(self) -> float:
         """How much one position is worth, against one of a short game."""
-        return min(1.0, _SHORT_GAME / self._length)
+        return float(np.clip(_SHORT_GAME / self._length, 0.5, 1.0))
 
     def _limit(self) -> Limit:
         """Until the weights are fair, many quick games teach more than a few careful ones."""
         settings = self.settings
         chosen = settings.depth or settings.nodes or settings.move_time or settings.clock
         is_early = self._progress < _SHALLOW_SHARE and self._from_zero
-        return Limit(depth=1) if is_early and self._brevity < 0.5 and not chosen else settings.limit
+        return (
+            Limit(depth=1)
+            if is_early and self._length > 2 * _SHORT_GAME and not chosen
+            else settings.limit
+        )
 
     def _train(self, stop: threading.Event) -> Weights:
         rate = self.settings.learning_rate * (1 - (1 - _FINAL_RATE) * self._progress)
         chance = np.random.default_rng(derive_seed(self.settings.seed, "replay", self.games))
         for _ in range(int(self._batches_due)):
             if not stop.is_set():
-                self._trainer.step(self._buffer.draw(BATCH, chance), rate, chance, self._brevity**2)
+                self._trainer.step(self._buffer.draw(self._batch, chance), rate, chance)
         try:
             return self._trainer.weights()
         except WeightsError:
@@ -195,7 +196,9 @@ class Replay(Learner):
         self._trained = self._trainer.state()
         samples = joined([each.samples for each in played])
         self._buffer.add(samples)
-        self._batches_due = self._batches_due % 1 + _USES * self._brevity * samples.rows / BATCH
+        self._batches_due = (
+            self._batches_due % 1 + _USES * self._brevity * samples.rows / self._batch
+        )
         self._length += (np.mean([each.plies for each in played]) - self._length) / 4
         self.games += games
         return sum(each.squared_error for each in played) / samples.rows if samples.rows else None

@@ -51,7 +51,7 @@ def joined(parts: list[Samples]) -> Samples:
 
 
 class ReplayBuffer:
-    """The newest quarter of all the positions so far, as far as `capacity` allows."""
+    """The newest sixteenth of all positions, as far as `capacity` allows: targets go stale."""
 
     def __init__(self, like: Samples, capacity: int, fewest: int) -> None:
         self._ring = Samples(*(np.zeros((capacity, *each.shape[1:]), each.dtype) for each in like))
@@ -59,7 +59,7 @@ class ReplayBuffer:
         self.added = 0
 
     def __len__(self) -> int:
-        return min(self.added, max(self.added // 4, self._fewest), self._capacity)
+        return min(self.added, max(self.added // 16, self._fewest), self._capacity)
 
     def add(self, samples: Samples) -> None:
         self.added += samples.rows

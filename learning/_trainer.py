@@ -16,14 +16,22 @@ from learning._samples import Samples
 from wyb._engine import MAX_TABLE, Inputs, Network, Weights, Wiring
 
 # Multiples of the learning rate. The more games that a weight is seen in, the further it can move.
-_NAMED_RATE, _TABLE_RATE, _ONE_WINDOWS_RATE = 20.0, 0.3, 0.02
+_NAMED_RATE, _TABLE_RATE, _ONE_WINDOWS_RATE = 20.0, 0.6, 0.06
+_DECAY = 1.0  # of the weights of single inputs in the network, so that chance finds fade
+
+LEARNING_RATE, LARGEST_BATCH = 0.002, 1024
+_SMALLEST_BATCH, _POSITIONS_PER_ROW = 256, 600
+_ENOUGH_FOR_64 = 400_000
 
 
-LEARNING_RATE, BATCH = 0.002, 1024
+def usual_width(inputs: Inputs, positions: float) -> int:
+    """For a run that will see so many positions. A narrow network learns more from few."""
+    return 64 if positions >= _ENOUGH_FOR_64 and 64 * inputs.wiring.inputs <= MAX_TABLE else 32
 
 
-def usual_width(inputs: Inputs) -> int:
-    return 64 if 64 * inputs.wiring.inputs <= MAX_TABLE else 32
+def usual_batch(positions: float) -> int:
+    """Small enough that a short run still takes many steps."""
+    return int(np.clip(positions / _POSITIONS_PER_ROW, _SMALLEST_BATCH, LARGEST_BATCH))
 
 
 class Trainer:
@@ -65,8 +73,11 @@ class Trainer:
                 "output": network.output / self._scale,
             }
         self._parameters = {name: tensor(each).requires_grad_() for name, each in start.items()}
-        groups = [{"params": [each], "name": name} for name, each in self._parameters.items()]
-        self._adam = torch.optim.Adam(groups, betas=(0.9, 0.995), eps=1e-6, fused=True)
+        groups = [
+            {"params": [each], "weight_decay": _DECAY * (name == "hidden")}
+            for name, each in self._parameters.items()
+        ]
+        self._adam = torch.optim.AdamW(groups, betas=(0.9, 0.995), eps=1e-6, fused=True)
         everything = torch.stack([each.sum() for each in self._parameters.values()])
         self._descend(0 * everything.sum(), 0.0)  # so that Adam has its state from the start
 
@@ -151,17 +162,14 @@ class Trainer:
             2 * self.scores(samples, chance), chances
         )
 
-    def step(
-        self, samples: Samples, rate: float, chance: np.random.Generator, network_share: float = 1.0
-    ) -> None:
-        """The network takes `network_share` of the rate."""
-        self._descend(self.loss(samples, chance), rate, network_share)
+    def step(self, samples: Samples, rate: float, chance: np.random.Generator) -> None:
+        self._descend(self.loss(samples, chance), rate)
 
-    def _descend(self, loss: torch.Tensor, rate: float, network_share: float = 1.0) -> None:
+    def _descend(self, loss: torch.Tensor, rate: float) -> None:
         self._adam.zero_grad()
         loss.backward()
         for group in self._adam.param_groups:
-            group["lr"] = rate * (1 if group["name"] in ("linear", "ramps") else network_share)
+            group["lr"] = rate
         self._adam.step()
 
     @torch.no_grad()

@@ -22,9 +22,9 @@ from wyb._executors.executor import Executor
 from wyb._play.agent import Agent, SearchAgent
 from wyb._play.agent_spec import files_in, game_of, weights_of
 from wyb._play.openings import OpeningJudge, judge_of
-from wyb._play.playing import play_level_pair
+from wyb._play.playing import PlayedGame, play_level_pair
 from wyb._play.playout import Trace, result_for_first_side
-from wyb._play.replay import quiet_positions
+from wyb._play.replay import marked_positions
 from wyb._play.self_play import SearchedNodes, SelfPlay
 from wyb._protocols.opponents import make_opponent
 from wyb._search.conventions import DECIDED
@@ -36,7 +36,7 @@ from wyb._arena import run_folder
 from wyb._arena.identity import code_of, edits
 from wyb._arena.match import compare
 from wyb._arena.recording import describe
-from wyb._arena.records import read_record
+from wyb._arena.records import Record, read_record
 from wyb._arena.result import MatchResult, elo_or_bound, elo_text
 from wyb._arena.sprt import Sprt
 

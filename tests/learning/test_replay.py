@@ -2,17 +2,24 @@
 
 import json
 from pathlib import Path
+from types import SimpleNamespace
 
 import numpy as np
 import pytest
 
 import learning
 import wyb
-from learning._replay import Replay, lambda_returns
+from learning._blend import Blend
+from learning._replay import Replay
+from learning._returns import lambda_returns
 from learning._samples import ReplayBuffer, Samples
 from tests.auto import rows
 from tests.learning.lottery import CHANCES, TICKET
 from tests.support import ROOT
+from wyb._arena.records import read_record
+from wyb._play.openings import Opening
+from wyb._play.playing import PlayedGame
+from wyb._usercode.loading import load_game
 
 ROWS = Path(rows.__file__)
 CONNECT_FOUR = ROOT / "docs/examples/connect_four.py"
@@ -32,7 +39,8 @@ def test_lambda_returns_follow_their_definition():
         values[t] + sum(decay ** (k - t) * changes[k] for k in range(t, 4)) for t in range(4)
     ]
     assert lambda_returns(values, [False] * 4, result, decay) == pytest.approx(expected)
-    assert lambda_returns(values, [False, True, False, False], result, decay)[:2] == [-0.4, -0.4]
+    expected[:2] -= changes[1] * np.array([decay, 1])
+    assert lambda_returns(values, [0, 1, 0, 0], result, decay) == pytest.approx(expected)
 
 
 def test_the_buffer_holds_the_newest_and_no_more_than_its_capacity():
@@ -40,10 +48,10 @@ def test_the_buffer_holds_the_newest_and_no_more_than_its_capacity():
         return Samples(*[np.arange(first, last)] * 5)
 
     buffer = ReplayBuffer(numbered(0, 1), capacity=50, fewest=10)
-    for first, held in [(0, 10), (40, 20), (80, 30), (120, 40), (160, 50), (200, 50)]:
-        buffer.add(numbered(first, first + 40))
+    for first, held in [(0, 10), (160, 20), (320, 30), (480, 40), (640, 50), (800, 50)]:
+        buffer.add(numbered(first, first + 160))
         drawn = buffer.draw(2000, np.random.default_rng(0)).targets
-        assert set(drawn) == set(range(first + 40 - held, first + 40))
+        assert set(drawn) == set(range(first + 160 - held, first + 160))
 
 
 @pytest.mark.parametrize("model", ["linear", "network"])
@@ -65,7 +73,7 @@ def test_bare_rules_get_auto_and_a_network(cli):
     done = cli("train", "--game", ROWS, "--games", 640, "--test-games", 20, "--out", "bare.xml")
     assert done.status == 0, done.err
     shown = cli("weights", "show", "bare.xml", "--game", ROWS, "--json").json
-    assert (shown["features"], shown["tables"]["network.bias"]["size"]) == ("auto", 64)
+    assert (shown["features"], shown["tables"]["network.bias"]["size"]) == ("auto", 32)
     assert list(shown["weights"]) == ["auto.own.mark", "auto.other.mark", "auto.empty"]
     points = map(json.loads, Path("runs/train-001/metrics.jsonl").read_text().splitlines())
     assert {name for point in points for name in point["against"]} == {"its earlier selves"}
@@ -142,6 +150,48 @@ def test_fit_learns_a_network_from_records(trained, tmp_path):
     fitted = learning.fit(record, game=CONNECT_FOUR, features="auto", test_games=100)
     assert fitted._model.network
     assert fitted.provenance["Improved"] == "yes"
+
+
+def test_scores_in_any_unit_blend_into_targets_nearer_the_truth():
+    """Here the true chance is known at the first move, and the result is only a draw from it."""
+    game, chance = load_game(ROWS), np.random.default_rng(0)
+    opening, units = Opening.at(game.start()), (0.01, 30.0)
+    truths, games = chance.uniform(-0.9, 0.9, 2000), []
+    for truth in truths:
+        scores = [np.arctanh(truth) * (1, -1)[ply % 2] * units[ply % 2] for ply in range(4)]
+        outcome = int(chance.uniform(-1, 1) > truth)
+        games.append(PlayedGame(opening, (0, 5, 10, 15), outcome, "solved", scores=scores))
+    names, movers = ("a", "b"), np.array([0, 1, 0, 1, 0])
+    record = SimpleNamespace(named_games=lambda: ((names, each) for each in games))
+
+    def targets(decay):
+        blend = Blend(record, decay)
+        return np.array([blend.targets(names, each, movers) for each in games])
+
+    assert np.abs(targets(0)[:, :2] - np.c_[truths, -truths]).max() < 0.1
+    assert targets(1)[:, 0] == pytest.approx([1 - 2 * each.outcome for each in games])
+    assert targets(0.5)[:, 0] == pytest.approx(
+        (15 * targets(0)[:, 0] + targets(1)[:, 0]) / 16, abs=0.05
+    )
+
+
+def test_a_record_keeps_the_scores_and_refuses_damaged_ones(trained, tmp_path):
+    wyb.match(trained, trained, games=2, depth=1, record=(path := tmp_path / "games.jsonl"))
+    played = next(read_record(path, CONNECT_FOUR).games())
+    position = wyb.Position(played.opening.position)
+    found = wyb.search(position, trained, depth=1).score / trained._model.unit
+    assert played.scores[0] == pytest.approx(found, rel=0.01)
+    for damage in ('"scores":[1,', '"scores":[NaN],"were":['):
+        (bad := tmp_path / "bad.jsonl").write_text(path.read_text().replace('"scores":[', damage))
+        with pytest.raises(wyb.WybError, match="a number for each move"):
+            list(read_record(bad, CONNECT_FOUR).games())
+
+
+@pytest.mark.parametrize("options", [{"features": "standard"}, {"features": "auto", "freeze": "*"}])
+def test_a_network_may_learn_alone(options):
+    model = learning.train(**QUICK | options, model="network")._model
+    assert model.network.output.any()
+    assert not model.vectors.any()
 
 
 @pytest.mark.parametrize(

@@ -107,7 +107,7 @@ class Record:
             details = _field(entry, "forfeit", dict)
             kinds: dict[str, Any] = {each.name: each.type for each in fields(Forfeit)}
             forfeit = Forfeit(*(_field(details, name, kind) for name, kind in kinds.items()))
-        return PlayedGame(opening, moves, outcomes[winner], ending, forfeit)
+        return PlayedGame(opening, moves, outcomes[winner], ending, forfeit, _scores(entry, moves))
 
 
 def read_record(path: PathLike, game: Game | PathLike | None = None) -> Record:
@@ -149,6 +149,7 @@ def stored_pair(pairing: Pairing, pair: Pair) -> dict[str, Any]:
     games = [
         {"winner": winners[each.outcome], "ending": each.ending, "moves": each.moves}
         | ({"forfeit": asdict(each.forfeit)} if each.forfeit else {})
+        | ({"scores": [float(f"{s:.3g}") for s in each.scores]} if any(each.scores) else {})
         for each in pair
     ]
     return entry | {"opening": opening.moves, "games": games}
@@ -216,3 +217,13 @@ def _numbers(entry: object, name: str) -> tuple[int, ...]:
     if values and (set(map(type, values)) != {int} or max(map(abs, values)) >= 2**63):
         raise RecordError(f"{name!r} must hold whole numbers of at most 63 bits")
     return tuple(values)
+
+
+def _scores(entry: dict[str, Any], moves: tuple[int, ...]) -> list[float]:
+    if "scores" not in entry:
+        return []
+    scores = _field(entry, "scores", list)
+    usable = (type(each) in (int, float) and abs(each) < 1e30 for each in scores)
+    if len(scores) != len(moves) or not all(usable):
+        raise RecordError("'scores' must hold a number for each move")
+    return scores

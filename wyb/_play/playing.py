@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from contextlib import ExitStack, suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 import numpy as np
 
@@ -25,6 +25,8 @@ class PlayedGame:
     outcome: int
     ending: str  # one of ENDINGS
     forfeit: Forfeit | None = None
+    scores: Sequence[float] = field(default=(), compare=False)
+    """Of each move, if both agents are compiled: the mover's, in its searcher's unit."""
 
     def half_points(self, side: int) -> int:
         return 1 if self.outcome == DRAW else 2 * (self.outcome == side)
@@ -46,7 +48,8 @@ def play_game(agents: tuple[Agent, Agent], opening: Opening, seed: int) -> Playe
             adjudicates = all(agent.plays_solved_positions_perfectly for agent in agents)
             trace = play_out(opening, (first, second), adjudicates)
             moves = np.asarray(trace.moves)[: trace.plies].tolist()
-            return PlayedGame(opening, tuple(moves), trace.outcome, trace.ending)
+            scores = np.asarray(trace.scores)[: trace.plies].tolist()
+            return PlayedGame(opening, tuple(moves), trace.outcome, trace.ending, scores=scores)
         return referee(seats, [agent.name for agent in agents], opening)
 
 

@@ -36,22 +36,23 @@ def _replay(replay: _Replay, plies: int) -> int:
 
 
 def _mark_quiet(replay: _Replay, count: int) -> None:
-    """Put the mover of each quiet state in `moves`, or else -1."""
+    """Put the mover of each open state in `moves`, plus 2 if it is quiet."""
     game = replay.game
     for row in range(count):
         state = advance(replay.states, row * game.size)
+        is_live = rules.outcome(game, state) == ONGOING
         is_open = adjudicated(game, state) == ONGOING
         quiet = is_open and rules.noisy_moves(game, state, replay.legal) == 0
-        replay.moves[row] = rules.side_to_move(game, state) if quiet else -1
+        replay.moves[row] = 2 * quiet + (rules.side_to_move(game, state) if is_live else 0)
 
 
-def quiet_positions(start: Position, moves: Sequence[int]) -> tuple[np.ndarray, np.ndarray]:
-    """The states that a search would evaluate, with their movers: open, and with no capture."""
+def marked_positions(start: Position, moves: Sequence[int]) -> tuple[np.ndarray, ...]:
+    """Each state, its mover, and whether a search would evaluate it: open, and with no capture."""
     game, states = start.game, replay(start, moves)
-    movers = words(len(states))
-    job = _Replay(game=game.native, states=states, moves=movers, legal=words(game.spec.max_moves))
+    marks = words(len(states))
+    job = _Replay(game=game.native, states=states, moves=marks, legal=words(game.spec.max_moves))
     game.compile(_mark_quiet, "the test for quiet")(job, len(states))
-    return states[movers >= 0], movers[movers >= 0]
+    return states, marks & 1, marks >= 2
 
 
 def replay(start: Position, moves: Sequence[int]) -> np.ndarray:

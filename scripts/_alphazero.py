@@ -1,0 +1,69 @@
+"""OpenSpiel's AlphaZero on Connect Four: its own training program, and its search on a clock."""
+
+import json
+import os
+import signal
+import subprocess
+import sys
+import time
+from collections.abc import Callable, Sequence
+from pathlib import Path
+
+import pyspiel
+from open_spiel.python.algorithms import mcts
+from open_spiel.python.algorithms.alpha_zero import evaluator, model_linen
+
+# Its defaults, a ResNet and steps of 2,048 positions, would hardly take a step in minutes.
+WIDTH, DEPTH, EXPLORATION = 128, 2, 1.41
+FLAGS = {
+    "game": "connect_four",
+    "nn_model": "mlp",
+    "nn_width": WIDTH,
+    "nn_depth": DEPTH,
+    "uct_c": EXPLORATION,
+    "max_simulations": 20,
+    "temperature_drop": 10,
+    "replay_buffer_size": 2048,
+    "actors": 2,
+    "evaluators": 0,
+    "checkpoint_freq": 1,
+    "max_steps": 0,
+}
+
+
+def train(folder: Path, seconds: float) -> dict[str, int]:
+    """The clock starts once it has its first network. Returns its log of its last step."""
+    flags = [f"--{name}={value}" for name, value in (FLAGS | {"path": folder}).items()]
+    program = [sys.executable, "-m", "open_spiel.python.examples.alpha_zero", *flags]
+    with subprocess.Popen(program, stdout=subprocess.DEVNULL, start_new_session=True) as run:
+        while not (folder / "checkpoint-0").exists():
+            if run.poll() is not None:
+                sys.exit("AlphaZero did not start")
+            time.sleep(0.1)
+        try:
+            time.sleep(seconds)
+        finally:
+            os.killpg(run.pid, signal.SIGKILL)
+    last: dict[str, int] = json.loads((folder / "learner.jsonl").read_text().splitlines()[-1])
+    return last
+
+
+def player(folder: Path, step: int) -> Callable[[Sequence[int], float], int]:
+    game = pyspiel.load_game("connect_four")
+    shapes = game.observation_tensor_shape(), game.num_distinct_actions()
+    model = model_linen.Model.build_model("mlp", *shapes, WIDTH, DEPTH, 0.0, 0.0, str(folder))
+    model.load_checkpoint(step)
+
+    def search(moves: Sequence[int], simulations: int) -> int:
+        state, judge = game.new_initial_state(), evaluator.AlphaZeroEvaluator(game, model)
+        for move in moves:
+            state.apply_action(move)
+        rule = mcts.SearchNode.puct_value
+        bot = mcts.MCTSBot(game, EXPLORATION, simulations, judge, child_selection_fn=rule)
+        return int(bot.step(state))
+
+    search([], 10)  # compiles
+    began = time.process_time()
+    search([], 500)
+    simulations_a_second = 500 / (time.process_time() - began)
+    return lambda moves, seconds: search(moves, max(2, round(seconds * simulations_a_second)))
