@@ -23,7 +23,7 @@ class Positions(NamedTuple):
 class _Pile:
     """Positions in buffers that grow in place: joining each game's arrays would double the peak."""
 
-    def __init__(self, kind: type) -> None:
+    def __init__(self, kind: np.dtype) -> None:
         self._kind = kind  # of the results
         self.states, self.movers, self.results = bytearray(), bytearray(), bytearray()
         self.games = 0
@@ -59,7 +59,7 @@ def read_positions(
     The limit also counts `working_bytes(training, held_out)`: what a fit of so many positions adds.
     `decay` is the lambda of a `Blend`: at 1, the results stand alone.
     """
-    kind = np.int8 if decay == 1 else np.float16
+    kind = np.dtype("int8" if decay == 1 else "float16")
     piles = training, held = _Pile(kind), _Pile(kind)
     for path in paths:
         record = read_record(path, game)
@@ -77,7 +77,7 @@ def read_positions(
             group = played.opening.position.state if played.opening.moves else played.moves
             held_out = derive_seed(seed, "split", str(group)) < validation * 2**62
             piles[held_out].add(states[quiet], movers[quiet], results[quiet])
-            stored = (len(training) + len(held)) * (8 * game.state_size + 1 + kind().itemsize)
+            stored = (len(training) + len(held)) * (8 * game.state_size + 1 + kind.itemsize)
             if stored + (working := working_bytes(len(training), len(held))) > MAX_BYTES:
                 remedy = " or a smaller --batch-size" if working > stored else ""
                 raise SettingError(

@@ -36,7 +36,7 @@ from wyb._engine import (
 
 _USES = 3  # of each position of a short game, on average
 _SHORT_GAME = 70  # plies. A longer game has more positions, but still only one result
-_SHALLOW_SHARE = 0.6  # of the budget, in which a long game is searched one ply deep
+_SHALLOW_SHARE, _SHALLOW_POSITIONS = 0.6, 5_000_000  # in which a long game is searched one ply deep
 _EXPLORATION, _RANDOM_MOVES = 0.05, 4.0  # at most, for each ply and in each game
 _FINAL_RATE = 0.02  # of the first
 _BUFFER_BYTES, _BUFFER_ROWS, _FEWEST_ROWS = 100_000_000, 1_000_000, 30_000
@@ -172,12 +172,10 @@ class Replay(Learner):
         """Until the weights are fair, many quick games teach more than a few careful ones."""
         settings = self.settings
         chosen = settings.depth or settings.nodes or settings.move_time or settings.clock
-        is_early = self._progress < _SHALLOW_SHARE and self._from_zero
-        return (
-            Limit(depth=1)
-            if is_early and self._length > 2 * _SHORT_GAME and not chosen
-            else settings.limit
-        )
+        is_early = self._progress < _SHALLOW_SHARE and self._buffer.added < _SHALLOW_POSITIONS
+        is_long = self._length > 2 * _SHORT_GAME
+        is_shallow = is_early and is_long and self._from_zero and not chosen
+        return Limit(depth=1) if is_shallow else settings.limit
 
     def _train(self, stop: threading.Event) -> Weights:
         rate = self.settings.learning_rate * (1 - (1 - _FINAL_RATE) * self._progress)

@@ -95,8 +95,13 @@ class Trainer:
                 shared + wiring.size * np.arange(len(shared))[:, None], return_counts=True
             )
             squares = np.bincount(keys % wiring.size, counts**2, wiring.size) / len(shared)
-            rates[inputs.written_size :] /= np.sqrt(np.maximum(squares, 1))
-            rates[inputs.written_size + wiring.entry_weights[0]] = _ONE_WINDOWS_RATE
+            own = rates[inputs.written_size :]
+            own /= np.sqrt(np.maximum(squares, 1))
+            if wiring.stages > 1:
+                every = np.arange(wiring.windows.size)[None]
+                staged = wiring.staged_weights(np.arange(wiring.stages)[:, None], every)
+                own[staged] = own[wiring.entry_weights[1]]
+            own[wiring.entry_weights[0]] = _ONE_WINDOWS_RATE
         rates[inputs.named_indices] = _NAMED_RATE
         return rates
 
@@ -140,8 +145,11 @@ class Trainer:
             learned = (
                 learned + (shown @ by_input.T).gather(1, self._on_device(sides[:, None]))[:, 0]
             )
+            entries = wiring.windows.entries(samples.slots)
+            staged = wiring.staged_weights(wiring.stage_of(samples.slots), entries)
+            learned = learned + self._picked(by_entry, sides, entries).sum(0)
             learned = learned + self._picked(
-                by_entry, sides, wiring.windows.entries(samples.slots)
+                weights[:, self._inputs.written_size :], sides, staged
             ).sum(0)
         signs = wiring.signs(samples.slots, samples.slots[:, -1]).astype(np.float32)
         written = self._picked(weights, sides, samples.indices) * self._on_device(samples.values.T)

@@ -5,7 +5,10 @@ interrupted benchmark goes on where it stopped.
 """
 
 import argparse
+import resource
 import shutil
+import sys
+from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
@@ -13,12 +16,13 @@ import learning
 import wyb
 
 ROOT = Path(__file__).resolve().parents[1]
+RSS_UNIT = 1 if sys.platform == "darwin" else 1024
 SEVEN = "{folder}/seven.xml,features={folder}/seven.py"
 
 
 class Row(NamedTuple):
     game: str
-    rival: str
+    rival: str | None  # or else the game's own features, trained for as long
     model: str = "network"
     seconds: float = 120
     seeds: tuple[int, ...] = (1, 2, 3)
@@ -34,6 +38,7 @@ ROWS = {
         game: Row(game, "classic", seconds=600, seeds=(1,))
         for game in ("gomoku", "wumpus", "fencemaster")
     },
+    "breakthrough": Row(str(ROOT / "scripts" / "breakthrough.py"), None, seeds=(1,)),
 }
 
 
@@ -42,6 +47,18 @@ def set_out_freckers(folder: Path) -> None:
     rules = (ROOT / "docs" / "examples" / "freckers.py").read_text()
     (folder / "freckers.py").write_text(rules)
     (folder / "undeclared.py").write_text(f"{rules}\n\ndel BOARD\n")
+
+
+def measure(name: str, folder: Path, seconds: float, seed: int, games: int) -> None:
+    row, run = ROWS[name], folder / f"{name}-{seconds:g}-{seed}"
+    game = row.game.format(folder=folder)
+    train = partial(learning.train, game=game, time=seconds, seed=seed, test_games=0, resume=True)
+    weights = train(features="auto", model=row.model, run_dir=run)
+    megabytes = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss * RSS_UNIT / 1e6
+    rival = row.rival.format(folder=folder) if row.rival else train(run_dir=f"{run}-written")
+    result = wyb.match(weights, rival, game=game, games=games, move_time=0.002)
+    played = f"{int(weights.provenance['Games']):,} games in {seconds:g} s"
+    print(f"{name}, seed {seed}, {played}, at most {megabytes:.0f} MB\n{result}", flush=True)
 
 
 def main() -> None:
@@ -57,22 +74,8 @@ def main() -> None:
     set_out_freckers(given.folder)
     for name in given.rows or ROWS:
         row = ROWS[name]
-        game, rival = (each.format(folder=given.folder) for each in (row.game, row.rival))
-        seconds = given.time or row.seconds
         for seed in given.seeds or row.seeds:
-            weights = learning.train(
-                game=game,
-                features="auto",
-                model=row.model,
-                time=seconds,
-                seed=seed,
-                test_games=0,
-                run_dir=given.folder / f"{name}-{seconds:g}-{seed}",
-                resume=True,
-            )
-            result = wyb.match(weights, rival, game=game, games=given.games, move_time=0.002)
-            played = int(weights.provenance["Games"])
-            print(f"{name}, seed {seed}, {played:,} games in {seconds:g} s\n{result}", flush=True)
+            measure(name, given.folder, given.time or row.seconds, seed, given.games)
 
 
 if __name__ == "__main__":

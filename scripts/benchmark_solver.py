@@ -31,7 +31,7 @@ def puzzles(count: int) -> dict[tuple[int, ...], set[int]]:
     solver, chance = BitBully(), random.Random(0)
     found: dict[tuple[int, ...], set[int]] = {}
     while len(found) < count:
-        board, moves = Board(), []
+        board, moves = Board(), list[int]()
         while not (board.is_game_over() or board.can_win_next() or len(found) == count):
             scores = solver.score_all_moves(board)
             best = max(scores.values())

@@ -79,6 +79,12 @@ def test_a_lopsided_rule_at_one_ply_alone_is_forgiven(rules, order):
     assert len(geometry.closure(survey(load_game(ROWS, rules=rules)).symmetries, 16)) == order
 
 
+def test_stages_begin_where_the_rules_change_by_the_clock():
+    (clock,) = survey(load_game("wyb")).fields
+    assert [value << clock.shift for value in clock.stages] == [24, 152]  # moving, and the shrink
+    assert not any(each.stages for each in survey(load_game(ROWS)).fields)
+
+
 def test_each_sides_count_stands_for_the_others():
     fields = survey(load_game(ROWS)).fields
     partners = {each.word: fields[each.partner].word for each in fields}

@@ -10,6 +10,7 @@ from wyb._eval.auto import geometry
 from wyb._eval.auto.layout import (
     MAX_ENTRIES,
     MAX_INPUTS,
+    MAX_STAGES,
     MAX_VALUES,
     Field,
     Kind,
@@ -45,6 +46,7 @@ def layout_element(layout: Layout) -> Element:
     element.extend([] if layout.flip is None else [E.Flip(_text(layout.flip))])
     for field in layout.fields:
         numbers = {name: str(getattr(field, name.lower())) for name in _FIELD_RANGES}
+        numbers |= {"Stages": _text(field.stages)} if field.stages else {}
         element.append(E.Field(numbers, Kind=field.kind))
     element.extend(E.Window(_text(n for place in each for n in place)) for each in layout.shapes)
     return element
@@ -84,12 +86,14 @@ def read_layout(document: Document, element: Element) -> Layout:
 
 def _is_whole(layout: Layout) -> bool:
     fields, kinds = layout.fields, len(layout.contents)
+    clocks = [(at, each.partner) for at, each in enumerate(fields) if each.stages]
     return (
         sum(layout.slot_sizes) <= MAX_INPUTS
         and layout.cells * sum(kinds ** len(each) for each in layout.shapes) <= MAX_ENTRIES
         and (layout.board is not None or not (layout.shapes or layout.symmetries))
         and (layout.flip is None or counterparts(layout.contents) is not None)
         and all(a.word < b.word or (a.word, a.low) == (b.word, b.low) for a, b in pairwise(fields))
+        and (not clocks or (clocks == [(clocks[0][0],) * 2] and bool(layout.shapes)))
         and all(each.partner < len(fields) for each in fields)
         and all(
             (fields[each.partner].partner, fields[each.partner].values) == (at, each.values)
@@ -115,7 +119,11 @@ def _field(document: Document, element: Element) -> Field:
     ]
     if element.get("Kind") not in get_args(Kind) or not all(numbers):
         _damaged(document, element)
-    return Field(element.get("Kind"), *(number for (number,) in numbers))
+    word, shift, low, values, partner = (number for (number,) in numbers)
+    stages = _numbers(document, element, element.get("Stages"), range(1, values), MAX_STAGES - 1)
+    if list(stages) != sorted(set(stages)):
+        _damaged(document, element)
+    return Field(element.get("Kind"), word, shift, low, values, partner, stages)
 
 
 def _shape(document: Document, element: Element) -> geometry.Shape:

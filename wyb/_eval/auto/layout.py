@@ -14,6 +14,7 @@ from wyb.kernel import Board, Content
 MAX_INPUTS = 16_384
 MAX_VALUES = 256  # a slot is a byte
 MAX_ENTRIES = 4_000_000  # over all the windows
+MAX_STAGES = 4
 
 Kind = Literal["symbol", "number", "bit"]
 
@@ -29,6 +30,8 @@ class Field:
     values: int
     partner: int
     """The field that stands in this one's place from the other side, such as the other score."""
+    stages: tuple[int, ...] = ()
+    """Of one field at most: the values at which a new stage of the game begins."""
 
     @property
     def name(self) -> str:

@@ -29,6 +29,7 @@ def slot_shares(
 
     # A window's share is split among the cells that make it differ.
     windows = wiring.windows
+    by_entry = by_entry[wiring.stage_of(seen)[0, 0]]
     gains = by_entry[windows.entries(seen)[0]] - by_entry[windows.entries(blank)[0]]
     differs = (seen != blank)[0, windows.cells] & (windows.digits > 0)
     parts = differs * (gains / np.maximum(differs.sum(axis=1), 1))[:, None]

@@ -12,6 +12,7 @@ from wyb._eval.auto.fields import Behaviour, beside_a_board, whole_state
 from wyb._eval.auto.layout import MAX_INPUTS, Layout
 from wyb._eval.auto.sampling import random_games
 from wyb._eval.auto.slots import slots_of
+from wyb._eval.auto.stages import staged
 from wyb._eval.auto.symmetries import Trial
 from wyb._rules.game import Game
 from wyb.kernel import Board
@@ -26,23 +27,29 @@ def survey(game: Game) -> Layout:
     games, board = random_games(game), game.spec.board()
     behaviour = Behaviour(game, games)
     if board is None:
-        fields = whole_state(behaviour)
-        for_the_mover = any(behaviour.follows_the_mover(each.word) for each in fields)
-        return Layout(None, (), () if for_the_mover else None, fields, ())
+        words = whole_state(behaviour)
+        for_the_mover = any(behaviour.follows_the_mover(each.word) for each in words)
+        return Layout(None, (), () if for_the_mover else None, words, ())
     bare = Layout(replace(board, content_at=None), (), None, (), _shapes(board))
     if bare.cells * len(bare.contents) > MAX_INPUTS // 2:
         raise SettingError(
             f"{game.name}'s board is too rich for auto: its cells times its contents may be at "
             f"most {MAX_INPUTS // 2:,}"
         )
-    slots_of(game, bare, np.concatenate(games))  # a fault in the board itself must not be forgiven
+    boards = [slots_of(game, bare, each)[:, :-1] for each in games]  # a trial would forgive a fault
     trial = Trial(game, board, games)
     symmetries, flip = trial.symmetries(), trial.flip()
+    fields = list(beside_a_board(behaviour, _board_words(game, board, games), symmetries, flip))
+    clocks = [at for at, each in enumerate(fields) if behaviour.is_clock(each.word)]
+    if clocks and bare.shapes and fields[clocks[0]].partner == clocks[0]:
+        clock = fields[clocks[0]]
+        readings = slots_of(game, replace(bare, fields=(clock,)), max(games, key=len))[:, -2]
+        fields[clocks[0]] = staged(clock, readings, boards)
     return replace(
         bare,
         symmetries=tuple(each.cells for each in symmetries),
         flip=flip and flip.cells,
-        fields=beside_a_board(behaviour, _board_words(game, board, games), symmetries, flip),
+        fields=tuple(fields),
     )
 
 

@@ -36,7 +36,7 @@ class Tables(Struct):
     """One side's weights. Searchers share them."""
 
     inputs: Ints
-    entries: Ints
+    entries: Ints  # stage by stage
     has_windows: bool  # whether any entry is not zero
     linear_unit: float
 
@@ -73,12 +73,13 @@ class Tracker(Struct):
     first_touches: Words  # a slot's touches are the windows that it lies in
     touched: Ints
     digits: Ints
+    digit_of: Ints  # each input: a content, or a stage, which is a digit of every window
 
 
-def _change_windows(tracker: Tracker, entries: Ints, cell: int, change: int) -> int:
+def _change_windows(tracker: Tracker, entries: Ints, slot: int, change: int) -> int:
     """Returns what they gain."""
     weights, touched, digits, gain = tracker.tables.entries, tracker.touched, tracker.digits, 0
-    for touch in range(tracker.first_touches[cell], tracker.first_touches[cell + 1]):
+    for touch in range(tracker.first_touches[slot], tracker.first_touches[slot + 1]):
         before = entries[touched[touch]]
         after = entries[touched[touch]] = before + change * digits[touch]
         gain += weights[after] - weights[before]
@@ -91,8 +92,9 @@ def _change(tracker: Tracker, frame: _Frame, slot: int) -> None:
     old, new = seen_as[frame.values[slot]], seen_as[value]
     frame.values[slot] = value
     frame.total += tables.inputs[new] - tables.inputs[old]
-    if tables.has_windows and slot < tracker.reader.cells:
-        frame.total += _change_windows(tracker, frame.entries, tracker.slot_of[new], new - old)
+    change = tracker.digit_of[new] - tracker.digit_of[old]
+    if tables.has_windows and change != 0:
+        frame.total += _change_windows(tracker, frame.entries, tracker.slot_of[new], change)
     sums, width = frame.sums, tables.width
     added, removed = advance(tables.hidden, new * width), advance(tables.hidden, old * width)
     for unit in range(0, width, LANES):
@@ -127,7 +129,7 @@ def new_tables(wiring: Wiring, weights: np.ndarray, network: Network | None, uni
     largest = max(float(np.abs(each).max(initial=0)) for each in (inputs, entries))
     step = math.ldexp(1.0, max(math.frexp(largest)[1] - _LINEAR_BITS, -1000))
     inputs, entries = (np.rint(each / step).astype(np.int32) for each in (inputs, entries))
-    blank = inputs[wiring.offsets].sum(dtype=int) + entries[wiring.windows.firsts].sum(dtype=int)
+    blank = inputs[wiring.offsets].sum(dtype=int) + entries[0, wiring.windows.firsts].sum(dtype=int)
     tables = Tables(inputs=inputs, entries=entries, linear_unit=step, blank_total=blank)
     tables.has_windows, tables.blank_sums = entries.any(), np.zeros(0, np.int16)
     if network:
@@ -145,7 +147,12 @@ def _in_whole_lanes(array: np.ndarray) -> np.ndarray:
 def new_tracker(game: Game, wiring: Wiring) -> Tracker:
     reader, windows = new_reader(game, wiring.layout), wiring.windows
     touched, places = np.nonzero(windows.digits)
-    cells = windows.cells[touched, places]
+    cells, digits = windows.cells[touched, places], windows.digits[touched, places]
+    every = np.arange(len(windows.firsts))
+    touched, cells = np.r_[touched, every], np.r_[cells, np.full_like(every, wiring.clock)]
+    digits = np.r_[digits, np.full_like(every, windows.size)]
+    digit_of = np.where(np.arange(wiring.inputs) < wiring.cell_inputs, wiring.value_of, 0)
+    digit_of[wiring.slot_of == wiring.clock] = wiring.stage_at
     order = np.argsort(cells, kind="stable")
 
     def new_frame(seen_as: np.ndarray) -> _Frame:
@@ -162,7 +169,8 @@ def new_tracker(game: Game, wiring: Wiring) -> Tracker:
         slot_of=wiring.slot_of,
         first_touches=np.searchsorted(cells[order], np.arange(wiring.slots + 1)),
         touched=touched[order].astype(np.int32),
-        digits=windows.digits[touched, places][order],
+        digits=digits[order].astype(np.int32),
+        digit_of=digit_of.astype(np.int32),
     )
 
 

@@ -2,7 +2,8 @@
 
 The weights are a count for each content, then the tables `cells`, `words` and `windows`. A window
 has an *entry* for each way to fill it. Each entry has one weight of its own and one that it shares
-with the same shape anywhere on the board. Whatever a symmetry connects has the same weights.
+with the same shape anywhere on the board. If the game has stages, the table `stages` gives each
+shape's entries one more for each stage. Whatever a symmetry connects has the same weights.
 
 Stored weights depend on this numbering, so it must never change.
 """
@@ -28,6 +29,11 @@ class Wiring:
         self.flips = layout.flip is not None
         self.flipped = self._flipped()
         """Each input as the second side sees it."""
+        clocks = [(layout.cells + at, f.stages) for at, f in enumerate(layout.fields) if f.stages]
+        self.clock, starts = clocks[0] if clocks else (self.slots - 1, ())
+        self.stages = len(starts) + 1
+        self.stage_at = np.searchsorted(starts, np.arange(sizes[self.clock]), "right")
+        """For each value of the slot `clock`."""
 
     def moved(self, cells: np.ndarray) -> np.ndarray:
         """Where each input goes when the cells do."""
@@ -80,6 +86,7 @@ class Wiring:
             "cells": int(self._cell_orbits.max(initial=-1)) + 1,
             "words": self.inputs - self.cell_inputs,
             "windows": self.windows.weights,
+            "stages": self._staged_size,
         }
         return tuple(Table(f"auto.{name}", size) for name, size in sizes.items() if size)
 
@@ -104,27 +111,46 @@ class Wiring:
     @cached_property
     def entry_weights(self) -> np.ndarray:
         """The indices of each entry's two weights, in two rows."""
-        return self.size - self.windows.weights + self.windows.indices
+        return self.size - self._staged_size - self.windows.weights + self.windows.indices
+
+    @property
+    def _staged_size(self) -> int:
+        return self.stages * self.windows.shape_weights if self.stages > 1 else 0
+
+    def stage_of(self, seen: np.ndarray) -> np.ndarray:
+        """A column."""
+        return self.stage_at[seen[:, self.clock, None]]
+
+    def staged_weights(self, stages: np.ndarray, entries: np.ndarray) -> np.ndarray:
+        """The index of each entry's weight for its row's stage, if there are stages."""
+        if self.stages == 1:
+            return entries[:, :0]
+        return self.entry_weights[1][entries] + (stages + 1) * self.windows.shape_weights
 
     @property
     def max_pairs(self) -> int:
-        return self.kinds + self.slots + 2 * len(self.windows.cells)
+        return self.kinds + self.slots + (2 + (self.stages > 1)) * len(self.windows.cells)
 
     def pairs(self, seen: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
         """The (indices, values) of oriented rows."""
         counts = (seen[:, : self.layout.cells, None] == np.arange(self.kinds)).sum(axis=1)
         kinds = np.broadcast_to(np.arange(self.kinds), counts.shape)
-        own, shared = self.entry_weights[:, self.windows.entries(seen)]
-        indices = np.hstack([kinds, self.input_weights[self.offsets + seen], own, shared])
+        inputs, entries = self.input_weights[self.offsets + seen], self.windows.entries(seen)
+        staged = self.staged_weights(self.stage_of(seen), entries)
+        indices = np.hstack([kinds, inputs, *self.entry_weights[:, entries], staged])
         values = np.ones(indices.shape)
         values[:, : self.kinds] = counts
         return indices, values
 
     def folded(self, weights: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-        """All that each input adds to a score, and all that each entry does."""
+        """All that each input adds to a score, and all that each entry does in each stage."""
         inputs = weights[self.input_weights]
         inputs[: self.cell_inputs] += weights[self.value_of[: self.cell_inputs]]
-        return inputs, weights[self.entry_weights[0]] + weights[self.entry_weights[1]]
+        entries = weights[self.entry_weights].sum(axis=0, keepdims=True)
+        if self.stages > 1:
+            stages, every = np.arange(self.stages)[:, None], np.arange(entries.size)[None]
+            entries = entries + weights[self.staged_weights(stages, every)]
+        return inputs, entries
 
 
 class Windows:
@@ -146,6 +172,8 @@ class Windows:
         self.firsts = np.cumsum(self._sizes) - self._sizes
         self.indices = self._number(layout)
         self.weights = int(self.indices.max(initial=-1)) + 1
+        self.shape_weights = self.weights - int(self.indices[0].max(initial=-1)) - 1
+        self.size = int(self._sizes.sum())
 
     def entries(self, seen: np.ndarray) -> np.ndarray:
         columns = np.ascontiguousarray(seen.T)  # whole rows are much quicker to gather
