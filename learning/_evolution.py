@@ -78,6 +78,10 @@ class Evolution(Learner):
         self._coordinates = Coordinates(materials, [*settings.freeze, *tables], settings.seed)
         self.calibration = self._coordinates.calibration
         self._free = self._coordinates.steps != 0
+        if not self._free.any():
+            raise SettingError(
+                "there is nothing to evolve: no named weight is free; use `wyb train`"
+            )
         self._named_opponents = list(materials.opponents)
         self._judge = judge_of(inputs.game)
         self.default_games = 60_000

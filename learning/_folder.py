@@ -56,7 +56,8 @@ class RunFolder:
 
     def check_vacant(self, resume: bool) -> None:
         """Before a run begins here. One that was killed as it began has left only start.xml."""
-        files = [self.final, self.latest, self.checkpoint, self.path / run_folder.METRICS]
+        files = [self.final, self.latest, self.earlier, self.checkpoint]
+        files += [self.path / run_folder.METRICS]
         files += [*self.path.glob(EVENTS), *([] if resume else [self.start])]
         for file in filter(Path.exists, files):
             raise SettingError(

@@ -3,7 +3,7 @@
 import hashlib
 import logging
 import shlex
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass, fields, replace
 from pathlib import Path
@@ -41,6 +41,7 @@ _NO_BOARD = (
     "%s declares no BOARD, so this learns from its state's words. With one it would also see "
     "neighbouring cells, and learn once for both sides and every symmetry: see docs/auto.md"
 )
+_NEW_BOARD = "The starting weights read %s's words, not its BOARD. To use that, leave out --init"
 
 
 @dataclass(frozen=True)
@@ -49,7 +50,7 @@ class _Conduct:
 
     test_games: int = 400
     test_depth: int = 2
-    against: Any = ()
+    against: Sequence[Any] = ()
     name: str | None = None
     out: PathLike | None = None
     run_dir: PathLike | None = None
@@ -84,6 +85,7 @@ class Outcome:
 def learn(command: str, options: dict[str, Any]) -> Outcome:
     """`options` are those of `learning.train`, `evolve` or `fit`. None means the default."""
     given = {name: value for name, value in options.items() if value is not None}
+    given |= {name: _listed(given[name]) for name in ("opponents", "against") if name in given}
     conduct = _Conduct(**{f.name: given.pop(f.name) for f in fields(_Conduct) if f.name in given})
     whole_number("test-games", conduct.test_games, 0, 10**7)
     Limit(depth=conduct.test_depth)
@@ -91,31 +93,32 @@ def learn(command: str, options: dict[str, Any]) -> Outcome:
         warn_unused("--test-depth", "--test-games 0 leaves out the closing matches")
     if conduct.resume and conduct.run_dir is None:
         raise SettingError("resume needs the run_dir of the run")
-    against = (
-        list(conduct.against) if isinstance(conduct.against, list | tuple) else [conduct.against]
-    )
     with ExitStack() as stack:
         executor = stack.enter_context(make_executor(conduct.workers, conduct.scheduler))
         folder = (
             None if conduct.run_dir is None else stack.enter_context(RunFolder(conduct.run_dir))
         )
         if conduct.out is not None:
-            _check_out(
-                conduct.out, given, against, folder
-            )  # only now: the run's folder may be in its way
+            # Only now, since the run's folder may be in its way.
+            _check_out(conduct.out, given, conduct.against, folder)
         plan = make_plan(command, given, folder, conduct.resume)
         stack.enter_context(_one_torch_thread())
         earlier = folder.earlier if folder else None
-        rivals = Rivals(plan.materials.start, against, given.get("features"), earlier)
+        rivals = Rivals(plan.materials.start, conduct.against, given.get("features"), earlier)
         return _Run(plan, conduct, folder, executor, rivals).carry_out()
 
 
+def _listed(agents: Any) -> list[Any]:
+    return (
+        list(agents) if isinstance(agents, Iterable) and not isinstance(agents, str) else [agents]
+    )
+
+
 def _check_out(
-    out: PathLike, given: dict[str, Any], against: list[Any], folder: RunFolder | None
+    out: PathLike, given: dict[str, Any], against: Sequence[Any], folder: RunFolder | None
 ) -> None:
     """It may be the file of `--init`, which only an improvement replaces."""
-    opponents = given.get("opponents", ())
-    specs = opponents if isinstance(opponents, list | tuple) else [opponents]
+    specs = given.get("opponents", ())
     needed: list[PathLike] = [*given.get("records", ()), *(folder.needed if folder else ())]
     if not any(same_file(out, start) for start in files_in(given.get("init"))):
         needed += [file for spec in [*specs, *against] for file in files_in(spec)]
@@ -142,7 +145,8 @@ class _Run:
         for opponent in plan.materials.opponents:
             opponent.prepare()
         if (layout := self.start.inputs.layout) and layout.board is None:
-            _log.info(_NO_BOARD, self.start.game.name)
+            game = self.start.game
+            _log.info(_NEW_BOARD if game.spec.board() else _NO_BOARD, game.name)
         learner = plan.learner(plan.materials, plan.settings)
         self.description.calibration = learner.calibration
         if folder and not folder.description.exists():
@@ -234,6 +238,8 @@ class _Run:
             return ""
         words = ["--resume", "--run-dir", str(self.folder.path)]
         words += [] if self.conduct.out is None else ["--out", str(self.conduct.out)]
+        for spec in self.conduct.against:
+            words += [] if isinstance(spec, Weights) else ["--against", str(spec)]
         return f" Continue with {shlex.join(words)}"
 
     def labelled(self, weights: Weights, games: int) -> Weights:

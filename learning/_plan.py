@@ -107,8 +107,6 @@ def make_plan(
     if "model" in {each.name for each in fields(learner.Settings)}:
         given["model"] = model
     specs, records = given.pop("opponents", ()), tuple(map(str, given.pop("records", ())))
-    if isinstance(specs, str | os.PathLike | Weights):
-        specs = [specs]
     device = given.pop("device", None)
     if folder and earlier:
         defaults = _stored_settings(folder, earlier, learner.Settings)
@@ -132,8 +130,8 @@ def make_plan(
     if features_code := start.inputs.code():
         code["the features"] = dict(features_code)
     if folder and earlier:
-        before = _with_limit(earlier.settings) | _respelled(earlier, sources, start.game)
-        _refuse_changes(folder, before, _with_limit(asdict(settings)) | sources)
+        before = _with_limit(method, earlier.settings) | _respelled(earlier, sources, start.game)
+        _refuse_changes(folder, before, _with_limit(method, asdict(settings)) | sources)
         if changes := edits(earlier.code, code):
             raise SettingError(
                 f"cannot resume {folder.path}: {'; '.join(changes)}. Undo the edit, "
@@ -227,9 +225,9 @@ def _settings(
     return kind(**plain)
 
 
-def _with_limit(settings: dict[str, Any]) -> dict[str, Any]:
-    """To spell out the default limit changes nothing."""
-    unset = all(settings.get(name) is None for name in _LIMITS)
+def _with_limit(method: str, settings: dict[str, Any]) -> dict[str, Any]:
+    """To spell out the default limit changes nothing, except that replay's varies."""
+    unset = method != "replay" and all(settings.get(name) is None for name in _LIMITS)
     return settings | RunSettings().limit.given if unset else settings
 
 

@@ -37,6 +37,9 @@ class Rivals:
         self._classic = [load_weights("classic", start.game)] if has_classic else []
         alone = start.inputs.layout and not (against or has_classic)
         self._earlier = earlier if alone else None
+        self._last: Weights | None = None
+        if self._earlier and self._earlier.exists():
+            self._last = load_weights(self._earlier, start.game, start.features)
         self._yardsticks: dict[Limit, list[Agent]] = {}
         for agent in self._agents(_CURVE_LIMIT):
             agent.prepare()  # so that a mistake stops the run before it has cost anything
@@ -58,9 +61,8 @@ class Rivals:
         self, weights: Weights, games: int, seed: int, executor: Executor
     ) -> list[MatchResult]:
         results = self.matches(weights, games, _CURVE_LIMIT, seed, executor)
-        if self._earlier and self._earlier.exists():
-            last = load_weights(self._earlier, weights.game, weights.features)
-            results.append(compare(weights, last, games, _CURVE_LIMIT, seed, executor))
+        if self._last:
+            results.append(compare(weights, self._last, games, _CURVE_LIMIT, seed, executor))
         return results
 
     def note(
@@ -81,7 +83,8 @@ class Rivals:
 
     def remember(self, weights: Weights) -> None:
         if self._earlier:
-            replace(weights, name="its last self").save(self._earlier)
+            self._last = replace(weights, name="its last self")
+            self._last.save(self._earlier)
 
 
 def advice(start: Weights, against_start: MatchResult) -> str:

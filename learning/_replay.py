@@ -42,6 +42,7 @@ _FINAL_RATE = 0.02  # of the first
 _BUFFER_BYTES, _BUFFER_ROWS, _FEWEST_ROWS = 100_000_000, 1_000_000, 30_000
 _DEFAULT_POSITIONS = 2_500_000
 _POSITIONS_A_SECOND = 20_000  # a guess, and the same on any machine, so that a run can move
+_FEWEST_STEPS = 8  # since the last step's games are never learned from
 _USUAL_GAMES = 24
 
 
@@ -153,7 +154,8 @@ class Replay(Learner):
             self._weights, self._limit(), exploration, settings.seed, opponent=self._opponent
         )
         decay = usual_decay(self._length) if settings.trace_decay is None else settings.trace_decay
-        numbers = range(self.games, self.games + min(settings.games_per_step, games_left))
+        share = math.ceil((self.games + games_left) / _FEWEST_STEPS)
+        numbers = range(self.games, self.games + min(settings.games_per_step, games_left, share))
         with ThreadPoolExecutor(1) as beside:
             training = beside.submit(self._train, stop)
             try:

@@ -40,7 +40,7 @@ def starting_weights(
         raise SettingError(f"{weights.name} has a network; leave out --model linear")
     model = model or ("network" if is_new or weights.model.network else "linear")
     if model == "network" and inputs.layout is None:
-        inputs = replace(inputs, layout=replace(survey(inputs.game), shapes=()))
+        inputs = replace(inputs, layout=survey(inputs.game))
     return replace(weights.moved_to(inputs), name="the start"), model
 
 

@@ -12,11 +12,13 @@ import torch
 
 from learning._coordinates import Coordinates
 from learning._learner import Arrays
+from learning._pace import trained_weights
 from learning._samples import Samples
 from wyb._engine import MAX_TABLE, Inputs, Network, Weights, Wiring
 
 # Multiples of the learning rate. The more games that a weight is seen in, the further it can move.
 _NAMED_RATE, _TABLE_RATE, _ONE_WINDOWS_RATE = 20.0, 0.6, 0.06
+_TRAINED_RATE = 0.2  # for whatever does not start at zero, which full steps would only shake
 _DECAY = 1.0  # of the weights of single inputs in the network, so that chance finds fade
 
 LEARNING_RATE, LARGEST_BATCH = 0.002, 1024
@@ -44,7 +46,7 @@ class Trainer:
         self._inputs, self._wiring = model.inputs, model.inputs.wiring
         wiring, tensor = self._wiring, self._tensor
         self._symmetries = wiring.symmetries
-        shown = self._symmetries[:, wiring.offsets + usual.slots[:500]][:16]
+        shown = self._symmetries[:16, wiring.offsets + usual.slots[:500]]
         means = np.bincount(shown.ravel(), minlength=wiring.inputs) * wiring.slots / shown.size
         basis = _basis(wiring)
         self._means, self._basis = (
@@ -52,6 +54,8 @@ class Trainer:
             tensor(basis / np.sqrt(np.maximum(means @ basis**2, 1))),
         )
         self._steps = coordinates.steps / self._scale * self._rates(usual)
+        for trained in trained_weights(self._start).values():
+            self._steps[trained] *= _TRAINED_RATE
         self._linear_start, self._linear_steps = (
             tensor(model.vectors / self._scale),
             tensor(self._steps),
@@ -73,8 +77,13 @@ class Trainer:
                 "output": network.output / self._scale,
             }
         self._parameters = {name: tensor(each).requires_grad_() for name, each in start.items()}
+        shares = dict.fromkeys(("hidden", "shared", "bias", "output"), _TRAINED_RATE)
         groups = [
-            {"params": [each], "weight_decay": _DECAY * (name == "hidden")}
+            {
+                "params": [each],
+                "share": shares.get(name, 1.0) if model.network else 1.0,
+                "weight_decay": _DECAY * (name == "hidden"),
+            }
             for name, each in self._parameters.items()
         ]
         self._adam = torch.optim.AdamW(groups, betas=(0.9, 0.995), eps=1e-6, fused=True)
@@ -177,7 +186,7 @@ class Trainer:
         self._adam.zero_grad()
         loss.backward()
         for group in self._adam.param_groups:
-            group["lr"] = rate
+            group["lr"] = rate * group["share"]
         self._adam.step()
 
     @torch.no_grad()

@@ -121,6 +121,23 @@ def test_the_name_may_mean_something_else(tmp_path, ending):
     assert variant(tmp_path, ending).spec.board() is None
 
 
+def test_a_turn_of_plus_or_minus_one_does_not_make_the_cells_the_movers(tmp_path):
+    ending = """del BOARD
+plain_start, plain_play = start, play
+def start(rules): return plain_start(rules) + [1]
+def play(state, move):
+    plain_play(state, move)
+    state[21] = -state[21]"""
+    assert survey(variant(tmp_path, ending)).flip is None
+
+
+def test_a_board_function_is_never_passed_over_in_silence(tmp_path):
+    by_its_path = "del Board\nimport wyb.kernel\ndef BOARD(): return wyb.kernel.Board.squares"
+    assert variant(tmp_path, f"{by_its_path}(4, 4, CONTENTS)").spec.board()
+    with pytest.raises(UserCodeError, match="BOARD takes 'n', which is not one of the OPTIONS"):
+        variant(tmp_path, "def BOARD(n): return Board.squares(n, n, CONTENTS)").spec.board()
+
+
 def test_a_board_may_depend_on_the_options(tmp_path):
     game = variant(tmp_path, "def BOARD(rules): return Board.squares(rules, 4, CONTENTS)", rules=3)
     assert game.spec.board().rows == (4, 4, 4)

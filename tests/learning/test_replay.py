@@ -194,6 +194,38 @@ def test_a_network_may_learn_alone(options):
     assert not model.vectors.any()
 
 
+def test_a_network_beside_written_features_is_saved_whole_and_never_dropped(cli):
+    options = {"games": 16, "depth": 1, "test_games": 0}
+    weights = learning.train(features="classic", model="network", out="net.xml", **options)
+    assert weights._model.network.output.any()
+    assert wyb.load_weights("net.xml") == weights
+    refusal = cli("weights", "convert", "net.xml", "--classic-files", "old").refusal
+    assert "cannot run a network" in refusal
+    assert "auto.windows" in learning.train(init=weights, features="auto", **options)._model.tables
+
+
+def test_trained_weights_take_smaller_steps_than_new_ones():
+    def step(start):
+        written = wyb.Weights.create({"centre": start, "threes": 0.3}, CONNECT_FOUR)
+        after = learning.train(init=written, features="auto", games=32, depth=1, test_games=0)
+        return abs(after.values["centre"] - start)
+
+    assert 0 < step(1e-9) < step(0) / 3
+
+
+def test_weights_with_nothing_named_cannot_be_evolved(tmp_path):
+    (bare := tmp_path / "bare.py").write_text(f"{ROWS.read_text()}\ndel BOARD\n")
+    with pytest.raises(wyb.SettingError, match="nothing to evolve"):
+        learning.evolve(game=bare, features="auto", method="spsa")
+
+
+def test_a_resumed_run_cannot_fix_a_depth_that_was_free(tmp_path):
+    options = {"game": ROWS, "games": 8, "test_games": 0, "run_dir": tmp_path, "resume": True}
+    learning.train(**options)
+    with pytest.raises(wyb.SettingError, match="--depth was unset"):
+        learning.train(**options, depth=2)
+
+
 @pytest.mark.parametrize(
     ("options", "message"),
     [

@@ -122,10 +122,14 @@ def _declared_board(
 ) -> Board | None:
     """Earlier games may use the name for anything, so only code that knows `Board` is called."""
     value = declared.get("BOARD")
-    if inspect.isfunction(value) and set(_required_by(value)) <= set(options):
-        uses_kernel = any(each is kernel for each in value.__globals__.values())
-        imports_it = any(each is Board for each in value.__globals__.values())
-        if imports_it or (uses_kernel and "Board" in value.__code__.co_names):
+    if inspect.isfunction(value):
+        known, names = value.__globals__.values(), value.__code__.co_names
+        imports_it = any(each is Board for each in known)
+        reaches_it = any(each is kernel for each in known) or {"kernel", kernel.__name__} & {*names}
+        unknown = [name for name in _required_by(value) if name not in options]
+        if imports_it and "Board" in names and unknown:
+            raise UserCodeError(f"BOARD takes {unknown[0]!r}, which is not one of the OPTIONS")
+        if not unknown and (imports_it or (reaches_it and "Board" in names)):
             value = call(value, **wanted_by(value, options))
     return value if isinstance(value, Board) else None
 

@@ -105,6 +105,8 @@ def convert(
             f"the 2018 program has only the classic features, and {agent} uses "
             f"{weights.features}; train with --features classic or --init classic"
         )
+    if weights.model.network:
+        raise WeightsError(f"the 2018 program cannot run a network, and {agent} has one")
     paths = [classic_files / f"{side}_weights.xml" for side in weights.game.sides]
     for path in paths:
         check_output(path, WEIGHTS, files_in(agent))

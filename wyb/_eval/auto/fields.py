@@ -52,8 +52,9 @@ class Behaviour:
         return used >= 16 and min(self._bits_in_one[word], self._bits_in_two[word]) > 0.4 * used
 
     def follows_the_mover(self, word: int) -> bool:
-        """As when a state keeps the mover's pieces first."""
-        return self.span(word) > 1 and self._bits_in_two[word] < self._bits_in_one[word] / 2
+        """As when a state keeps the mover's pieces first. A word of two values only names it."""
+        varies = len(np.unique(self._before[:, word])) > 2
+        return varies and self._bits_in_two[word] < self._bits_in_one[word] / 2
 
     def number(self, *words: int) -> Field:
         """Good play goes further than random play, so there is room at both ends."""
