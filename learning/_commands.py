@@ -126,7 +126,8 @@ def evolve(
 @grouped
 def fit(
     records: Annotated[
-        list[str], typer.Argument(metavar="RECORDS", help="Files from `wyb match --record`.")
+        list[str],
+        typer.Argument(metavar="RECORDS", help="From `wyb match --record`, or .psq files."),
     ],
     device: Annotated[
         str | None, Option(help="A torch device. [default: cpu, or a GPU for auto]")

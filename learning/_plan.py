@@ -34,7 +34,7 @@ from wyb._engine import (
     load_game,
     make_opponent,
     read_features,
-    read_record,
+    read_games,
     run_folder,
     unreadable,
 )
@@ -92,7 +92,7 @@ def make_plan(
             named = "+".join([earlier.features.partition("+")[0], *{AUTO} & set(sets[1:])])
             _refuse_changes(folder, {"features": named}, {"features": feature_set})
     if game is None and given.get("records"):
-        game = read_record(given["records"][0]).game
+        game = read_games(given["records"][0]).game
     origin = init or (folder.start if folder and earlier else None)
     if "size" in given:
         game = game or (game_of(origin, None, features) if origin else "wyb")
@@ -271,7 +271,7 @@ def _describe_opponent(agent: Agent) -> str:
 
 def _describe_record(path: str, game: Game) -> str:
     """White space is left out, so that saving a record again with other line ends is no change."""
-    read_record(path, game)  # refuses another kind of file before reading it all
+    read_games(path, game)  # refuses another kind of file before reading it all
     digest = hashlib.sha256()
     try:
         with Path(path).open("rb") as file:

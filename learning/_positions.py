@@ -7,7 +7,7 @@ import numpy as np
 
 from learning._blend import Blend
 from wyb import SettingError
-from wyb._engine import Game, derive_seed, marked_positions, read_record, result_for_first_side
+from wyb._engine import Game, derive_seed, marked_positions, read_games, result_for_first_side
 
 MAX_BYTES = 4_000_000_000
 """For all that grows with the records: the positions, their shuffled order, and a batch."""
@@ -62,7 +62,7 @@ def read_positions(
     kind = np.dtype("int8" if decay == 1 else "float16")
     piles = training, held = _Pile(kind), _Pile(kind)
     for path in paths:
-        record = read_record(path, game)
+        record = read_games(path, game)
         if record.game is not game:
             raise SettingError(f"{path} holds games of {record.game!r}, not {game!r}; see --size")
         blend = None if decay == 1 else Blend(record, decay)

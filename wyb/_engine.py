@@ -36,7 +36,8 @@ from wyb._arena import run_folder
 from wyb._arena.identity import code_of, edits
 from wyb._arena.match import compare
 from wyb._arena.recording import describe
-from wyb._arena.records import Record, read_record
+from wyb._arena.psq import read_games
+from wyb._arena.records import Record
 from wyb._arena.result import MatchResult, elo_or_bound, elo_text
 from wyb._arena.sprt import Sprt
 

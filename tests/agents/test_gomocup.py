@@ -174,3 +174,18 @@ def test_time_left_overrides_the_count_and_a_new_game_resets_it():
     clock.charge(0.01)
     clock.new_game()
     assert clock.allowance(0.1, 50) == fresh
+
+
+def test_the_protocols_largest_time_left_means_no_limit():
+    clock = ManagerClock(match=0.0)
+    clock.set_time_left(2147483.647)
+    assert clock.allowance(0.1, 50).search == 1
+
+
+@pytest.mark.parametrize(("key", "field"), [("max_depth 2", "depth"), ("max_node 3000", "nodes")])
+def test_the_managers_depth_and_nodes_limit_the_search(key, field):
+    output = io.StringIO()
+    lines = ["START 15", f"INFO {key}", "BOARD", "3,3,1", "4,4,2", "DONE", "END"]
+    gomocup.GomocupEngine("champion", 0, output).run(lines)
+    found = re.search(r"depth (?P<depth>\d+), .* (?P<nodes>\d+) nodes", output.getvalue())
+    assert int(found[field]) == pytest.approx(int(key.split()[1]), rel=0.1)

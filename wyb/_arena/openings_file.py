@@ -6,6 +6,7 @@ from wyb._errors import SettingError, WybError, choices, whole_number
 from wyb._files import PathLike, read_text
 from wyb._play.action_text import read_move, words_of
 from wyb._play.openings import Opening, start_of
+from wyb._protocols.gomocup.files import usual_spelling
 from wyb._rules.game import Game
 
 MAX_BYTES = 4_000_000
@@ -18,7 +19,7 @@ def read_openings(path: PathLike, game: Game) -> list[Opening]:
         try:
             if line.lstrip().startswith("{"):
                 openings.append(_from_object(line, game))
-            elif words := words_of(line.partition("#")[0]):
+            elif words := words_of(usual_spelling(line.partition("#")[0], game)):
                 openings.append(_played_on(Opening.at(start_of(game, 0)), words))
         except WybError as error:
             raise SettingError(f"{path}, line {number}: {error}") from None

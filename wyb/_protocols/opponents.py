@@ -3,11 +3,13 @@
 import os
 from typing import Any
 
-from wyb._files import PathLike
+from wyb._files import PathLike, exists
 from wyb._play.agent import Agent
 from wyb._play.agent_spec import AgentSpec, is_player, make_agent, refuse_unused, split_spec, take
 from wyb._rules.game import Game
 from wyb._search.settings import Limit
+
+_ENGINE = "gomocup:"
 
 
 def make_opponent(
@@ -16,6 +18,14 @@ def make_opponent(
     if isinstance(spec, Agent):
         return spec
     head, settings = split_spec(str(spec)) if isinstance(spec, str | os.PathLike) else ("", {})
+    if head.startswith(_ENGINE) and not exists(head):
+        from wyb._protocols.gomocup.outside import outside_engine
+
+        name = settings.pop("name", str(spec))
+        limit = Limit(**take(settings, ("depth", "nodes", "move_time", "clock"))) or limit
+        allowed = take(settings, ("wall", "memory"))
+        refuse_unused(spec, head, settings)
+        return outside_engine(name, game, head.removeprefix(_ENGINE), limit, **allowed)
     if not is_player(head, game):
         return make_agent(spec, game, limit, features)
     from wyb._protocols.player.outside import outside_agent  # psutil is slow to import

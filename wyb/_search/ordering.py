@@ -31,6 +31,7 @@ from wyb.kernel import Moves, State
 
 HISTORY_SIZE = SLOTS + 1  # the last is for NO_SLOT
 _PLACES = 4096
+_RUN = 128  # keys that are quicker to sort by counting than by merging
 _NOISY = NOISY_TIER // SECOND_KILLER_TIER
 
 
@@ -115,7 +116,28 @@ def _promote_noisy(ordering: Ordering, state: State, moves: Moves, count: int, k
 
 
 def sort_keys(keys: Words, count: int, ordered: Words) -> None:
-    """Highest first. Counting is quadratic, but has no branches and vectorises."""
+    """Highest first. `keys` is spoiled."""
+    for first in range(0, count, _RUN):
+        _sort_run(advance(keys, first), min(_RUN, count - first), advance(ordered, first))
+    run = _RUN
+    while run < count:
+        for place in range(count):
+            keys[place] = ordered[place]
+        for first in range(0, count - run, 2 * run):
+            _merge(advance(keys, first), run, min(2 * run, count - first), advance(ordered, first))
+        run *= 2
+
+
+def _merge(keys: Words, middle: int, count: int, ordered: Words) -> None:
+    left, right = 0, middle
+    for place in range(count):
+        takes_left = right == count or (left < middle and keys[left] > keys[right])
+        ordered[place] = keys[left if takes_left else right]
+        left, right = left + takes_left, right + 1 - takes_left
+
+
+def _sort_run(keys: Words, count: int, ordered: Words) -> None:
+    """Counting is quadratic, but has no branches and vectorises."""
     for place in range(count):
         key = keys[place]
         higher = 0

@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from wyb._protocols.session import Clock
 
+UNLIMITED_MILLISECONDS = 2**31 - 1  # as `time_left`
 _UNLIMITED_THINKING = 1.0  # seconds a move, if the manager sets no limit at all
 _KEPT_FOR_A_MOVE = 0.01  # even a move made at once takes time, and the board may fill
 _AT_ONCE = 0.02  # even with no time left, a search of one ply gets this long
@@ -25,6 +26,7 @@ class ManagerClock(Clock):
 
     turn: float | None = None
     match: float | None = None  # 0 is unlimited
+    is_otherwise_limited: bool = False  # by a depth or by nodes
     _left: float | None = None
     _just_told: bool = False
 
@@ -32,7 +34,8 @@ class ManagerClock(Clock):
         return time.monotonic()
 
     def set_time_left(self, seconds: float) -> None:
-        self._left, self._just_told = seconds, True
+        self._left = None if seconds >= UNLIMITED_MILLISECONDS / 1000 else seconds
+        self._just_told = True
 
     def new_game(self) -> None:
         if not self._just_told:
@@ -54,6 +57,8 @@ class ManagerClock(Clock):
         turn = math.inf if self.turn is None else self.turn
         remaining = self._remaining()
         limit = min(turn, remaining / 2)
+        if limit == math.inf and self.is_otherwise_limited:
+            return Allowance(math.inf, math.inf)
         if limit == math.inf:
             return Allowance(_UNLIMITED_THINKING, 30 * _UNLIMITED_THINKING)
         spare = max(remaining - _KEPT_FOR_A_MOVE * most_moves_left, remaining / 10)

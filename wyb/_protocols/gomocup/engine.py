@@ -5,7 +5,6 @@ commands waits for it only as long as the clock allows, so even a first compile 
 """
 
 import logging
-import math
 import re
 import time
 from collections.abc import Callable, Iterable, Iterator
@@ -27,6 +26,7 @@ from wyb._protocols.gomocup.clock import ManagerClock
 from wyb._protocols.session import Session
 from wyb._rules.game import Game
 from wyb._rules.position import Position
+from wyb._search.conventions import MAX_DEPTH
 from wyb._search.searcher import Searcher, SearchResult
 from wyb._search.settings import Limit
 from wyb._usercode.loading import load_game
@@ -37,10 +37,12 @@ from wyb.kernel import State
 MAX_LINE = 4096
 MEMORY_NEEDED = 256 * 2**20
 _OWN, _OPPONENT = 1, 2
-_LONGEST_START = 25.0  # seconds that START waits for the compiler
-_OPEN_ENDED = Limit(move_time=1e7)
+_LONGEST_START = 1.5  # seconds that START waits for the compiler: c-gomoku-cli allows it 3
+_LONGEST_MOVE = 1e7  # seconds
+_OPEN_ENDED = Limit(move_time=_LONGEST_MOVE)
 _NUMBER = r"\s*([+-]?[0-9]{1,20})\s*"
-_NUMERIC_SETTINGS = ("timeout_turn", "timeout_match", "time_left", "max_memory", "rule")
+_CAPS = ("max_depth", "max_node")
+_NUMERIC_SETTINGS = ("timeout_turn", "timeout_match", "time_left", "max_memory", "rule", *_CAPS)
 
 _log = logging.getLogger("wyb")
 Stones = dict[int, int]
@@ -58,6 +60,7 @@ class GomocupEngine:
         self._spec, self._seed, self._output = spec, seed, output
         self._clock = ManagerClock()
         self._rule = self._max_memory = 0
+        self._caps = dict.fromkeys(_CAPS, 0)  # 0 is none
         self._agent: SearchAgent | None = None
         self._stones: Stones = {}
         self._searchers: dict[int, Searcher] = {}
@@ -126,6 +129,9 @@ class GomocupEngine:
             self._clock.set_time_left(int(text) / 1000)
         elif key == "max_memory":
             self._max_memory = int(text)
+        elif key in _CAPS:
+            self._caps[key] = int(text)
+            self._clock.is_otherwise_limited = any(self._caps.values())
         else:
             self._rule = int(text)
 
@@ -230,7 +236,7 @@ class GomocupEngine:
         stop = words(1)
         search = self._worker.submit(self._search, position, asked + allowance.search, stop)
         try:
-            found = search.result(min(asked + allowance.answer - time.monotonic(), 1e7))
+            found = search.result(min(asked + allowance.answer - time.monotonic(), _LONGEST_MOVE))
         except TimeoutError:
             self._say("MESSAGE the search was not ready in time, so this move is a guess")
             return guess
@@ -244,9 +250,13 @@ class GomocupEngine:
         agent, searchers, side = self._started(), self._searchers, position.side
         if side not in searchers:
             searchers[side] = agent.compiled_seat(side, self._seed)
-        turn = searchers[side].turn
+        turn, search = searchers[side].turn, searchers[side].search
+        search.max_depth = min(
+            filter(None, [agent.limit.depth, self._caps["max_depth"], MAX_DEPTH])
+        )
+        search.max_nodes = min(filter(None, [agent.limit.nodes, self._caps["max_node"], 2**62]))
         turn.clock_id = time.CLOCK_MONOTONIC
-        longest = agent.limit.move_time or math.inf
+        longest = agent.limit.move_time or _LONGEST_MOVE
         turn.move_time = max(min(deadline - time.monotonic(), longest), 1e-6)
         return obeying(stop, searchers[side].analyse, position)
 

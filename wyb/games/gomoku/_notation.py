@@ -19,6 +19,7 @@ from wyb.games.gomoku._board import (
     row_of,
 )
 from wyb.games.gomoku._lines import FIVE
+from wyb.games.gomoku._move_lists import Words, psq_game, spelled_out
 from wyb.games.gomoku._rules import play, set_up, start
 from wyb.kernel import DRAW, ONGOING, State
 
@@ -33,6 +34,10 @@ _NUMBERED_ROW = re.compile(r"([0-9]{0,3})[:|]?(.*?)\|?([0-9]{0,3})")
 
 def cell_name(cell: int) -> str:
     return f"{ascii_lowercase[column_of(cell)]}{row_of(cell) + 1}"
+
+
+def cell_named(name: str) -> int:
+    return cell_at(ascii_lowercase.index(name[0]), int(name[1:]) - 1)
 
 
 def action_of(state: State, move: int) -> str:
@@ -91,10 +96,13 @@ def format_board(state: State) -> str:
 
 
 def parse_board(text: str, size: int) -> State:
-    """Read a diagram, which has its own size, or a list of moves on a board of `size`."""
+    """Read a diagram or a `.psq` record, which have their own sizes, or moves on `size`."""
+    if record := psq_game(text):
+        return _replay(record[1], record[0])
     lines = [(number, " ".join(line.split())) for number, line in enumerate(text.splitlines(), 1)]
     lines = [(number, line) for number, line in lines if line]
-    words = [(number, word) for number, line in lines for word in re.findall(r"[^\s,;]+", line)]
+    spelled = ((number, spelled_out(line, size)) for number, line in lines)
+    words = [(number, word) for number, line in spelled for word in re.findall(r"[^\s,;]+", line)]
     if words and _MOVE.fullmatch(words[0][1]):
         return _replay(words, size)
     state = _read_diagram([each for each in lines if not _STATUS.fullmatch(each[1])])
@@ -105,7 +113,7 @@ def parse_board(text: str, size: int) -> State:
     return state
 
 
-def _replay(words: list[tuple[int, str]], size: int) -> State:
+def _replay(words: Words, size: int) -> State:
     state = start(size)
     for number, word in words:
         move = _MOVE.fullmatch(word)
