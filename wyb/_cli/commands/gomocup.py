@@ -1,6 +1,8 @@
+import ctypes
 import gc
 import io
 import os
+import platform
 import signal
 import sys
 from typing import Annotated
@@ -12,6 +14,7 @@ from wyb._cli.grouping import grouped
 from wyb._cli.output import reserved_output
 
 commands = typer.Typer()
+_M_ARENA_MAX = -8  # from malloc.h
 
 
 @commands.command()
@@ -31,6 +34,9 @@ def gomocup(
     from wyb._protocols.gomocup.engine import GomocupEngine, read_lines
     from wyb._seeds import check_seed
 
+    if platform.libc_ver()[0] == "glibc":
+        # It would reserve 64 MB for each thread, and Gomocup's judge counts virtual size.
+        ctypes.CDLL(None).mallopt(_M_ARENA_MAX, 1)
     if isinstance(sys.stdin, io.TextIOWrapper):
         sys.stdin.reconfigure(encoding="utf-8-sig", errors="replace")
     spec = o.with_settings(agent, effort.limit(), features)
