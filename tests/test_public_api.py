@@ -96,7 +96,8 @@ def current_lines():
 
 def extends(new, old):
     """Whether a signature has gained only optional keywords."""
-    (new_head, star, new_rest), (old_head, _, old_rest) = (s.partition("*, ") for s in (new, old))
+    star = "".join(re.findall(r"\*\w*, ", new)[:1]) or "*, "  # after which all are keywords
+    (new_head, star, new_rest), (old_head, _, old_rest) = (s.partition(star) for s in (new, old))
     now, before = (set(rest.removesuffix(")").split(", ")) for rest in (new_rest, old_rest))
     optional = all("=" in each for each in now - before)
     return bool(star) and new_head == old_head and before <= now and optional

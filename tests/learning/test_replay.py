@@ -198,7 +198,7 @@ def test_a_network_beside_written_features_is_saved_whole_and_never_dropped(cli)
     options = {"games": 16, "depth": 1, "test_games": 0}
     weights = learning.train(features="classic", model="network", out="net.xml", **options)
     assert weights._model.network.output.any()
-    assert wyb.load_weights("net.xml") == weights
+    assert wyb.Weights.load("net.xml") == weights
     refusal = cli("weights", "convert", "net.xml", "--classic-files", "old").refusal
     assert "cannot run a network" in refusal
     assert "auto.windows" in learning.train(init=weights, features="auto", **options)._model.tables
