@@ -35,17 +35,20 @@ def train(folder: Path, seconds: float) -> dict[str, int]:
     """The clock starts once it has its first network. Returns its log of its last step."""
     flags = [f"--{name}={value}" for name, value in (FLAGS | {"path": folder}).items()]
     program = [sys.executable, "-m", "open_spiel.python.examples.alpha_zero", *flags]
-    with subprocess.Popen(program, stdout=subprocess.DEVNULL, start_new_session=True) as run:
+    with (
+        (log := folder / "output.txt").open("w") as output,
+        subprocess.Popen(program, stdout=output, stderr=output, start_new_session=True) as run,
+    ):
         while not (folder / "checkpoint-0").exists():
             if run.poll() is not None:
-                sys.exit("AlphaZero did not start")
+                sys.exit(f"AlphaZero did not start:\n{log.read_text()}")
             time.sleep(0.1)
         try:
             time.sleep(seconds)
         finally:
             os.killpg(run.pid, signal.SIGKILL)
-    last: dict[str, int] = json.loads((folder / "learner.jsonl").read_text().splitlines()[-1])
-    return last
+    steps = [*map(json.loads, (folder / "learner.jsonl").read_text().splitlines())]
+    return steps[-1] if steps else {"step": 0, "total_trajectories": 0}
 
 
 def player(folder: Path, step: int) -> Callable[[Sequence[int], float], int]:

@@ -8,6 +8,7 @@ import sys
 import tempfile
 import time
 from collections.abc import Callable
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -15,14 +16,18 @@ import numpy as np
 
 import learning
 from wyb._eval.auto.sampling import random_games
+from wyb._eval.auto.survey import survey
 from wyb._eval.evaluator import scores_of
 from wyb._eval.model import Model
+from wyb._eval.network import Network
+from wyb._eval.weights import create_weights
 from wyb._native.memory import aligned
 from wyb._rules.position import Position
+from wyb._usercode.loading import load_game
 
 SCRIPTS = Path(__file__).resolve().parent
 FRECKERS = SCRIPTS.parent / "docs" / "examples" / "freckers.py"
-ROUNDS = 9
+ROUNDS, WIDTH = 9, 64
 
 
 def seconds(work: Callable[[], object]) -> float:
@@ -33,12 +38,12 @@ def seconds(work: Callable[[], object]) -> float:
 
 
 def beside_c(folder: Path) -> str:
-    trained = learning.train(
-        game=FRECKERS, features="standard", model="network", games=256, test_games=0
-    )
-    model: Model = trained._inner.model
-    game, wiring, network = model.inputs.game, model.inputs.wiring, model.network
-    assert network
+    game, chance = load_game(FRECKERS), np.random.default_rng(0)
+    inputs = replace(create_weights(game=game).inputs, layout=survey(game))
+    wiring, sizes = inputs.wiring, tuple(survey(game).slot_sizes)
+    layer = chance.normal(0, 0.06, (wiring.inputs, WIDTH))
+    network = Network(layer, np.full(WIDTH, 0.4), chance.normal(0, 0.3, WIDTH), sizes)
+    model = Model(inputs, np.zeros(0), network)
     parents = [Position(game, state) for state in np.concatenate(random_games(game)[:2])[:150]]
     states = np.array([each.after(move).state for each in parents for move in each.moves()])
     sides, totals = states[:, 64].copy(), np.zeros(len(states), np.int64)
@@ -71,7 +76,7 @@ def beside_c(folder: Path) -> str:
 
 
 def beside_patterns(folder: Path) -> str:
-    learning.train(features="auto", games=1500, test_games=0).save(folder / "auto.xml")
+    learning.train(features="auto", games=4000, test_games=0).save(folder / "auto.xml")
 
     def rate(agent: object) -> float:
         command = [

@@ -6,6 +6,7 @@ Needs `pip install bitbully jax flax optax chex`, and `open-spiel`, a test depen
 import argparse
 import random
 import tempfile
+import time
 from collections.abc import Callable, Sequence
 from functools import reduce
 from pathlib import Path
@@ -53,11 +54,14 @@ def searcher(weights: wyb.Weights) -> Player:
 
 
 def report(name: str, player: Player, cases: dict[tuple[int, ...], set[int]]) -> None:
+    player([], min(MOVE_TIMES))  # compiles
     for seconds in MOVE_TIMES:
+        began = time.process_time()
         kept = sum(player(moves, seconds) in keeping for moves, keeping in cases.items())
         low, high = binomtest(kept, len(cases)).proportion_ci()
         share = f"{kept / len(cases):.1%} ({low:.1%} to {high:.1%})"
-        print(f"{name}, at {1000 * seconds:g} ms: {share}", flush=True)
+        used = 1000 * (time.process_time() - began) / len(cases)
+        print(f"{name}, at {1000 * seconds:g} ms: {share}, using {used:.1f} ms", flush=True)
 
 
 def main() -> None:
@@ -66,7 +70,6 @@ def main() -> None:
     parser.add_argument("--positions", type=int, default=600)
     given = parser.parse_args()
     cases = puzzles(given.positions)
-    print(f"A random move: about {np.mean([len(each) / 7 for each in cases.values()]):.1%}")
     report("No evaluation", searcher(wyb.Weights.create({}, RULES)), cases)
     for features in ("standard", "auto"):
         weights = learning.train(game=RULES, features=features, time=given.time, test_games=0)

@@ -83,6 +83,13 @@ def test_learners_reach_the_local_weights(cluster, learn):
     assert there.provenance == here.provenance
 
 
+def test_a_network_is_learned_as_it_is_here(cluster):
+    options = {**LEARNING, "features": "classic", "model": "network", "games": 32}
+    here, there = (learning.train(**options, scheduler=each) for each in (None, cluster.address))
+    assert there == here
+    assert there._model.network.output.any()
+
+
 def test_a_users_game_travels(cli, cluster):
     Path("lib").mkdir()
     shutil.copy(ROOT / "docs" / "examples" / "connect_four.py", "lib/four.py")

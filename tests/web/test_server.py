@@ -13,6 +13,7 @@ import httpx
 import pytest
 
 import wyb
+from tests.auto.test_scores import drawn_at_random
 from tests.support import ROOT
 from wyb._eval.weights import load_weights
 from wyb._native.stopping import Stopped
@@ -102,6 +103,15 @@ def test_analysis_evaluates_the_end_of_its_line_for_the_first_side(serve, tmp_pa
     assert opinion["score"] == pytest.approx(sign * wyb.evaluate(position, weights, mover))
     assert opinion["score"] == pytest.approx(sum(each["share"] for each in opinion["shares"]))
     assert opinion["chance"] == pytest.approx(1 / (1 + math.exp(-2 * opinion["score"] / 3000)))
+
+
+def test_a_network_plays_and_has_its_share(serve, tmp_path):
+    drawn_at_random(load_game(), "classic+auto").save(tmp_path / "net.xml")
+    url, query = serve(f"{tmp_path / 'net.xml'},name=net,depth=2"), {"game": "wyb", "agent": "net"}
+    assert post(url, "move", **query).json()["move"]
+    opinion = post(url, "analysis", **query).json()
+    assert opinion["score"] == pytest.approx(sum(each["share"] for each in opinion["shares"]))
+    assert "network" in [each["name"] for each in opinion["shares"]]
 
 
 def test_a_forced_win_is_certain_even_without_a_scale(serve):

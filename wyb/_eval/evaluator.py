@@ -5,7 +5,7 @@ from functools import cache
 
 import numpy as np
 
-from wyb._eval.auto.tracker import Tracker, new_tracker, score_kernel
+from wyb._eval.auto.tracker import Tracker, new_tracker
 from wyb._eval.inputs import Inputs
 from wyb._eval.listing import contiguous, extra_addresses
 from wyb._native.compiler import plain_kernel
@@ -20,6 +20,7 @@ from wyb._native.memory import (
 )
 from wyb._rules.calls import NativeGame
 from wyb._rules.pairs import write
+from wyb._rules.spec import write_nothing
 from wyb._usercode.guarded_calls import fail, feature_value
 from wyb._usercode.guards import compile_set
 from wyb.kernel import Features, State
@@ -28,7 +29,7 @@ from wyb.kernel import Features, State
 class Evaluator(Struct):
     game: NativeGame
     weights: Floats
-    dot: int  # the address of the set's `_dot`
+    dot: int  # the address of the set's `_dot`, or 0 if it writes nothing
     extras: Words  # the address of each single feature
     extra_count: int
     base_size: int
@@ -64,9 +65,11 @@ def _dot(evaluator: Evaluator, state: State, side: int) -> float:
 
 
 def evaluate(evaluator: Evaluator, state: State, side: int) -> float:
-    failed, total = attempt_for_float(evaluator.dot, evaluator, state, side)
-    if failed:
-        fail(evaluator.game, evaluator.dot, state, side)
+    total = 0.0
+    if evaluator.dot != 0:
+        failed, total = attempt_for_float(evaluator.dot, evaluator, state, side)
+        if failed:
+            fail(evaluator.game, evaluator.dot, state, side)
     for extra in range(evaluator.extra_count):
         value = feature_value(evaluator.game, evaluator.extras[extra], state, side)
         total += evaluator.weights[evaluator.base_size + extra] * value
@@ -91,14 +94,13 @@ def new_evaluator(inputs: Inputs) -> Evaluator:
     """It needs its weights: see `Model.install`."""
     evaluator = Evaluator(
         game=inputs.game.native,
-        dot=_dot_address(inputs),
+        dot=0 if inputs.base.write is write_nothing else _dot_address(inputs),
         extras=extra_addresses(inputs),
         extra_count=len(inputs.extras),
         base_size=inputs.base_size,
     )
     if inputs.layout:
         evaluator.tracker = new_tracker(inputs.game, inputs.wiring)
-        evaluator.tracked = score_kernel(inputs.game).address
     return evaluator
 
 

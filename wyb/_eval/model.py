@@ -9,7 +9,7 @@ import numpy as np
 
 from wyb._errors import WeightsError
 from wyb._eval.auto.shares import SlotShares, slot_shares
-from wyb._eval.auto.tracker import Tables, install, new_tables
+from wyb._eval.auto.tracker import Tables, install, new_tables, score_kernel
 from wyb._eval.evaluator import Evaluator, new_evaluator, scores_of
 from wyb._eval.inputs import Inputs
 from wyb._eval.listing import rows_of, weighted_sum
@@ -100,7 +100,11 @@ class Model:
         """Give an evaluator of the same inputs these weights, in the searcher's unit."""
         evaluator.weights = self.normalised[side]
         if self.inputs.layout:
-            install(evaluator.tracker, self.inputs.wiring, self._tables[side % len(self.vectors)])
+            tracker, tables = evaluator.tracker, self._tables[side % len(self.vectors)]
+            install(tracker, self.inputs.wiring, tables)
+            has_windows = self.inputs.has_auto and bool(self.inputs.layout.shapes)
+            shape = np.size(tracker.reader.values), tables.width, has_windows
+            evaluator.tracked = score_kernel(self.inputs.game, *shape).address
 
     def scores(self, side: int, states: np.ndarray, views: np.ndarray) -> np.ndarray:
         with np.errstate(over="ignore"):

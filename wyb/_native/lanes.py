@@ -72,3 +72,13 @@ def _weigh_squares(typing: Any, sums: Any, weights: Any, bits: Any) -> Any:
         return builder.sext(builder.call(add_up, [terms]), WORD)
 
     return types.int64(sums, weights, types.int64), generate
+
+
+@implements(memory.narrow_words)
+def _narrow_words(typing: Any, source: Any, target: Any) -> Any:
+    def generate(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+        narrowed = builder.trunc(_load(builder, values[0], ir.VectorType(WORD, 64)), _BYTES)
+        builder.store(narrowed, builder.bitcast(values[1], _BYTES.as_pointer()), align=1)
+        return context.get_dummy_value()
+
+    return types.none(source, target), generate

@@ -34,7 +34,7 @@ ELEMENTS: dict[object, np.dtype] = {
     Shorts: np.dtype(np.int16),
     Ints: np.dtype(np.int32),
 }
-LANES = 32
+LANES = 64
 """How many shorts the vector primitives take at once."""
 
 _CACHE_LINE = 64
@@ -153,6 +153,11 @@ def as_floats(start: Words) -> Floats:
 
 def differing_bytes(one: Bytes, other: Bytes) -> int:
     """A bit for each of 64 bytes."""
+    raise NotImplementedError("compiled code only")
+
+
+def narrow_words(source: Words, target: Bytes) -> None:
+    """The low bytes of 64 words, in one store, so that `differing_bytes` need not wait for them."""
     raise NotImplementedError("compiled code only")
 
 

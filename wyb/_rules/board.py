@@ -7,7 +7,7 @@ from numbers import Integral
 from typing import Any
 
 from wyb._errors import UserCodeError
-from wyb._native.memory import Bytes, Placeholder, scratch
+from wyb._native.memory import Bytes, Placeholder, advance, narrow_words, scratch
 from wyb._rules.spec import MAX_CELLS, MAX_CONTENTS
 from wyb.kernel import Board, Content, State
 
@@ -26,6 +26,9 @@ def read_cells(state: State, contents: Bytes) -> int:
         found[cell] = word_of(state, cell)
     for cell in range(SHAPE.cells):
         strays |= found[cell] | SHAPE.contents - 1 - found[cell]  # negative if either is
+    for first in range(0, SHAPE.cells - 63, 64):
+        narrow_words(advance(found, first), advance(contents, first))
+    for cell in range(SHAPE.cells & -64, SHAPE.cells):
         contents[cell] = found[cell]
     return strays >> 63 if SHAPE.guarded else 0
 

@@ -48,7 +48,8 @@ def read_slots(reader: Reader, state: State) -> int:
                 value = word - reader.lows[field] >> reader.shifts[field] & reader.masks[field]
                 reader.values[reader.cells + field] = max(0, min(value, reader.tops[field]))
     mover = rules.side_to_move(reader.game, state)
-    reader.values[reader.slots - 1] = mover
+    if reader.values[reader.slots - 1] != mover:  # a fresh byte would stall the next wide load
+        reader.values[reader.slots - 1] = mover
     return mover
 
 

@@ -5,6 +5,8 @@ sums are of whole numbers, so a score never depends on the positions before it.
 """
 
 import math
+from functools import cache
+from types import SimpleNamespace
 from typing import Any
 
 import numpy as np
@@ -12,11 +14,12 @@ import numpy as np
 from wyb._eval.auto.slots import Reader, new_reader, read_slots
 from wyb._eval.auto.wiring import Wiring
 from wyb._eval.network import Network
-from wyb._native.compiler import Kernel
+from wyb._native.compiler import Kernel, compile_kernel
 from wyb._native.memory import (
     LANES,
     Bytes,
     Ints,
+    Placeholder,
     Shorts,
     Struct,
     Words,
@@ -31,13 +34,15 @@ from wyb.kernel import State, lowest_bit
 
 _LINEAR_BITS = 30
 
+# Known when compiling, so that the loops over them become straight vector code.
+_SHAPE: Any = Placeholder(slots=0, width=0, has_windows=False)
+
 
 class Tables(Struct):
     """One side's weights. Searchers share them."""
 
     inputs: Ints
     entries: Ints  # stage by stage
-    has_windows: bool  # whether any entry is not zero
     linear_unit: float
 
     width: int  # of the network in whole LANES, or 0
@@ -76,8 +81,11 @@ class Tracker(Struct):
     digit_of: Ints  # each input: a content, or a stage, which is a digit of every window
 
 
-def _change_windows(tracker: Tracker, entries: Ints, slot: int, change: int) -> int:
-    """Returns what they gain."""
+def _change_windows(tracker: Tracker, entries: Ints, old: int, new: int) -> int:
+    """Returns what they gain when one input takes another's place."""
+    slot, change = tracker.slot_of[new], tracker.digit_of[new] - tracker.digit_of[old]
+    if change == 0:
+        return 0
     weights, touched, digits, gain = tracker.tables.entries, tracker.touched, tracker.digits, 0
     for touch in range(tracker.first_touches[slot], tracker.first_touches[slot + 1]):
         before = entries[touched[touch]]
@@ -86,32 +94,36 @@ def _change_windows(tracker: Tracker, entries: Ints, slot: int, change: int) -> 
     return gain
 
 
-def _change(tracker: Tracker, frame: _Frame, slot: int) -> None:
-    tables, seen_as = tracker.tables, advance(frame.seen_as, tracker.offsets[slot])
-    value = tracker.reader.values[slot]
-    old, new = seen_as[frame.values[slot]], seen_as[value]
-    frame.values[slot] = value
-    frame.total += tables.inputs[new] - tables.inputs[old]
-    change = tracker.digit_of[new] - tracker.digit_of[old]
-    if tables.has_windows and change != 0:
-        frame.total += _change_windows(tracker, frame.entries, tracker.slot_of[new], change)
-    sums, width = frame.sums, tables.width
-    added, removed = advance(tables.hidden, new * width), advance(tables.hidden, old * width)
-    for unit in range(0, width, LANES):
-        exchange_lanes(advance(sums, unit), advance(added, unit), advance(removed, unit))
+def _catch_up(tracker: Tracker, frame: _Frame) -> None:
+    """Fields are read once, since the compiler must assume that any store may change them."""
+    now, before, seen_as = tracker.reader.values, frame.values, frame.seen_as
+    offsets, tables, sums, total = tracker.offsets, tracker.tables, frame.sums, frame.total
+    inputs, hidden = tables.inputs, tables.hidden
+    for first in range(0, _SHAPE.slots, 64):
+        changed = differing_bytes(advance(now, first), advance(before, first))
+        while changed:
+            slot = first + lowest_bit(changed)
+            changed &= changed - 1
+            old, new = seen_as[offsets[slot] + before[slot]], seen_as[offsets[slot] + now[slot]]
+            before[slot] = now[slot]
+            total += inputs[new] - inputs[old]
+            if _SHAPE.has_windows:
+                total += _change_windows(tracker, frame.entries, old, new)
+            added, removed = (
+                advance(hidden, new * _SHAPE.width),
+                advance(hidden, old * _SHAPE.width),
+            )
+            for unit in range(0, _SHAPE.width, LANES):
+                exchange_lanes(advance(sums, unit), advance(added, unit), advance(removed, unit))
+    frame.total = total
 
 
 def _score(tracker: Tracker, state: State, view: int) -> float:
-    reader, tables = tracker.reader, tracker.tables
-    mover = read_slots(reader, state)
+    mover, tables = read_slots(tracker.reader, state), tracker.tables
     frame = tracker.second if mover == 1 else tracker.first
-    for first in range(0, reader.slots, 64):
-        changed = differing_bytes(advance(reader.values, first), advance(frame.values, first))
-        while changed:
-            _change(tracker, frame, first + lowest_bit(changed))
-            changed &= changed - 1
+    _catch_up(tracker, frame)
     output = 0
-    for unit in range(0, tables.width, LANES):
+    for unit in range(0, _SHAPE.width, LANES):
         output += weigh_squares(
             advance(frame.sums, unit), advance(tables.output, unit), tables.bits
         )
@@ -119,8 +131,10 @@ def _score(tracker: Tracker, state: State, view: int) -> float:
     return score if view == (mover if tracker.flips else 0) else -score
 
 
-def score_kernel(game: Game) -> Kernel:
-    return game.compile(_score, "the learned inputs")
+@cache
+def score_kernel(game: Game, padded_slots: int, width: int, has_windows: bool) -> Kernel:
+    shape = {_SHAPE: SimpleNamespace(slots=padded_slots, width=width, has_windows=has_windows)}
+    return compile_kernel(_score, "the learned inputs", {**game.substitutes(), **shape})
 
 
 def new_tables(wiring: Wiring, weights: np.ndarray, network: Network | None, unit: float) -> Tables:
@@ -131,7 +145,7 @@ def new_tables(wiring: Wiring, weights: np.ndarray, network: Network | None, uni
     inputs, entries = (np.rint(each / step).astype(np.int32) for each in (inputs, entries))
     blank = inputs[wiring.offsets].sum(dtype=int) + entries[0, wiring.windows.firsts].sum(dtype=int)
     tables = Tables(inputs=inputs, entries=entries, linear_unit=step, blank_total=blank)
-    tables.has_windows, tables.blank_sums = entries.any(), np.zeros(0, np.int16)
+    tables.blank_sums = np.zeros(0, np.int16)
     if network:
         hidden, bias, output = map(_in_whole_lanes, network.quantised[:3])
         tables.hidden, tables.output, tables.width = hidden, output, len(bias)
