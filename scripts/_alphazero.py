@@ -1,4 +1,7 @@
-"""OpenSpiel's AlphaZero on Connect Four: its own training program, and its search on a clock."""
+"""OpenSpiel's AlphaZero on Connect Four: its own training program, and its search on a clock.
+
+Its network runs uncompiled, at several milliseconds a position. To be fair to it, this compiles it.
+"""
 
 import json
 import os
@@ -7,8 +10,12 @@ import subprocess
 import sys
 import time
 from collections.abc import Callable, Sequence
+from functools import partial
 from pathlib import Path
+from typing import Any
 
+import jax
+import numpy as np
 import pyspiel
 from open_spiel.python.algorithms import mcts
 from open_spiel.python.algorithms.alpha_zero import evaluator, model_linen
@@ -21,7 +28,7 @@ FLAGS = {
     "nn_width": WIDTH,
     "nn_depth": DEPTH,
     "uct_c": EXPLORATION,
-    "max_simulations": 20,
+    "max_simulations": 40,
     "temperature_drop": 10,
     "replay_buffer_size": 2048,
     "actors": 2,
@@ -31,10 +38,23 @@ FLAGS = {
 }
 
 
+def _compiled_inference(model: Any, observation: np.ndarray, legal: np.ndarray) -> tuple[Any, Any]:
+    state = model._state
+    if not hasattr(model, "compiled"):
+        model.compiled = jax.jit(partial(state.apply_fn, training=False, mutable=False))
+    variables = {"params": state.params, "batch_stats": state.batch_stats}
+    logits, value = map(np.asarray, model.compiled(variables, observation.astype(np.float32)))
+    odds = legal * np.exp(logits - logits.max())
+    return float(value), odds / odds.sum()
+
+
+model_linen.Model.inference = _compiled_inference  # here, so that its actors' processes get it too
+
+
 def train(folder: Path, seconds: float) -> dict[str, int]:
     """The clock starts once it has its first network. Returns its log of its last step."""
     flags = [f"--{name}={value}" for name, value in (FLAGS | {"path": folder}).items()]
-    program = [sys.executable, "-m", "open_spiel.python.examples.alpha_zero", *flags]
+    program = [sys.executable, __file__, *flags]
     with (
         (log := folder / "output.txt").open("w") as output,
         subprocess.Popen(program, stdout=output, stderr=output, start_new_session=True) as run,
@@ -70,3 +90,10 @@ def player(folder: Path, step: int) -> Callable[[Sequence[int], float], int]:
     search([], 500)
     simulations_a_second = 500 / (time.process_time() - began)
     return lambda moves, seconds: search(moves, max(2, round(seconds * simulations_a_second)))
+
+
+if __name__ == "__main__":
+    from absl import app
+    from open_spiel.python.examples import alpha_zero
+
+    app.run(alpha_zero.main)
