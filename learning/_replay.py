@@ -137,6 +137,9 @@ class Replay(Learner):
         self._buffer = ReplayBuffer(usual, capacity, _FEWEST_ROWS)
         self._batches_due = self._progress = 0.0
         self._from_zero = self._weights.model.is_blank
+        # A short run has no time to settle what full steps would shake in trained weights.
+        share = 1.0 if self._from_zero else float(np.clip(positions / _DEFAULT_POSITIONS, 0.25, 1))
+        self._first_rate = settings.learning_rate * share
         self._trained = self._trainer.state()
 
     def _expected_positions(self) -> float:
@@ -180,7 +183,7 @@ class Replay(Learner):
         return Limit(depth=1) if is_shallow else settings.limit
 
     def _train(self, stop: threading.Event) -> Weights:
-        rate = self.settings.learning_rate * (1 - (1 - _FINAL_RATE) * self._progress)
+        rate = self._first_rate * (1 - (1 - _FINAL_RATE) * self._progress)
         chance = np.random.default_rng(derive_seed(self.settings.seed, "replay", self.games))
         for _ in range(int(self._batches_due)):
             if not stop.is_set():
