@@ -5,7 +5,7 @@ from itertools import islice
 
 import numpy as np
 
-from learning._returns import lambda_returns, usual_decay
+from learning._returns import lambda_returns, usual_decay, values_of
 from wyb._engine import DECIDED, PlayedGame, Record, marked_positions, result_for_first_side
 
 _SAMPLE_GAMES = 2000
@@ -31,7 +31,7 @@ class Blend:
         factors = np.array([self._factors.get(name, 0.0) for name in names])[movers[:-1]]
         plies = np.flatnonzero(factors) if played.scores else np.zeros(0, int)
         scores = np.array(played.scores)[plies] * signs[plies]
-        values = np.tanh(np.where(abs(scores) > DECIDED, scores, scores * factors[plies]))
+        values = values_of(scores, factors[plies])
         decay = usual_decay(len(movers)) if self._decay is None else self._decay
         later = np.array([*lambda_returns(values.tolist(), [False] * len(plies), result, decay)])
         blended = np.r_[(1 - decay) * values + decay * later, result]

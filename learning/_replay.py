@@ -15,12 +15,11 @@ import numpy as np
 
 from learning._coordinates import Coordinates, score_factor
 from learning._learner import Arrays, Divergence, Learner, Materials, RunSettings
-from learning._returns import lambda_returns, usual_decay
+from learning._returns import lambda_returns, usual_decay, values_of
 from learning._samples import ReplayBuffer, Samples, joined, samples_of
 from learning._trainer import LEARNING_RATE, Trainer, usual_batch, usual_width
 from wyb import SettingError, WeightsError
 from wyb._engine import (
-    DECIDED,
     NO_LEAF,
     Executor,
     Limit,
@@ -83,7 +82,7 @@ def _study(play: SelfPlay, number: int, trace: Trace, decay: float) -> tuple[np.
     movers, explored = (np.asarray(each)[: trace.plies] for each in (trace.movers, trace.explored))
     plies = np.flatnonzero(np.isin(movers, play.learning_sides(number)))
     scores = np.asarray(trace.scores)[plies] * (1 - 2 * movers[plies])
-    values = np.tanh(np.where(abs(scores) > DECIDED, scores, scores * score_factor(play.weights)))
+    values = values_of(scores, score_factor(play.weights))
     cuts = np.logical_or.reduceat(explored != 0, plies)
     result = result_for_first_side(trace.outcome)
     targets = np.array(lambda_returns(values.tolist(), cuts.tolist(), result, decay))

@@ -2,12 +2,21 @@
 
 from collections.abc import Sequence
 
+import numpy as np
+
+from wyb._engine import DECIDED
+
 _HORIZONS_IN_A_GAME = 7
 
 
 def usual_decay(plies: float) -> float:
     """The lambda at which a position looks ahead about a seventh of such a game."""
     return max(0.5, 1 - _HORIZONS_IN_A_GAME / plies)
+
+
+def values_of(scores: np.ndarray, factors: np.ndarray | float) -> np.ndarray:
+    """A searcher's scores, from -1 to 1. A forced result is certain on any scale."""
+    return np.tanh(np.where(abs(scores) > DECIDED, scores, scores * factors))
 
 
 def lambda_returns(

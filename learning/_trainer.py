@@ -107,9 +107,7 @@ class Trainer:
             own = rates[inputs.written_size :]
             own /= np.sqrt(np.maximum(squares, 1))
             if wiring.stages > 1:
-                every = np.arange(wiring.windows.size)[None]
-                staged = wiring.staged_weights(np.arange(wiring.stages)[:, None], every)
-                own[staged] = own[wiring.entry_weights[1]]
+                own[wiring.all_staged_weights] = own[wiring.entry_weights[1]]
             own[wiring.entry_weights[0]] = _ONE_WINDOWS_RATE
         rates[inputs.named_indices] = _NAMED_RATE
         return rates

@@ -129,7 +129,7 @@ def make_agent(
     agent: CompiledAgent
     if is_player(head, game):
         raise SettingError(f"{spec} does not run on this engine; name weights or a weights file")
-    own_limit = Limit(**take(settings, _LIMITS))
+    own_limit = take_limit(settings)
     limit = own_limit or limit
     if head == HUMAN:
         raise SettingError("human plays one game at a time: use `wyb play human AGENT`")
@@ -233,3 +233,7 @@ def refuse_unused(spec: AgentSpec, head: str, settings: dict[str, Any]) -> None:
 
 def take(settings: dict[str, Any], names: Iterable[str]) -> dict[str, Any]:
     return {name: settings.pop(name) for name in names if name in settings}
+
+
+def take_limit(settings: dict[str, Any]) -> Limit:
+    return Limit(**take(settings, _LIMITS))

@@ -5,7 +5,15 @@ from typing import Any
 
 from wyb._files import PathLike, exists
 from wyb._play.agent import Agent
-from wyb._play.agent_spec import AgentSpec, is_player, make_agent, refuse_unused, split_spec, take
+from wyb._play.agent_spec import (
+    AgentSpec,
+    is_player,
+    make_agent,
+    refuse_unused,
+    split_spec,
+    take,
+    take_limit,
+)
 from wyb._rules.game import Game
 from wyb._search.settings import Limit
 
@@ -22,7 +30,7 @@ def make_opponent(
         from wyb._protocols.gomocup.outside import outside_engine
 
         name = settings.pop("name", str(spec))
-        limit = Limit(**take(settings, ("depth", "nodes", "move_time", "clock"))) or limit
+        limit = take_limit(settings) or limit
         allowed = take(settings, ("wall", "memory"))
         refuse_unused(spec, head, settings)
         return outside_engine(name, game, head.removeprefix(_ENGINE), limit, **allowed)

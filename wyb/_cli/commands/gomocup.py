@@ -1,8 +1,6 @@
-import ctypes
 import gc
 import io
 import os
-import platform
 import signal
 import sys
 from typing import Annotated
@@ -31,6 +29,9 @@ def gomocup(
     Commands come on standard input. `pbrain-wyb` is the same, under the name that managers expect.
     The manager's time limits hold, whatever limit you give.
     """
+    import ctypes
+    import platform
+
     from wyb._protocols.gomocup.engine import GomocupEngine, read_lines
     from wyb._seeds import check_seed
 

@@ -36,7 +36,7 @@ def survey(game: Game) -> Layout:
             f"{game.name}'s board is too rich for auto: its cells times its contents may be at "
             f"most {MAX_INPUTS // 2:,}"
         )
-    boards = [slots_of(game, bare, each)[:, :-1] for each in games]  # a trial would forgive a fault
+    cells = slots_of(game, bare, np.concatenate(games))[:, :-1]  # a trial would forgive a fault
     trial = Trial(game, board, games)
     symmetries, flip = trial.symmetries(), trial.flip()
     fields = list(beside_a_board(behaviour, _board_words(game, board, games), symmetries, flip))
@@ -44,6 +44,7 @@ def survey(game: Game) -> Layout:
     if clocks and bare.shapes and fields[clocks[0]].partner == clocks[0]:
         clock = fields[clocks[0]]
         readings = slots_of(game, replace(bare, fields=(clock,)), max(games, key=len))[:, -2]
+        boards = np.split(cells, np.cumsum([len(each) for each in games[:-1]], dtype=int))
         fields[clocks[0]] = staged(clock, readings, boards)
     return replace(
         bare,

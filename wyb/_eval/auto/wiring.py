@@ -127,6 +127,12 @@ class Wiring:
             return entries[:, :0]
         return self.entry_weights[1][entries] + (stages + 1) * self.windows.shape_weights
 
+    @cached_property
+    def all_staged_weights(self) -> np.ndarray:
+        """Those of every entry, in a row for each stage."""
+        stages, entries = np.arange(self.stages)[:, None], np.arange(self.windows.size)[None]
+        return self.staged_weights(stages, entries)
+
     @property
     def max_pairs(self) -> int:
         return self.kinds + self.slots + (2 + (self.stages > 1)) * len(self.windows.cells)
@@ -148,8 +154,7 @@ class Wiring:
         inputs[: self.cell_inputs] += weights[self.value_of[: self.cell_inputs]]
         entries = weights[self.entry_weights].sum(axis=0, keepdims=True)
         if self.stages > 1:
-            stages, every = np.arange(self.stages)[:, None], np.arange(entries.size)[None]
-            entries = entries + weights[self.staged_weights(stages, every)]
+            entries = entries + weights[self.all_staged_weights]
         return inputs, entries
 
 
