@@ -6,6 +6,7 @@ are folded in when the model is made.
 """
 
 import math
+from functools import cached_property
 
 import numpy as np
 import torch
@@ -19,6 +20,7 @@ from wyb._engine import MAX_TABLE, Inputs, Network, Weights, Wiring
 # Multiples of the learning rate. The more games that a weight is seen in, the further it can move.
 _NAMED_RATE, _TABLE_RATE, _ONE_WINDOWS_RATE = 20.0, 0.6, 0.06
 _TRAINED_RATE = 0.2  # for whatever does not start at zero, which full steps would only shake
+_WINDOW_BITS = 11
 _DECAY = 1.0  # of the weights of single inputs in the network, so that chance finds fade
 
 LEARNING_RATE, LARGEST_BATCH = 0.002, 1024
@@ -112,6 +114,17 @@ class Trainer:
         rates[inputs.named_indices] = _NAMED_RATE
         return rates
 
+    @cached_property
+    def _window_grid(self) -> tuple[slice, float]:
+        """The windows' own weights are most of a file or an export, and fine ones add only size.
+
+        Rounding errors add up among the windows that a symmetry connects.
+        """
+        own = self._inputs.written_size + self._wiring.entry_weights[0]
+        used, uses = np.unique(own, return_counts=True)
+        exponent = math.frexp(self._scale / uses.max(initial=1))[1] - _WINDOW_BITS
+        return slice(used[0], used[-1] + 1) if own.size else slice(0), 2.0**exponent
+
     def _weights(self) -> torch.Tensor:
         """Over the scale."""
         return self._linear_start + self._linear_steps * self._offsets()
@@ -191,6 +204,9 @@ class Trainer:
     def weights(self) -> Weights:
         """Raises WeightsError if they have overflowed."""
         change = self._offsets().cpu().numpy() * self._steps * self._scale
+        if self._inputs.has_auto:
+            span, grid = self._window_grid
+            change[:, span] = np.rint(change[:, span] / grid) * grid
         weights = self._start.with_vectors(self._start.model.vectors + change)
         if "hidden" not in self._parameters:
             return weights

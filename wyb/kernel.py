@@ -27,6 +27,7 @@ __all__ = [
     "Option",
     "Picture",
     "Piece",
+    "Repetition",
     "State",
     "Table",
     "View",
@@ -166,6 +167,16 @@ class Board:
         half a cell to its right.
         """
         return cls("hexagons", tuple(rows), tuple(contents), content_at, wrap)
+
+
+@dataclass(frozen=True)
+class Repetition:
+    """As `REPETITION`, it draws a game in which one position occurs this many times.
+
+    Two positions are one if their first `POSITION_WORDS` words are equal.
+    """
+
+    times: int = 3
 
 
 @dataclass(frozen=True)

@@ -122,3 +122,39 @@ def parse_board(text):
     if len(cells) != CELLS or not set(cells) <= set(SYMBOLS):
         raise ValueError("a board is 8 rows of 8 of R B * . and then 'ply N'")
     return [SYMBOLS.index(x) for x in cells] + [int(ply) % 2, int(ply)]
+
+
+def to_referee(state, move):
+    """The referee wants each step or hop of the way, so find a shortest one."""
+    from referee.game import Coord, Direction, GrowAction, MoveAction
+
+    if move == GROW:
+        return GrowAction()
+    side, (origin, target) = state[TURN], divmod(move, CELLS)
+
+    def towards(cell, near):
+        return (Direction((near // N - cell // N, near % N - cell % N)),)
+
+    paths = {origin: ()}
+    if target in STEPS[side][origin]:
+        paths[target] = towards(origin, target)
+    while target not in paths:
+        for cell, path in list(paths.items()):
+            for landing in HOPS[side][cell]:
+                over = (cell + landing) // 2
+                if state[over] < PAD <= state[landing]:
+                    paths.setdefault(landing, path + towards(cell, over))
+    return MoveAction(Coord(*divmod(origin, N)), paths[target])
+
+
+def from_referee(state, action):
+    """Several paths may lead to one cell, and they are all one move here."""
+    from referee.game import GrowAction
+
+    if isinstance(action, GrowAction):
+        return GROW
+    origin = target = action.coord.r * N + action.coord.c
+    for direction in action.directions:
+        step = direction.r * N + direction.c
+        target += 2 * step if state[target + step] < PAD else step
+    return origin * CELLS + target

@@ -132,7 +132,7 @@ def describe(agent: Agent) -> dict[str, Any]:
 
 
 def _described(settings: Any) -> Iterator[tuple[str, Any]]:
-    for field in fields(settings):
+    for field in (each for each in fields(settings) if each.compare):
         name, value = field.name, getattr(settings, field.name)
         if isinstance(value, Weights):
             sources = (feature.file.source for feature in value.inputs.added)

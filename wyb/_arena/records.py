@@ -8,6 +8,7 @@ import json
 from collections.abc import Generator, Iterator, Mapping
 from contextlib import closing, contextmanager
 from dataclasses import asdict, dataclass, fields
+from functools import reduce
 from pathlib import Path
 from typing import Any, NamedTuple, TypeVar, cast
 
@@ -100,7 +101,9 @@ class Record:
         if winner not in outcomes or ending not in ENDINGS:
             raise RecordError(f"unknown winner or ending: {winner!r:.40}, {ending!r:.40}")
         last = Position(self.game, replay(opening.position, moves)[-1].tolist())
-        if last.outcome != (outcomes[winner] if ending == "board" else ONGOING):
+        if ending == "repetition":
+            last = reduce(Position.after, (*opening.moves, *moves), opening.start)
+        if last.outcome != (outcomes[winner] if ending in ("board", "repetition") else ONGOING):
             raise RecordError(f"the moves do not lead to the result given ({winner}, {ending})")
         forfeit = None
         if ending == "forfeit":

@@ -66,6 +66,8 @@ def reference_switches(agent: SearchAgent) -> reference.Switches:
         searcher_view=agent.weights.inputs.base.view == "searcher",
         table_bits=min(bits, _LARGEST_TABLE_BITS) if agent.limit.clock else bits,
         max_moves=agent.game.spec.max_moves,
+        position_words=agent.game.position_words,
+        repetitions=agent.game.spec.repetitions,
     )
 
 

@@ -58,14 +58,16 @@ class Agent(ABC):
 @dataclass(frozen=True)
 class CompiledAgent(Agent):
     book: Book | None = field(default=None, kw_only=True)
+    usual_moves: int = field(default=0, kw_only=True, compare=False)  # see `Turn`
 
     @abstractmethod
     def compiled_seat(self, side: int, seed: int) -> CompiledSeat: ...
 
     def join(self, side: int, seed: int) -> Seat:
-        return self._with_book(self.compiled_seat(side, seed))
+        return self._equipped(self.compiled_seat(side, seed))
 
-    def _with_book(self, seat: CompiledSeat) -> Seat:
+    def _equipped(self, seat: CompiledSeat) -> Seat:
+        seat.turn.usual_moves = self.usual_moves
         return BookSeat(self.book, seat) if self.book else seat
 
 
@@ -80,7 +82,7 @@ class SearchAgent(CompiledAgent):
 
     def join_next(self, side: int, seed: int) -> Seat:
         searcher = recycled_searcher(self.weights.model, side, self.limit, self.settings, seed)
-        return self._with_book(searcher)
+        return self._equipped(searcher)
 
     def code(self) -> Mapping[str, str]:
         return self.weights.inputs.code()

@@ -13,6 +13,7 @@ from wyb._eval.inputs import warn_of_unused_features
 from wyb._eval.weights import Weights, create_weights, load_weights
 from wyb._files import PathLike, exists, is_python
 from wyb._play.agent import Agent, CompiledAgent, MctsAgent, RandomAgent, SearchAgent, with_book
+from wyb._play.length import usual_moves
 from wyb._rules.game import Game
 from wyb._search.settings import Limit, SearchSettings
 from wyb._usercode.loading import load_game
@@ -123,7 +124,7 @@ def make_agent(
     if isinstance(spec, CompiledAgent):
         return spec
     if isinstance(spec, Weights):
-        return SearchAgent(spec.name, game, spec.fitting(game), limit)
+        return _planning(SearchAgent(spec.name, game, spec.fitting(game), limit), limit)
     head, settings = split_spec(str(spec))
     name = settings.pop("name", str(spec))
     agent: CompiledAgent
@@ -152,7 +153,15 @@ def make_agent(
     if "book" in settings:
         agent = with_book(agent, settings.pop("book"))
     refuse_unused(spec, head, settings)
-    return agent
+    return _planning(agent, limit)
+
+
+def _planning(agent: CompiledAgent, limit: Limit) -> CompiledAgent:
+    """An agent on a clock must know how long the game may last."""
+    if not limit.clock or isinstance(agent, RandomAgent):
+        return agent
+    weights = agent.weights if isinstance(agent, SearchAgent) else create_weights(game=agent.game)
+    return replace(agent, usual_moves=usual_moves(weights.model))
 
 
 def default_spec(game: Game, preferred: str = "champion") -> AgentSpec:

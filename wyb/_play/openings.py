@@ -22,12 +22,12 @@ from wyb._rules import calls as rules
 from wyb._rules.calls import NativeGame, copy_state
 from wyb._rules.game import Game
 from wyb._rules.position import Position
-from wyb._rules.states import position_key
+from wyb._rules.states import key_of_words, position_key
 from wyb._search.conventions import DECIDED
 from wyb._search.searcher import Searcher
 from wyb._search.settings import Limit, SearchSettings
 from wyb._seeds import derive_seed
-from wyb.kernel import ONGOING
+from wyb.kernel import ONGOING, State
 
 _ATTEMPTS = 64
 _MOST_EXTRA_PLIES = 8
@@ -57,6 +57,13 @@ class Deal(Struct):
     generator: Words
 
 
+def _is_for_learning(game: NativeGame, state: State) -> bool:
+    """With no `hash_key`, every word counts: stored runs depend on which openings a seed deals."""
+    own = rules.has_hash_key(game)
+    key = position_key(game, state, 0) if own else key_of_words(state, game.size, 0)
+    return key >> 32 & 1 == 1
+
+
 def _deal(deal: Deal, plies: int, seed: int, for_learning: bool) -> int:
     """Random play to an unfinished position of the right kind. Returns the plies, or 0 if none."""
     deal.generator[0] = seed
@@ -69,7 +76,7 @@ def _deal(deal: Deal, plies: int, seed: int, for_learning: bool) -> int:
             if rules.outcome(deal.game, deal.state) != ONGOING:
                 break
         else:
-            if (position_key(deal.game, deal.state, 0) >> 32 & 1 == 1) == for_learning:
+            if _is_for_learning(deal.game, deal.state) == for_learning:
                 return plies
     copy_state(deal.game, deal.start, deal.state)
     return 0
@@ -104,6 +111,10 @@ def random_opening(game: Game, seed: int, for_learning: bool, extra_plies: int =
     deal.start = start.words()
     plies = deal_kernel(game)(deal, game.spec.opening_plies + extra_plies, seed, for_learning)
     moves, position = tuple(deal.played[:plies].tolist()), Position(game, deal.state.tolist())
+    if game.spec.repetitions:  # then a position must know its past, which may already draw it
+        line = list(itertools.accumulate(moves, Position.after, initial=start))
+        live = list(itertools.takewhile(lambda each: not each.is_repeated, line))
+        moves, position = moves[: len(live) - 1], live[-1]
     return Opening(start, moves, position, seed if game.spec.seeded_start else 0)
 
 

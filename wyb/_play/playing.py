@@ -15,7 +15,7 @@ from wyb._search.seat import CompiledSeat, Seat
 from wyb._seeds import derive_seed
 from wyb.kernel import DRAW, ONGOING
 
-ENDINGS = ("board", "solved", "ply limit", "forfeit")
+ENDINGS = ("board", "solved", "repetition", "ply limit", "forfeit")
 
 
 @dataclass(frozen=True)
@@ -83,7 +83,8 @@ def referee(
         return PlayedGame(opening, tuple(moves), 1 - side, "forfeit", forfeit)
     if position.outcome == ONGOING:
         return PlayedGame(opening, tuple(moves), DRAW, "ply limit")
-    return PlayedGame(opening, tuple(moves), position.outcome, "board")
+    ending = "repetition" if position.is_repeated else "board"
+    return PlayedGame(opening, tuple(moves), position.outcome, ending)
 
 
 def play_pair(agents: tuple[Agent, Agent], deal: tuple[Opening, int]) -> Pair:

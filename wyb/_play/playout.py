@@ -13,6 +13,7 @@ from wyb._play.openings import Opening
 from wyb._rules import calls as rules
 from wyb._rules.calls import NativeGame, copy_state
 from wyb._rules.game import Game
+from wyb._rules.history import note
 from wyb._rules.states import adjudicated
 from wyb._search.seat import CompiledSeat
 from wyb._search.turn import Turn
@@ -25,6 +26,7 @@ class Trace(Struct):
     outcome: int
     adjudicated: bool  # whether it ended with a solved position
     cut_off: bool  # whether it was drawn at the ply limit
+    repeated: bool  # or by repetition
     plies: int
     moves: Words
     movers: Words
@@ -35,6 +37,8 @@ class Trace(Struct):
 
     @property
     def ending(self) -> str:
+        if self.repeated:
+            return "repetition"
         return "ply limit" if self.cut_off else "solved" if self.adjudicated else "board"
 
 
@@ -66,7 +70,9 @@ def _play(
     while True:
         outcome = adjudicated(game, state) if adjudicates else rules.outcome(game, state)
         ply = trace.plies
-        if outcome != ONGOING or ply >= max_plies:
+        note(game, playout.first.history, state)
+        trace.repeated = note(game, playout.second.history, state) and outcome == ONGOING
+        if outcome != ONGOING or trace.repeated or ply >= max_plies:
             break
         side = rules.side_to_move(game, state)
         turn = playout.first if side == 0 else playout.second
@@ -82,7 +88,8 @@ def _play(
         copy_state(game, turn.leaf, advance(trace.leaves, ply * game.size))
         rules.play(game, state, move)
         trace.plies += 1
-    trace.cut_off, trace.adjudicated = outcome == ONGOING, outcome != rules.outcome(game, state)
+    trace.cut_off = outcome == ONGOING and not trace.repeated
+    trace.adjudicated = outcome != rules.outcome(game, state)
     trace.outcome = DRAW if outcome == ONGOING else outcome
     return trace.plies
 
@@ -118,6 +125,8 @@ def play_out(
     playout, trace = _spares(game)
     playout.first, playout.second = first.turn, second.turn
     playout.state = opening.position.words()
+    for seat in seats:
+        seat.recall(opening.position.past)
     max_plies = game.spec.max_plies - len(opening.moves)
     game_loop(game)(playout, trace, max_plies, adjudicates, exploration, seed)
     raise_if_stopped()

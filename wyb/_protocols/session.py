@@ -6,11 +6,13 @@ Exported agents run this too, so it needs only Python 3.8's own library.
 from __future__ import annotations
 
 import random
+from collections import Counter
 from collections.abc import Mapping, Sequence
 from contextlib import contextmanager
 from time import process_time
 from typing import Any, Callable, Iterator, NamedTuple
 
+from wyb._search.budget import even_share
 from wyb.kernel import DRAW, ONGOING, UNSOLVED, State
 
 DEFAULT_CLOCK = 60.0
@@ -37,6 +39,8 @@ class Entry(NamedTuple):
     scripted: bool  # whether `rules.book_move` is part of the book
     clock: float = DEFAULT_CLOCK
     pass_move: int | None = None  # the forfeit, if the game has one
+    repetitions: int = 0  # of one position, which draw the game
+    usual_moves: int = 0  # of one side in a game, or 0 to go by `rules.clock_share`
 
 
 class Clock:
@@ -72,22 +76,45 @@ class Session:
         self.state = list(entry.start)
         self.random = random.Random(random.getrandbits(62))  # so `random.seed` repeats a game
         self._buffer = [0] * entry.max_moves
+        self._occurrences = Counter([self._identity()])
+        self._moves_made = 0
+
+    def _identity(self) -> tuple[int, ...]:
+        return tuple(self.state[: self._entry.position_words])
 
     def is_over(self) -> bool:
-        return self._entry.rules.outcome(self.state) != ONGOING
+        repeated = 0 < self._entry.repetitions <= self._occurrences[self._identity()]
+        return repeated or self._entry.rules.outcome(self.state) != ONGOING
+
+    def brink(self) -> set[tuple[int, ...]]:
+        """The positions that would draw the game if they came once more."""
+        fatal = self._entry.repetitions - 1
+        return {each for each, count in self._occurrences.items() if count == fatal}
+
+    def clock_share(self) -> float:
+        if self._entry.usual_moves:
+            return even_share(self._moves_made, self._entry.usual_moves)
+        return self._entry.rules.clock_share(self.state)
 
     def moves(self, state: State) -> list[int]:
         return self._buffer[: self._entry.rules.generate_moves(state, self._buffer)]
 
     def play(self, move: int) -> None:
         self._entry.rules.play(self.state, move)
+        if self._entry.repetitions:
+            self._occurrences[self._identity()] += 1
 
     def choose(self) -> int:
+        move = self._best_move()
+        self._moves_made += 1
+        return move
+
+    def _best_move(self) -> int:
         """The only move, the book's, a solved position's best, or else the search's."""
         entry, state, moves = self._entry, self.state, self.moves(self.state)
         if len(moves) == 1:
             return moves[0]
-        move = entry.book.get(tuple(state[: entry.position_words]), -1)
+        move = entry.book.get(self._identity(), -1)
         if move < 0 and entry.scripted:
             move = entry.rules.book_move(state)
         if move in moves:

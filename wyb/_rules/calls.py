@@ -9,13 +9,14 @@ from typing import Any
 from wyb._native.memory import Placeholder, Struct, Words
 from wyb.kernel import Moves, State
 
-OWN: Any = Placeholder(FIXED_SIZE=0)
+OWN: Any = Placeholder(FIXED_SIZE=0, FIXED_POSITION_WORDS=0)
 """FIXED_SIZE is the words in a state if that is known when compiling, or else 0."""
 
 
 class NativeGame(Struct):
     size: int
     max_moves: int
+    position_words: int
 
     # For users' code: the addresses of its kernels, or 0 for a hint that it does not give.
     key: int  # tells this game from others, when one of them fails
@@ -36,6 +37,10 @@ class NativeGame(Struct):
 def state_size(game: NativeGame) -> int:
     """A constant where the game allows, so that copying and hashing unroll."""
     return OWN.FIXED_SIZE if OWN.FIXED_SIZE > 0 else game.size
+
+
+def position_words(game: NativeGame) -> int:
+    return OWN.FIXED_POSITION_WORDS if OWN.FIXED_POSITION_WORDS > 0 else game.position_words
 
 
 def copy_state(game: NativeGame, source: Words, target: Words) -> None:

@@ -63,7 +63,9 @@ class Game:
             f"{source.label}: a state's length", len(self.start().state), 1, MAX_STATE_WORDS
         )
         self.position_words = self.spec.position_words(self.state_size)
-        self.native = calls.NativeGame(size=self.state_size, max_moves=self.spec.max_moves)
+        self.native = calls.NativeGame(
+            size=self.state_size, max_moves=self.spec.max_moves, position_words=self.position_words
+        )
         self._kernels: dict[Callable[..., Any], Kernel] = {}
 
     def is_called(self, name: object) -> bool:
@@ -168,6 +170,7 @@ class Game:
     def substitutes(self) -> Mapping[Any, Any]:
         own = SimpleNamespace(
             FIXED_SIZE=0 if self.options else self.state_size,  # one kernel serves every size
+            FIXED_POSITION_WORDS=0 if self.options else self.position_words,
             HAS_HASH_KEY=self.spec.has_hash_key,
             **self.spec.kernels,
         )

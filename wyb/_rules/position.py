@@ -17,13 +17,17 @@ if TYPE_CHECKING:
     from wyb._rules.game import Game
 
 
+Identity = tuple[int, ...]
+
+
 class Position:
     """A moment in a game. A move is the rules' number for an action."""
 
-    __slots__ = ("game", "state")
+    __slots__ = ("game", "past", "state")
 
-    def __init__(self, game: "Game", state: Iterable[int]) -> None:
-        self.game, self.state = game, tuple(map(int, state))
+    def __init__(self, game: "Game", state: Iterable[int], past: tuple[Identity, ...] = ()) -> None:
+        """`past` has the positions before this one, if repetition can draw the game."""
+        self.game, self.state, self.past = game, tuple(map(int, state)), past
 
     @property
     def side(self) -> int:
@@ -35,7 +39,13 @@ class Position:
 
     @property
     def outcome(self) -> int:
-        return self.game.ask("outcome", self.state)
+        outcome = self.game.ask("outcome", self.state)
+        return DRAW if outcome == ONGOING and self.is_repeated else outcome
+
+    @property
+    def is_repeated(self) -> bool:
+        """Often enough to draw the game."""
+        return bool(self.past) and self.past.count(self.identity) + 1 >= self.game.spec.repetitions
 
     @property
     def winner(self) -> str | None:
@@ -45,7 +55,7 @@ class Position:
         return "draw" if outcome == DRAW else self.game.sides[outcome]
 
     @property
-    def identity(self) -> tuple[int, ...]:
+    def identity(self) -> Identity:
         """A game may follow its POSITION_WORDS with an index that depends on the order of moves."""
         return self.state[: self.game.position_words]
 
@@ -61,7 +71,8 @@ class Position:
         return self.game.listed("generate_moves", self.state) if self.outcome == ONGOING else []
 
     def after(self, move: int) -> "Position":
-        return Position(self.game, self.game.played(self.state, int(move)))
+        past = (*self.past, self.identity) if self.game.spec.repetitions else ()
+        return Position(self.game, self.game.played(self.state, int(move)), past)
 
     def action(self, move: int) -> Action:
         return self.game.action(self.state, int(move))

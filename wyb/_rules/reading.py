@@ -13,7 +13,7 @@ from wyb import kernel
 from wyb._errors import UserCodeError, whole_number
 from wyb._rules.board import checked_board
 from wyb._rules.spec import MAX_MOVES, MAX_PLIES, Feature, GameSpec, PlayerProtocol, write_nothing
-from wyb.kernel import Board, FeatureSet, Judge, Option, Table, View, WeightsFolder
+from wyb.kernel import Board, FeatureSet, Judge, Option, Repetition, Table, View, WeightsFolder
 
 _FUNCTIONS = {each.name: each.metadata["parameters"] for each in fields(GameSpec) if each.metadata}
 _REQUIRED = ("MAX_MOVES", "start", "side_to_move", "generate_moves", "play", "outcome")
@@ -63,6 +63,7 @@ def read_spec(
 
     features, max_plies = marked_features(module), bounded("MAX_PLIES", 1000, 1, MAX_PLIES)
     folder, home = typed("WEIGHTS", WeightsFolder), Path(str(module.__file__)).parent
+    repetition = typed("REPETITION", Repetition)
     return GameSpec(
         name=constant("NAME", None) or Path(label).stem,
         sides=tuple(constant("SIDES", ("white", "black"))),
@@ -71,6 +72,7 @@ def read_spec(
         limits_plies="MAX_PLIES" in declared,
         opening_plies=bounded("OPENING_PLIES", min(4, max_plies // 2), 0, max_plies),
         position_words=lambda words: bounded("POSITION_WORDS", words, 1, words),
+        repetitions=repetition.times if repetition else 0,
         options=read_options(module, label),
         features=features,
         view=typed("VIEW", View),
@@ -225,6 +227,10 @@ _CONSTANTS: dict[str, tuple[Callable[[Any], bool], str]] = {
     "PLAYER_PROTOCOL": (
         lambda stated: stated is None or isinstance(stated, Mapping),
         f"a dict with the keys {', '.join(_PROTOCOL_KEYS)}",
+    ),
+    "REPETITION": (
+        lambda rule: type(rule.times) is int and 2 <= rule.times <= MAX_PLIES,
+        "like Repetition(3), with a whole number from 2 up",
     ),
     "VIEW": (_is_view, "a View of plain functions, with strings for its title and rules"),
     "OPENING_JUDGE": (_is_judge, 'like Judge("classic", 1.0) or Judge({"pieces": 1}, 1.0)'),

@@ -87,6 +87,7 @@ class GameSpec:
     limits_plies: bool  # whether the author chose `max_plies`
     opening_plies: int
     position_words: Callable[[int], int]  # from the length of a state
+    repetitions: int  # the occurrences of one position that draw a game, or 0
     options: Mapping[str, Option]
     features: Mapping[str, Feature]  # those marked with `@feature`
     view: View | None
@@ -135,6 +136,10 @@ class GameSpec:
     @property
     def has_hash_key(self) -> bool:
         return self.hash_key is not no_hash_key
+
+    @property
+    def has_clock_share(self) -> bool:
+        return self.clock_share is not usual_share
 
     @property
     def has_move_score(self) -> bool:

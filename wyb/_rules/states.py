@@ -3,17 +3,25 @@
 from wyb._native.memory import Words
 from wyb._native.random import absorb, random_below, random_bits, scramble
 from wyb._rules import calls as rules
-from wyb._rules.calls import NativeGame, state_size
+from wyb._rules.calls import NativeGame, position_words
 from wyb.kernel import DRAW, ONGOING, UNSOLVED, Moves, State
+
+
+def key_of_words(state: State, words: int, salt: int) -> int:
+    digest = salt
+    for word in range(words):
+        digest = absorb(digest, state[word])
+    return scramble(digest)
+
+
+def identity_key(game: NativeGame, state: State, salt: int) -> int:
+    return key_of_words(state, position_words(game), salt)
 
 
 def position_key(game: NativeGame, state: State, salt: int) -> int:
     if rules.has_hash_key(game):
         return scramble(absorb(salt, rules.hash_key(game, state)))
-    digest = salt
-    for word in range(state_size(game)):
-        digest = absorb(digest, state[word])
-    return scramble(digest)
+    return identity_key(game, state, salt)
 
 
 def pick_random_move(game: NativeGame, state: State, moves: Moves, generator: Words) -> int:

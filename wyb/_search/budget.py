@@ -6,6 +6,11 @@ _KEPT_BACK = 0.1  # of what is left, for the work around each search
 _OVERRUN = 3.0  # how far past its share a move may go to finish an iteration
 
 
+def even_share(moves_made: int, usual_moves: int) -> float:
+    """Of what is left, for a side that usually makes so many moves. This game may go on longer."""
+    return 1 / max(usual_moves - moves_made, max(usual_moves, moves_made) / 3, 2)
+
+
 def time_target(clock_left: float, share: float) -> float:
     """The seconds that this move should take on average."""
     return max(clock_left, 0.0) * (1 - _KEPT_BACK) * share

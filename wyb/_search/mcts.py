@@ -9,7 +9,9 @@ from wyb._native.random import random_below
 from wyb._rules import calls as rules
 from wyb._rules.calls import NativeGame, copy_state
 from wyb._rules.game import Game
+from wyb._rules.history import repeats
 from wyb._rules.states import adjudicated, pick_random_move
+from wyb._search.conventions import MAX_PLY
 from wyb._search.seat import CompiledSeat
 from wyb._search.settings import Limit
 from wyb._search.turn import Turn, begin_turn, elapsed, end_turn, new_turn
@@ -87,7 +89,11 @@ def _play_out(tree: Tree) -> int:
 def _simulate(tree: Tree) -> None:
     copy_state(tree.game, tree.turn.state, tree.state)
     node = length = 0
+    repeated = False
     while length < tree.max_plies and (node == 0 or adjudicated(tree.game, tree.state) == ONGOING):
+        repeated = length < MAX_PLY and repeats(tree.game, tree.turn.history, tree.state, length)
+        if repeated:
+            break
         if tree.child_count[node] == 0 and (node == 0 or tree.visits[node] > 0):
             _expand(tree, node)
         if tree.child_count[node] == 0:
@@ -96,7 +102,7 @@ def _simulate(tree: Tree) -> None:
         tree.path[length], tree.movers[length] = node, rules.side_to_move(tree.game, tree.state)
         length += 1
         rules.play(tree.game, tree.state, tree.move[node])
-    result = _play_out(tree)
+    result = DRAW if repeated else _play_out(tree)
     tree.visits[0] += 1
     for step in range(length):
         tree.visits[tree.path[step]] += 1

@@ -8,6 +8,7 @@ from wyb._eval.evaluator import Evaluator, evaluate
 from wyb._native.memory import Floats, Struct, Words, advance, load_flag, prefetch
 from wyb._rules import calls as rules
 from wyb._rules.calls import NativeGame, copy_state, state_size
+from wyb._rules.history import forget, repeats
 from wyb._rules.states import position_key
 from wyb._search import table as tt
 from wyb._search.budget import worth_deepening
@@ -106,13 +107,15 @@ def _enter(search: Search, ply: int) -> None:
 
 
 def _known_score(search: Search, state: State, ply: int) -> float:
-    """The score of a finished or solved position, or _UNKNOWN."""
+    """The score of a finished, repeated or solved position, or _UNKNOWN."""
     game = search.game
     outcome = rules.outcome(game, state)
     if outcome == DRAW:
         return 0.0
     if outcome != ONGOING:
         return WIN - ply if outcome == rules.side_to_move(game, state) else ply - WIN
+    if repeats(game, search.turn.history, state, ply):
+        return 0.0
     result = rules.exact_result(game, state)
     return solved_score(result, ply) if result != UNSOLVED and search.endgame else _UNKNOWN
 
@@ -292,8 +295,9 @@ def _find_leaf(search: Search) -> None:
     turn = search.turn
     copy_state(game, turn.state, turn.leaf)
     for index in range(search.best_length):
+        repeats(game, turn.history, turn.leaf, index)  # so that the path is this line's
         rules.play(game, turn.leaf, search.best_line[index])
-    evaluated = _known_score(search, turn.leaf, 0) == _UNKNOWN
+    evaluated = _known_score(search, turn.leaf, search.best_length) == _UNKNOWN
     turn.leaf_view = _view(search, turn.leaf) if evaluated else NO_LEAF
 
 
@@ -309,7 +313,8 @@ def _needs_no_more_depth(search: Search) -> bool:
 
 def begin_game(search: Search, seed: int) -> None:
     """Forget all that a new searcher would not know."""
-    search.turn.clock_left = search.turn.whole_clock
+    search.turn.clock_left, search.turn.moves_made = search.turn.whole_clock, 0
+    forget(search.turn.history)
     search.ordering.tie_seed = seed & TIE_SEED_MASK
     clear_history(search.ordering)
     tt.clear(search.table)

@@ -10,7 +10,7 @@ import math
 from array import array
 from functools import lru_cache
 from time import process_time
-from typing import Any, Callable, NamedTuple, Sequence
+from typing import Any, Callable, Container, NamedTuple, Sequence
 
 from wyb._search.budget import worth_deepening
 from wyb._search.conventions import (
@@ -64,6 +64,8 @@ class Switches(NamedTuple):
     searcher_view: bool
     table_bits: int
     max_moves: int
+    position_words: int
+    repetitions: int
 
 
 class Found(NamedTuple):
@@ -91,9 +93,10 @@ class ReferenceSearcher:
         self._parameters = VARIANTS[switches.search]
         self._quiescence, self._endgame = switches.quiescence, switches.endgame
         self._searcher_view = switches.searcher_view
-        self._table = _Transpositions(rules, switches.table_bits) if switches.uses_table else None
+        self._table = _Transpositions(rules, switches) if switches.uses_table else None
         self._ordering = _Ordering(rules, switches, seed)
         self._buffer = [0] * switches.max_moves
+        self._repetitions, self._words = switches.repetitions, switches.position_words
 
     def search(
         self,
@@ -102,10 +105,12 @@ class ReferenceSearcher:
         nodes: float = math.inf,
         limit: float = math.inf,
         target: float | None = None,
+        brink: Container[tuple[int, ...]] = (),
     ) -> Found:
         """Search an unfinished position ever deeper, for at most `limit` CPU seconds.
 
-        With a `target` in seconds, it starts no iteration that seems unlikely to finish.
+        With a `target` in seconds, it starts no iteration that seems unlikely to finish. `brink` has
+        the positions that would draw the game if they came once more.
         """
         started = process_time()
         self._deadline, self._max_nodes = started + limit, nodes
@@ -114,6 +119,7 @@ class ReferenceSearcher:
         self._lines: list[tuple[int, ...]] = [()] * (MAX_PLY + 1)
         self._best_line: tuple[int, ...] = ()
         self._score = 0.0
+        self._brink, self._path = brink, [tuple(state[: self._words])]
         self._ordering.forget_killers()
         one_ago = two_ago = 0.0
         while self._depth < depth:
@@ -155,6 +161,12 @@ class ReferenceSearcher:
         outcome = self._rules.outcome(state)
         if outcome != ONGOING:
             return 0.0 if outcome == DRAW else WIN - ply if outcome == side else ply - WIN
+        if self._repetitions and ply > 0:
+            identity = tuple(state[: self._words])
+            del self._path[ply:]
+            if identity in self._brink or identity in self._path:
+                return 0.0
+            self._path.append(identity)
         result = self._rules.exact_result(state)
         return solved_score(result, ply) if result != UNSOLVED and self._endgame else None
 
@@ -328,7 +340,8 @@ class _Transpositions:
     Flat arrays also keep its size fixed, and give the garbage collector nothing to walk.
     """
 
-    def __init__(self, rules: Any, bits: int) -> None:
+    def __init__(self, rules: Any, switches: Switches) -> None:
+        bits, self._words = switches.table_bits, switches.position_words
         self._hash_key = getattr(rules, "hash_key", None)
         self._mask = (1 << bits) - 1
         self._entries = array("Q", [0]) * (1 << bits)
@@ -336,7 +349,7 @@ class _Transpositions:
 
     def key(self, state: State, salt: int) -> int:
         digest = salt
-        for word in [self._hash_key(state)] if self._hash_key else state:
+        for word in [self._hash_key(state)] if self._hash_key else state[: self._words]:
             digest = (digest ^ word) * 0x9E3779B97F4A7C15 & _WORD
             digest ^= digest >> 32
         digest = (digest ^ digest >> 30) * 0xBF58476D1CE4E5B9 & _WORD

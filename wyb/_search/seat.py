@@ -1,6 +1,7 @@
 """A seat: an agent in one game, with its table or its process."""
 
 from abc import ABC, abstractmethod
+from collections.abc import Sequence
 
 import numpy as np
 
@@ -8,7 +9,8 @@ from wyb._native.compiler import Kernel
 from wyb._native.memory import Struct
 from wyb._native.stopping import raise_if_stopped, stop_flag
 from wyb._rules.game import Game
-from wyb._rules.position import Position
+from wyb._rules.history import Identities, recall
+from wyb._rules.position import Identity, Position
 from wyb._search.turn import Turn
 
 
@@ -34,11 +36,20 @@ class CompiledSeat(Seat):
         self.game, self.turn, self._thinker, self._kernel = game, turn, thinker, kernel
         turn.think, turn.thinker = kernel.address, thinker.address
 
+    def recall(self, line: Sequence[Identity]) -> None:
+        """Make these the positions that the game has been through."""
+        game = self.game
+        if game.spec.repetitions:
+            rows = np.array(line[-game.spec.max_plies - 1 :], np.int64)
+            identities = Identities(game=game.native, rows=rows)
+            game.compile(recall, "repetitions")(self.turn.history, identities, len(rows))
+
     def choose(self, position: Position) -> int:
         if position.game is not self.game or position.winner is not None:
             raise ValueError("a seat needs an unfinished position of its own game")
         np.copyto(np.asarray(self.turn.state)[: self.game.state_size], position.words())
         self.turn.stop = stop_flag()
+        self.recall([*position.past, position.identity])
         move = self._kernel(self._thinker)
         raise_if_stopped()
         return move

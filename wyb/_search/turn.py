@@ -9,10 +9,13 @@ from wyb._native.stopping import stop_flag
 from wyb._rules import calls as rules
 from wyb._rules.calls import NativeGame
 from wyb._rules.game import Game
-from wyb._search.budget import time_limit, time_target
+from wyb._rules.history import History
+from wyb._search.budget import even_share, time_limit, time_target
+from wyb._search.conventions import MAX_PLY
 from wyb._search.settings import Limit
 
 NO_LEAF = -1
+_NO_HISTORY = History()
 
 
 class Turn(Struct):
@@ -20,6 +23,7 @@ class Turn(Struct):
     thinker: int
     state: Words  # the position to move from
     game: NativeGame
+    history: History  # of the game, up to and with that position
     stop: Words
 
     clock_id: int
@@ -27,6 +31,8 @@ class Turn(Struct):
     on_clock: bool
     whole_clock: float
     clock_left: float
+    usual_moves: int  # of one side in a game, or 0 to go by the game's `clock_share`
+    moves_made: int
     started: float
     target: float  # seconds for this move, or 0 if it is not timed
     limit: float
@@ -40,6 +46,8 @@ def begin_turn(turn: Turn) -> None:
     turn.target = turn.limit = turn.move_time
     if turn.on_clock:
         share = rules.clock_share(turn.game, turn.state)
+        if turn.usual_moves > 0:
+            share = even_share(turn.moves_made, turn.usual_moves)
         turn.target = max(time_target(turn.clock_left, share), 1e-9)
         turn.limit = max(time_limit(turn.clock_left, share), 1e-9)
     if turn.limit > 0:
@@ -55,6 +63,7 @@ def must_stop(turn: Turn) -> bool:
 
 
 def end_turn(turn: Turn) -> None:
+    turn.moves_made += 1
     if turn.on_clock:
         turn.clock_left -= elapsed(turn)
 
@@ -63,6 +72,7 @@ def new_turn(game: Game, limit: Limit, state: np.ndarray | None = None) -> Turn:
     return Turn(
         state=words(game.state_size) if state is None else state,
         game=game.native,
+        history=_new_history(game),
         stop=stop_flag(),
         clock_id=time.CLOCK_THREAD_CPUTIME_ID,
         move_time=limit.move_time or 0.0,
@@ -72,3 +82,10 @@ def new_turn(game: Game, limit: Limit, state: np.ndarray | None = None) -> Turn:
         leaf=words(game.state_size),
         leaf_view=NO_LEAF,
     )
+
+
+def _new_history(game: Game) -> History:
+    if not game.spec.repetitions:
+        return _NO_HISTORY
+    room = game.spec.max_plies + 1
+    return History(draws_at=game.spec.repetitions, keys=words(room), brink=words(room + MAX_PLY))

@@ -36,7 +36,7 @@ class Line:
         position, last, movers = start, None, []
         for number, move in enumerate(moves, 1):
             try:
-                side, action, after = _step(position, move)
+                side, action, after = _step(position, move, position.state, position.past)
             except IllegalAction as error:
                 raise IllegalAction(f"move {number}: {error}") from None
             movers.append(side)
@@ -63,8 +63,11 @@ class Line:
 
 
 @lru_cache(maxsize=2048)
-def _step(position: Position, move: str) -> tuple[int, Action, Position]:
-    """Cached, since each request replays the game that the one before it did."""
+def _step(position: Position, move: str, *also_by: object) -> tuple[int, Action, Position]:
+    """Cached, since each request replays the game that the one before it did.
+
+    Equal positions may differ in their last words and in their pasts, so those are in the key.
+    """
     if position.winner:
         raise IllegalAction(f"the game is over ({position.winner}), so no move is legal")
     examples = []

@@ -43,6 +43,7 @@ class Replay:
             position = position.after(move)
         endings = {
             "solved": "Play stopped here, since the position is solved.",
+            "repetition": "The position has been repeated.",
             "ply limit": "The ply limit.",
         }
         if forfeit := self.played.forfeit:

@@ -83,11 +83,16 @@ def _play(examiner: Examiner, report: Report, seed: int) -> list[Facts]:
     line: list[Facts] = []
     with report.noting_breaches():
         line.append(examiner.facts(examiner.start(seed)))
-        while line[-1].outcome == ONGOING and len(line) <= game.spec.max_plies:
+        outcome, seen = line[-1].outcome, Counter([line[-1].state[: game.position_words]])
+        while outcome == ONGOING and len(line) <= game.spec.max_plies:
             move = rng.choice(line[-1].moves)
             line.append(examiner.facts(examiner.after(line[-1].state, move)))
+            outcome, identity = line[-1].outcome, line[-1].state[: game.position_words]
+            seen[identity] += 1
+            if outcome == ONGOING and seen[identity] == game.spec.repetitions:
+                outcome = DRAW
         names = {0: game.sides[0], 1: game.sides[1], DRAW: "draw", ONGOING: "cut off"}
-        report.results[names[line[-1].outcome]] += 1
+        report.results[names[outcome]] += 1
     report.games += 1
     report.positions += len(line)
     report.longest_game = max(report.longest_game, len(line) - 1)
