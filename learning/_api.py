@@ -19,6 +19,7 @@ class RunOptions(TypedDict, total=False):
     features: PathLike | None
     model: str | None
     against: "wyb.Weights | PathLike | Iterable[wyb.Weights | PathLike] | None"
+    referee: PathLike | None
     init: "wyb.Weights | PathLike | None"
     freeze: str | Iterable[str] | None
     games: int | None

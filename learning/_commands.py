@@ -38,6 +38,7 @@ class RunFlags:
     against: Annotated[
         list[str] | None, Option(metavar="AGENT", help="A yardstick for the curves and the end.")
     ] = None
+    referee: o.RefereeFolder = None
     init: Annotated[
         str | None, Option(metavar="AGENT", help="Start from these weights. [default: zeros]")
     ] = None

@@ -31,6 +31,7 @@ from wyb._engine import (
     progress_bar,
     run_folder,
     same_file,
+    warn_of_unused_referee,
     warn_unused,
     whole_number,
     write_output,
@@ -51,6 +52,7 @@ class _Conduct:
     test_games: int = 400
     test_depth: int = 2
     against: Sequence[Any] = ()
+    referee: PathLike | None = None
     name: str | None = None
     out: PathLike | None = None
     run_dir: PathLike | None = None
@@ -101,10 +103,13 @@ def learn(command: str, options: dict[str, Any]) -> Outcome:
         if conduct.out is not None:
             # Only now, since the run's folder may be in its way.
             _check_out(conduct.out, given, conduct.against, folder)
-        plan = make_plan(command, given, folder, conduct.resume)
+        plan = make_plan(command, given | {"referee": conduct.referee}, folder, conduct.resume)
         stack.enter_context(_one_torch_thread())
         earlier = folder.earlier if folder else None
-        rivals = Rivals(plan.materials.start, conduct.against, given.get("features"), earlier)
+        rivals = Rivals(
+            plan.materials.start, conduct.against, given.get("features"), conduct.referee, earlier
+        )
+        warn_of_unused_referee(conduct.referee, [*plan.materials.opponents, *rivals.yardsticks])
         return _Run(plan, conduct, folder, executor, rivals).carry_out()
 
 
@@ -240,6 +245,7 @@ class _Run:
         words += [] if self.conduct.out is None else ["--out", str(self.conduct.out)]
         for spec in self.conduct.against:
             words += [] if isinstance(spec, Weights) else ["--against", str(spec)]
+        words += [] if self.conduct.referee is None else ["--referee", str(self.conduct.referee)]
         return f" Continue with {shlex.join(words)}"
 
     def labelled(self, weights: Weights, games: int) -> Weights:

@@ -107,7 +107,7 @@ def make_plan(
     if "model" in {each.name for each in fields(learner.Settings)}:
         given["model"] = model
     specs, records = given.pop("opponents", ()), tuple(map(str, given.pop("records", ())))
-    device = given.pop("device", None)
+    device, referee = given.pop("device", None), given.pop("referee", None)
     if folder and earlier:
         defaults = _stored_settings(folder, earlier, learner.Settings)
     else:
@@ -116,7 +116,9 @@ def make_plan(
     free = free_weights(start, settings.freeze)
     if given.get("model") != "network":
         check_something_is_free(start, free)
-    opponents = tuple(make_opponent(spec, start.game, settings.limit, features) for spec in specs)
+    opponents = tuple(
+        make_opponent(spec, start.game, settings.limit, features, referee) for spec in specs
+    )
     # A rate that the user gives is used as it is, and a resumed run keeps the steps that it had.
     paceable = list(trained_weights(start)) if method in ("tdleaf", "treestrap") else []
     paced = [rate for rate in paceable if rate not in given]
@@ -138,7 +140,11 @@ def make_plan(
                 f"or start a new run with --init {folder.latest}"
             )
         materials = replace(materials, calibration=_stored_calibration(folder, earlier, start))
-    line = earlier.command if earlier else _command(command, method, settings, materials, init)
+    line = (
+        earlier.command
+        if earlier
+        else _command(command, method, settings, materials, init, referee)
+    )
     description = run_folder.Run(
         method=method,
         command=line,
@@ -305,7 +311,7 @@ def _flag(name: str) -> str:
 
 
 def _command(
-    command: str, method: str, settings: RunSettings, materials: Materials, init: Any
+    command: str, method: str, settings: RunSettings, materials: Materials, init: Any, referee: Any
 ) -> str:
     """A command line that repeats the run."""
     game = materials.start.game
@@ -316,6 +322,7 @@ def _command(
         "features": materials.start.features,
         "init": "start.xml" if isinstance(init, Weights) else init and os.fspath(init),
         "opponent": [agent.name for agent in materials.opponents],
+        "referee": referee if materials.opponents else None,
         **asdict(settings),
         **dict.fromkeys(materials.paced_rates),
     }

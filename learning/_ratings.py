@@ -4,12 +4,14 @@ import math
 from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
+from typing import Any
 
 from wyb._engine import (
     Agent,
     Executor,
     Limit,
     MatchResult,
+    PathLike,
     Weights,
     compare,
     elo_or_bound,
@@ -30,9 +32,15 @@ class Rivals:
     """
 
     def __init__(
-        self, start: Weights, against: Sequence[object], features: object, earlier: Path | None
+        self,
+        start: Weights,
+        against: Sequence[Any],
+        features: object,
+        referee: PathLike | None,
+        earlier: Path | None,
     ) -> None:
         self._start, self._against, self._features = start, against, features
+        self._referee = referee
         has_classic = "classic" in start.game.named_weights and not against
         self._classic = [load_weights("classic", start.game)] if has_classic else []
         alone = start.inputs.layout and not (against or has_classic)
@@ -46,10 +54,14 @@ class Rivals:
 
     def _agents(self, limit: Limit) -> list[Agent]:
         if limit not in self._yardsticks:
-            game = self._start.game
-            made = (make_opponent(spec, game, limit, self._features) for spec in self._against)  # type: ignore[arg-type]
+            shared: Any = self._start.game, limit, self._features, self._referee
+            made = (make_opponent(spec, *shared) for spec in self._against)
             self._yardsticks[limit] = list(made)
         return self._yardsticks[limit]
+
+    @property
+    def yardsticks(self) -> list[Agent]:
+        return self._agents(_CURVE_LIMIT)
 
     def matches(
         self, weights: Weights, games: int, limit: Limit, seed: int, executor: Executor

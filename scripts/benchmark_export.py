@@ -21,7 +21,7 @@ from typing import Any, NamedTuple
 
 import wyb
 from wyb._executors.threads import usable_cores
-from wyb._export.folder import write_export
+from wyb._export.exporting import write_package
 from wyb._play.openings import Opening, dealt_openings
 from wyb._progress import progress_bar
 from wyb._protocols.entry import enter
@@ -146,7 +146,7 @@ def main() -> None:
             ("second", f"{settings.second},book=off", settings.clock),
             ("full_clock", settings.first, DEFAULT_CLOCK),
         ]:
-            write_export(*enter(spec, GAME, clock), Path(folder, name))
+            write_package(*enter(spec, GAME, clock), Path(folder, name))
         games = play_match(folder, settings)
         report(games, settings)
         for python in [sys.executable, *settings.python]:

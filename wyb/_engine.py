@@ -26,7 +26,7 @@ from wyb._play.playing import PlayedGame, play_level_pair
 from wyb._play.playout import Trace, result_for_first_side
 from wyb._play.replay import marked_positions
 from wyb._play.self_play import SearchedNodes, SelfPlay
-from wyb._protocols.opponents import make_opponent
+from wyb._protocols.opponents import make_opponent, warn_of_unused_referee
 from wyb._search.conventions import DECIDED
 from wyb._search.settings import Limit
 from wyb._search.turn import NO_LEAF

@@ -37,6 +37,8 @@ class Kind(NamedTuple):
 WEIGHTS = Kind("a weights file", r"(<[?!].*)?<EvaluationWeights\b")
 BOOK = Kind("an opening book", r'\{.*"format"\s*:\s*"wyb-book"')
 REPORT = Kind("a report", r"<.* wyb report</title>")
+EXPORTED_MODULE = Kind("an earlier export", r'"""[\w ]+, made by `wyb export`')
+LOG = Kind("a log of what agents have printed", r"=== .* ===")
 STANDINGS = Kind("a tournament's standings", r'\{.*"format"\s*:\s*"wyb-tournament"')
 
 

@@ -1,8 +1,8 @@
 """A Watch Your Back! tournament player on the compiled engine.
 
 The environment variable `WYB_AGENT` names the agent, with any settings: `mine.xml,clock=120`. The
-default is `champion`, with 60 CPU seconds a game. Importing this module reads the variable and
-compiles, which the referee does not time. Under a memory limit, use `wyb export` instead.
+default is `champion`, with the referee's 120 CPU seconds a game. Importing this module reads the
+variable and compiles, which the referee does not time. Under a memory limit, use `wyb export`.
 """
 
 import os
@@ -13,7 +13,7 @@ os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
 from wyb._errors import WybError
 from wyb._protocols.entry import enter
 from wyb._protocols.player.protocol import ProtocolPlayer
-from wyb._protocols.session import DEFAULT_CLOCK, Clock
+from wyb._protocols.session import Clock
 from wyb._rules.position import Position
 from wyb._search.budget import time_limit
 from wyb._usercode.loading import load_game
@@ -23,7 +23,7 @@ __all__ = ["Player"]
 
 _game, _spec = load_game("wyb"), os.environ.get("WYB_AGENT", "").strip() or "champion"
 try:
-    _agent, _entry = enter(_spec, _game, DEFAULT_CLOCK)
+    _agent, _entry = enter(_spec, _game)
 except WybError as error:
     raise type(error)(f"WYB_AGENT: {error}") from None
 _agent.prepare()
@@ -42,6 +42,6 @@ class Player(ProtocolPlayer):
         turn = self._seat.turn
         turn.clock_left = clock.spendable
         if limit := self._entry.limit:
-            longest = time_limit(clock.spendable, _game.spec.clock_share(state))
+            longest = time_limit(clock.spendable, self._session.clock_share())
             turn.move_time = max(min(longest, limit.get("move_time", longest)), 1e-9)
         return self._seat.choose(Position(_game, state))

@@ -34,6 +34,7 @@ def match(
     move_time: float | None = None,
     clock: float | None = None,
     features: PathLike | None = None,
+    referee: PathLike | None = None,
     sprt: tuple[float, float] | None = None,
     sprt_model: str = "logistic",
     alpha: float = 0.05,

@@ -32,6 +32,7 @@ def tournament(
     move_time: float | None = None,
     clock: float | None = None,
     features: PathLike | None = None,
+    referee: PathLike | None = None,
     openings: PathLike | None = None,
     unfiltered: bool = False,
     record: PathLike | None = None,

@@ -11,7 +11,7 @@ from wyb._files import PathLike
 from wyb._play.agent import Agent
 from wyb._play.agent_spec import AgentSpec
 from wyb._play.unused import warn_of_unused
-from wyb._protocols.opponents import make_opponent
+from wyb._protocols.opponents import make_opponent, warn_of_unused_referee
 from wyb._rules.game import Game
 from wyb._search.settings import Limit
 from wyb._usercode.loading import load_game
@@ -27,6 +27,7 @@ class Conditions:
     size: int | None = None
     limit: Limit | None = None
     features: PathLike | None = None
+    referee: PathLike | None = None
     openings: PathLike | None = None
     unfiltered: bool = False
     record: PathLike | None = None
@@ -42,7 +43,8 @@ class Conditions:
         options = {} if self.size is None else {"size": self.size}
         game = load_game(self.game or next(known, "wyb"), **options)
         limit = self.limit or DEFAULT_LIMIT
-        agents = [make_opponent(spec, game, limit, self.features) for spec in specs]
+        agents = [make_opponent(spec, game, limit, self.features, self.referee) for spec in specs]
+        warn_of_unused_referee(self.referee, agents)
         warn_of_unused(agents, self.limit, self.features)
         return agents
 

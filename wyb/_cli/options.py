@@ -15,7 +15,7 @@ if TYPE_CHECKING:
     from wyb._search.settings import Limit
 
 AGENT_HELP = "A shipped name or a weights file, with any settings: mine.xml,depth=4."
-PLAYER_HELP = "A shipped name, a weights file or the path of a Player, with any settings."
+PLAYER_HELP = "A shipped name, a weights file or the path of a Player or Agent, with any settings."
 
 GameName = Annotated[
     str | None,
@@ -34,6 +34,10 @@ UserFeatures = Annotated[
         metavar="FILE.py",
         help="Your features, for weights that use them. Repeatable.",
     ),
+]
+RefereeFolder = Annotated[
+    str | None,
+    Option("--referee", metavar="DIR", help="The folder with the course's referee, for Agents."),
 ]
 Seed = Annotated[int, Option("--seed", help="The same seed gives the same result.")]
 Workers = Annotated[int | None, Option("--workers", help="Threads. [default: every usable core]")]
@@ -115,6 +119,7 @@ class EventFlags:
     )
     game: GameFlags
     features: UserFeatures = None
+    referee: RefereeFolder = None
     limit: LimitFlags
     seed: Seed = 0
     workers: Workers = None

@@ -12,7 +12,7 @@ from wyb._play.agent_spec import HUMAN, AgentSpec
 from wyb._play.analysis import DEFAULT_LIMIT
 from wyb._play.forfeit import Forfeited
 from wyb._play.unused import warn_of_unused
-from wyb._protocols.opponents import make_opponent
+from wyb._protocols.opponents import make_opponent, warn_of_unused_referee
 from wyb._rules.position import Position
 from wyb._search.seat import Seat
 from wyb._search.settings import Limit
@@ -20,13 +20,20 @@ from wyb._seeds import check_seed, derive_seed
 
 
 def play_in_terminal(
-    specs: Sequence[AgentSpec], start: Position, given: Limit, features: PathLike | None, seed: int
+    specs: Sequence[AgentSpec],
+    start: Position,
+    given: Limit,
+    features: PathLike | None,
+    referee: PathLike | None,
+    seed: int,
 ) -> None:
     """`specs` are listed by side."""
     game, seed, limit = start.game, check_seed(seed), given or DEFAULT_LIMIT
     agents = [
-        None if spec == HUMAN else make_opponent(spec, game, limit, features) for spec in specs
+        None if spec == HUMAN else make_opponent(spec, game, limit, features, referee)
+        for spec in specs
     ]
+    warn_of_unused_referee(referee, filter(None, agents))
     # A human's hints are searched to the limit.
     warn_of_unused(list(filter(None, agents)), None if None in agents else given, features)
     strict = next((each.name for each in agents if each and not each.takes_openings), None)

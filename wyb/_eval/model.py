@@ -84,10 +84,10 @@ class Model:
 
     @cached_property
     def _tables(self) -> list[Tables]:
-        rows = map(self._auto_weights, range(len(self.vectors)))
+        rows = map(self.auto_weights, range(len(self.vectors)))
         return [new_tables(self.inputs.wiring, row, self.network, self.unit) for row in rows]
 
-    def _auto_weights(self, side: int) -> np.ndarray:
+    def auto_weights(self, side: int) -> np.ndarray:
         if self.inputs.has_auto:
             return self.vector(side)[self.inputs.written_size :]
         return np.zeros(self.inputs.wiring.size)
@@ -146,7 +146,7 @@ class Model:
         """The shares of `auto` and the network again, cell by cell."""
         if self.inputs.layout is None:
             return None
-        weights = self._auto_weights(side)
+        weights = self.auto_weights(side)
         return slot_shares(self.inputs.wiring, weights, self.network, position, side)
 
     def gradient(

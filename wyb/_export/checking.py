@@ -7,9 +7,11 @@ import importlib.util
 import math
 import random
 import sys
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from functools import partial
 from pathlib import Path
+from types import ModuleType, SimpleNamespace
 from typing import Any, NoReturn
 
 import numpy as np
@@ -22,34 +24,73 @@ from wyb._rules.position import Position
 _PLIES = 600
 _SEARCHED_EVERY, _SEARCHED_NODES, _SEARCHED_SECONDS = 25, 100, 0.2
 
+Steps = list[tuple[Position, int]]
 
-def check_export(folder: Path, inputs: Inputs) -> None:
+
+def check_entrant(export: ModuleType, model: Model) -> None:
     """Its rules must equal the game's, its evaluation the compiled one, and its search must run."""
+    inputs, rules = model.inputs, export.game
     steps = list(_random_play(inputs))
+    for position, move in steps:
+        state, moves = list(position.state), [0] * inputs.game.spec.max_moves
+        with _refusing_failure(inputs, position):
+            same = moves[: rules.generate_moves(state, moves)] == position.moves()
+            if hasattr(rules, "action_of"):
+                same &= rules.action_of(state, move) == position.action(move)
+            rules.play(state, move)
+        if not same or tuple(state) != position.after(move).state:
+            _refuse(inputs, position, "have rules that differ from the game's")
+    # Other weights may be dropped in, so every written feature must be right, even one at zero.
+    noise = np.random.default_rng(0).normal(size=inputs.size)
+    noise[inputs.written_size :] = 0
+    _check_scores(partial(rules.evaluate, noise.tolist()), Model(inputs, noise), 0, steps, 1.0)
+    searchers = [_entrant(export, inputs, side)._searcher for side in (0, 1)]
+    for side, searcher in enumerate(searchers):
+        _check_scores(searcher.evaluate, model, side, steps[side::2], model.unit)
+    for position, _ in steps[::_SEARCHED_EVERY]:  # this also reaches the hints and orderings
+        with _refusing_failure(inputs, position):
+            search = searchers[position.side].search
+            search(list(position.state), nodes=_SEARCHED_NODES, limit=_SEARCHED_SECONDS)
+
+
+def check_evaluation(export: ModuleType, model: Model) -> None:
+    for position, _ in _random_play(model.inputs):
+        with _refusing_failure(model.inputs, position):
+            found = export.evaluate(list(position.state))
+        _compare(
+            found / model.unit, model.score(position, position.side) / model.unit, position, model
+        )
+
+
+def _check_scores(
+    evaluate: Callable[[list[int], int], float], model: Model, side: int, steps: Steps, unit: float
+) -> None:
     states = np.array([position.state for position, _ in steps])
-    sides = np.array([position.side for position, _ in steps])
-    if inputs.base.view == "searcher":
-        sides[::3] ^= 1
-    weights = np.random.default_rng(0).normal(size=inputs.size)
-    expected = Model(inputs, weights).scores(0, states, sides)
-    with imported(folder) as package:
-        rules, vector = package.game, weights.tolist()
-        for (position, move), side, score in zip(steps, sides.tolist(), expected, strict=True):
-            state, moves = list(position.state), [0] * inputs.game.spec.max_moves
-            with _refusing_failure(inputs, position):
-                found = rules.evaluate(vector, state, side)
-                played = moves[: rules.generate_moves(state, moves)], rules.action_of(state, move)
-                rules.play(state, move)
-            if not math.isclose(found, score, rel_tol=1e-6, abs_tol=1e-6):
-                _refuse(inputs, position, "give another score than when compiled")
-            same_moves = played == (position.moves(), position.action(move))
-            if not same_moves or tuple(state) != position.after(move).state:
-                _refuse(inputs, position, "have rules that differ from the game's")
-        for position, _ in steps[::_SEARCHED_EVERY]:  # this also reaches the hints and orderings
-            with _refusing_failure(inputs, position):
-                package.Player(position.turn)._searcher.search(
-                    list(position.state), nodes=_SEARCHED_NODES, limit=_SEARCHED_SECONDS
-                )
+    views = np.array([position.side for position, _ in steps])
+    if model.inputs.base.view == "searcher":
+        views[::3] ^= 1
+    expected = model.searched_scores(side, states, views) * (model.unit / unit)
+    for (position, _), view, score in zip(steps, views.tolist(), expected, strict=True):
+        with _refusing_failure(model.inputs, position):
+            found = evaluate(list(position.state), view)
+        _compare(found, score, position, model)
+
+
+def _compare(found: float, expected: float, position: Position, model: Model) -> None:
+    tolerance = 1e-5 if model.inputs.layout else 1e-6  # each window's weights are rounded apart
+    if not math.isclose(found, expected, rel_tol=1e-6, abs_tol=tolerance):
+        _refuse(model.inputs, position, "give another score than when compiled")
+
+
+def _entrant(export: Any, inputs: Inputs, side: int) -> Any:
+    if hasattr(export, "Player"):
+        return export.Player(inputs.game.sides[side])
+    return export.Agent(SimpleNamespace(value=side ^ inputs.game.start().side))
+
+
+def executed(text: str) -> ModuleType:
+    exec(compile(text, "<export>", "exec"), vars(module := ModuleType(__name__)))
+    return module
 
 
 @contextmanager

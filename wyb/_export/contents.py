@@ -1,31 +1,39 @@
 """The files of an export."""
 
-import inspect
+import ast
 import json
 import re
+from types import ModuleType
 from typing import Any
 
 from wyb import __version__, kernel
 from wyb._eval import xml_format
 from wyb._eval.inputs import Inputs
 from wyb._export.assembling import assemble
-from wyb._export.runtime import player, primitives, weights_file
+from wyb._export.bundling import as_namespace, library, sibling_source
+from wyb._export.learned import learned_literal
+from wyb._export.literals import UNPACKERS, literal
+from wyb._export.runtime import learned, player, primitives, weights_file
+from wyb._export.simplifying import UNROLLING
+from wyb._export.syntax import names
 from wyb._play.agent import SearchAgent
 from wyb._protocols import session
-from wyb._protocols.player import protocol
+from wyb._protocols.course import protocol as agent_protocol
+from wyb._protocols.player import protocol as player_protocol
 from wyb._protocols.session import Entry
 from wyb._search import budget, conventions, parameters, reference
 from wyb._search.searcher import ORDERING_KINDS, table_bits
 
 MANIFEST, FORMAT, VERSION = "agent.json", "wyb-export", 1
+OPTIONAL_FILES = (("weights.xml", "weights_file.py"), ("weights.py", "learned.py"))
+CONTEST_LIMIT = 100_000  # characters in a file, at CodinGame
+HEADING = '"""A tournament agent, made by `wyb export`. It needs only Python 3.8 or later.'
 
-_COPIED = (
-    *(kernel, conventions, parameters, budget, reference),
-    *(session, protocol, primitives, weights_file, player),
-)
+_SHARED = (kernel, conventions, parameters, budget, reference, session, primitives, player)
+_PROTOCOLS = {"player": player_protocol, "agent": agent_protocol}
 _LARGEST_TABLE_BITS = 18  # 4 MB, and more than plain Python can fill in a move
 
-_PACKAGE = '''"""A tournament agent, made by `wyb export`. It needs only Python 3.8 or later.
+_READING_ITS_FILES = f'''{HEADING}
 
 To play with other weights on the same features, replace weights.xml.
 """
@@ -33,25 +41,84 @@ To play with other weights on the same features, replace weights.xml.
 from pathlib import Path
 
 from . import game
-from .player import player_class
+from .player import entrant_class
+from .protocol import ProtocolPlayer
+from .weights_file import read_folder
 
 __all__ = ["Player"]
 
-Player = player_class(game, Path(__file__).parent)
+Player = entrant_class(ProtocolPlayer, game, *read_folder(Path(__file__).parent))
+'''
+
+_SELF_CONTAINED = f'''{HEADING}"""
+
+from . import game
+from .learned import learned_scorer
+from .player import entrant_class
+from .protocol import Protocol{{name}}
+from .weights import AGENT, LEARNED, WEIGHTS
+
+__all__ = ["{{name}}"]
+
+_learned = [learned_scorer(each, game.read_slots) for each in LEARNED]
+{{name}} = entrant_class(Protocol{{name}}, game, AGENT, WEIGHTS, _learned)
 '''
 
 
-def export_files(entry: Entry, agent: SearchAgent) -> dict[str, bytes]:
-    weights = agent.weights
-    texts = {
-        MANIFEST: _manifest(entry, agent),
-        "__init__.py": _PACKAGE,
-        **assemble(_functions(agent), weights.inputs),
+def package_files(entry: Entry, agent: SearchAgent, protocol: str) -> dict[str, bytes]:
+    """Only a Player with no learned inputs keeps its weights in a file that can be replaced."""
+    about = {"format": FORMAT, "version": VERSION, "exported_by": f"wyb {__version__}"}
+    weights, files = agent.weights, {}
+    if protocol == "player" and not weights.inputs.layout:
+        about |= _settings(entry, agent) | {"weights": _layout(weights.inputs)}
+        texts = _copies(*_SHARED, player_protocol, weights_file)
+        texts["__init__.py"], files["weights.xml"] = _READING_ITS_FILES, weights.to_xml()
+    else:
+        texts = _self_contained(entry, agent, protocol)
+    texts |= assemble(_functions(agent, protocol), weights.inputs, UNROLLING[0])
+    rows = ",\n".join(f' "{name}": {json.dumps(value)}' for name, value in about.items())
+    texts[MANIFEST] = f"{{\n{rows}\n}}\n"
+    return {name: text.encode() for name, text in texts.items()} | files
+
+
+def single_file(entry: Entry, agent: SearchAgent, protocol: str) -> str:
+    """As quick as it can be within the contest's limit, if it can be within it at all."""
+    texts, inputs = _self_contained(entry, agent, protocol), agent.weights.inputs
+    functions, last = _functions(agent, protocol), texts.pop("__init__.py")
+    if not inputs.layout:
+        del texts["learned.py"]
+    members = ["evaluate", *functions, *["read_slots"] * bool(inputs.layout)]
+    versions = []
+    for unrolling in UNROLLING:
+        game = assemble(functions, inputs, unrolling)
+        rules = as_namespace("game", [game["tables.py"], game["game.py"]], members)
+        # A game's own names may be the library's too, so only what it imports is followed.
+        imported = names(ast.parse(rules), ast.Load) & {"bit_count", *UNPACKERS}
+        wanted = {protocol.title(), *imported}
+        imports, definitions = library([*texts.values(), last], wanted)
+        definitions.insert(-2, rules)  # the last two use it
+        text = "\n".join([f'{HEADING}"""', *imports, *definitions, ""])
+        versions.append(re.sub(r"(?m)^(    )+", lambda gap: "\t" * (len(gap[0]) // 4), text))
+        if len(versions[-1]) <= CONTEST_LIMIT:
+            return versions[-1]
+    return versions[0]
+
+
+def _self_contained(entry: Entry, agent: SearchAgent, protocol: str) -> dict[str, str]:
+    model = agent.weights.model
+    rows = (row[: model.inputs.written_size] for row in model.normalised[: len(model.vectors)])
+    settings = "".join(f"    {k!r}: {literal(v)},\n" for k, v in _settings(entry, agent).items())
+    data = (
+        '"""Generated by `wyb export`. To change the weights, export again."""\n\n'
+        f"from .primitives import {', '.join(UNPACKERS)}\n\n"
+        f"AGENT = {{\n{settings}}}\n"
+        f"WEIGHTS = {literal(tuple(tuple(row.tolist()) for row in rows))}\n"
+        f"LEARNED = {learned_literal(model, model.unit) if model.inputs.layout else []}\n"
+    )
+    return _copies(*_SHARED, _PROTOCOLS[protocol], learned) | {
+        "weights.py": data,
+        "__init__.py": _SELF_CONTAINED.format(name=protocol.title()),
     }
-    for module in _COPIED:
-        name = module.__name__.rpartition(".")[2]
-        texts[f"{name}.py"] = _with_sibling_imports(inspect.getsource(module))
-    return {name: text.encode() for name, text in texts.items()} | {"weights.xml": weights.to_xml()}
 
 
 def reference_switches(agent: SearchAgent) -> reference.Switches:
@@ -71,7 +138,7 @@ def reference_switches(agent: SearchAgent) -> reference.Switches:
     )
 
 
-def _functions(agent: SearchAgent) -> dict[str, Any]:
+def _functions(agent: SearchAgent, protocol: str) -> dict[str, Any]:
     """What the searcher and the protocol call, leaving out what this agent never does."""
     game, ordering = agent.game, agent.settings.ordering_for(agent.game)
     functions: dict[str, Any] = game.spec.kernels
@@ -84,21 +151,15 @@ def _functions(agent: SearchAgent) -> dict[str, Any]:
         functions["heuristic"] = game.spec.orderings()[ordering]
     if agent.book and agent.book.scripted:
         functions["book_move"] = game.spec.book_move
-    return functions | {"action_of": game.spec.action_of}
+    if protocol == "player":
+        return functions | {"action_of": game.spec.action_of}
+    return functions | {name: each for name, each in vars(game.spec.adapter()).items() if each}
 
 
-def _manifest(entry: Entry, agent: SearchAgent) -> str:
-    fields = {
-        "format": FORMAT,
-        "version": VERSION,
-        "exported_by": f"wyb {__version__}",
-        **{name: getattr(entry, name) for name in player.STORED_AS_THEY_ARE},
-        "switches": reference_switches(agent)._asdict(),
-        "weights": _layout(agent.weights.inputs),
-        "book": list(entry.book.items()),
-    }
-    rows = ",\n".join(f' "{name}": {json.dumps(value)}' for name, value in fields.items())
-    return f"{{\n{rows}\n}}\n"
+def _settings(entry: Entry, agent: SearchAgent) -> dict[str, Any]:
+    settings = {name: value for name, value in entry._asdict().items() if name != "rules"}
+    switches = reference_switches(agent)._asdict()
+    return settings | {"book": list(entry.book.items()), "switches": switches}
 
 
 def _layout(inputs: Inputs) -> dict[str, Any]:
@@ -112,7 +173,5 @@ def _layout(inputs: Inputs) -> dict[str, Any]:
     }
 
 
-def _with_sibling_imports(source: str) -> str:
-    """In an export, every module sits in the one folder."""
-    source = re.sub(r"^from wyb import ", "from . import ", source, flags=re.MULTILINE)
-    return re.sub(r"^from wyb[\w.]*(\.\w+ import )", r"from \1", source, flags=re.MULTILINE)
+def _copies(*modules: ModuleType) -> dict[str, str]:
+    return {f"{each.__name__.rpartition('.')[2]}.py": sibling_source(each) for each in modules}

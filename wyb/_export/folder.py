@@ -1,44 +1,37 @@
-"""Writing an export, without harm to anything that is already there."""
+"""Writing an export's folder, without harm to anything that is already there."""
 
 import json
 import os
 import shutil
 import sys
 import tempfile
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from contextlib import suppress
 from pathlib import Path
 
 from wyb._errors import SettingError
-from wyb._export.checking import check_export
-from wyb._export.contents import FORMAT, MANIFEST, export_files
+from wyb._export.contents import FORMAT, MANIFEST, OPTIONAL_FILES
 from wyb._files import DRAFT_PREFIX, PathLike, write_new, writing
 from wyb._interrupts import uninterrupted
 from wyb._outputs import claim_backup, refuse_inputs, say_kept, would_lose
-from wyb._play.agent import Agent, SearchAgent
-from wyb._protocols.session import Entry
 
 _ENTRANCE = "__init__.py"
 
 
-def write_export(agent: Agent, entry: Entry, out: PathLike, inputs: Sequence[str] = ()) -> Path:
+def write_folder(
+    out: PathLike,
+    make_files: Callable[[], dict[str, bytes]],
+    check: Callable[[Path], None],
+    inputs: Sequence[str],
+) -> Path:
     """An earlier export is updated, and any other files in it are kept. Returns the folder."""
     folder = Path(out).resolve()
-    if not isinstance(agent, SearchAgent):
-        raise SettingError(f"{agent.name} has no weights to export; name a weights file")
-    if agent.weights.inputs.layout:
-        raise SettingError(f"{agent.name} uses auto or a network, and those cannot be exported")
-    if agent.game.spec.seeded_start:
-        raise SettingError(
-            f"{agent.game.name} starts from a random set-up, which the tournament's protocol "
-            "cannot tell a player, so it cannot be exported"
-        )
     with writing(out):
         _check_destination(folder, out)
-        files = export_files(entry, agent)
+        files = make_files()
         # An export's own weights may be exported again: the manual invites replacing them.
         for name in files.keys() - {"weights.xml"}:
-            refuse_inputs(Path(out, name), [*inputs, *_sources(agent)])
+            refuse_inputs(Path(out, name), inputs)
         folder.parent.mkdir(parents=True, exist_ok=True)
         # Drafting first means that a full disk or a failed check leaves an earlier export whole.
         beside = folder if folder.exists() else folder.parent
@@ -46,7 +39,7 @@ def write_export(agent: Agent, entry: Entry, out: PathLike, inputs: Sequence[str
             (draft := Path(scratch, "draft")).mkdir()
             for name, data in files.items():
                 write_new(draft / name, data)
-            check_export(draft, agent.weights.inputs)
+            check(draft)
             shutil.rmtree(draft / "__pycache__", ignore_errors=True)
             with uninterrupted():
                 if folder.exists():
@@ -56,22 +49,20 @@ def write_export(agent: Agent, entry: Entry, out: PathLike, inputs: Sequence[str
     return folder
 
 
-def _sources(agent: SearchAgent) -> list[str]:
-    return [agent.game.source.label, *(each.file.path for each in agent.weights.inputs.added)]
-
-
 def _update(folder: Path, draft: Path, names: list[str], out: PathLike) -> None:
     """File by file, since the folder may hold the user's own, or be where a shell stands."""
-    if any(would_lose(folder / name, draft / name) for name in names):
+    stale = [name for name in _former_files(folder) if name not in names]
+    if stale or any(would_lose(folder / name, draft / name) for name in names):
         # Outside the folder if possible, since that is handed in.
         place = folder if os.access(folder.parent, os.W_OK) else folder / folder.name
         backup = claim_backup(place, Path.mkdir)
-        for name in names:
+        for name in [*names, *stale]:
             with suppress(FileNotFoundError):
                 shutil.copy2(folder / name, backup)
         say_kept(out, backup)
     # Until this is back there is no Player, so not even a kill leaves a blend that plays.
-    (folder / _ENTRANCE).unlink(missing_ok=True)
+    for name in [_ENTRANCE, *stale]:
+        (folder / name).unlink(missing_ok=True)
     # Python trusts bytecode whose source has the same size and second of writing.
     shutil.rmtree(folder / "__pycache__", ignore_errors=True)
     for name in sorted(names, key=lambda name: (name == _ENTRANCE, name != MANIFEST)):
@@ -81,12 +72,22 @@ def _update(folder: Path, draft: Path, names: list[str], out: PathLike) -> None:
 def _check_destination(folder: Path, out: PathLike) -> None:
     if folder.exists() and not (folder.is_dir() and _is_empty_or_export(folder)):
         raise SettingError(f"{out} exists and is not an earlier export; choose a new folder")
-    if "." in folder.name or folder.name in sys.stdlib_module_names:
-        cause = "has a dot in it" if "." in folder.name else "belongs to Python's own library"
+    check_module_name(folder.name)
+
+
+def check_module_name(name: str) -> None:
+    if "." in name or name in sys.stdlib_module_names:
+        cause = "has a dot in it" if "." in name else "belongs to Python's own library"
         raise SettingError(
-            f"the referee imports an agent by its folder's name, and {folder.name!r} {cause}; "
+            f"the referee imports an agent by its name, and {name!r} {cause}; "
             "choose a name such as my_agent"
         )
+
+
+def _former_files(folder: Path) -> list[str]:
+    """Those that only an export of its kind has. Left beside another kind, they would mislead."""
+    kinds = [kind for kind in OPTIONAL_FILES if all((folder / name).is_file() for name in kind)]
+    return [name for kind in kinds for name in kind]
 
 
 def _is_empty_or_export(folder: Path) -> bool:

@@ -25,7 +25,9 @@ from wyb._export.syntax import (
 )
 
 _MEMORY = "<memory>"  # a variable that changes whenever any list might
-_MOST_TURNS, _LARGEST_UNROLLED = 64, 20_000
+_MOST_TURNS = 64
+UNROLLING = (20_000, 1000, 200, 0)
+"""Limits on the nodes in an unrolled loop, from the quickest code to the shortest."""
 
 _OPERATIONS: dict[type, Callable[..., Any]] = {
     ast.Add: operator.add,
@@ -56,11 +58,11 @@ _NEUTRAL_ON_RIGHT = _NEUTRAL_ON_LEFT | {ast.Sub: 0, ast.LShift: 0, ast.RShift: 0
 Numbered = tuple[ast.expr, int]
 
 
-def simplified(definition: ast.FunctionDef) -> ast.FunctionDef:
+def simplified(definition: ast.FunctionDef, unrolling: int = UNROLLING[0]) -> ast.FunctionDef:
     if not is_plain(definition):
         return definition
     result = rebuilt(definition)
-    result.body = _Numbering().block(result.body)
+    result.body = _Numbering(unrolling).block(result.body)
     while True:
         wanted = names(result, ast.Load)
         result = _without_unread(result, wanted)
@@ -85,8 +87,8 @@ def _without_unread(definition: ast.FunctionDef, wanted: set[str]) -> ast.Functi
 
 
 class _Numbering:
-    def __init__(self) -> None:
-        self._fresh = itertools.count()
+    def __init__(self, unrolling: int) -> None:
+        self._unrolling, self._fresh = unrolling, itertools.count()
         self._numbers: dict[Hashable, int] = {}
         self._constants: dict[int, ast.Constant] = {}
         self._variables = {_MEMORY: next(self._fresh)}
@@ -143,7 +145,7 @@ class _Numbering:
         changed = _changed_by(node)
         if isinstance(node, ast.For):
             node.iter, _ = self._visit(node.iter)
-            if _can_unroll(node):
+            if _can_unroll(node, self._unrolling):
                 turns = (
                     [ast.Assign([node.target], constant(each), lineno=0), *node.body]
                     for each in value_of(node.iter)
@@ -258,12 +260,12 @@ def _elements(targets: list[ast.expr]) -> list[ast.expr]:
     return targets[0].elts if len(targets) == 1 and isinstance(targets[0], ast.Tuple) else []
 
 
-def _can_unroll(loop: ast.For) -> bool:
+def _can_unroll(loop: ast.For, largest: int) -> bool:
     turns = value_of(loop.iter)
     return (
         isinstance(turns, tuple | range)
         and len(turns) <= _MOST_TURNS
-        and len(turns) * size(loop.body) <= _LARGEST_UNROLLED
+        and len(turns) * size(loop.body) <= largest
         and not any(isinstance(node, ast.Break | ast.Continue) for node in nodes(loop.body))
     )
 

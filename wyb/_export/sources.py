@@ -19,7 +19,8 @@ from wyb._export.syntax import (
     constant,
     is_plain,
     load,
-    names,
+    local_names,
+    named_constant,
     nodes,
     rebuilt,
     value_of,
@@ -28,6 +29,8 @@ from wyb._usercode.files import program_of
 from wyb.kernel import popcount
 
 OLDEST_PYTHON = (3, 8)
+_REFEREE = "referee"
+_IMPORTABLE = sys.stdlib_module_names | {_REFEREE}
 _NEWER_MATH = ("cbrt", "exp2", "fma", "lcm", "nextafter", "sumprod", "ulp")
 _FOR_NUMPY: dict[Any, Any] = {np.abs: abs, np.int64: int, np.float64: float}
 _FOR_NUMPY |= {np.minimum: min, np.maximum: max}
@@ -41,7 +44,9 @@ def is_library(value: Any) -> bool:
 
 
 class Sources:
-    def __init__(self) -> None:
+    def __init__(self, as_written: bool = False) -> None:
+        """`as_written` keeps what only a reader needs: docstrings, and the names of numbers."""
+        self._as_written, self._constant = as_written, named_constant if as_written else constant
         self._tables: dict[int, tuple[Any, tuple[Any, ...]]] = {}
 
     def definition(self, function: FunctionType) -> ast.FunctionDef:
@@ -59,22 +64,21 @@ class Sources:
         self, written: ast.FunctionDef, visible: Mapping[str, Any], path: str
     ) -> ast.FunctionDef:
         """Without annotations, decorators or a docstring, and with only local names left."""
-        own = names(written, ast.Store)
-        own |= {node.arg for node in nodes(written) if isinstance(node, ast.arg)}
-        own |= {n.name for n in nodes(written.body) if isinstance(n, ast.FunctionDef)}
-        own |= {n.name for n in nodes(written) if isinstance(n, ast.ExceptHandler) and n.name}
+        own = local_names(written)
 
         def resolve(node: Any) -> Any:
             match node:
-                case ast.Import() | ast.ImportFrom() if not _imports_library(node):
+                case ast.Import() | ast.ImportFrom() if _imported(node) - _IMPORTABLE:
                     _refuse(path, node.lineno, "an import inside a function; move it to the top")
                 case ast.Name(name) if name not in own:
                     if name not in visible and not hasattr(builtins, name):
                         _refuse(path, node.lineno, f"{name!r} is not defined")
                     value = visible[name] if name in visible else getattr(builtins, name)
-                    return ast.copy_location(constant(value, name), node)
+                    return ast.copy_location(self._constant(value, name), node)
                 case ast.Attribute(owner, name) if _has_fixed_member(value_of(owner), name):
-                    return ast.copy_location(constant(getattr(value_of(owner), name), name), node)
+                    return ast.copy_location(
+                        self._constant(getattr(value_of(owner), name), name), node
+                    )
             return node
 
         def make_portable(node: Any) -> Any:
@@ -83,20 +87,22 @@ class Sources:
                     value, name = self._portable(value_of(node)), vars(node.value)["name"]
                     if not _is_exportable(value):
                         _refuse(path, node.lineno, f"{name} is not in Python 3.8's own library")
-                    return constant(value, name)
+                    return self._constant(value, name)
                 case ast.Subscript(table, ast.Tuple(indices), ast.Load()):
                     for index in indices if not isinstance(value_of(table), dict) else ():
                         node = table = ast.Subscript(table, index, ast.Load())
             return node
 
         definition = rebuilt(rebuilt(rebuilt(written, _bare), resolve), make_portable)
-        if not is_plain(definition):
+        if not is_plain(definition) and not _uses_the_referee(written):  # which needs Python 3.10
             try:
                 ast.parse(ast.unparse(rebuilt(written, _bare)), feature_version=OLDEST_PYTHON)
             except SyntaxError as error:
                 _refuse(path, written.lineno, error.msg)
+        if self._as_written:
+            definition.body[: bool(ast.get_docstring(written))] = _docstring(written)
             return definition
-        return rebuilt(definition, _without_augmented_names)
+        return rebuilt(definition, _without_augmented_names) if is_plain(definition) else definition
 
     def _portable(self, value: Any) -> Any:
         """NumPy's numbers become Python's, and every kind of table becomes a tuple."""
@@ -114,11 +120,20 @@ class Sources:
         return self._tables[id(value)][1]
 
 
-def _imports_library(node: ast.Import | ast.ImportFrom) -> bool:
+def _imported(node: ast.Import | ast.ImportFrom) -> set[str]:
     modules = [each.name for each in node.names]
     if isinstance(node, ast.ImportFrom):
         modules = ["." * node.level + (node.module or "")]
-    return all(name.partition(".")[0] in sys.stdlib_module_names for name in modules)
+    return {name.partition(".")[0] for name in modules}
+
+
+def _uses_the_referee(function: ast.FunctionDef) -> bool:
+    imports = (each for each in nodes(function) if isinstance(each, ast.Import | ast.ImportFrom))
+    return function.name.endswith("_referee") or any(_REFEREE in _imported(n) for n in imports)
+
+
+def _docstring(function: ast.FunctionDef) -> list[ast.stmt]:
+    return function.body[: bool(ast.get_docstring(function))]
 
 
 def _has_fixed_member(owner: Any, name: str) -> bool:

@@ -28,10 +28,22 @@ class Outer:
     value: Any
     name: str
 
+    @property
+    def key(self) -> object:
+        """Equal numbers are often one object, and must still keep their own names."""
+        return (self.name, repr(self.value)) if _is_simple(self.value) else id(self.value)
+
+
+def _is_simple(value: Any) -> bool:
+    return value is None or type(value) in (bool, int, float, str)
+
 
 def constant(value: Any, name: str = "TABLE") -> ast.Constant:
-    simple = value is None or type(value) in (bool, int, float, str)
-    held: Any = value if simple else Outer(value, name)
+    return ast.Constant(value) if _is_simple(value) else named_constant(value, name)
+
+
+def named_constant(value: Any, name: str) -> ast.Constant:
+    held: Any = Outer(value, name)
     return ast.Constant(held)
 
 
@@ -74,6 +86,19 @@ def size(tree: Any) -> int:
 
 def names(tree: Any, use: type[ast.expr_context]) -> set[str]:
     return {n.id for n in nodes(tree) if isinstance(n, ast.Name) and isinstance(n.ctx, use)}
+
+
+def local_names(function: ast.FunctionDef) -> set[str]:
+    found = names(function, ast.Store)
+    for node in nodes([function.args, *function.body]):
+        match node:
+            case ast.alias(name, other):
+                found.add(other or name.partition(".")[0])
+            case ast.arg(name) | ast.FunctionDef(name) | ast.ExceptHandler(name=str(name)):
+                found.add(name)
+            case ast.MatchAs(name=str(name)) | ast.MatchStar(str(name)):
+                found.add(name)
+    return found
 
 
 def is_pure_call(call: ast.Call) -> bool:

@@ -54,8 +54,9 @@ _SETTINGS: dict[str, Callable[[str], Any]] = {
     "resize": _switch,
     "wall": float,
     "memory": float,
+    "log": str,
 }
-_BEFORE_A_PATH = re.compile(r",\s*(features|black|book)\s*=\s*|\+")
+_BEFORE_A_PATH = re.compile(r",\s*(features|black|book|log)\s*=\s*|\+")
 _LIMITS = tuple(field.name for field in fields(Limit))
 _SWITCHES = tuple(field.name for field in fields(SearchSettings))
 
@@ -124,7 +125,7 @@ def make_agent(
     if isinstance(spec, CompiledAgent):
         return spec
     if isinstance(spec, Weights):
-        return _planning(SearchAgent(spec.name, game, spec.fitting(game), limit), limit)
+        return planning(SearchAgent(spec.name, game, spec.fitting(game), limit), limit)
     head, settings = split_spec(str(spec))
     name = settings.pop("name", str(spec))
     agent: CompiledAgent
@@ -153,10 +154,10 @@ def make_agent(
     if "book" in settings:
         agent = with_book(agent, settings.pop("book"))
     refuse_unused(spec, head, settings)
-    return _planning(agent, limit)
+    return planning(agent, limit)
 
 
-def _planning(agent: CompiledAgent, limit: Limit) -> CompiledAgent:
+def planning(agent: CompiledAgent, limit: Limit) -> CompiledAgent:
     """An agent on a clock must know how long the game may last."""
     if not limit.clock or isinstance(agent, RandomAgent):
         return agent

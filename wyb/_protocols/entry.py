@@ -5,17 +5,21 @@ from dataclasses import replace
 from wyb._errors import SettingError
 from wyb._files import PathLike
 from wyb._play.agent import CompiledAgent, SearchAgent
-from wyb._play.agent_spec import make_agent, split_spec, without_setting
+from wyb._play.agent_spec import make_agent, planning, split_spec, without_setting
 from wyb._play.book import Book, game_book
-from wyb._protocols.session import SHORTEST_CLOCK, Entry
+from wyb._protocols.session import DEFAULT_CLOCK, SHORTEST_CLOCK, Entry
 from wyb._rules.game import Game
 from wyb._search.settings import Limit
 
 
 def enter(
-    spec: str, game: Game, clock: float, features: PathLike | None = None
+    spec: str, game: Game, clock: float | None = None, features: PathLike | None = None
 ) -> tuple[CompiledAgent, Entry]:
+    """The clock defaults to that of the game's tournament for Players."""
     _, settings = split_spec(spec)
+    protocol = game.spec.protocol()
+    if clock is None:
+        clock = (protocol and protocol.clock) or DEFAULT_CLOCK
     if "clock" in settings:
         clock, spec = settings["clock"], without_setting(spec, "clock")
     if clock < SHORTEST_CLOCK:
@@ -23,8 +27,8 @@ def enter(
     agent = make_agent(spec, game, Limit(clock=clock), features)
     if isinstance(agent, SearchAgent) and "book" not in settings:
         agent = replace(agent, book=game_book(game))
-    protocol = game.spec.protocol()
     pass_move = protocol.pass_move if protocol else None
+    agent = planning(agent, Limit(clock=clock))  # under a fixed limit too, the clock guards
     return agent, entry_of(agent)._replace(clock=clock, pass_move=pass_move)
 
 
@@ -41,4 +45,6 @@ def entry_of(agent: CompiledAgent) -> Entry:
         endgame=agent.plays_solved_positions_perfectly,
         book=book.moves,
         scripted=book.scripted,
+        repetitions=game.spec.repetitions,
+        usual_moves=agent.usual_moves,
     )

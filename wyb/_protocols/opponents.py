@@ -1,8 +1,10 @@
 """Any agent that can play a game: one of the engine's, or another program behind a protocol."""
 
 import os
+from collections.abc import Iterable
 from typing import Any
 
+from wyb._errors import warn_unused
 from wyb._files import PathLike, exists
 from wyb._play.agent import Agent
 from wyb._play.agent_spec import (
@@ -18,11 +20,17 @@ from wyb._rules.game import Game
 from wyb._search.settings import Limit
 
 _ENGINE = "gomocup:"
+_OF_A_GUEST = ("clock", "wall", "memory", "log")
 
 
 def make_opponent(
-    spec: AgentSpec, game: Game, limit: Limit, features: PathLike | None = None
+    spec: AgentSpec,
+    game: Game,
+    limit: Limit,
+    features: PathLike | None = None,
+    referee: PathLike | None = None,
 ) -> Agent:
+    """With a `referee`, Python code is taken for an Agent, and otherwise for a Player."""
     if isinstance(spec, Agent):
         return spec
     head, settings = split_spec(str(spec)) if isinstance(spec, str | os.PathLike) else ("", {})
@@ -36,12 +44,19 @@ def make_opponent(
         return outside_engine(name, game, head.removeprefix(_ENGINE), limit, **allowed)
     if not is_player(head, game):
         return make_agent(spec, game, limit, features)
-    from wyb._protocols.player.outside import outside_agent  # psutil is slow to import
+    # psutil is slow to import.
+    from wyb._protocols.course.outside import course_agent
+    from wyb._protocols.course.referee import find_referee
+    from wyb._protocols.player.outside import outside_player
 
     name = settings.pop("name", str(spec))
-    allowance: dict[str, Any] = {
-        "clock": limit.clock,
-        **take(settings, ("clock", "wall", "memory")),
-    }
+    own: dict[str, Any] = {"clock": limit.clock, **take(settings, _OF_A_GUEST)}
     refuse_unused(spec, head, settings)
-    return outside_agent(name, game, head, **allowance)
+    if referee is None:
+        return outside_player(name, game, head, **own)
+    return course_agent(name, game, head, find_referee(referee), **own)
+
+
+def warn_of_unused_referee(referee: PathLike | None, agents: Iterable[Agent]) -> None:
+    if referee is not None and not any(hasattr(agent, "referee") for agent in agents):
+        warn_unused("--referee", "no agent here is an outside Agent")

@@ -12,12 +12,12 @@ from typing import Any
 from wyb import kernel
 from wyb._errors import UserCodeError, whole_number
 from wyb._rules.board import checked_board
-from wyb._rules.spec import MAX_MOVES, MAX_PLIES, Feature, GameSpec, PlayerProtocol, write_nothing
+from wyb._rules.protocols import PROTOCOL_KEYS, read_adapter, read_protocol
+from wyb._rules.spec import MAX_MOVES, MAX_PLIES, Feature, GameSpec, write_nothing
 from wyb.kernel import Board, FeatureSet, Judge, Option, Repetition, Table, View, WeightsFolder
 
 _FUNCTIONS = {each.name: each.metadata["parameters"] for each in fields(GameSpec) if each.metadata}
 _REQUIRED = ("MAX_MOVES", "start", "side_to_move", "generate_moves", "play", "outcome")
-_PROTOCOL_KEYS = ("clock", "memory", "libraries", "pass_move", "stages")
 
 
 @cache
@@ -88,7 +88,8 @@ def read_spec(
         default_ordering=later("DEFAULT_ORDERING", "history"),
         training=later("TRAINING", {}),
         bench_depth=later("BENCH_DEPTH", 5),
-        protocol=cache(lambda: _protocol(constant("PLAYER_PROTOCOL", None), declared)),
+        protocol=cache(lambda: read_protocol(constant("PLAYER_PROTOCOL", None), declared)),
+        adapter=cache(lambda: read_adapter(declared, label)),
     )
 
 
@@ -142,17 +143,6 @@ def _required_by(function: Any) -> list[str]:
         each for each in parameters if each.kind not in (each.VAR_KEYWORD, each.VAR_POSITIONAL)
     )
     return [each.name for each in named if each.default is each.empty]
-
-
-def _protocol(
-    stated: Mapping[str, Any] | None, declared: Mapping[str, Any]
-) -> PlayerProtocol | None:
-    if stated is None:
-        return None
-    known = {key: stated[key] for key in _PROTOCOL_KEYS if key in stated}
-    lacks = [f"the key {key!r}" for key in _PROTOCOL_KEYS if key not in stated]
-    lacks += [] if "protocol_turns" in declared else ["the function protocol_turns(state)"]
-    return PlayerProtocol(lacks, declared.get("protocol_turns"), **known)
 
 
 def _is_name(value: Any) -> bool:
@@ -226,7 +216,7 @@ _CONSTANTS: dict[str, tuple[Callable[[Any], bool], str]] = {
     "TRAINING": (lambda advice: isinstance(advice, Mapping), 'a dict, such as {"games": 2000}'),
     "PLAYER_PROTOCOL": (
         lambda stated: stated is None or isinstance(stated, Mapping),
-        f"a dict with the keys {', '.join(_PROTOCOL_KEYS)}",
+        f"a dict with the keys {', '.join(PROTOCOL_KEYS)}",
     ),
     "REPETITION": (
         lambda rule: type(rule.times) is int and 2 <= rule.times <= MAX_PLIES,

@@ -1,11 +1,12 @@
 """The game contract, as one record. docs/own-game.md is the guide for authors."""
 
 # ruff: noqa: RUF009
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Mapping
 from dataclasses import MISSING, dataclass, field
 from pathlib import Path
 from typing import Any
 
+from wyb._rules.protocols import Adapter, PlayerProtocol
 from wyb.kernel import UNSOLVED, Board, Features, FeatureSet, Judge, Moves, Option, State, View
 
 MAX_STATE_WORDS = 4096
@@ -63,19 +64,6 @@ def _of(*parameters: str, default: Any = MISSING) -> Any:
     return field(default=default, metadata={"parameters": parameters})
 
 
-@dataclass(frozen=True)
-class PlayerProtocol:
-    """What a game's tournament allows each Player."""
-
-    lacks: Sequence[str]  # of these fields; an export needs none of them
-    turns: Any = None  # gives the argument of `Player.action`, from a state
-    clock: float = 0.0  # CPU seconds a game
-    memory: float = 0.0  # megabytes
-    libraries: Sequence[str] = ()  # beyond the standard one
-    pass_move: int | None = None  # the forfeited turn
-    stages: Mapping[str, int] = field(default_factory=dict)  # where the rules change, by ply
-
-
 @dataclass(frozen=True, kw_only=True)
 class GameSpec:
     """All that a game's module declares, for one choice of its options."""
@@ -128,6 +116,7 @@ class GameSpec:
     training: Callable[[], Mapping[str, Any]]
     bench_depth: Callable[[], int]
     protocol: Callable[[], PlayerProtocol | None]
+    adapter: Callable[[], Adapter]
 
     @property
     def kernels(self) -> dict[str, Callable[..., Any]]:

@@ -89,7 +89,7 @@ class ReferenceSearcher:
     def __init__(
         self, rules: Any, evaluate: Callable[[State, int], float], switches: Switches, seed: int
     ) -> None:
-        self._rules, self._evaluate = rules, evaluate
+        self._rules, self.evaluate = rules, evaluate
         self._parameters = VARIANTS[switches.search]
         self._quiescence, self._endgame = switches.quiescence, switches.endgame
         self._searcher_view = switches.searcher_view
@@ -109,8 +109,8 @@ class ReferenceSearcher:
     ) -> Found:
         """Search an unfinished position ever deeper, for at most `limit` CPU seconds.
 
-        With a `target` in seconds, it starts no iteration that seems unlikely to finish. `brink` has
-        the positions that would draw the game if they came once more.
+        With a `target` in seconds, it starts no iteration that seems unlikely to finish.
+        `brink` has the positions that would draw the game if they came once more.
         """
         started = process_time()
         self._deadline, self._max_nodes = started + limit, nodes
@@ -179,7 +179,7 @@ class ReferenceSearcher:
         if known is not None:
             return known
         view = self._root_side if self._searcher_view else side
-        best = self._evaluate(state, view)
+        best = self.evaluate(state, view)
         if not abs(best) < LARGEST_EVALUATION:
             best = LARGEST_EVALUATION if best > 0 else -LARGEST_EVALUATION
         if view != side:

@@ -13,7 +13,9 @@ import linecache
 import sys
 import threading
 from collections import defaultdict
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from contextvars import ContextVar
 from importlib.machinery import ModuleSpec
 from pathlib import Path
 from types import ModuleType
@@ -31,6 +33,17 @@ _loading = threading.RLock()
 _by_package: dict[str, "Program"] = {}
 _versions: dict[Path, list["Program"]] = defaultdict(list)
 _first_seen: dict[int, tuple[ModuleSpec, bytes]] = {}  # of the modules that the process shares
+_lent: ContextVar[tuple[str, str] | None] = ContextVar("lent", default=None)
+
+
+@contextmanager
+def lending(name: str, package: str) -> Iterator[None]:
+    """Within this, a user's function that imports `name` gets the package of another name."""
+    token = _lent.set((name, package))
+    try:
+        yield
+    finally:
+        _lent.reset(token)
 
 
 class Parcel(NamedTuple):
@@ -130,6 +143,9 @@ class Program:
     def _import(
         self, name: str, globals: Any = None, locals: Any = None, fromlist: Any = (), level: int = 0
     ) -> ModuleType:
+        top, dot, rest = name.partition(".")
+        if level == 0 and (lent := _lent.get()) and top == lent[0]:
+            return __import__(lent[1] + dot + rest, fromlist=fromlist)
         if level == 0 and self._is_own(name):
             __import__(f"{self._name}.{name}", fromlist=fromlist)
             return sys.modules[f"{self._name}.{name if fromlist else name.partition('.')[0]}"]

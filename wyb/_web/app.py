@@ -18,13 +18,14 @@ from starlette.routing import Mount, Route
 from starlette.staticfiles import StaticFiles
 
 from wyb._errors import SettingError, WybError
-from wyb._play.agent import CompiledAgent
+from wyb._play.agent import Agent
 from wyb._web import thinking
 from wyb._web.catalogue import STRENGTHS, Catalogue
 from wyb._web.guard import SameOrigin
 from wyb._web.line import Line
 from wyb._web.replays import Replay
 from wyb._web.searches import Searches
+from wyb._web.visitors import Visitors
 
 MAX_REQUEST_BYTES = 256_000
 _STATIC = Path(__file__).with_name("static")
@@ -56,7 +57,7 @@ class Site:
     def __init__(self, catalogue: Catalogue, replays: Sequence[Replay], max_time: float) -> None:
         self._catalogue, self._replays, self._max_time = catalogue, replays, max_time
         self._run = secrets.token_hex(8)  # tells a reloaded page whether this is the same server
-        self.searches = Searches()
+        self.searches, self.visitors = Searches(), Visitors()
 
     def app(self, allowed_hosts: Sequence[str]) -> Starlette:
         return Starlette(
@@ -103,7 +104,7 @@ class Site:
         def search() -> dict[str, Any]:
             line = self._line(query)
             agent = self._agent(query, line, query.strength)
-            return thinking.choose_move(agent, line, query.seed, self._max_time)
+            return thinking.choose_move(agent, line, query.seed, self._max_time, self.visitors)
 
         return JSONResponse(await self.searches.run(request, search))
 
@@ -126,9 +127,7 @@ class Site:
                 raise SettingError(f"record {query.record} is a game of {start.game.name}")
         return Line.replay(start, query.moves)
 
-    def _agent(
-        self, query: AnalysisQuery, line: Line, strength: str | None = None
-    ) -> CompiledAgent:
+    def _agent(self, query: AnalysisQuery, line: Line, strength: str | None = None) -> Agent:
         return self._catalogue.offer(query.game).agent(query.agent, line.position.game, strength)
 
     def _replay(self, number: int) -> Replay:

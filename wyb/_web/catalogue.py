@@ -6,10 +6,11 @@ from pathlib import Path
 from typing import Any, TypeVar
 
 from wyb._errors import SettingError, choices
-from wyb._play.agent import CompiledAgent, MctsAgent, SearchAgent
+from wyb._play.agent import Agent, CompiledAgent, MctsAgent, SearchAgent
 from wyb._play.agent_spec import AgentSpec, default_spec, game_of, split_spec
 from wyb._play.unused import warn_of_unused
-from wyb._protocols.opponents import make_opponent
+from wyb._protocols.course.outside import CourseAgent
+from wyb._protocols.opponents import make_opponent, warn_of_unused_referee
 from wyb._rules.game import Game
 from wyb._search.settings import Limit
 from wyb._usercode.loading import SHIPPED, load_game
@@ -30,11 +31,13 @@ class Offer:
     """One game, with the options that the page starts on, and its agents by name."""
 
     game: Game
-    agents: Mapping[str, CompiledAgent]
+    agents: Mapping[str, Agent]
 
-    def agent(self, name: str, game: Game, strength: str | None = None) -> CompiledAgent:
+    def agent(self, name: str, game: Game, strength: str | None = None) -> Agent:
         """The agent for these options of the game. A limit in its spec outranks the strength."""
         agent = _pick("agent", name, self.agents)
+        if not isinstance(agent, CompiledAgent):
+            return agent
         changes: dict[str, Any] = {"game": game}
         if isinstance(agent, SearchAgent):
             changes["weights"] = agent.weights.for_game(game)
@@ -66,10 +69,17 @@ class Offer:
 
 class Catalogue:
     def __init__(
-        self, specs: Sequence[str] = (), game: Game | None = None, features: str | None = None
+        self,
+        specs: Sequence[str] = (),
+        game: Game | None = None,
+        features: str | None = None,
+        referee: str | None = None,
     ) -> None:
         """Without `game`, every shipped game is offered, and a weights file brings its own."""
-        named = [_agent(spec, game or _game_of(spec, features), features) for spec in specs]
+        named = [
+            _agent(spec, game or _game_of(spec, features), features, referee) for spec in specs
+        ]
+        warn_of_unused_referee(referee, named)
         warn_of_unused(named, features=features)
         games = [game] if game else [*(each.game for each in named), *map(load_game, SHIPPED)]
         self.offers: dict[str, Offer] = {}
@@ -91,21 +101,25 @@ def _game_of(spec: str, features: str | None) -> Game:
     return game_of(spec, None, features) if is_weights_file else load_game()
 
 
-def _agent(spec: AgentSpec, game: Game, features: str | None = None) -> CompiledAgent:
-    agent = make_opponent(spec, game, _CHOSEN_ON_THE_PAGE, features)
-    if not isinstance(agent, CompiledAgent):
+def _agent(
+    spec: AgentSpec, game: Game, features: str | None = None, referee: str | None = None
+) -> Agent:
+    agent = make_opponent(spec, game, _CHOSEN_ON_THE_PAGE, features, referee)
+    if isinstance(agent, CourseAgent):
+        agent.prepare()
+    elif not isinstance(agent, CompiledAgent):
         raise SettingError(
             f"{spec} cannot play in the browser, which takes moves back: "
-            "name weights, mcts or random, or use `wyb play`"
+            "name weights, an Agent, mcts or random, or use `wyb play`"
         )
     if isinstance(agent, SearchAgent | MctsAgent) and agent.limit.clock:
         raise SettingError(f"{spec}: the browser board keeps no clock; give move-time instead")
     return agent
 
 
-def _agents_of(game: Game, named: list[CompiledAgent]) -> dict[str, CompiledAgent]:
+def _agents_of(game: Game, named: list[Agent]) -> dict[str, Agent]:
     """The user's come first, so that the page starts on one of them."""
-    agents: dict[str, CompiledAgent] = {}
+    agents: dict[str, Agent] = {}
     for agent in named:
         if agents.setdefault(agent.name, agent) is not agent:
             raise SettingError(f"two agents are called {agent.name}; add ,name=OTHER to one")
@@ -121,11 +135,11 @@ def _has_users_code(agent: SearchAgent) -> bool:
     return bool(agent.weights.inputs.added) or agent.game.guarded
 
 
-def _fixed_limit(agent: CompiledAgent) -> str | None:
+def _fixed_limit(agent: Agent) -> str | None:
     """None if the page chooses the strength."""
     if isinstance(agent, SearchAgent | MctsAgent):
         return str(agent.limit) if agent.limit else None
-    return "no search"
+    return str(agent.limit) if isinstance(agent, CourseAgent) else "no search"
 
 
 def _pick(kind: str, name: str, offered: Mapping[str, _Choice]) -> _Choice:

@@ -23,6 +23,8 @@ def notation(action: Action) -> str:
 
 @dataclass(frozen=True)
 class Line:
+    start: Position
+    moves: list[int]
     position: Position
     last: tuple[Position, Action] | None
     movers: list[int]
@@ -33,15 +35,16 @@ class Line:
         limit = start.game.spec.max_plies
         if len(moves) > limit:
             raise IllegalAction(f"the game is over: it is a draw after {limit:,} plies")
-        position, last, movers = start, None, []
+        position, last, movers, numbers = start, None, [], []
         for number, move in enumerate(moves, 1):
             try:
-                side, action, after = _step(position, move, position.state, position.past)
+                side, played, action, after = _step(position, move, position.state, position.past)
             except IllegalAction as error:
                 raise IllegalAction(f"move {number}: {error}") from None
             movers.append(side)
+            numbers.append(played)
             position, last = after, (position, action)
-        return cls(position, last, movers)
+        return cls(start, numbers, position, last, movers)
 
     @property
     def winner(self) -> str | None:
@@ -63,7 +66,7 @@ class Line:
 
 
 @lru_cache(maxsize=2048)
-def _step(position: Position, move: str, *also_by: object) -> tuple[int, Action, Position]:
+def _step(position: Position, move: str, *also_by: object) -> tuple[int, int, Action, Position]:
     """Cached, since each request replays the game that the one before it did.
 
     Equal positions may differ in their last words and in their pasts, so those are in the key.
@@ -74,7 +77,7 @@ def _step(position: Position, move: str, *also_by: object) -> tuple[int, Action,
     for number in position.moves():
         action = position.action(number)
         if notation(action) == move:
-            return position.side, action, position.after(number)
+            return position.side, number, action, position.after(number)
         examples.append(notation(action))
     raise IllegalAction(
         f"{move!r:.80} is not legal for {position.turn}; "

@@ -47,6 +47,7 @@ class Server(uvicorn.Server):
     async def shutdown(self, sockets: list[socket.socket] | None = None) -> None:
         self._site.searches.closing = True
         await super().shutdown(sockets)
+        self._site.visitors.close()
 
 
 def open_in_browser(url: str) -> None:

@@ -5,21 +5,26 @@ from dataclasses import replace
 from typing import Any
 
 from wyb._errors import IllegalAction, SettingError
-from wyb._play.agent import CompiledAgent, SearchAgent
+from wyb._play.agent import Agent, CompiledAgent, SearchAgent
 from wyb._search.searcher import SearchResult
 from wyb._search.seat import CompiledSeat
 from wyb._search.settings import Limit
 from wyb._seeds import derive_seed
 from wyb._web.line import Line, notation
+from wyb._web.visitors import Visitors
 
 # In nodes, so that a position gets the same verdict each time, and quick enough for a whole game.
 ANALYSIS_LIMIT = Limit(nodes=200_000)
 
 
-def choose_move(agent: CompiledAgent, line: Line, seed: int, max_time: float) -> dict[str, Any]:
+def choose_move(
+    agent: Agent, line: Line, seed: int, max_time: float, visitors: Visitors
+) -> dict[str, Any]:
     if line.winner:
         raise IllegalAction(f"the game is over ({line.winner}), so there is nothing to search")
     position = line.position
+    if not isinstance(agent, CompiledAgent):
+        return {"move": notation(position.action(visitors.choose(agent, line, seed)))}
     move = agent.book.move(position) if agent.book else None
     if move is None:
         seat = agent.compiled_seat(position.side, derive_seed(seed, "move", len(line.movers)))
@@ -28,7 +33,7 @@ def choose_move(agent: CompiledAgent, line: Line, seed: int, max_time: float) ->
     return {"move": notation(position.action(move))}
 
 
-def analyse(judge: CompiledAgent, line: Line, max_time: float) -> dict[str, Any]:
+def analyse(judge: Agent, line: Line, max_time: float) -> dict[str, Any]:
     """Every figure is from the view of the side that starts the game."""
     if not isinstance(judge, SearchAgent):
         raise SettingError(f"{judge.name} has no weights to judge a position by")

@@ -6,6 +6,7 @@ import typer
 from wyb._cli import options as o
 
 if TYPE_CHECKING:
+    from wyb._protocols.course.comparison import Comparison
     from wyb._rules.game import Game
     from wyb._usercode.conformance import Report
 
@@ -20,18 +21,26 @@ def check_game(
     games: Annotated[
         int | None, typer.Option(help="Random games. [default: 40, or fewer if they are large]")
     ] = None,
+    referee: Annotated[
+        str | None, typer.Option(metavar="DIR", help="Compare with the course's referee in DIR.")
+    ] = None,
     seed: o.Seed = 0,
     as_json: o.Json = False,
 ) -> None:
     """Test a game against the contract, and explain each breach.
 
-    It plays at random, first uncompiled and with every index checked, then compiled. A breach
-    gives the exit status 1.
+    It plays at random, first uncompiled and with every index checked, then compiled. A breach,
+    or a difference from the referee, gives the exit status 1.
     """
     from wyb._progress import progress_bar
+    from wyb._protocols.course.comparison import compare_with_referee
+    from wyb._protocols.course.referee import find_referee
     from wyb._usercode import conformance
 
     rules = o.GameFlags(game, size, option).load()
+    official = None if referee is None else find_referee(referee)
+    if official:
+        rules.spec.adapter()
     with progress_bar("check", True) as show:
         report = conformance.check_game(rules, games, seed, show)
     fields: dict[str, Any] = {"game": rules.name, "passed": not report.breaches} | vars(report)
@@ -40,9 +49,24 @@ def check_game(
     if not report.breaches and rules.spec.board():
         fields["board"] = _board_findings(rules)
         lines.append(_describe_board(**fields["board"]))
+    if official and not report.breaches:
+        with progress_bar("referee", True) as show:
+            found = compare_with_referee(rules, official, games, seed, show)
+        fields |= {"referee": asdict(found), "passed": not found.difference}
+        lines.append(_describe_comparison(rules, found))
     o.print_result(as_json, fields, "\n".join(lines))
-    if report.breaches:
+    if not fields["passed"]:
         raise typer.Exit(1)
+
+
+def _describe_comparison(game: "Game", found: "Comparison") -> str:
+    if found.difference:
+        return f"\n{found.difference}\n\n{game.name} differs from the referee."
+    results = ", ".join(f"{name} {count}" for name, count in found.results.items())
+    return (
+        f"referee:    agrees in {found.games:,} games ({results}), on {found.legal_actions:,} "
+        f"legal and {found.illegal_actions:,} illegal actions"
+    )
 
 
 def _board_findings(game: "Game") -> dict[str, Any]:

@@ -1,23 +1,41 @@
-from typing import Annotated
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
 from wyb._cli import options as o
 from wyb._cli.grouping import grouped
 from wyb._command_line import command_line
-from wyb._errors import warn_unused
+from wyb._errors import SettingError, choices, warn_unused
+
+if TYPE_CHECKING:
+    from wyb._rules.game import Game
 
 commands = typer.Typer()
 
-_CLOCK = 60.0
+_PROTOCOLS = ("player", "agent", "evaluation")
 
 
 @commands.command()
 @grouped
 def export(
     agent: Annotated[str, typer.Argument(metavar="AGENT", help=o.AGENT_HELP)],
-    out: Annotated[str, typer.Option(metavar="DIR", help="A new folder, or an earlier export.")],
-    clock: Annotated[float, typer.Option(help="CPU seconds for a whole game.")] = _CLOCK,
+    out: Annotated[
+        str, typer.Option(metavar="PATH", help="A new folder or FILE.py, or an earlier export.")
+    ],
+    protocol: Annotated[
+        str,
+        typer.Option(
+            help="player for the 2018 referee, agent for those of 2023 and later, "
+            "or evaluation for only evaluate(state)."
+        ),
+    ] = "player",
+    single_file: Annotated[
+        bool, typer.Option("--single-file", help="One module, in place of a package.")
+    ] = False,
+    clock: Annotated[
+        float | None, typer.Option(help="CPU seconds for a whole game. [default: the referee's]")
+    ] = None,
     *,
     game: o.GameFlags,
     features: o.UserFeatures = None,
@@ -26,33 +44,72 @@ def export(
 ) -> None:
     """Write a tournament agent that needs only Python 3.8.
 
-    The folder is a package: the referee imports it by its name, and finds `Player` in it. With
-    a depth, node or move-time limit, the clock only guards against a loss on time.
+    The referee imports it by its name, and finds `Player` or `Agent` in it. With a depth, node or
+    move-time limit, the clock only guards against a loss on time.
     """
-    from wyb._export.folder import write_export
+    from wyb._export import exporting
     from wyb._play.agent_spec import files_in
     from wyb._play.unused import warn_of_unused
+    from wyb._protocols.course.referee import USUAL_CLOCK
     from wyb._protocols.entry import enter
 
+    if protocol not in _PROTOCOLS:
+        raise SettingError(f"unknown protocol {protocol!r}: {choices(protocol, _PROTOCOLS)}")
     rules = game.load()
+    if protocol == "evaluation":
+        for name, value in (effort.limit().given | {"clock": clock}).items():
+            if value is not None:
+                warn_unused(f"--{name.replace('_', '-')} {value}", "an evaluation does not search")
+        return _export_evaluation(agent, out, rules, features, as_json)
+    if protocol == "agent":
+        rules.spec.adapter()
+    usual = USUAL_CLOCK if protocol == "agent" else None
     spec = o.with_settings(agent, effort.limit())
-    entered, entry = enter(spec, rules, clock, features)
+    entered, entry = enter(spec, rules, usual if clock is None else clock, features)
     warn_of_unused([entered], features=features)
-    if clock not in (entry.clock, _CLOCK):
+    if clock not in (entry.clock, None):
         warn_unused(f"--clock {clock:g}", f"{agent} has its own setting")
-    folder = write_export(entered, entry, out, files_in(agent))
-    has_book = entered.book is not None
-    text = (
-        f"Wrote {out}: the module {folder.name}, with {entry.clock:g} s a game and "
-        f"{'an' if has_book else 'no'} opening book."
-    )
-    if rules.spec.protocol():
-        check = command_line(["check-agent", out], vars(game))
-        text += f"\nTry it with: {check}"
-    fields = {
-        "folder": str(folder),
-        "module": folder.name,
-        "clock": entry.clock,
-        "book": has_book,
-    }
-    o.print_result(as_json, fields, text)
+    fields: dict[str, Any]
+    if single_file:
+        fields = _about(
+            out, exporting.write_single_file(entered, entry, out, protocol, files_in(agent))
+        )
+    else:
+        folder = exporting.write_package(entered, entry, out, protocol, files_in(agent))
+        fields = {"folder": str(folder), "module": folder.name}
+    fields |= {"clock": entry.clock, "book": entered.book is not None}
+    lines = [
+        f"Wrote {out}: the module {fields['module']}, with {entry.clock:g} s a game and "
+        f"{'an' if fields['book'] else 'no'} opening book."
+    ]
+    if single_file:
+        lines.append(_size(fields["characters"]))
+    if protocol == "agent" or rules.spec.protocol():
+        referee = {"referee": "DIR" if protocol == "agent" else None}
+        lines.append(f"Try it with: {command_line(['check-agent', out], vars(game) | referee)}")
+    o.print_result(as_json, fields, "\n".join(lines))
+
+
+def _export_evaluation(
+    agent: str, out: str, game: "Game", features: str | None, as_json: bool
+) -> None:
+    from wyb._eval.inputs import warn_of_unused_features
+    from wyb._export.exporting import write_evaluation
+    from wyb._play.agent_spec import files_in, weights_of
+
+    weights = weights_of(agent, game, features)
+    warn_of_unused_features(features, [weights.inputs])
+    fields = _about(out, write_evaluation(weights, out, files_in(agent)))
+    text = f"Wrote {out}: the module {fields['module']}, with evaluate(state)."
+    o.print_result(as_json, fields, f"{text}\n{_size(fields['characters'])}")
+
+
+def _about(out: str, text: str) -> dict[str, Any]:
+    return {"file": str(Path(out).resolve()), "module": Path(out).stem, "characters": len(text)}
+
+
+def _size(characters: int) -> str:
+    from wyb._export.contents import CONTEST_LIMIT
+
+    verdict = "within" if characters <= CONTEST_LIMIT else "over"
+    return f"It has {characters:,} characters: {verdict} CodinGame's limit of {CONTEST_LIMIT:,}."

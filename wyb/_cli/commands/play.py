@@ -25,6 +25,7 @@ def play(
     *,
     game: o.GameFlags,
     features: o.UserFeatures = None,
+    referee: o.RefereeFolder = None,
     effort: o.LimitFlags,
     seed: o.Seed = 0,
 ) -> None:
@@ -37,4 +38,4 @@ def play(
 
     start = read_position(board, ply, game, seed)
     specs = [first, second or default_spec(start.game)]
-    play_in_terminal(specs, start, effort.limit(), features, seed)
+    play_in_terminal(specs, start, effort.limit(), features, referee, seed)

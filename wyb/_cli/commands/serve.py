@@ -30,6 +30,7 @@ def serve(
     size: o.Size = None,
     option: o.GameOptions = None,
     features: o.UserFeatures = None,
+    referee: o.RefereeFolder = None,
     port: Annotated[int, typer.Option(help="0 takes any free port.")] = 8000,
     host: Annotated[str, typer.Option(help="The address to listen on.")] = "127.0.0.1",
     max_time: Annotated[float, typer.Option(help="CPU seconds that a search may take.")] = 10.0,
@@ -50,7 +51,7 @@ def serve(
     real_number("max-time", max_time, 0.001, 600)
     flags = o.GameFlags(game, size, option)
     only = flags.load() if flags.given else None
-    catalogue = Catalogue(agents or (), only, features)
+    catalogue = Catalogue(agents or (), only, features, referee)
     server = Server(Site(catalogue, read_replays(record or (), only), max_time), host, port)
     print(f"The board is at {server.url} (Ctrl-C stops it)", flush=True)
     if browser and sys.stdout.isatty():

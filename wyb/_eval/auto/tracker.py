@@ -137,11 +137,16 @@ def score_kernel(game: Game, padded_slots: int, width: int, has_windows: bool) -
     return compile_kernel(_score, "the learned inputs", {**game.substitutes(), **shape})
 
 
+def linear_step(inputs: np.ndarray, entries: np.ndarray) -> float:
+    """What 1 stands for, when folded weights are rounded to whole numbers."""
+    largest = max(float(np.abs(each).max(initial=0)) for each in (inputs, entries))
+    return math.ldexp(1.0, max(math.frexp(largest)[1] - _LINEAR_BITS, -1000))
+
+
 def new_tables(wiring: Wiring, weights: np.ndarray, network: Network | None, unit: float) -> Tables:
     """`weights` are the wiring's. The scores will be in `unit`s."""
     inputs, entries = wiring.folded(weights / unit)
-    largest = max(float(np.abs(each).max(initial=0)) for each in (inputs, entries))
-    step = math.ldexp(1.0, max(math.frexp(largest)[1] - _LINEAR_BITS, -1000))
+    step = linear_step(inputs, entries)
     inputs, entries = (np.rint(each / step).astype(np.int32) for each in (inputs, entries))
     blank = inputs[wiring.offsets].sum(dtype=int) + entries[0, wiring.windows.firsts].sum(dtype=int)
     tables = Tables(inputs=inputs, entries=entries, linear_unit=step, blank_total=blank)

@@ -1,59 +1,61 @@
-"""The exported Player: the reference searcher, behind the tournament's protocol."""
+"""What an export plays with: the reference searcher, behind a referee's protocol."""
 
 from __future__ import annotations
 
-import json
 import math
 from functools import lru_cache
-from pathlib import Path
-from typing import Any
+from typing import Any, Callable, Sequence
 
-from wyb._export.runtime.weights_file import read_weights
-from wyb._protocols.player.protocol import ProtocolPlayer
 from wyb._protocols.session import Clock, Entry
 from wyb._search.budget import time_limit, time_target
 from wyb._search.conventions import MAX_DEPTH
 from wyb._search.reference import ReferenceSearcher, Switches
 from wyb.kernel import State
 
-STORED_AS_THEY_ARE = ("clock", "limit", "sides", "start", "pass_move", "scripted", "position_words")
 _REMEMBERED_WORDS = 1 << 17  # of states whose scores are kept: about 10 MB for four-word states
 
 
-def player_class(rules: Any, folder: Path) -> type[ProtocolPlayer]:
-    """Everything is read now, on import, which the referee does not time."""
-    agent = json.loads((folder / "agent.json").read_bytes())
-    weights = read_weights(folder / "weights.xml", agent["weights"], agent["sides"])
+def entrant_class(
+    protocol: Any,
+    rules: Any,
+    agent: dict[str, Any],
+    weights: Sequence[Sequence[float]],
+    learned: Sequence[Callable[[State, int], float]] = (),
+) -> Any:
+    """`weights` and `learned` are listed by side, or have one item for both."""
     switches, limit = Switches(**agent["switches"]), agent["limit"]
+    stored = {name: agent[name] for name in Entry._fields if name in agent}
+    stored["book"] = {tuple(state): move for state, move in agent["book"]}
 
-    class Player(ProtocolPlayer):
-        _entry = Entry(
-            rules=rules,
-            max_moves=switches.max_moves,
-            endgame=switches.endgame,
-            book={tuple(state): move for state, move in agent["book"]},
-            **{name: agent[name] for name in STORED_AS_THEY_ARE},
-        )
+    class Entrant(protocol):
+        _entry = Entry(rules=rules, **stored)
 
         def _begin(self, side: int, seed: int) -> None:
+            vector = weights[side % len(weights)]
+            score_learned = learned[side % len(learned)] if learned else None
+
             # A third of the leaves were met in an earlier iteration, or by other moves.
             @lru_cache(_REMEMBERED_WORDS // len(self._entry.start))
             def score(words: tuple[int, ...], view: int) -> float:
-                return rules.evaluate(weights[side], list(words), view)
+                state = list(words)
+                total = rules.evaluate(vector, state, view)
+                return total + score_learned(state, view) if score_learned else total
 
             self._searcher = ReferenceSearcher(
                 rules, lambda state, view: score(tuple(state), view), switches, seed
             )
 
         def _search(self, state: State, clock: Clock) -> int:
-            share, clock_left = rules.clock_share(state), clock.spendable
+            share, clock_left = self._session.clock_share(), clock.spendable
             found = self._searcher.search(
                 state,
                 depth=limit.get("depth", MAX_DEPTH),
                 nodes=limit.get("nodes", math.inf),
                 limit=min(time_limit(clock_left, share), limit.get("move_time", math.inf)),
                 target=None if limit else time_target(clock_left, share),
+                brink=self._session.brink(),
             )
             return found.line[0]
 
-    return Player
+    Entrant.__name__ = Entrant.__qualname__ = protocol.__name__.replace("Protocol", "")
+    return Entrant

@@ -6,13 +6,14 @@ import base64
 import sys
 import zlib
 from array import array
+from ast import literal_eval
 from functools import lru_cache
 from typing import Any
 
-from wyb import kernel
+from wyb.kernel import popcount
 
 # Before Python 3.10, remembering counts is quicker than making them: a search repeats most.
-popcount = getattr(int, "bit_count", None) or lru_cache(1 << 14)(kernel.popcount)
+bit_count = getattr(int, "bit_count", None) or lru_cache(1 << 14)(popcount)
 
 
 def unpack(typecode: str, text: str) -> array[Any]:
@@ -21,3 +22,14 @@ def unpack(typecode: str, text: str) -> array[Any]:
     if sys.byteorder == "big":
         numbers.byteswap()
     return numbers
+
+
+def unpack_literal(text: str) -> Any:
+    return literal_eval(zlib.decompress(base64.b85decode(text)).decode())
+
+
+def unpack_weights(factor: int, *planes: str) -> list[int]:
+    """Multiples of `factor`, with the sign in the lowest bit. A plane has one byte of each."""
+    columns = zip(*(zlib.decompress(base64.b85decode(plane)) for plane in planes))
+    codes = (int.from_bytes(bytes(column), "little") for column in columns)
+    return [factor * (code >> 1 ^ -(code & 1)) for code in codes]

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import json
 import math
 import zlib
 from array import array
@@ -12,7 +13,13 @@ from xml.etree import ElementTree
 from wyb._export.runtime.primitives import unpack
 
 
-def read_weights(path: Path, layout: dict[str, Any], sides: list[str]) -> list[array[float]]:
+def read_folder(folder: Path) -> tuple[dict[str, Any], list[array[float]]]:
+    """The settings and the weights. They are read on import, which the referee does not time."""
+    agent = json.loads((folder / "agent.json").read_bytes())
+    return agent, _read_weights(folder / "weights.xml", agent["weights"], agent["sides"])
+
+
+def _read_weights(path: Path, layout: dict[str, Any], sides: list[str]) -> list[array[float]]:
     """A vector for each side, scaled as the compiled searcher's are: the largest is 1 to 2."""
     try:
         vectors = _vectors(ElementTree.parse(path).getroot(), layout, sides)

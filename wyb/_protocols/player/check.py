@@ -11,23 +11,17 @@ from wyb._errors import real_number
 from wyb._play.forfeit import Forfeited
 from wyb._play.openings import Opening
 from wyb._play.playing import PlayedGame, referee
-from wyb._protocols.player.check_report import CheckedGame, CheckReport
-from wyb._protocols.player.outside import (
-    DEFAULT_MEMORY,
-    OutsideAgent,
-    OutsideSeat,
-    outside_agent,
-    protocol_of,
-)
-from wyb._protocols.player.process import PlayerProcess, Usage
-from wyb._protocols.player.sparring import SparringPartner
+from wyb._protocols.hosting import trial
+from wyb._protocols.hosting.check_report import CheckReport
+from wyb._protocols.hosting.outside import DEFAULT_MEMORY
+from wyb._protocols.hosting.process import GuestProcess, Usage
+from wyb._protocols.hosting.sparring import SparringPartner
+from wyb._protocols.player.outside import OutsidePlayer, PlayerSeat, outside_player, protocol_of
 from wyb._rules.game import Game
 from wyb._rules.position import Position
 from wyb._search.seat import Seat
 from wyb._seeds import check_seed, derive_seed
 
-_MOST_GAMES_A_SIDE = 8
-_QUICK_SECONDS = 10.0  # of the Player's CPU time, after which a side gets no further game
 _PLIES_AFTER_LAST_STAGE = 60
 _PLIES_AGAINST_ITSELF = 32
 _OWN_PASS, _OPPONENTS_PASS = "its own forfeited turn", "the opponent's forfeited turn"
@@ -39,10 +33,10 @@ def check_player(
     path: str, game: Game, clock: float | None, memory: float | None, seed: int
 ) -> CheckReport:
     """The limits default to the tournament's."""
+    agent = outside_player(path, game, path, clock)
     memory = real_number("memory", protocol_of(game).memory if memory is None else memory, 1, 1e6)
     # It is stopped only well above the memory limit, so that its true peak can be reported.
-    agent = outside_agent(path, game, path, clock, memory=max(DEFAULT_MEMORY, 2 * memory))
-    agent.prepare()
+    agent = replace(agent, limit=replace(agent.limit, memory=max(DEFAULT_MEMORY, 2 * memory)))
     return _Check(agent, memory, check_seed(seed)).run()
 
 
@@ -60,34 +54,39 @@ class _Passer(SparringPartner):
         return super().choose(position)
 
 
-class _Check:
-    def __init__(self, agent: OutsideAgent, memory: float, seed: int) -> None:
-        self._agent, self._game, self._seed = agent, agent.game, seed
+class _Check(trial.Trial):
+    def __init__(self, agent: OutsidePlayer, memory: float, seed: int) -> None:
+        super().__init__(agent, memory)
+        self._game, self._seed = agent.game, seed
         self._protocol = protocol_of(agent.game)
-        self._passing_turn = min(self._protocol.stages.values()) // 2
-        self._plies = max(self._protocol.stages.values()) + _PLIES_AFTER_LAST_STAGE
-        self._report = CheckReport(agent.name, agent.limit.clock, memory)
-        self._noticed: dict[str, str] = {}
-        self._accepts_staging = True
+        stages = self._protocol.stages.values()
+        self._passing_turn = min(stages, default=2) // 2
+        self._plies = max(stages, default=self._game.spec.max_plies) + _PLIES_AFTER_LAST_STAGE
+        self._plies = min(self._plies, self._game.spec.max_plies)
+        self._accepts_staging = self._protocol.pass_move is not None
+        self._together = 0.0  # the virtual megabytes of two in one process
 
     def run(self) -> CheckReport:
+        if not self.finds_a_home():
+            return self.report
         for side in (0, 1):
             self._spar(side)
-        if not self._report.forfeits:
+        if not self.report.forfeits:
             self._play_itself()
-        self._judge_usage()
-        return self._report
+        self.judge_conduct(self._protocol.libraries, allowed={"file"})
+        self._judge_virtual_size()
+        return self.report
 
     def _spar(self, side: int) -> None:
         """Games with one colour, until it has met every stage or used a good deal of time."""
         colour, spent = self._game.sides[side], 0.0
         _log.info("Playing as %s", colour)
-        for number in range(_MOST_GAMES_A_SIDE):
+        for number in range(trial.MOST_GAMES_A_SIDE):
             seed = derive_seed(self._seed, "check", side, number)
             played, process = self._sparring_game(side, seed)
             if self._refused_to_believe(played):
                 self._accepts_staging = False
-                self._warn(
+                self.warn(
                     "it refuses illegal updates, so it was not tried on a staged update(None)"
                 )
                 played, process = self._sparring_game(side, seed)
@@ -96,18 +95,18 @@ class _Check:
             if played.forfeit:
                 return
             if process.fault:
-                self._warn(f"on the update that ended the game, it {process.fault.reason}")
+                self.warn(f"on the update that ended the game, it {process.fault.reason}")
             spent += process.usage.cpu
-            if not self._stages_left(colour) or spent > _QUICK_SECONDS:
+            if not self._stages_left(colour) or spent > trial.QUICK_SECONDS:
                 return
 
-    def _sparring_game(self, side: int, seed: int) -> tuple[PlayedGame, PlayerProcess]:
+    def _sparring_game(self, side: int, seed: int) -> tuple[PlayedGame, GuestProcess]:
         partner = SparringPartner(self._game, 1 - side, seed)
         if self._accepts_staging:
             partner = _Passer(self._game, 1 - side, seed, self._passing_turn)
-        with closing(self._start(seed)) as process:
+        with closing(self.start(seed)) as process:
             seats: list[Seat] = [partner]
-            seats.insert(side, OutsideSeat(process, self._game.sides[side]))
+            seats.insert(side, PlayerSeat(process, self._game.sides[side]))
             return self._play(seats, self._plies), process
 
     def _refused_to_believe(self, played: PlayedGame) -> bool:
@@ -117,8 +116,8 @@ class _Check:
         """
         if not (self._accepts_staging and played.forfeit and self._ends_in_a_pass(played)):
             return False
-        with closing(self._start(self._seed)) as process:
-            player = OutsideSeat(process, self._game.sides[1])
+        with closing(self.start(self._seed)) as process:
+            player = PlayerSeat(process, self._game.sides[1])
             seats = [SparringPartner(self._game, 0, self._seed), player]
             opening = self._play(seats, 2 * self._passing_turn)
             if opening.ending != "ply limit":
@@ -143,70 +142,54 @@ class _Check:
                 met.add(_OWN_PASS)
             if played.moves[ply - 1 : ply] == (self._protocol.pass_move,):
                 met.add(_OPPONENTS_PASS)
-        colour, everything = self._game.sides[side], [*stages, _OPPONENTS_PASS, _OWN_PASS]
-        met.update(self._report.played_through.get(colour, ()))
-        self._report.played_through[colour] = [each for each in everything if each in met]
-        self._report.not_reached[colour] = [each for each in everything if each not in met]
+        passes = [] if self._protocol.pass_move is None else [_OPPONENTS_PASS, _OWN_PASS]
+        colour, everything = self._game.sides[side], [*stages, *passes]
+        met.update(self.report.played_through.get(colour, ()))
+        self.report.played_through[colour] = [each for each in everything if each in met]
+        self.report.not_reached[colour] = [each for each in everything if each not in met]
 
     def _stages_left(self, colour: str) -> bool:
-        return any(each in self._protocol.stages for each in self._report.not_reached[colour])
+        return any(each in self._protocol.stages for each in self.report.not_reached[colour])
 
     def _play_itself(self) -> None:
         """The referee keeps both Players in one process. This also lets a strong one play long."""
         _log.info("Playing against itself")
         whole_game = any(map(self._stages_left, self._game.sides))
-        with closing(self._start(self._seed, players=2)) as process:
-            seats = [OutsideSeat(process, colour) for colour in self._game.sides]
+        with closing(self.start(self._seed, guests=2)) as process:
+            seats = [PlayerSeat(process, colour) for colour in self._game.sides]
             played = self._play(seats, self._plies if whole_game else _PLIES_AGAINST_ITSELF)
-        self._noticed |= process.usage.noticed
+        self.noticed |= process.usage.noticed
+        self._together = process.usage.virtual
         for side in (0, 1):
             self._note_progress(side, played)
         if played.forfeit:
             reason = f"{played.forfeit.reason}, against itself in one process (is state shared?)"
-            self._report.forfeits.append(replace(played.forfeit, reason=reason))
-
-    def _start(self, seed: int, players: int = 1) -> PlayerProcess:
-        limit = self._agent.limit
-        shared = replace(limit, clock=players * limit.clock, memory=players * limit.memory)
-        return self._agent.start(shared, seed, watched=True)
+            self.report.forfeits.append(replace(played.forfeit, reason=reason))
 
     def _play(self, seats: Sequence[Seat], plies: int) -> PlayedGame:
-        return referee(seats, [self._agent.name] * 2, Opening.at(self._game.start()), plies)
+        return referee(seats, [self.agent.name] * 2, Opening.at(self._game.start()), plies)
 
     def _add(self, side: int, played: PlayedGame, usage: Usage) -> None:
-        result = ("lost", "drawn", "won")[played.half_points(side)]
-        result = {"ply limit": "stopped", "forfeit": "forfeited"}.get(played.ending, result)
-        game = (self._game.sides[side], len(played.moves), result)
-        self._report.games.append(CheckedGame(*game, usage.cpu, usage.resident, usage.virtual))
-        self._noticed |= usage.noticed
+        self.add(side, played, usage, usage.resident)
         if forfeit := played.forfeit:
             when = ", on the opponent's forfeited turn (None)" * self._ends_in_a_pass(played)
-            self._report.forfeits.append(replace(forfeit, reason=forfeit.reason + when))
+            self.report.forfeits.append(replace(forfeit, reason=forfeit.reason + when))
 
-    def _judge_usage(self) -> None:
-        report, allowed = self._report, self._protocol.libraries
-        for what, where in self._noticed.items():
-            kind, _, library = what.partition(" ")
-            if kind != "import":
-                report.problems.append(f"it starts a {kind} ({where}), which is forbidden")
-            elif library not in allowed:
-                report.forbidden_imports.append(library)
-                report.problems.append(
-                    f"forbidden import: {library} ({where}); "
-                    f"only {', '.join(allowed)} and the standard library are allowed"
-                )
-        virtual = max(game.virtual_mb for game in report.games)
-        if report.peak_memory_mb > report.memory_limit_mb:
+    def _judge_virtual_size(self) -> None:
+        """That is what the referee measures, and it allows the two Players twice the limit."""
+        report, limit = self.report, self.report.memory_limit_mb
+        alone = max(game.virtual_mb for game in report.games)
+        if (most := max(alone, self._together)) > 2 * limit:
             report.problems.append(
-                f"it used {report.peak_memory_mb:.0f} MB of memory, "
-                f"over the limit of {report.memory_limit_mb:g} MB"
+                f"its virtual size grew by {most:.0f} MB{', against itself' * (most > alone)}, and "
+                f"the referee stops a game at {2 * limit:g} MB for both Players. NumPy and SciPy "
+                "take less if OPENBLAS_NUM_THREADS is set to 1 before they are imported"
             )
-        elif virtual > report.memory_limit_mb:
-            self._warn(f"its virtual size grew by {virtual:.0f} MB, which the referee counts")
-
-    def _warn(self, warning: str) -> None:
-        if warning not in self._report.warnings:
-            self._report.warnings.append(warning)
+        elif alone > limit:
+            self.warn(
+                f"its virtual size grew by {alone:.0f} MB, so the referee will stop a game against "
+                f"an opponent that takes over {2 * limit - alone:.0f} MB"
+            )
 
 
 def _pass_move(game: Game) -> int:

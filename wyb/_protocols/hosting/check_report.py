@@ -37,11 +37,11 @@ class CheckReport:
 
     @property
     def cpu_seconds(self) -> float:
-        return max(game.cpu_seconds for game in self.games)
+        return max((game.cpu_seconds for game in self.games), default=0.0)
 
     @property
     def peak_memory_mb(self) -> float:
-        return max(game.memory_mb for game in self.games)
+        return max((game.memory_mb for game in self.games), default=0.0)
 
     def to_dict(self) -> dict[str, Any]:
         derived = ("passed", "cpu_seconds", "peak_memory_mb")
@@ -55,7 +55,8 @@ class CheckReport:
         ]
         lines = [columns(rows), ""]
         for colour, met in self.played_through.items():
-            lines.append(f"as {colour}, it played through: {', '.join(met) or 'nothing'}")
+            if met or self.not_reached[colour]:
+                lines.append(f"as {colour}, it played through: {', '.join(met) or 'nothing'}")
             if self.not_reached[colour]:
                 lines.append(f"  but never met: {', '.join(self.not_reached[colour])}")
         lines += [
@@ -63,6 +64,7 @@ class CheckReport:
             f"peak memory: {self.peak_memory_mb:.0f} MB, of {self.memory_limit_mb:g} MB",
             f"forbidden imports: {', '.join(self.forbidden_imports) or 'none'}",
         ]
+        lines = lines if self.games else []
         for forfeit in self.forfeits:
             details = f"{forfeit.board}\n{forfeit.traceback}".rstrip()
             lines += [f"\nproblem: at ply {forfeit.ply} it {forfeit.reason}"]

@@ -1,4 +1,4 @@
-"""The arena's end of a Player's process: requests, limits, and ending it."""
+"""The arena's end of a guest's process: requests, limits, and ending it."""
 
 import json
 import marshal
@@ -12,31 +12,43 @@ from collections.abc import Mapping
 from contextlib import suppress
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import IO, Any, cast
+from typing import IO, Any, NamedTuple, cast
 
 import psutil
 
 from wyb._native.stopping import raise_if_stopped
 from wyb._play.forfeit import Forfeited
-from wyb._protocols.player.stopwatch import Stopwatch
+from wyb._protocols.hosting.log import Log
+from wyb._protocols.hosting.stopwatch import Stopwatch
 
 MEGABYTE = 2**20
-_HOST = Path(__file__).with_name("host.py")
+_HOST = Path(__file__).with_name("wyb_host")
+_LAUNCH = (
+    "import sys; sys.path.insert(0, sys.argv.pop(1)); from wyb_host.main import main; "
+    "del sys.path[0]; main()"
+)
 _SECONDS_BETWEEN_LOOKS = 0.05
 _LEAST_IMPORT_SECONDS = 60.0
 _LONGEST_CLOSE_SECONDS = 10.0
 _LONGEST_REPLY = MEGABYTE
-_ENVIRONMENT = {
-    "PYTHONIOENCODING": "utf-8:backslashreplace",
-    "OMP_NUM_THREADS": "1",
-    "OPENBLAS_NUM_THREADS": "1",
-    "MKL_NUM_THREADS": "1",
-}
+_THREAD_COUNTS = ("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS")
+
+
+class Guest(NamedTuple):
+    """What a host runs: a Player, or with a `referee` an Agent."""
+
+    path: str
+    folder: str  # to work in
+    referee: str | None = None
+    pinned: Mapping[str, tuple[str, bytes]] = {}
+    """The file and the source of modules that must not come from the disk."""
+    home: str | None = None
+    """For a check: it is run just as a referee in this folder would run it, and watched."""
 
 
 @dataclass(frozen=True)
 class Allowance:
-    """For one game. Importing is not timed, but its memory counts."""
+    """For one game."""
 
     clock: float  # CPU seconds
     wall: float  # seconds, without those spent waiting for a core
@@ -55,38 +67,37 @@ class Usage:
     noticed: dict[str, str] = field(default_factory=dict)
 
 
-class PlayerProcess:
-    """Every failure of the Player is raised as Forfeited, after which the process is gone."""
+class GuestProcess:
+    """Every failure of the guest is raised as Forfeited, after which the process is gone."""
 
     def __init__(
-        self,
-        path: str,
-        pinned: Mapping[str, tuple[str, bytes]],
-        allowance: Allowance,
-        seed: int,
-        watched: bool = False,
+        self, guest: Guest, allowance: Allowance, seed: int, log: Log | None = None
     ) -> None:
-        """`pinned` gives the file and the source of modules that must not come from the disk."""
-        self.usage, self._allowance = Usage(), allowance
+        self.usage, self._allowance, self._log = Usage(), allowance, log
+        self._times_the_import = bool(guest.home and guest.referee)
         self._worker: psutil.Process | None = None
         self._cpu_at_reply, self._resident_at_start = 0.0, 0
         self.fault: Forfeited | None = None
         most_bytes = int((2 * allowance.memory + 1024) * MEGABYTE)
-        settings = {"path": path, "seed": seed, "watched": watched, "most_bytes": most_bytes}
+        settings = guest._replace(pinned={})._asdict() | {"seed": seed, "most_bytes": most_bytes}
+        settings["output"] = log and log.writing
         self._channel, theirs = socket.socketpair()
         self._channel.settimeout(_SECONDS_BETWEEN_LOOKS)
         with theirs:
+            arguments = [str(_HOST.parent), str(theirs.fileno()), json.dumps(settings)]
             self._keeper = subprocess.Popen(
-                [sys.executable, "-B", "-P", _HOST, str(theirs.fileno()), json.dumps(settings)],
+                [sys.executable, "-B", "-P", "-c", _LAUNCH, *arguments],
                 stdin=subprocess.PIPE,
                 stdout=subprocess.PIPE,
-                pass_fds=[theirs.fileno()],
-                env=os.environ | _ENVIRONMENT | {"PYTHONHASHSEED": str(seed % 2**32)},
+                pass_fds=[theirs.fileno(), *([log.writing] if log else [])],
+                env=_environment(guest, seed),
                 start_new_session=True,  # Ctrl-C is for the arena, and must not look like a forfeit
             )
+        if log:
+            os.close(log.writing)
         with suppress(BrokenPipeError):  # loading will say why
             pipe = cast(IO[bytes], self._keeper.stdin)
-            pipe.write(marshal.dumps(dict(pinned)))
+            pipe.write(marshal.dumps(dict(guest.pinned)))
             pipe.flush()
         self._stopwatch = Stopwatch(psutil.Process(self._keeper.pid))
 
@@ -97,7 +108,7 @@ class PlayerProcess:
         self._worker = psutil.Process(self._exchange(None, wall, timed=False)["pid"])
         self._stopwatch = Stopwatch(self._worker)
         self._resident_at_start = self._worker.memory_info().rss
-        self._exchange({"call": "load"}, wall, timed=False)
+        self._exchange({"call": "load"}, wall, timed=self._times_the_import)
         self.usage.wall = 0.0
 
     def survey(self) -> dict[str, Any]:
@@ -120,8 +131,12 @@ class PlayerProcess:
                 self._keeper.kill()
             dump = b""
         self._channel.close()
+        if self._log:
+            self._log.close()
         lines = dump.decode(errors="replace").splitlines(keepends=True)
-        return "".join([line for line in lines if str(_HOST) not in line][:30])
+        return "".join(
+            [line for line in lines if str(_HOST) not in line and "<string>" not in line][:30]
+        )
 
     def _exchange(self, request: dict[str, Any] | None, wall: float, timed: bool) -> dict[str, Any]:
         if self.fault:
@@ -179,7 +194,7 @@ class PlayerProcess:
         if timed:
             usage.cpu += reply.get("seconds", 0.0)
         if "fault" in reply:
-            raise Forfeited(_printable(reply["fault"]), _printable(reply.get("traceback", "")))
+            raise Forfeited(printable(reply["fault"]), printable(reply.get("traceback", "")))
         if reason := self._excess(usage.cpu, usage.resident):
             raise Forfeited(reason)
 
@@ -224,6 +239,13 @@ class PlayerProcess:
         return Forfeited(f"ended its process with exit status {status}", stack)
 
 
-def _printable(text: str) -> str:
-    """A Player's message may hold terminal codes, or characters that no encoding can write."""
+def _environment(guest: Guest, seed: int) -> dict[str, str]:
+    """A referee leaves NumPy its threads, and counts their memory. A match needs the cores."""
+    inherited = {name: each for name, each in os.environ.items() if name not in _THREAD_COUNTS}
+    own = {"PYTHONIOENCODING": "utf-8:backslashreplace", "PYTHONHASHSEED": str(seed % 2**32)}
+    return inherited | own | ({} if guest.home else dict.fromkeys(_THREAD_COUNTS, "1"))
+
+
+def printable(text: str) -> str:
+    """A guest's message may hold terminal codes, or characters that no encoding can write."""
     return "".join(c if c.isprintable() or c == "\n" else ascii(c)[1:-1] for c in text)

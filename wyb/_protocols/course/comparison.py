@@ -1,0 +1,162 @@
+"""Random games on a user's rules and on a referee's Board, side by side."""
+
+import random
+from dataclasses import dataclass, field
+from itertools import zip_longest
+from typing import Any
+
+from wyb._progress import Show
+from wyb._protocols.course.guesses import Guesser
+from wyb._protocols.course.referee import Referee, colour_of, outcome_on
+from wyb._rules.game import Game
+from wyb._rules.position import Position
+from wyb._seeds import derive_seed
+from wyb.kernel import DRAW, ONGOING
+
+_DEFAULT_GAMES, _DEFAULT_WORK = 40, 30_000  # legal actions played: fewer games if they have many
+_MOST_MOVES, _GUESSES = 48, 80  # tried in each position
+_SHOWN_ACTIONS = 4
+
+
+@dataclass(frozen=True)
+class Difference:
+    what: str
+    game: int  # counted from 1
+    ply: int
+    actions: list[str]  # that led here
+    board: str
+    referees_board: str
+
+    def __str__(self) -> str:
+        own = ["Yours:", *self.board.splitlines()]
+        width = max(map(len, own)) + 4
+        rows = zip_longest(own, ["The referee's:", *self.referees_board.splitlines()], fillvalue="")
+        lines = [f"In random game {self.game}, after {self.ply} plies, {self.what}."]
+        lines += [f"  {left:{width}}{right}".rstrip() for left, right in rows]
+        if self.actions:
+            lines.append(f"  The last actions: {', '.join(self.actions[-_SHOWN_ACTIONS:])}")
+        return "\n".join(lines)
+
+
+@dataclass
+class Comparison:
+    games: int = 0
+    positions: int = 0
+    legal_actions: int = 0
+    illegal_actions: int = 0
+    results: dict[str, int] = field(default_factory=dict)
+    difference: Difference | None = None
+
+
+def compare_with_referee(
+    game: Game, referee: Referee, games: int | None, seed: int, show: Show
+) -> Comparison:
+    """It stops at the first difference."""
+    chance = random.Random(derive_seed(seed, "referee"))
+    comparer, wanted = _Comparer(game, referee, chance), games or _DEFAULT_GAMES
+    found = comparer.found
+    while found.games < wanted and not found.difference:
+        work = 0.0 if games else found.legal_actions / _DEFAULT_WORK
+        if work > 1 and found.games >= 2:
+            break
+        show(min(max(found.games / wanted, work), 1.0), f"{found.positions:,} positions")
+        comparer.play()
+    return found
+
+
+class _Comparer:
+    def __init__(self, game: Game, referee: Referee, chance: random.Random) -> None:
+        self._game, self._referee, self._chance = game, referee, chance
+        self._guesser = Guesser(getattr(referee.game, "Action", None), chance)
+        self._first_side, self.found = game.start().side, Comparison()
+
+    def play(self) -> None:
+        found, position, board = self.found, self._game.start(), self._referee.game.Board()
+        actions: list[str] = []
+        found.games += 1
+        while True:
+            found.positions += 1
+            is_cut_off = position.outcome == ONGOING and len(actions) >= self._game.spec.max_plies
+            outcome = DRAW if is_cut_off else position.outcome
+            what = self._result_differs(outcome, board)
+            if not what and outcome == ONGOING:
+                what = self._turn_differs(position, board) or self._moves_differ(position, board)
+            if not what and outcome == ONGOING:
+                move = self._chance.choice(position.moves())
+                (action,) = self._referee.actions(position, [move])
+                what = self._refusal(position, move, action, board)
+            if what:
+                boards = str(position), board.render()
+                found.difference = Difference(what, found.games, len(actions), actions, *boards)
+                return
+            if outcome != ONGOING:
+                name = "draw" if outcome == DRAW else self._game.sides[outcome]
+                found.results[name] = found.results.get(name, 0) + 1
+                return
+            position = position.after(move)
+            actions.append(str(action))
+
+    def _result_differs(self, ours: int, board: Any) -> str | None:
+        words = {ONGOING: "play goes on", DRAW: "it is a draw"}
+        words |= {side: f"{name} has won" for side, name in enumerate(self._game.sides)}
+        if (theirs := outcome_on(board, self._first_side)) == ours:
+            return None
+        return f"by your rules {words[ours]}, but by the referee's {words[theirs]}"
+
+    def _turn_differs(self, position: Position, board: Any) -> str | None:
+        if colour_of(position.side, self._first_side) == board.turn_color.value:
+            return None
+        return f"by your rules {position.turn} is to move, but by the referee's {board.turn_color}"
+
+    def _moves_differ(self, position: Position, board: Any) -> str | None:
+        referee, moves = self._referee, position.moves()
+        actions = referee.actions(position, moves)
+        for at in sorted(self._chance.sample(range(len(moves)), min(len(moves), _MOST_MOVES))):
+            if what := self._refusal(position, moves[at], actions[at], board):
+                return what
+            board.undo_action()
+            self._guesser.learn(actions[at])
+            has_reader = self._game.spec.adapter().from_referee
+            if has_reader and referee.move(position, actions[at]) != moves[at]:
+                return f"from_referee does not turn {actions[at]} back into the move {moves[at]}"
+        spelled = set(map(repr, actions))
+        for guess in self._guesser.guesses(actions, _GUESSES):
+            if repr(guess) not in spelled and (what := self._gap(position, actions, guess, board)):
+                return what
+        return None
+
+    def _refusal(self, position: Position, move: int, action: Any, board: Any) -> str | None:
+        """Plays it on the board, if the referee will."""
+        self.found.legal_actions += 1
+        if objection := self._referee.objection(board, action):
+            return (
+                f"your rules allow {position.action(move)!r}, but the referee refuses {action}: "
+                f"{objection.rstrip('.')}"
+            )
+        return None
+
+    def _gap(self, position: Position, actions: list[Any], guess: Any, board: Any) -> str | None:
+        """An action that the referee allows must be one of our moves, perhaps spelled otherwise."""
+        if (result := self._board_after(board, guess)) is None:
+            self.found.illegal_actions += 1
+            return None
+        self.found.legal_actions += 1
+        has_reader = self._game.spec.adapter().from_referee
+        if not has_reader and guess in actions:
+            return None
+        if has_reader and (move := self._referee.move(position, guess)) is not None:
+            (own,) = self._referee.actions(position, [move])
+            if self._board_after(board, own) == result:
+                return None
+        twin = next((each for each in actions if self._board_after(board, each) == result), None)
+        if twin is None:
+            return f"the referee allows {guess}, but your rules have no such move"
+        remedy = "mend from_referee" if has_reader else "define from_referee(state, action)"
+        return f"an opponent may write your {twin} as {guess}, which is not understood: {remedy}"
+
+    def _board_after(self, board: Any, action: Any) -> str | None:
+        if self._referee.objection(board, action):
+            return None
+        shown = board.render()
+        board.undo_action()
+        return shown

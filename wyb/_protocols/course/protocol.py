@@ -1,0 +1,68 @@
+"""The calls that the referees of 2023 and later make. Exported agents answer them."""
+
+from __future__ import annotations
+
+from abc import ABC, abstractmethod
+from contextlib import contextmanager
+from typing import Any, Iterator
+
+from wyb._protocols.session import Clock, Entry, Session
+from wyb.kernel import State
+
+
+class ProtocolAgent(ABC):
+    """One side of one game. The referee tells it of every action, its own included."""
+
+    _entry: Entry
+
+    def __init__(self, color: Any, **referee: Any) -> None:
+        entry = self._entry
+        clock = Clock(min(entry.clock, referee.get("time_remaining") or entry.clock))
+        with clock.running():
+            self._session = Session(entry, clock, self._search)
+            self._chosen: tuple[Any, int] | None = None
+            # The referee numbers its colours in the order of their first turns.
+            side = entry.rules.side_to_move(self._session.state) ^ color.value
+            self._begin(side, self._session.random.getrandbits(31))
+
+    def action(self, **referee: Any) -> Any:
+        with self._on_the_clock(referee) as session:
+            move = session.choose()
+            self._chosen = self._entry.rules.to_referee(session.state.copy(), move), move
+            return self._chosen[0]
+
+    def update(self, color: Any, action: Any, **referee: Any) -> None:
+        with self._on_the_clock(referee) as session:
+            chosen, self._chosen = self._chosen, None
+            if chosen and chosen[0] == action:
+                return session.play(chosen[1])
+            move = move_of(self._entry.rules, session.state, session.moves(session.state), action)
+            if move is None:
+                raise ValueError(f"{action} is no legal move here: try `wyb check-game --referee`")
+            return session.play(move)
+
+    turn = update  # its name in 2023
+
+    @contextmanager
+    def _on_the_clock(self, referee: dict[str, Any]) -> Iterator[Session]:
+        """The referee's count also has the import in it, and the work around each call."""
+        clock, told = self._session.clock, referee.get("time_remaining")
+        clock.left = clock.left if told is None else min(clock.left, told)
+        with clock.running():
+            yield self._session
+
+    @abstractmethod
+    def _begin(self, side: int, seed: int) -> None:
+        """Make this game's searcher."""
+
+    @abstractmethod
+    def _search(self, state: State, clock: Clock) -> int:
+        """A move, for a fair part of the time that is left to spend."""
+
+
+def move_of(rules: Any, state: State, moves: list[int], action: Any) -> int | None:
+    """Which of the legal `moves` a referee's action is, if any."""
+    if getattr(rules, "from_referee", None):
+        move = rules.from_referee(list(state), action)
+        return move if move in moves else None
+    return next((move for move in moves if rules.to_referee(list(state), move) == action), None)

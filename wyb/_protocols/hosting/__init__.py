@@ -1,0 +1,1 @@
+"""Other people's Players and Agents, each in a process of its own for each game."""
