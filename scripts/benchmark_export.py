@@ -25,10 +25,7 @@ from wyb._export.exporting import write_package
 from wyb._play.openings import Opening, dealt_openings
 from wyb._progress import progress_bar
 from wyb._protocols.entry import enter
-from wyb._protocols.session import DEFAULT_CLOCK
 from wyb._usercode.loading import load_game
-
-GAME = load_game("wyb")
 
 # Runs on Python 3.8. Two players of one export search 10,000 nodes a move for 40 plies.
 PROBE = """
@@ -40,11 +37,11 @@ before = megabytes("VmSize") if sys.platform == "linux" else None
 sys.path.insert(0, sys.argv[1])
 import full_clock
 random.seed(0)
-players = [full_clock.Player("white"), full_clock.Player("black")]
-state, nodes, started = [0, 0, 0, 0], 0, time.process_time()
+players = [full_clock.Player(side) for side in full_clock.Player._entry.sides]
+state, nodes, started = list(players[0].state), 0, time.process_time()
 for ply in range(40):
     if full_clock.game.outcome(state) < 0:
-        found = players[ply % 2]._searcher.search(state, nodes=10000)
+        found = players[full_clock.game.side_to_move(state)]._searcher.search(state, nodes=10000)
         nodes += found.nodes
         full_clock.game.play(state, found.line[0])
 speed = nodes / (time.process_time() - started)
@@ -62,6 +59,7 @@ class Played(NamedTuple):
 def play(folder: str, clock: float, first_side: int, opening: Opening, seed: int) -> Played:
     if folder not in sys.path:
         sys.path.insert(0, folder)
+    game = opening.start.game
     names = ["first", "second"][:: -1 if first_side else 1]
     classes = [importlib.import_module(name).Player for name in names]
     random.seed(seed)
@@ -77,15 +75,15 @@ def play(folder: str, clock: float, first_side: int, opening: Opening, seed: int
         half_points = 1 if winner is None else 2 * (winner == first_side)
         return Played(half_points, fault, max(seconds), repr(actions))
 
-    players = [timed(side, classes[side], colour) for side, colour in enumerate(GAME.sides)]
+    players = [timed(side, classes[side], colour) for side, colour in enumerate(game.sides)]
     position, actions = opening.start, []
-    for ply in range(GAME.spec.max_plies):
+    for ply in range(game.spec.max_plies):
         side = position.side
         if ply < len(opening.moves):
             actions.append(position.action(opening.moves[ply]))
             timed(side, players[side].update, actions[-1])
         else:
-            actions.append(timed(side, players[side].action, ply if ply < 24 else ply - 24))
+            actions.append(timed(side, players[side].action, ply))
         if actions[-1] not in position.legal_actions():
             return ended(1 - side, "illegal")
         position = position.play(actions[-1])
@@ -93,12 +91,14 @@ def play(folder: str, clock: float, first_side: int, opening: Opening, seed: int
         if max(seconds) > clock:
             return ended(seconds.index(min(seconds)), "time")
         if position.winner:
-            return ended(None if position.winner == "draw" else GAME.sides.index(position.winner))
+            return ended(None if position.winner == "draw" else game.sides.index(position.winner))
     return ended(None)
 
 
 def play_match(folder: str, settings: argparse.Namespace) -> list[Played]:
-    openings = itertools.islice(dealt_openings(GAME, settings.seed), (settings.games + 1) // 2)
+    openings = itertools.islice(
+        dealt_openings(load_game(settings.game), settings.seed), (settings.games + 1) // 2
+    )
     with ProcessPoolExecutor(settings.workers) as pool, progress_bar("games", True) as show:
         started = [
             pool.submit(play, folder, settings.clock, side, opening, number)
@@ -134,6 +134,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("first", nargs="?", default="champion")
     parser.add_argument("second", nargs="?", default="classic")
+    parser.add_argument("--game", default="wyb")
     parser.add_argument("--games", type=int, default=200)
     parser.add_argument("--clock", type=float, default=1.2, help="CPU seconds a game, each")
     parser.add_argument("--seed", type=int, default=0)
@@ -144,9 +145,9 @@ def main() -> None:
         for name, spec, clock in [
             ("first", f"{settings.first},book=off", settings.clock),
             ("second", f"{settings.second},book=off", settings.clock),
-            ("full_clock", settings.first, DEFAULT_CLOCK),
+            ("full_clock", settings.first, None),
         ]:
-            write_package(*enter(spec, GAME, clock), Path(folder, name))
+            write_package(*enter(spec, load_game(settings.game), clock), Path(folder, name))
         games = play_match(folder, settings)
         report(games, settings)
         for python in [sys.executable, *settings.python]:

@@ -1,7 +1,10 @@
 import json
+import sys
+from pathlib import Path
 
 import pytest
 
+from tests.support import ROOT
 from wyb._search.settings import Limit
 
 
@@ -51,7 +54,7 @@ def test_a_crash_on_a_forfeited_turn_is_found(failing):
 
 
 def test_a_player_may_refuse_a_forfeit_that_is_only_staged(cli, student, monkeypatch):
-    monkeypatch.setattr("wyb._protocols.player.check._MOST_GAMES_A_SIDE", 1)
+    monkeypatch.setattr("wyb._protocols.hosting.trial.MOST_GAMES_A_SIDE", 1)
     body = """
     def update(self, action):
         self.me, self.other = self.other, self.me
@@ -72,7 +75,7 @@ def test_a_player_that_ignores_the_shrink_fails(failing):
 
 
 def test_shared_state_is_found(failing, monkeypatch):
-    monkeypatch.setattr("wyb._protocols.player.check._MOST_GAMES_A_SIDE", 1)
+    monkeypatch.setattr("wyb._protocols.hosting.trial.MOST_GAMES_A_SIDE", 1)
     body = """
     def __init__(self, colour):
         super().__init__(colour)
@@ -106,3 +109,51 @@ def test_the_clock_is_enforced(failing):
 
 def test_a_wrong_path_is_a_mistake_not_a_failure(cli):
     assert "no .py file or folder" in cli("check-agent", "classic").refusal
+
+
+def test_it_is_imported_as_the_referee_imports_it(cli, student, tmp_path):
+    student(top="import helper", path="pkg/__init__.py")
+    (tmp_path / "pkg/helper.py").touch()
+    run = cli("check-agent", "pkg")
+    assert run.status == 1 and "No module named 'helper'" in run.out
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="only Linux keeps the virtual peak")
+@pytest.mark.parametrize(("megabytes", "passes"), [(150, True), (210, False)])
+def test_virtual_size_is_judged_as_the_referee_does(cli, student, monkeypatch, megabytes, passes):
+    monkeypatch.setattr("wyb._protocols.hosting.trial.MOST_GAMES_A_SIDE", 1)
+    top = f"import mmap\nUNTOUCHED = mmap.mmap(-1, {megabytes} << 20)"
+    run = cli("check-agent", student(top=top))
+    assert (run.status == 0) == passes and "its virtual size grew by" in run.out
+
+
+SOUND = {"clock": 5, "memory": 50, "libraries": [], "pass_move": None, "stages": {}}
+FOUR = """
+class Player:
+    def __init__(self, colour): self.heights = [0] * 7
+    def action(self, turns):
+        self.update(column := self.heights.index(min(self.heights)))
+        return column
+    def update(self, column): self.heights[column] += 1
+"""
+
+
+@pytest.mark.parametrize(
+    ("stated", "turns", "message"),
+    [
+        (SOUND, "0", None),
+        ({"clock": 5}, "0", "lacks the key 'memory'"),
+        (SOUND | {"clock": "5"}, "0", "has '5' for 'clock', which must be the CPU seconds"),
+        (SOUND | {"stages": [3]}, "0", "for 'stages'"),
+        (SOUND | {"libraries": None}, "0", "for 'libraries'"),
+        (SOUND, "{1}", "what protocol_turns returns"),
+        (SOUND, None, "lacks the function protocol_turns(state)"),
+        (None, "0", "PLAYER_PROTOCOL with clock, memory"),
+    ],
+)
+def test_a_declaration_is_told_what_it_lacks(cli, stated, turns, message):
+    rules = (ROOT / "docs/examples/connect_four.py").read_text() + f"PLAYER_PROTOCOL = {stated}\n"
+    Path("four.py").write_text(rules + f"def protocol_turns(state): return {turns}" * bool(turns))
+    Path("mine.py").write_text(FOUR)
+    run = cli("check-agent", "mine.py", "--game", "four.py")
+    assert message in run.refusal if message else run.status == 0

@@ -122,10 +122,6 @@ def test_analyse_explains_each_cell(cli, trained):
     assert sum(found["features"].values()) == pytest.approx(found["score"])
     assert (len(found["cells"]), np.count_nonzero(found["cells"])) == (42, 4)
     assert "against an empty board" in cli("analyse", "board.txt", *options).out
-    assert (
-        "cannot be exported"
-        in cli("export", "net.xml", "--game", CONNECT_FOUR, "--out", "a").refusal
-    )
 
 
 def test_evolution_moves_only_the_named_weights(cli, trained):

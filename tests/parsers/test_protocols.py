@@ -13,7 +13,7 @@ from hypothesis import strategies as st
 
 from tests.parsers.strategies import ODD_VALUES, corrupted, edited, mistyped, seeded
 from wyb._protocols.gomocup.engine import GomocupEngine, read_lines
-from wyb._protocols.player.host import _Worker
+from wyb._protocols.hosting.wyb_host.guests import Players
 from wyb._usercode.loading import load_game
 from wyb._web.app import Site
 from wyb._web.catalogue import Catalogue
@@ -67,8 +67,8 @@ class Returning:
     )
 )
 def test_what_a_player_returns_reaches_the_arena_unchanged_or_as_a_fault(value):
-    worker = object.__new__(_Worker)
-    worker._players = {"white": Returning(value)}
+    worker = Players()
+    worker.made = {"white": Returning(value)}
     reply = json.loads(json.dumps(worker.action("white", 0)))
     if "fault" in reply:
         assert reply["fault"].startswith("returned the malformed action")

@@ -30,7 +30,7 @@ class MatchResult:
     distinct_games: int
     """The games that repeat no earlier one. Only these count as evidence."""
     endings: dict[str, int] = field(default_factory=dict)
-    """How many games ended in each way: "board", "solved", "ply limit" and "forfeit"."""
+    """How many games ended in each way: one of `ENDINGS`, such as "board"."""
     ply_limit: int | None = None
     forfeits: list[Forfeit] = field(default_factory=list)
     """The first 1,000, each with its `agent`, `ply`, `reason`, `traceback` and `board`."""

@@ -61,7 +61,10 @@ class Guesser:
             return type(value)(longer if len(parts) == 1 or chance.random() < 0.7 else parts[:-1])
         others = self._seen[type(parts[at])]
         swaps = others and chance.random() < 0.3
-        parts[at] = chance.choice(others) if swaps else self._changed(parts[at])
+        # A piece of another shape has one cell moved next to one of its others.
+        near = chance.choice([each for each in parts if type(each) is type(parts[at])])
+        near = parts[at] if type(near) is int else near
+        parts[at] = chance.choice(others) if swaps else self._changed(near)
         return type(value)(parts) if isinstance(value, tuple | list) else type(value)(*parts)
 
     def _invented(self, kind: Any) -> Any:

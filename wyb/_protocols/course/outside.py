@@ -1,12 +1,14 @@
 """Other people's Agents. The referee's own `Board` follows each game, and judges their actions."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, NoReturn
 
 from wyb._errors import UserCodeError
 from wyb._play.forfeit import Forfeited
-from wyb._protocols.course.referee import Referee, colour_of
+from wyb._protocols.course.referee import Referee, colour_of, outcome_on
 from wyb._protocols.hosting.outside import OutsideAgent, hosted
 from wyb._protocols.hosting.process import Guest, GuestProcess, printable
 from wyb._rules.game import Game
@@ -48,12 +50,8 @@ class AgentSeat(Seat):
         self._call("create", colour=colour_of(self._side, self._first_side))
 
     def choose(self, position: Position) -> int:
-        try:
+        with self._blaming_wrong_rules(position):
             action = self._legal_action()
-        except Forfeited:
-            if self._board.game_over:
-                self._disagree(position, "the referee has ended the game")
-            raise
         if (number := self._referee.move(position, action)) is None:
             self._disagree(position, f"the referee allows {action}")
         move = _SpelledMove(number)
@@ -85,9 +83,22 @@ class AgentSeat(Seat):
 
     def _tell(self, before: Position, move: int, action: Any) -> None:
         """The referee tells both sides of each action, except the one that ends the game."""
-        if before.after(move).outcome == ONGOING:
-            colour = colour_of(before.side, self._first_side)
-            self._call("update", colour=colour, action=self._referee.pickled(action))
+        after, colour = before.after(move), colour_of(before.side, self._first_side)
+        if after.outcome == ONGOING:
+            with self._blaming_wrong_rules(after):
+                self._call("update", colour=colour, action=self._referee.pickled(action))
+        elif outcome_on(self._board, self._first_side) != after.outcome:
+            self._disagree(after, "the referee gives another result")
+
+    @contextmanager
+    def _blaming_wrong_rules(self, position: Position) -> Iterator[None]:
+        """The Board is slow to say whether a game is over, so it is asked only after a fault."""
+        try:
+            yield
+        except Forfeited:
+            if self._board.game_over:
+                self._disagree(position, "the referee has ended the game")
+            raise
 
     def _call(self, name: str, **arguments: Any) -> dict[str, Any]:
         usage = self.process.usage

@@ -1,0 +1,131 @@
+"""Exports for the referees of 2023 and later."""
+
+import ast
+import json
+import os
+import re
+import shlex
+import subprocess
+import sys
+from pathlib import Path
+from types import SimpleNamespace
+
+import pytest
+
+from tests.auto.test_scores import drawn_at_random
+from tests.support import ROOT, public_files
+from tests.test_tutorial import blocks
+from wyb._export.checking import imported
+from wyb._usercode.loading import load_game
+
+# In a bare Python: a game between two of one export, with any use of a file or a thread noted.
+BARE_GAME = """
+import importlib, json, sys, threading
+sys.path.insert(0, ".")
+from referee.game import Board, PlayerColor
+kind, opened = importlib.import_module(sys.argv[1]).Agent, []
+sys.addaudithook(lambda event, about: event == "open" and opened.append(about[0]))
+board, agents = Board(), [kind(color=each, time_remaining=None) for each in PlayerColor]
+while not board.game_over:
+    colour = board.turn_color
+    action = agents[colour.value].action(time_remaining=None, space_remaining=None)
+    board.apply_action(action)
+    agents[0].update(colour, action, time_remaining=None)
+    agents[1].turn(colour, action)
+print(json.dumps([opened, threading.active_count()]))
+"""
+
+
+@pytest.fixture
+def network(project):
+    drawn_at_random(load_game("freckers.py"), "auto").save("net.xml")
+    return "net.xml", "--game", "freckers.py", "--protocol", "agent"
+
+
+def test_the_tutorial(cli, project):
+    lines = blocks("docs/course-entry.md", "sh")[0].splitlines()
+    assert len(lines) == 5
+    quicker = {
+        "check-game": "--games 2",
+        "train": "--games 200 --test-games 0",
+        "match": "--games 2 --clock 0.5",
+        "check-agent": "--clock 2",
+    }
+    for words in (shlex.split(re.sub(r"--time \d+", "", line))[1:] for line in lines):
+        finished = cli(*words, *quicker.get(words[0], "").split())
+        assert finished.status == 0, finished.out + finished.err
+    assert finished.out.endswith("passed\n")
+
+
+@pytest.mark.parametrize("form", [("--out", "mine"), ("--single-file", "--out", "mine.py")])
+def test_it_needs_no_file_thread_or_library(cli, network, form):
+    found = cli("export", *network, *form, "--depth", 1, "--json").json
+    assert found["clock"] == 180
+    output = subprocess.check_output([sys.executable, "-I", "-S", "-c", BARE_GAME, "mine"])
+    assert json.loads(output) == [[], 1]
+    for file in [*Path().glob("mine.py"), *Path().glob("mine/*.py")]:
+        ast.parse(text := file.read_text(), feature_version=(3, 8))
+        assert not re.search(r"\bopen\(|read_bytes|read_text|__file__", text)
+        assert found.get("characters", len(text)) == len(text)
+
+
+def test_it_plans_by_the_time_that_the_referee_says_is_left(cli, network, monkeypatch):
+    assert cli("export", *network, "--out", "mine").status == 0
+    with imported(Path("mine")) as package:
+        monkeypatch.setattr(package.game, "to_referee", lambda state, move: move)
+        agent, limits = package.Agent(SimpleNamespace(value=0), time_remaining=900.0), []
+        search = agent._searcher.search
+        agent._searcher.search = lambda state, limit, **_: limits.append(limit) or search(state, 1)
+        for left in (900.0, 90.0, 1.0):
+            agent.action(time_remaining=left)
+    assert 1 < limits[1] < 0.6 * limits[0] < 20 and limits[2] < 0.1
+
+
+def test_one_kind_of_export_replaces_another_whole(cli, network):
+    Path("one.py").write_text("from wyb.kernel import feature\n@feature\ndef f(s, side): return 1")
+    drawn_at_random(load_game("freckers.py"), "standard+one.py", width=0).save("plain.xml")
+    assert cli("export", "plain.xml,features=one.py", *network[1:3], "--out", "mine").status == 0
+    assert cli("export", *network, "--out", "mine").status == 0
+    assert not Path("mine/weights.xml").exists() and Path("mine.~1~/weights.xml").exists()
+
+
+@pytest.mark.parametrize(
+    ("arguments", "message"),
+    [
+        ("--single-file --out mine", "must end in .py"),
+        ("--single-file --out freckers.py", "needs that file itself"),
+        ("--single-file --out referee/game/__init__.py", "is not an earlier export"),
+        ("--single-file --out random.py", "Python's own library"),
+        ("--out mine --protocol agnet", "did you mean"),
+    ],
+)
+def test_bad_requests_are_refused(cli, network, arguments, message):
+    assert message in cli("export", *network, *arguments.split()).refusal
+
+
+def test_an_adapter_may_use_the_courses_python(cli, network):
+    matching = """
+def from_referee(state, action):
+    import referee.game as official
+    match action:
+        case official.MoveAction(coord, ways):
+            return _path_end(state, official.MoveAction(coord, tuple(way for way in ways)))
+    return GROW
+"""
+    rules = Path("freckers.py").read_text().replace("def from_referee", "def _path_end")
+    Path("freckers.py").write_text(rules + matching)
+    assert cli("export", *network, "--depth", 1, "--single-file", "--out", "mine.py").status == 0
+    assert cli("check-agent", "mine.py", *network[1:3], "--referee", ".").status == 0
+
+
+@pytest.mark.parametrize(("name", "year"), [("freckers", 2025), ("tetress", 2024)])
+def test_an_export_finishes_a_game_under_the_official_referee(cli, name, year):
+    (referee,) = public_files(f"referees/{year}")
+    game = ROOT / f"docs/examples/{name}.py"
+    drawn_at_random(load_game(game), "auto").save("net.xml")
+    options = "--game", game, "--protocol", "agent", "--move-time", 0.002
+    assert cli("export", "net.xml", *options, "--out", "mine").status == 0
+    command = [sys.executable, "-B", "-m", "referee", "mine", "mine", "-t", "180", "-s", "250"]
+    environment = os.environ | {"PYTHONPATH": str(referee), "PYTHONDONTWRITEBYTECODE": "1"}
+    said = subprocess.check_output([*command, "-v", "1"], env=environment, text=True)
+    assert "result:" in said and not re.search("ERROR|ILLEGAL|exception", said)
