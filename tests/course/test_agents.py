@@ -139,3 +139,12 @@ def test_what_the_referee_or_the_course_forbids_fails(cli, project, agent, top, 
     Path(agent(top=top), "helper.py").touch()
     run = cli("check-agent", "agent", *project, "--clock", 1)
     assert run.status == 1 and problem in run.out
+
+
+def test_a_friends_own_referee_is_not_the_one_that_runs(cli, project, agent):
+    agent(name="friend/agent")
+    Path("friend/referee/game").mkdir(parents=True)
+    Path("friend/referee/__init__.py").touch()
+    Path("friend/referee/game/__init__.py").write_text("raise ImportError")
+    Path("friend/spare.py").write_text("class Agent: ...")
+    assert cli("match", "friend", "random", *project, "--games", 2, "--json").json["forfeits"] == []

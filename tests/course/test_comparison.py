@@ -25,6 +25,11 @@ MISREADINGS = {
     "a shorter game": ("MAX_TURNS = 150", "MAX_TURNS = 149", "by the referee's play goes on"),
     "the wrong winner": ("RED if red > blue", "RED if red < blue", "has won, but by the referee's"),
     "a wrong reader": ("2 * step if", "3 * step if", "from_referee does not turn"),
+    "a reader of tuples alone": (
+        "in action.directions:",
+        "in action.directions if type(action.directions) is tuple else ():",
+        "mend from_referee",
+    ),
     "no reader": ("def from_referee", "def unused", "define from_referee(state, action)"),
 }
 

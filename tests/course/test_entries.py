@@ -129,3 +129,21 @@ def test_an_export_finishes_a_game_under_the_official_referee(cli, name, year):
     environment = os.environ | {"PYTHONPATH": str(referee), "PYTHONDONTWRITEBYTECODE": "1"}
     said = subprocess.check_output([*command, "-v", "1"], env=environment, text=True)
     assert "result:" in said and not re.search("ERROR|ILLEGAL|exception", said)
+
+
+def test_an_adapter_keeps_its_lists_and_dicts(cli, network):
+    adapter = """
+ONE_STEP = [[r, c] for r in (-1, 0, 1) for c in (-1, 0, 1)]
+def to_referee(state, move):
+    action = _action(state, move)
+    for way in getattr(action, "directions", ()):
+        assert {(way.r, way.c): ONE_STEP.index([way.r, way.c])}[way.r, way.c] != 4
+    return action
+"""
+    rules = Path("freckers.py").read_text().replace("def to_referee", "def _action")
+    Path("freckers.py").write_text(rules + adapter)
+    assert cli("export", *network, "--depth", 1, "--out", "mine").status == 0
+    subprocess.check_output([sys.executable, "-I", "-S", "-c", BARE_GAME, "mine"])
+    assert "would import the package" in cli("export", *network, "--single-file", "--out", "mine.py").refusal
+    Path("freckers.py").write_text(rules + adapter.replace("    action =", "    global X\n    action ="))
+    assert "`global`" in cli("export", *network, "--out", "mine").refusal

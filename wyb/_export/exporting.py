@@ -9,7 +9,7 @@ from wyb._export.checking import check_entrant, check_evaluation, executed, impo
 from wyb._export.contents import package_files, single_file
 from wyb._export.folder import check_module_name, write_folder
 from wyb._export.readable import evaluation_module
-from wyb._files import PathLike, is_python
+from wyb._files import PathLike, exists, is_python
 from wyb._outputs import EXPORTED_MODULE, check_output, write_output
 from wyb._play.agent import Agent, SearchAgent
 from wyb._protocols.session import Entry
@@ -66,6 +66,11 @@ def _check_file(out: PathLike, weights: Weights, inputs: Sequence[str]) -> None:
     if not is_python(out):
         raise SettingError(f"this export is one module, so --out must end in .py, and not be {out}")
     check_module_name(Path(out).stem)
+    if exists(namesake := Path(out).with_suffix("") / "__init__.py"):
+        raise SettingError(
+            f"a referee would import the package {namesake.parent} in place of {out}; "
+            "choose another name"
+        )
     check_output(out, EXPORTED_MODULE, [*inputs, *_sources(weights)])
 
 

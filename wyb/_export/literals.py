@@ -5,6 +5,7 @@ import math
 import sys
 import zlib
 from array import array
+from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
@@ -22,7 +23,7 @@ def literal(value: Any) -> str:
             packed.byteswap()
         text = base64.b64encode(zlib.compress(packed.tobytes(), 9)).decode()
         return f"unpack({packed.typecode!r}, {text!r})"
-    if isinstance(value, tuple) and len(repr(value)) > _LONGEST_TEXT and _is_short_rows(value):
+    if isinstance(value, tuple | list) and len(repr(value)) > _LONGEST_TEXT and _is_short_rows(value):
         return f"unpack_literal({_compressed(repr(value).replace(' ', '').encode())!r})"
     if isinstance(value, tuple):
         return f"({', '.join(map(literal, value))}{',' * (len(value) == 1)})"
@@ -31,11 +32,11 @@ def literal(value: Any) -> str:
     return repr(value)
 
 
-def _is_short_rows(table: tuple[Any, ...]) -> bool:
+def _is_short_rows(table: Sequence[Any]) -> bool:
     """Long rows are better packed one by one, as arrays."""
     if all(type(each) is int for each in table):
         return len(table) <= _LONGEST_ROW
-    return all(isinstance(each, tuple) and _is_short_rows(each) for each in table)
+    return all(isinstance(each, tuple | list) and _is_short_rows(each) for each in table)
 
 
 def _as_array(table: tuple[Any, ...]) -> "array[Any] | None":

@@ -29,8 +29,7 @@ from wyb._usercode.files import program_of
 from wyb.kernel import popcount
 
 OLDEST_PYTHON = (3, 8)
-_REFEREE = "referee"
-_IMPORTABLE = sys.stdlib_module_names | {_REFEREE}
+_IMPORTABLE = sys.stdlib_module_names | {"referee"}
 _NEWER_MATH = ("cbrt", "exp2", "fma", "lcm", "nextafter", "sumprod", "ulp")
 _FOR_NUMPY: dict[Any, Any] = {np.abs: abs, np.int64: int, np.float64: float}
 _FOR_NUMPY |= {np.minimum: min, np.maximum: max}
@@ -44,10 +43,14 @@ def is_library(value: Any) -> bool:
 
 
 class Sources:
-    def __init__(self, as_written: bool = False) -> None:
-        """`as_written` keeps what only a reader needs: docstrings, and the names of numbers."""
+    def __init__(self, as_written: bool = False, compiled: bool = True) -> None:
+        """`as_written` keeps what only a reader needs: docstrings, and the names of numbers.
+
+        Functions that are never `compiled` may use any Python, so their lists stay lists.
+        """
+        self._compiled = compiled
         self._as_written, self._constant = as_written, named_constant if as_written else constant
-        self._tables: dict[int, tuple[Any, tuple[Any, ...]]] = {}
+        self._tables: dict[int, tuple[Any, Any]] = {}
 
     def definition(self, function: FunctionType) -> ast.FunctionDef:
         code = function.__code__
@@ -70,6 +73,8 @@ class Sources:
             match node:
                 case ast.Import() | ast.ImportFrom() if _imported(node) - _IMPORTABLE:
                     _refuse(path, node.lineno, "an import inside a function; move it to the top")
+                case ast.Global():
+                    _refuse(path, node.lineno, "`global`; work the value out in the function")
                 case ast.Name(name) if name not in own:
                     if name not in visible and not hasattr(builtins, name):
                         _refuse(path, node.lineno, f"{name!r} is not defined")
@@ -88,13 +93,13 @@ class Sources:
                     if not _is_exportable(value):
                         _refuse(path, node.lineno, f"{name} is not in Python 3.8's own library")
                     return self._constant(value, name)
-                case ast.Subscript(table, ast.Tuple(indices), ast.Load()):
-                    for index in indices if not isinstance(value_of(table), dict) else ():
+                case ast.Subscript(table, ast.Tuple(indices), ast.Load()) if self._is_array(table):
+                    for index in indices:
                         node = table = ast.Subscript(table, index, ast.Load())
             return node
 
         definition = rebuilt(rebuilt(rebuilt(written, _bare), resolve), make_portable)
-        if not is_plain(definition) and not _uses_the_referee(written):  # which needs Python 3.10
+        if self._compiled and not is_plain(definition):  # a later referee needs Python 3.10 anyway
             try:
                 ast.parse(ast.unparse(rebuilt(written, _bare)), feature_version=OLDEST_PYTHON)
             except SyntaxError as error:
@@ -103,6 +108,11 @@ class Sources:
             definition.body[: bool(ast.get_docstring(written))] = _docstring(written)
             return definition
         return rebuilt(definition, _without_augmented_names) if is_plain(definition) else definition
+
+    def _is_array(self, table: ast.expr) -> bool:
+        """Whether `table[a, b]` means `table[a][b]`. Compiled code has no dicts."""
+        held = value_of(table)
+        return isinstance(held, tuple) or (self._compiled and not isinstance(held, dict))
 
     def _portable(self, value: Any) -> Any:
         """NumPy's numbers become Python's, and every kind of table becomes a tuple."""
@@ -115,7 +125,8 @@ class Sources:
             return value
         if id(value) not in self._tables:
             rows = value.tolist() if isinstance(value, np.ndarray) else value
-            table = tuple(each if type(each) is int else self._portable(each) for each in rows)
+            table: Any = tuple(each if type(each) is int else self._portable(each) for each in rows)
+            table = table if self._compiled or type(value) is not list else list(table)
             self._tables[id(value)] = value, table  # keeping the original keeps its id unique
         return self._tables[id(value)][1]
 
@@ -125,11 +136,6 @@ def _imported(node: ast.Import | ast.ImportFrom) -> set[str]:
     if isinstance(node, ast.ImportFrom):
         modules = ["." * node.level + (node.module or "")]
     return {name.partition(".")[0] for name in modules}
-
-
-def _uses_the_referee(function: ast.FunctionDef) -> bool:
-    imports = (each for each in nodes(function) if isinstance(each, ast.Import | ast.ImportFrom))
-    return function.name.endswith("_referee") or any(_REFEREE in _imported(n) for n in imports)
 
 
 def _docstring(function: ast.FunctionDef) -> list[ast.stmt]:
@@ -143,7 +149,7 @@ def _has_fixed_member(owner: Any, name: str) -> bool:
 
 
 def _is_exportable(value: Any) -> bool:
-    if isinstance(value, tuple | set | frozenset):
+    if isinstance(value, tuple | list | set | frozenset):
         return all(type(each) is int or _is_exportable(each) for each in value)
     if isinstance(value, dict):
         return _is_exportable((*value, *value.values()))

@@ -23,6 +23,8 @@ class Book:
     scripted: bool = False  # whether to ask the game's own `book_move` as well
 
     def move(self, position: Position) -> int | None:
+        if position.identity in position.past:  # following it again would lead to a draw
+            return None
         if position.identity in self.moves:
             return self.moves[position.identity]
         script = position.game.spec.book_move if self.scripted else None
@@ -78,7 +80,7 @@ def read_book(path: PathLike, game: Game) -> Book:
 def read_lines(path: PathLike, game: Game) -> dict[Line, Position]:
     """Each with the position before its last move. Every action is checked against the rules."""
     start = game.start()
-    steps: dict[tuple[Position, str], tuple[int, Position]] = {}  # lines share their beginnings
+    steps: dict[tuple[Line, str], tuple[int, Position]] = {}  # lines share their beginnings
     lines: dict[Line, Position] = {}
     for number, actions in enumerate(stored_book(path, game)["lines"], 1):
         if not isinstance(actions, list) or not 1 <= len(actions) <= game.spec.max_plies:
@@ -89,7 +91,7 @@ def read_lines(path: PathLike, game: Game) -> dict[Line, Position]:
         line: Line = ()
         before = after = start
         for action in actions:
-            before, step = after, (after, repr(action))
+            before, step = after, (line, repr(action))
             if step not in steps:
                 try:
                     move = before.move(action)

@@ -117,7 +117,7 @@ class Session:
         move = entry.book.get(self._identity(), -1)
         if move < 0 and entry.scripted:
             move = entry.rules.book_move(state)
-        if move in moves:
+        if move in moves and self._occurrences[self._identity()] < 2:
             return move
         if entry.endgame and entry.rules.exact_result(state) != UNSOLVED:
             return self._solved_move(state, moves)

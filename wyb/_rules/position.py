@@ -39,13 +39,13 @@ class Position:
 
     @property
     def outcome(self) -> int:
-        outcome = self.game.ask("outcome", self.state)
-        return DRAW if outcome == ONGOING and self.is_repeated else outcome
+        return DRAW if self.is_repeated else self.game.ask("outcome", self.state)
 
     @property
     def is_repeated(self) -> bool:
-        """Often enough to draw the game."""
-        return bool(self.past) and self.past.count(self.identity) + 1 >= self.game.spec.repetitions
+        """Whether repetition has drawn the game."""
+        often = bool(self.past) and self.past.count(self.identity) + 1 >= self.game.spec.repetitions
+        return often and self.game.ask("outcome", self.state) == ONGOING
 
     @property
     def winner(self) -> str | None:

@@ -64,6 +64,8 @@ def read_spec(
     features, max_plies = marked_features(module), bounded("MAX_PLIES", 1000, 1, MAX_PLIES)
     folder, home = typed("WEIGHTS", WeightsFolder), Path(str(module.__file__)).parent
     repetition = typed("REPETITION", Repetition)
+    if "Repetition" in getattr(getattr(declared.get("REPETITION"), "__code__", None), "co_names", ()):
+        repetition = constant("REPETITION", None)
     return GameSpec(
         name=constant("NAME", None) or Path(label).stem,
         sides=tuple(constant("SIDES", ("white", "black"))),
@@ -191,6 +193,10 @@ def _is_view(view: View) -> bool:
     return all(map(inspect.isfunction, functions)) and _all(str, texts) and view.dark_side in (0, 1)
 
 
+def _is_repetition(rule: Any) -> bool:
+    return isinstance(rule, Repetition) and type(rule.times) is int and 2 <= rule.times <= MAX_PLIES
+
+
 def _is_judge(judge: Judge) -> bool:
     positive = isinstance(judge.margin, int | float) and judge.margin > 0
     return positive and isinstance(judge.weights, str | Mapping)
@@ -219,7 +225,7 @@ _CONSTANTS: dict[str, tuple[Callable[[Any], bool], str]] = {
         f"a dict with the keys {', '.join(PROTOCOL_KEYS)}",
     ),
     "REPETITION": (
-        lambda rule: type(rule.times) is int and 2 <= rule.times <= MAX_PLIES,
+        lambda rule: rule is None or _is_repetition(rule),
         "like Repetition(3), with a whole number from 2 up",
     ),
     "VIEW": (_is_view, "a View of plain functions, with strings for its title and rules"),

@@ -104,4 +104,6 @@ def _describe(game: "Game", report: "Report") -> str:
         f"most moves: {report.most_moves} (MAX_MOVES is {game.spec.max_moves})",
         f"most plies: {report.longest_game} (MAX_PLIES is {game.spec.max_plies})",
     ]
+    if type(times := vars(game.source.module).get("REPETITION")) is int:
+        lines.append(f"note:       for the engine to draw by repetition, write Repetition({times})")
     return "\n".join(lines)

@@ -49,6 +49,8 @@ class Guesser:
 
     def _changed(self, value: Any) -> Any:
         chance, parts = self._chance, _parts(value)
+        if isinstance(value, enum.Enum) and chance.random() < 0.1:
+            return chance.choice([(value,), [value]])
         if isinstance(value, enum.Enum):
             return chance.choice(list(type(value)))
         if type(value) is int:
@@ -56,6 +58,8 @@ class Guesser:
         if not parts:
             return value
         at = chance.randrange(len(parts))
+        if isinstance(value, tuple | list) and chance.random() < 0.15:  # only another spelling
+            return chance.choice([parts, tuple(parts), *parts[: len(parts) == 1]])
         if isinstance(value, tuple | list) and chance.random() < 0.5:
             longer = [*parts, chance.choice((parts[at], self._changed(parts[at])))]
             return type(value)(longer if len(parts) == 1 or chance.random() < 0.7 else parts[:-1])

@@ -14,7 +14,7 @@ from wyb._protocols.hosting.process import Guest, GuestProcess, printable
 from wyb._rules.game import Game
 from wyb._rules.position import Position
 from wyb._search.seat import Seat
-from wyb.kernel import ONGOING
+from wyb.kernel import DRAW, ONGOING
 
 
 @dataclass(frozen=True)
@@ -43,15 +43,14 @@ class AgentSeat(Seat):
         """`memory` is the limit that it is told of."""
         self._agent, self._referee, self.process = agent, agent.referee, process
         self._side, self._memory, self._first_side = side, memory, agent.game.start().side
-        self._board = self._referee.game.Board()
+        self._board, self._plies = self._referee.game.Board(), 0
 
     def begin(self) -> None:
         self.process.load()
         self._call("create", colour=colour_of(self._side, self._first_side))
 
     def choose(self, position: Position) -> int:
-        with self._blaming_wrong_rules(position):
-            action = self._legal_action()
+        action = self._legal_action()
         if (number := self._referee.move(position, action)) is None:
             self._disagree(position, f"the referee allows {action}")
         move = _SpelledMove(number)
@@ -84,27 +83,19 @@ class AgentSeat(Seat):
     def _tell(self, before: Position, move: int, action: Any) -> None:
         """The referee tells both sides of each action, except the one that ends the game."""
         after, colour = before.after(move), colour_of(before.side, self._first_side)
-        if after.outcome == ONGOING:
-            with self._blaming_wrong_rules(after):
-                self._call("update", colour=colour, action=self._referee.pickled(action))
-        elif outcome_on(self._board, self._first_side) != after.outcome:
-            self._disagree(after, "the referee gives another result")
-
-    @contextmanager
-    def _blaming_wrong_rules(self, position: Position) -> Iterator[None]:
-        """The Board is slow to say whether a game is over, so it is asked only after a fault."""
-        try:
-            yield
-        except Forfeited:
-            if self._board.game_over:
-                self._disagree(position, "the referee has ended the game")
-            raise
+        self._plies += 1
+        is_cut_off = after.outcome == ONGOING and self._plies >= after.game.spec.max_plies
+        outcome = outcome_on(self._board, self._first_side)
+        if outcome != (DRAW if is_cut_off else after.outcome):
+            self._disagree(after, "they disagree on whether the game is over, or on who has won")
+        if outcome == ONGOING:
+            self._call("update", colour=colour, action=self._referee.pickled(action))
 
     def _call(self, name: str, **arguments: Any) -> dict[str, Any]:
         usage = self.process.usage
         told = {
             "time_remaining": self._agent.limit.clock - usage.cpu,
-            "space_remaining": self._memory - usage.virtual,
+            "space_remaining": self._memory - usage.current,
             "space_limit": self._memory,
         }
         return self.process.call(name, told=told, **arguments)

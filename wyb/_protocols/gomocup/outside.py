@@ -1,6 +1,7 @@
 """Other people's Gomoku engines, each in a process of its own for each game."""
 
 import hashlib
+import os
 import itertools
 import re
 import shlex
@@ -132,8 +133,11 @@ def outside_engine(
         raise SettingError(f"{name}: {str(cause).lower()}") from None
     if not (words and (program := shutil.which(words[0]))):
         raise SettingError(f"{name}: write gomocup: and then a program that can be run")
-    with Path(program).open("rb") as file:
-        digest = hashlib.file_digest(file, "sha256").hexdigest()[:16]
+    digests = []
+    for path in [program, *filter(os.path.isfile, words[1:])]:  # an engine may be a script
+        with Path(path).open("rb") as file:
+            digests.append(hashlib.file_digest(file, "sha256").hexdigest()[:16])
+    digest = " ".join(digests)
     limits = real_number("wall", wall, 1e-3, 1e6), real_number("memory", memory, 1, 1e7)
     return OutsideEngine(name, game, shlex.join(words), digest, limit, *limits)
 

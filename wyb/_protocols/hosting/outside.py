@@ -134,7 +134,7 @@ def module_of(path: Path, class_name: str) -> Path:
         found = [name for name in sources if name.lower() == "player.py"] or found
     elif "__init__.py" in sources:
         return path.resolve()  # the referee looks nowhere else
-    elif not found and (path / "agent" / "__init__.py").is_file():  # the course's project folder
+    elif (path / "agent" / "__init__.py").is_file():  # the course's project folder
         return path.resolve() / "agent"
     if b"Player" in sources.get("__init__.py", b"") or (not found and "__init__.py" in sources):
         return path.resolve()

@@ -64,6 +64,7 @@ class Usage:
     wall: float = 0.0
     resident: float = 0.0  # the peak's growth in megabytes, from before the import
     virtual: float = 0.0
+    current: float = 0.0  # the virtual size now, and not its peak
     noticed: dict[str, str] = field(default_factory=dict)
 
 
@@ -190,6 +191,7 @@ class GuestProcess:
     def _account(self, reply: dict[str, Any], timed: bool) -> None:
         usage, self._cpu_at_reply = self.usage, reply["cpu"]
         usage.resident, usage.virtual = reply["resident"] / MEGABYTE, reply["virtual"] / MEGABYTE
+        usage.current = reply["current"] / MEGABYTE
         usage.noticed = reply.get("noticed", {})
         if timed:
             usage.cpu += reply.get("seconds", 0.0)

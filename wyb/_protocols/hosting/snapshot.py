@@ -56,7 +56,8 @@ def _closure(home: Path, survey: Mapping[str, Any]) -> Closure:
         return place.read(own=place.path.is_relative_to(home))
 
     def find_top(name: str) -> Module | None:
-        return None if is_reserved(name) else users(name, find(name, survey["path"]))
+        is_ours = is_reserved(name) or name in survey["ours"]
+        return None if is_ours else users(name, find(name, survey["path"]))
 
     closure = Closure(find_top, [str(home)])
     for name, (file, folders) in survey["modules"].items():

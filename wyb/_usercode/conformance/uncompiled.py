@@ -205,7 +205,9 @@ class UncompiledChecks:
             if examiner.ask("outcome", state) != ONGOING:
                 continue
             key = examiner.ask("hash_key", state)
-            if self._by_identity.setdefault(state[: self._game.position_words], key) != key:
+            # Under repetition a ply counter must lie beyond them, though it may decide the game.
+            words = len(state) if self._game.spec.repetitions else self._game.position_words
+            if self._by_identity.setdefault(state[:words], key) != key:
                 fault = Fault("gave one position two keys", "use only the POSITION_WORDS")
                 raise examiner.breach("hash_key", state, fault)
             if difference := self._difference(self._by_key.setdefault(key, state), state):

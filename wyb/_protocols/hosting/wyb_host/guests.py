@@ -39,6 +39,13 @@ class Players:
         return {}
 
 
+class _Reserved:
+    def write(self, *text: object) -> None:
+        raise RuntimeError("the referee keeps sys.__stdout__ for itself; use print")
+
+    flush = write
+
+
 class Agents:
     """`told` is what the referee passes to every call: the time and the space that are left."""
 
@@ -48,8 +55,9 @@ class Agents:
         self.made: dict[str, Any] = {}
         self._colour, self._is_exact = load_game_package(referee, "referee").PlayerColor, is_exact
         self._update = "update" if hasattr(sys.modules["referee.game"].Player, "update") else "turn"
+        importlib.import_module("numpy")  # the referee does, before it begins to count
         if is_exact:
-            importlib.import_module("numpy")  # the referee does, before it begins to count
+            vars(sys)["__stdout__"] = _Reserved()
 
     def tidy(self) -> None:
         if self._is_exact:

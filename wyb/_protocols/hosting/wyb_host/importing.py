@@ -57,7 +57,10 @@ def import_from(home: Path, path: Path) -> Any:
     """As a referee that is run in `home` does: by its dotted name, with no other folder to help."""
     sys.path.insert(0, str(home))
     _forget_namesakes(home)
-    return importlib.import_module(".".join(path.relative_to(home).parts).removesuffix(".py"))
+    module = importlib.import_module(".".join(path.relative_to(home).parts).removesuffix(".py"))
+    if not Path(found := module.__file__ or "").resolve().is_relative_to(path):
+        raise ImportError(f"the name {module.__name__} leads to {found} instead")
+    return module
 
 
 def _forget_namesakes(folder: Path, but: str = "") -> None:

@@ -6,6 +6,7 @@ import io
 import json
 import os
 import random
+import re
 import resource
 import sys
 import time
@@ -31,7 +32,7 @@ class Worker:
         self._guests = Agents(referee, is_exact=bool(self._home)) if referee else Players()
         self._watch = Watch(self._path) if self._home else None
         self._ours = {__package__, *["referee"] * bool(referee)}
-        self._at_start = _peak_memory()
+        self._at_start = _memory()
 
     def serve(self) -> None:
         self.reply(pid=os.getpid())
@@ -49,9 +50,9 @@ class Worker:
             self.reply(seconds=time.process_time() - started, **result)
 
     def reply(self, **fields: Any) -> None:
-        resident, virtual = (a - b for a, b in zip(_peak_memory(), self._at_start, strict=True))
+        resident, virtual, current = (a - b for a, b in zip(_memory(), self._at_start, strict=True))
         fields |= {"cpu": time.process_time(), "resident": resident, "virtual": virtual}
-        fields["at"] = time.monotonic()
+        fields |= {"at": time.monotonic(), "current": current}
         if self._watch:
             fields["noticed"] = self._watch.noticed
         self._replies.write(json.dumps(fields).encode() + b"\n")
@@ -78,7 +79,7 @@ class Worker:
             is_ours = name.partition(".")[0] in self._ours
             if scope.get("__name__") == name and (file or folders) and not (installed or is_ours):
                 modules[name] = file, folders
-        return {"modules": modules, "path": [*map(os.path.abspath, sys.path)]}
+        return {"modules": modules, "ours": [*self._ours], "path": [*map(os.path.abspath, sys.path)]}
 
     def create(self, **arguments: Any) -> dict[str, Any]:
         return self._guests.create(self._class, **arguments)
@@ -120,10 +121,11 @@ def _without_host(stack: traceback.StackSummary) -> traceback.StackSummary:
     return traceback.StackSummary.from_list([f for f in stack if not f.filename.startswith(hidden)])
 
 
-def _peak_memory() -> tuple[int, int]:
-    """Resident and virtual bytes. Only Linux keeps the virtual peak."""
+def _memory() -> tuple[int, int, int]:
+    """Bytes: the resident peak, the virtual peak and the virtual size. Linux alone has all three."""
     resident = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss
     if sys.platform != "linux":
-        return resident, 0
-    _, _, rest = Path("/proc/self/status").read_bytes().partition(b"VmPeak:")
-    return 1024 * resident, 1024 * int(rest.split()[0]) if rest else 0
+        return resident, 0, 0
+    sizes = re.findall(rb"Vm(?:Peak|Size):\s*(\d+)", Path("/proc/self/status").read_bytes())
+    peak, size = map(int, sizes or (0, 0))
+    return 1024 * resident, 1024 * peak, 1024 * size
