@@ -75,6 +75,7 @@ def train(
 @checked
 def evolve(
     *,
+    tune: str | None = None,
     method: str | None = None,
     opponents: "wyb.Weights | PathLike | Iterable[wyb.Weights | PathLike] | None" = None,
     named_only: bool | None = None,
@@ -84,8 +85,12 @@ def evolve(
     learning_rate: float | None = None,
     **options: Unpack[RunOptions],
 ) -> "wyb.Weights":
-    """Tune by the results of games alone, with `cmaes` (the default), `spsa` or `duel`."""
+    """Tune by the results of games alone, with `cmaes` (the default), `spsa` or `duel`.
+
+    With `tune="search"`, the weights of `init` stay, and the search is fitted to them.
+    """
     own = {
+        "tune": tune,
         "method": method,
         "opponents": opponents,
         "named_only": named_only,

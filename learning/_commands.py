@@ -100,6 +100,9 @@ def train(
 @commands.command()
 @grouped
 def evolve(
+    tune: Annotated[
+        str | None, Option(help="weights (the default), or search for the searcher's parameters.")
+    ] = None,
     method: Annotated[str | None, Option(help="cmaes (the default), spsa or duel.")] = None,
     opponents: Annotated[
         list[str] | None, Option("--opponent", metavar="AGENT", help="Add one to the pool.")
@@ -115,7 +118,7 @@ def evolve(
     limit: o.LimitFlags,
     run: RunFlags,
 ) -> None:
-    """Tune weights by the results of matches alone.
+    """Tune weights, or the search, by the results of matches alone.
 
     The default is 60,000 games at depth 2. Start from weights that already play well, with --init.
     The run ends with fresh matches that say whether it helped.

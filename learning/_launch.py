@@ -22,8 +22,10 @@ from wyb._engine import (
     Limit,
     MatchResult,
     PathLike,
+    SearchSettings,
     Weights,
     check_output,
+    defaults,
     derive_seed,
     elo_text,
     files_in,
@@ -31,6 +33,8 @@ from wyb._engine import (
     progress_bar,
     run_folder,
     same_file,
+    stored_defaults,
+    under,
     warn_of_unused_referee,
     warn_unused,
     whole_number,
@@ -103,11 +107,21 @@ def learn(command: str, options: dict[str, Any]) -> Outcome:
         if conduct.out is not None:
             # Only now, since the run's folder may be in its way.
             _check_out(conduct.out, given, conduct.against, folder)
+        begun = folder.read_description() if folder else None
+        usual = stored_defaults(begun.defaults) if begun else defaults()
+        if "search" not in (given.get("tune"), given.get("method"), begun and begun.method):
+            usual = usual._replace(search=SearchSettings().search)  # rivals search as it does
+        stack.enter_context(under(usual))
         plan = make_plan(command, given | {"referee": conduct.referee}, folder, conduct.resume)
         stack.enter_context(_one_torch_thread())
         earlier = folder.earlier if folder else None
         rivals = Rivals(
-            plan.materials.start, conduct.against, given.get("features"), conduct.referee, earlier
+            plan.materials.start,
+            conduct.against,
+            given.get("features"),
+            conduct.referee,
+            earlier,
+            plan.settings.limit if plan.method == "search" else None,
         )
         warn_of_unused_referee(conduct.referee, [*plan.materials.opponents, *rivals.yardsticks])
         return _Run(plan, conduct, folder, executor, rivals).carry_out()
@@ -188,6 +202,8 @@ class _Run:
         games, limit = self.conduct.test_games, Limit(depth=self.conduct.test_depth)
         if games == 0:
             return []
+        if self.plan.method == "search" and limit.depth != _Conduct.test_depth:
+            warn_unused("--test-depth", "a tuned search is tested under the run's own limit")
         _log.info("Testing the result on fresh openings")
         seed = derive_seed(self.plan.settings.seed, "closing match")
         return self.rivals.matches(weights, games, limit, seed, self.executor)

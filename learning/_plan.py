@@ -38,12 +38,14 @@ from wyb._engine import (
     run_folder,
     unreadable,
 )
+from wyb._engine import defaults as defaults_in_force
 
 METHODS = {
     "train": {"tdleaf": "TdLeaf", "treestrap": "TreeStrap", "replay": "Replay"},
-    "evolve": {"cmaes": "CmaEs", "spsa": "Spsa", "duel": "Duel"},
+    "evolve": {"cmaes": "CmaEs", "spsa": "Spsa", "duel": "Duel", "search": "SearchTuning"},
     "fit": {"fit": "Fit"},
 }
+_TUNED = ("weights", "search")
 _BUDGETS = {"games", "time"}
 _LIMITS = {"depth", "nodes", "move_time", "clock"}
 _FILE_DIGEST = re.compile(r"\([0-9a-f]{16}\)")
@@ -73,7 +75,7 @@ def make_plan(
         )
     if folder and not earlier:
         folder.check_vacant(resume)
-    method = given.pop("method", None)
+    method = _method_asked(given.pop("method", None), given.pop("tune", None))
     if method is None and earlier:
         method = (
             earlier.method if earlier.method in METHODS[command] else next(iter(METHODS[command]))
@@ -113,9 +115,10 @@ def make_plan(
     else:
         defaults = {} if method == "replay" else _game_defaults(command, start, given)
     settings = _settings(learner.Settings, method, start.game, defaults, given)
-    free = free_weights(start, settings.freeze)
-    if given.get("model") != "network":
-        check_something_is_free(start, free)
+    if method != "search":
+        free = free_weights(start, settings.freeze)
+        if given.get("model") != "network":
+            check_something_is_free(start, free)
     opponents = tuple(
         make_opponent(spec, start.game, settings.limit, features, referee) for spec in specs
     )
@@ -155,10 +158,19 @@ def make_plan(
         sources=sources,
         code=code,
         paced_rates=paced,
+        defaults=defaults_in_force().number,
         status="running",
         untested_out=earlier.untested_out if earlier else None,
     )
     return Plan(method, learner, settings, materials, description)
+
+
+def _method_asked(method: str | None, tune: str | None) -> str | None:
+    if tune not in (None, *_TUNED):
+        raise SettingError(f"cannot tune {tune!r}: {choices(str(tune), _TUNED)}")
+    if tune == "search" and method not in (None, "spsa", "search"):
+        raise SettingError(f"--tune search always uses SPSA; leave out --method {method}")
+    return "search" if tune == "search" else method
 
 
 def _stored_settings(
@@ -189,7 +201,9 @@ def _learner(
         "replay" if has_layout and command == "train" else next(iter(METHODS[command]))
     )
     module, name = f"_{method}", METHODS[command][method]
-    if method == "fit" and has_layout:
+    if method == "search":
+        module = "_search_tuning"
+    elif method == "fit" and has_layout:
         module, name = "_fit_network", "NetworkFit"
     elif method == "replay" and not has_layout:
         raise SettingError("replay is for --features auto or --model network; give one of them")
@@ -232,8 +246,10 @@ def _settings(
 
 
 def _with_limit(method: str, settings: dict[str, Any]) -> dict[str, Any]:
-    """To spell out the default limit changes nothing, except that replay's varies."""
-    unset = method != "replay" and all(settings.get(name) is None for name in _LIMITS)
+    """To spell out the default limit changes nothing, except that two methods have their own."""
+    unset = method not in ("replay", "search") and all(
+        settings.get(name) is None for name in _LIMITS
+    )
     return settings | RunSettings().limit.given if unset else settings
 
 

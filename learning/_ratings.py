@@ -12,8 +12,10 @@ from wyb._engine import (
     Limit,
     MatchResult,
     PathLike,
+    SearchSettings,
     Weights,
     compare,
+    defaults,
     elo_or_bound,
     load_weights,
     make_opponent,
@@ -38,7 +40,10 @@ class Rivals:
         features: object,
         referee: PathLike | None,
         earlier: Path | None,
+        limit: Limit | None = None,
     ) -> None:
+        """A `limit` replaces those of all its matches, when the search is what is learned."""
+        self._limit, self._settings = limit, SearchSettings(defaults().search)
         self._start, self._against, self._features = start, against, features
         self._referee = referee
         has_classic = "classic" in start.game.named_weights and not against
@@ -53,6 +58,7 @@ class Rivals:
             agent.prepare()  # so that a mistake stops the run before it has cost anything
 
     def _agents(self, limit: Limit) -> list[Agent]:
+        limit = self._limit or limit
         if limit not in self._yardsticks:
             shared: Any = self._start.game, limit, self._features, self._referee
             made = (make_opponent(spec, *shared) for spec in self._against)
@@ -67,14 +73,27 @@ class Rivals:
         self, weights: Weights, games: int, limit: Limit, seed: int, executor: Executor
     ) -> list[MatchResult]:
         rivals: list[Weights | Agent] = [self._start, *self._classic, *self._agents(limit)]
-        return [compare(weights, rival, games, limit, seed, executor) for rival in rivals]
+        return [
+            compare(weights, rival, games, self._limit or limit, seed, executor, self._settings)
+            for rival in rivals
+        ]
 
     def rate(
         self, weights: Weights, games: int, seed: int, executor: Executor
     ) -> list[MatchResult]:
         results = self.matches(weights, games, _CURVE_LIMIT, seed, executor)
         if self._last:
-            results.append(compare(weights, self._last, games, _CURVE_LIMIT, seed, executor))
+            results.append(
+                compare(
+                    weights,
+                    self._last,
+                    games,
+                    self._limit or _CURVE_LIMIT,
+                    seed,
+                    executor,
+                    self._settings,
+                )
+            )
         return results
 
     def note(

@@ -7,6 +7,8 @@ from wyb._api.values import inner, public_weights
 from wyb._eval.auto.slots import slots_of
 from wyb._eval.auto.survey import survey
 from wyb._eval.auto.wiring import Wiring
+from wyb._eval.defaults import defaults, stored_defaults, under
+from wyb._eval.tuning import RANGES as TUNING_RANGES
 from wyb._eval.inputs import AUTO, MAX_TABLE, Inputs, read_features
 from wyb._eval.listing import rows_of, written_rows
 from wyb._eval.network import Network
@@ -19,7 +21,7 @@ from wyb._usercode.loading import load_game
 from wyb._executors.choosing import make_executor
 from wyb._executors.executor import ClusterError
 from wyb._executors.executor import Executor
-from wyb._play.agent import Agent, SearchAgent
+from wyb._play.agent import Agent, SearchAgent, tuning_of
 from wyb._play.agent_spec import files_in, game_of, weights_of
 from wyb._play.openings import OpeningJudge, judge_of
 from wyb._play.playing import PlayedGame, play_level_pair
@@ -28,7 +30,7 @@ from wyb._play.replay import marked_positions
 from wyb._play.self_play import SearchedNodes, SelfPlay
 from wyb._protocols.opponents import make_opponent, warn_of_unused_referee
 from wyb._search.conventions import DECIDED
-from wyb._search.settings import Limit
+from wyb._search.settings import ADAPTIVE, Limit, SearchSettings
 from wyb._search.turn import NO_LEAF
 
 # Verdicts, records and the run folder.

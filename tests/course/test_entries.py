@@ -144,6 +144,11 @@ def to_referee(state, move):
     Path("freckers.py").write_text(rules + adapter)
     assert cli("export", *network, "--depth", 1, "--out", "mine").status == 0
     subprocess.check_output([sys.executable, "-I", "-S", "-c", BARE_GAME, "mine"])
-    assert "would import the package" in cli("export", *network, "--single-file", "--out", "mine.py").refusal
-    Path("freckers.py").write_text(rules + adapter.replace("    action =", "    global X\n    action ="))
+    assert (
+        "would import the package"
+        in cli("export", *network, "--single-file", "--out", "mine.py").refusal
+    )
+    Path("freckers.py").write_text(
+        rules + adapter.replace("    action =", "    global X\n    action =")
+    )
     assert "`global`" in cli("export", *network, "--out", "mine").refusal

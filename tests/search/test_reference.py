@@ -8,7 +8,8 @@ from tests.support import random_positions, random_weights
 from wyb._eval.weights import load_weights
 from wyb._export.contents import reference_switches
 from wyb._play.agent import SearchAgent
-from wyb._search.reference import ReferenceSearcher
+from wyb._search.reference_adaptive import AdaptiveSearcher
+from wyb._search.reference_negamax import NegamaxSearcher
 from wyb._search.settings import Limit, SearchSettings, orderings
 from wyb._usercode.loading import load_game
 
@@ -33,7 +34,8 @@ def reference(agent, side, seed):
     if not game.spec.has_hash_key:
         del rules.hash_key
     rules.heuristic = game.spec.orderings().get(agent.settings.ordering_for(game))
-    return ReferenceSearcher(rules, evaluate, reference_switches(agent), seed)
+    kind = AdaptiveSearcher if agent.settings.adapts_under(agent.limit) else NegamaxSearcher
+    return kind(rules, evaluate, reference_switches(agent), seed)
 
 
 def assert_same_search(compiled, plain, position, **limit):
@@ -65,6 +67,9 @@ def compare(game, features, positions, depth, **switches):
         ("classic", 3, {"search": "negamax"}),
         ("material", 3, {"search": "negamax", "table": False, "ordering": "none"}),
         ("classic", 2, {"search": "minimax"}),
+        ("standard", 6, {"search": "adaptive"}),
+        ("classic", 5, {"search": "adaptive", "ordering": "action", "table": False}),
+        ("material", 5, {"search": "adaptive", "ordering": "none"}),
         ("classic", 3, {"search": "greedy"}),
     ],
 )
@@ -87,10 +92,14 @@ def test_other_games_and_their_orderings(name, size):
     positions = random_positions(game, 2, seed=1)
     for ordering in orderings(game)[:3]:
         compare(game, "classic", positions, 3, ordering=ordering)
+        compare(game, "classic", positions, 5, ordering=ordering, search="adaptive")
 
 
-def test_the_table_and_history_last_through_a_game_on_a_node_limit():
-    agent = SearchAgent("test", GAME, load_weights("classic"), Limit(nodes=500))
+@pytest.mark.parametrize("search", ["selective", "adaptive"])
+def test_the_table_and_history_last_through_a_game_on_a_node_limit(search):
+    agent = SearchAgent(
+        "test", GAME, load_weights("classic"), Limit(nodes=500), SearchSettings(search)
+    )
     pairs = [(agent.compiled_seat(side, 7), reference(agent, side, 7)) for side in (0, 1)]
     position = GAME.start()
     for _ in range(40):

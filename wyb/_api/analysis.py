@@ -33,11 +33,12 @@ def search(
     clock: float | None = None,
     features: PathLike | None = None,
     seed: int = 0,
+    lines: int | None = None,
 ) -> SearchResult:
     """The best action and line, by `Weights` or an agent spec. The default limit is one second.
 
     A move from the agent's `book=` is not searched: it has depth 0, and the score of the position
-    that it leads to.
+    that it leads to. With `lines=N`, `lines` has the N best moves, and no book is used.
 
     >>> search(load_game("wyb").start(), "classic,search=negascout", depth=4).depth
     4
@@ -45,9 +46,15 @@ def search(
     root, limit = inner(position), Limit(depth, nodes, move_time, clock)
     chosen = make_agent(inner(agent), root.game, limit or DEFAULT_LIMIT, features)
     warn_of_unused([chosen], limit, features)
-    found = search_with(chosen, root, seed)
-    shown: dict[str, Any] = vars(found) | {"leaf": Position(found.leaf)}
-    return SearchResult(**shown)
+    return _public_result(search_with(chosen, root, seed, lines))
+
+
+def _public_result(found: searcher.SearchResult) -> SearchResult:
+    own: dict[str, Any] = {
+        "leaf": Position(found.leaf),
+        "lines": (*map(_public_result, found.lines),),
+    }
+    return SearchResult(**vars(found) | own)
 
 
 @checked

@@ -112,6 +112,8 @@ class Weights:
     scale: float | None = field(default=None, compare=False)
     """tanh(score / scale) estimates the result, from -1 to 1. Hand-tuned weights have none."""
     provenance: Mapping[str, str] = field(default_factory=dict, compare=False)
+    tuning: Mapping[str, float] = field(default_factory=dict, compare=False)
+    """The search's parameters, if `evolve(tune="search")` has fitted them to these weights."""
 
     @classmethod
     @checked
@@ -176,7 +178,9 @@ class Weights:
 
     @property
     def _inner(self) -> inner_weights.Weights:
-        return inner_weights.Weights(self._model, self.name, self.scale, self.provenance)
+        return inner_weights.Weights(
+            self._model, self.name, self.scale, self.provenance, self.tuning
+        )
 
     def __repr__(self) -> str:
         size = self._model.vectors.size
@@ -199,7 +203,7 @@ def load_game(name: PathLike | Game = "wyb", **options: int) -> Game:
 
 
 def public_weights(weights: inner_weights.Weights) -> Weights:
-    return Weights(weights.model, weights.name, weights.scale, weights.provenance)
+    return Weights(weights.model, weights.name, weights.scale, weights.provenance, weights.tuning)
 
 
 def inner(value: Any) -> Any:

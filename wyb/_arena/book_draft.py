@@ -2,6 +2,7 @@
 
 import logging
 import time
+from contextlib import suppress
 from pathlib import Path
 from types import TracebackType
 from typing import Self
@@ -9,25 +10,37 @@ from typing import Self
 from wyb._arena.identity import code_of, edits
 from wyb._arena.recording import describe
 from wyb._errors import SettingError
+from wyb._eval.defaults import Defaults, defaults, stored_defaults
 from wyb._files import PathLike, write_atomically
 from wyb._interrupts import uninterrupted
 from wyb._outputs import BOOK, check_output, keep, write_output
 from wyb._play.agent import SearchAgent
 from wyb._play.book import Line, encode_book, read_lines, stored_book
+from wyb._rules.game import Game
 
 _SAVING_SHARE = 0.02  # of the time
 _log = logging.getLogger("wyb")
 
 
+def defaults_of_draft(out: PathLike, game: Game, resume: bool) -> Defaults:
+    for path in (f"{out}.partial", out) if resume else ():
+        with suppress(SettingError):
+            return stored_defaults(stored_book(path, game).get("defaults"))
+    return defaults()
+
+
 class BookDraft:
     """A choice depends only on the agent, the seed and the line, so equal settings may reuse it."""
 
-    def __init__(self, out: PathLike, agent: SearchAgent, seed: int, command: str) -> None:
+    def __init__(
+        self, out: PathLike, agent: SearchAgent, seed: int, command: str, begun_with: Defaults
+    ) -> None:
         self._out, self._path = Path(out), Path(f"{out}.partial")
         self._game, self._command = agent.game, command
         self._settings = describe(agent) | {"seed": seed}
         del self._settings["name"]
         self._code = code_of(agent.game, [agent])
+        self._defaults = begun_with.number
         self.choices: dict[Line, int] = {}
         self._in_the_way, self._saved, self._next_save = False, 0, 0.0
         check_output(self._path, BOOK)
@@ -102,5 +115,10 @@ class BookDraft:
             self._saved = len(lines)
 
     def _encoded(self, lines: list[Line]) -> bytes:
-        notes = {"command": self._command, "settings": self._settings, "code": self._code}
+        notes = {
+            "command": self._command,
+            "defaults": self._defaults,
+            "settings": self._settings,
+            "code": self._code,
+        }
         return encode_book(self._game, lines, **notes)

@@ -16,7 +16,7 @@ from wyb._files import PathLike
 from wyb._play.agent import Agent, SearchAgent
 from wyb._play.agent_spec import AgentSpec
 from wyb._progress import progress_bar
-from wyb._search.settings import Limit
+from wyb._search.settings import Limit, SearchSettings
 
 DEFAULT_GAMES = 200
 DEFAULT_SPRT_GAMES = 20_000
@@ -79,10 +79,13 @@ def compare(
     limit: Limit,
     seed: int,
     executor: Executor,
+    settings: SearchSettings,
 ) -> MatchResult:
     """A learner's match, on openings of the kind that learning never uses."""
     agents = [
-        each if isinstance(each, Agent) else SearchAgent(each.name, each.game, each, limit)
+        each
+        if isinstance(each, Agent)
+        else SearchAgent(each.name, each.game, each, limit, settings)
         for each in (weights, other)
     ]
     event = Event(agents, [(0, 1)], (games + 1) // 2, seed)

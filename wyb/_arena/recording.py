@@ -15,7 +15,7 @@ from wyb._arena.records import Pairing, RecordedPair, line_of, read_record, stor
 from wyb._errors import SettingError
 from wyb._eval.weights import Weights
 from wyb._files import PathLike, check_writable
-from wyb._play.agent import Agent
+from wyb._play.agent import Agent, SearchAgent, tuning_of
 from wyb._play.playing import Pair
 from wyb._rules.game import Game
 from wyb._search.settings import Limit
@@ -128,7 +128,10 @@ class Recorder:
 
 def describe(agent: Agent) -> dict[str, Any]:
     """Whatever decides how an agent plays, so that a resumed run can notice a change."""
-    return dict(_described(agent))
+    described = dict(_described(agent))
+    if isinstance(agent, SearchAgent) and agent.settings.is_adaptive:
+        described["tuning"] = digest_of(repr(tuning_of(agent.weights)).encode())
+    return described
 
 
 def _described(settings: Any) -> Iterator[tuple[str, Any]]:

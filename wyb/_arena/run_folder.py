@@ -111,6 +111,7 @@ class Run(_File):
     code: dict[str, dict[str, str]] | None = None  # see identity.py; version 1.0 kept none
     calibration: Calibration | None = None
     paced_rates: list[str] = []  # the settings that are only a ceiling for trained weights
+    defaults: int = 1  # see defaults.py
     status: str
     results: list[Match] = []
     untested_out: str | None = None  # the digest of what an interruption left in `--out`

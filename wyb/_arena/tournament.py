@@ -39,7 +39,7 @@ def run_tournament(
         record = Path(run_dir, RECORD)
     elif resume and record is None:
         raise SettingError("--resume continues a recorded run; name it with --run-dir or --record")
-    agents = _named_apart(conditions.agents(specs))
+    agents = _named_apart(replace(conditions, record=record).agents(specs))
     game = agents[0].game
     openings = conditions.opening_choice(game)
     pairs = conditions.pairs(2 * len(openings.lines) or DEFAULT_GAMES)
@@ -50,6 +50,7 @@ def run_tournament(
         "game": game.source.label,
         "option": [f"{name}={value}" for name, value in game.options.items()],
         "features": conditions.features,
+        "referee": conditions.referee,
         "games": conditions.games or 2 * pairs,
         "gauntlet": gauntlet,
         "openings": conditions.openings,

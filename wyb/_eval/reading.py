@@ -10,12 +10,13 @@ from wyb._eval.inputs import AUTO, MAX_TABLE, Inputs, UserFeature
 from wyb._eval.layout_xml import read_layout
 from wyb._eval.model import Model
 from wyb._eval.network import MAX_WIDTH, Network
+from wyb._eval.tuning import RANGES
 from wyb._eval.xml_format import VERSION, Document, Element
 from wyb._files import PathLike
 from wyb._rules.game import Game
 from wyb._usercode.loading import SHIPPED, load_game
 
-Fields = tuple[Model, str, float | None, dict[str, str]]
+Fields = tuple[Model, str, float | None, dict[str, str], dict[str, float]]
 """Those of `Weights`."""
 
 
@@ -57,7 +58,7 @@ class _Reader(Document):
         provenance = self.child(root, "Provenance")
         history = {} if provenance is None else dict(provenance.attrib)
         model = Model(inputs, vectors, self.network(root, inputs.layout))
-        return (model, name, self.scale(parameters), history)
+        return (model, name, self.scale(parameters), history, self.tuning(root))
 
     def game(self, parameters: Element, given: Game | None, exact_size: bool) -> Game:
         element = self.child(parameters, "Game")
@@ -146,6 +147,21 @@ class _Reader(Document):
             return Network(hidden.reshape(-1, width), bias, output, tuple(sizes))
         except WeightsError as error:
             self.fail(element, str(error))
+
+    def tuning(self, root: Element) -> dict[str, float]:
+        search, found = self.child(root, "Search"), {}
+        for element in () if search is None else search:
+            name = element.get("Name", "").strip()
+            if element.tag != "Parameter":
+                self.fail(element, f"<{element.tag}> does not belong in <Search>")
+            if name not in RANGES:
+                self.fail(element, f"the search has no parameter {name!r}: {choices(name, RANGES)}")
+            if name in found:
+                self.fail(element, f"{name!r} is repeated")
+            found[name], (lowest, highest, _) = self.number(element), RANGES[name]
+            if not lowest <= found[name] <= highest:
+                self.fail(element, f"{name} must be from {lowest:g} to {highest:g}")
+        return found
 
     def scale(self, parameters: Element) -> float | None:
         element = self.child(parameters, "Scale")

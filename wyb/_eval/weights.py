@@ -8,6 +8,7 @@ import numpy as np
 
 from wyb._errors import WeightsError, WybError, choices
 from wyb._eval.auto.layout import misfit
+from wyb._eval.defaults import defaults
 from wyb._eval.inputs import Inputs, check_set, inputs_of, read_features
 from wyb._eval.model import Model
 from wyb._eval.network import Network
@@ -26,6 +27,8 @@ class Weights:
     name: str = field(default="weights", compare=False)
     scale: float | None = field(default=None, compare=False)
     provenance: Mapping[str, str] = field(default_factory=dict, compare=False)
+    tuning: Mapping[str, float] = field(default_factory=dict, compare=False)
+    """Any parameters of the search that have been tuned for these weights."""
 
     @property
     def inputs(self) -> Inputs:
@@ -48,7 +51,7 @@ class Weights:
         return dict(zip(labels, named.ravel().tolist(), strict=True))
 
     def to_xml(self) -> bytes:
-        return to_xml(self.model, self.name, self.scale, self.provenance)
+        return to_xml(self.model, self.name, self.scale, self.provenance, self.tuning)
 
     def save(self, path: PathLike) -> None:
         write_atomically(path, self.to_xml())
@@ -160,6 +163,8 @@ def load_weights(
     named = (wanted or load_game()).named_weights
     is_named = isinstance(source, str) and source in named
     path = named[str(source)] if is_named else source
+    if source == "champion" and not (wanted and wanted.guarded):
+        path = named.get(defaults().champion, path)
     if not is_named and str(source).isidentifier() and not exists(source):
         remedy = choices(str(source), [*named, "FILE.xml"])
         raise WeightsError(f"{source!r} is neither a file nor shipped weights: {remedy}")

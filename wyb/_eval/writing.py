@@ -16,7 +16,13 @@ from wyb._eval.xml_format import TABLE_ENCODING, VERSION, Element
 _ML_TYPE = {"ML-Type": "TD-Leaf-Lambda"}  # the 2018 layout's label, whatever the method
 
 
-def to_xml(model: Model, name: str, scale: float | None, provenance: Mapping[str, str]) -> bytes:
+def to_xml(
+    model: Model,
+    name: str,
+    scale: float | None,
+    provenance: Mapping[str, str],
+    tuning: Mapping[str, float],
+) -> bytes:
     inputs = model.inputs
     parameters = E.Parameters(
         E.Name(_printable(name)),
@@ -30,9 +36,13 @@ def to_xml(model: Model, name: str, scale: float | None, provenance: Mapping[str
     )
     if scale is not None:
         parameters.append(E.Scale(repr(float(scale))))
-    root = E.EvaluationWeights(_ML_TYPE, parameters, Version=str(VERSION if inputs.layout else 1))
+    root = E.EvaluationWeights(
+        _ML_TYPE, parameters, Version=str(VERSION if inputs.layout or tuning else 1)
+    )
     if provenance:
         root.append(E.Provenance({key: _printable(text) for key, text in provenance.items()}))
+    if tuning:
+        root.append(E.Search(*(E.Parameter(repr(float(v)), Name=k) for k, v in tuning.items())))
     for side, vector in zip(inputs.game.sides, model.vectors, strict=False):
         block = E.Weights({"Colour": side} if len(model.vectors) > 1 else {})
         values = vector[inputs.named_indices].tolist()

@@ -13,7 +13,7 @@ from wyb._errors import WeightsError
 from wyb._files import PathLike, read_bytes
 
 VERSION = 2
-"""It adds <Layout> and <Network>. A file with neither is written as version 1."""
+"""It adds <Layout>, <Network> and <Search>. A file with none of them is written as version 1."""
 MAX_BYTES = 64_000_000
 TABLE_ENCODING = "float64le-zlib-base64"
 

@@ -7,7 +7,7 @@ from types import ModuleType
 from typing import Any
 
 from wyb import __version__, kernel
-from wyb._eval import xml_format
+from wyb._eval import tuning, xml_format
 from wyb._eval.inputs import Inputs
 from wyb._export.assembling import assemble
 from wyb._export.bundling import as_namespace, library, sibling_source
@@ -16,12 +16,20 @@ from wyb._export.literals import UNPACKERS, literal
 from wyb._export.runtime import learned, player, primitives, weights_file
 from wyb._export.simplifying import UNROLLING
 from wyb._export.syntax import names
-from wyb._play.agent import SearchAgent
+from wyb._play.agent import SearchAgent, tuning_of
 from wyb._protocols import session
 from wyb._protocols.course import protocol as agent_protocol
 from wyb._protocols.player import protocol as player_protocol
 from wyb._protocols.session import Entry
-from wyb._search import budget, conventions, parameters, reference
+from wyb._search import (
+    budget,
+    conventions,
+    parameters,
+    reference,
+    reference_adaptive,
+    reference_negamax,
+    shortcuts,
+)
 from wyb._search.searcher import ORDERING_KINDS, table_bits
 
 MANIFEST, FORMAT, VERSION = "agent.json", "wyb-export", 1
@@ -29,7 +37,20 @@ OPTIONAL_FILES = (("weights.xml", "weights_file.py"), ("weights.py", "learned.py
 CONTEST_LIMIT = 100_000  # characters in a file, at CodinGame
 HEADING = '"""A tournament agent, made by `wyb export`. It needs only Python 3.8 or later.'
 
-_SHARED = (kernel, conventions, parameters, budget, reference, session, primitives, player)
+_SHARED = (
+    kernel,
+    conventions,
+    parameters,
+    budget,
+    tuning,
+    shortcuts,
+    reference,
+    reference_adaptive,
+    reference_negamax,
+    session,
+    primitives,
+    player,
+)
 _PROTOCOLS = {"player": player_protocol, "agent": agent_protocol}
 _LARGEST_TABLE_BITS = 18  # 4 MB, and more than plain Python can fill in a move
 
@@ -43,11 +64,12 @@ from pathlib import Path
 from . import game
 from .player import entrant_class
 from .protocol import ProtocolPlayer
+from .reference_{{search}} import {{searcher}}
 from .weights_file import read_folder
 
 __all__ = ["Player"]
 
-Player = entrant_class(ProtocolPlayer, game, *read_folder(Path(__file__).parent))
+Player = entrant_class(ProtocolPlayer, {{searcher}}, game, *read_folder(Path(__file__).parent))
 '''
 
 _SELF_CONTAINED = f'''{HEADING}"""
@@ -56,12 +78,13 @@ from . import game
 from .learned import learned_scorer
 from .player import entrant_class
 from .protocol import Protocol{{name}}
+from .reference_{{search}} import {{searcher}}
 from .weights import AGENT, LEARNED, WEIGHTS
 
 __all__ = ["{{name}}"]
 
 _learned = [learned_scorer(each, game.read_slots) for each in LEARNED]
-{{name}} = entrant_class(Protocol{{name}}, game, AGENT, WEIGHTS, _learned)
+{{name}} = entrant_class(Protocol{{name}}, {{searcher}}, game, AGENT, WEIGHTS, _learned)
 '''
 
 
@@ -72,7 +95,8 @@ def package_files(entry: Entry, agent: SearchAgent, protocol: str) -> dict[str, 
     if protocol == "player" and not weights.inputs.layout:
         about |= _settings(entry, agent) | {"weights": _layout(weights.inputs)}
         texts = _copies(*_SHARED, player_protocol, weights_file)
-        texts["__init__.py"], files["weights.xml"] = _READING_ITS_FILES, weights.to_xml()
+        texts["__init__.py"] = _READING_ITS_FILES.format(**_searcher(agent))
+        files["weights.xml"] = weights.to_xml()
     else:
         texts = _self_contained(entry, agent, protocol)
     texts |= assemble(_functions(agent, protocol), weights.inputs, UNROLLING[0])
@@ -117,8 +141,13 @@ def _self_contained(entry: Entry, agent: SearchAgent, protocol: str) -> dict[str
     )
     return _copies(*_SHARED, _PROTOCOLS[protocol], learned) | {
         "weights.py": data,
-        "__init__.py": _SELF_CONTAINED.format(name=protocol.title()),
+        "__init__.py": _SELF_CONTAINED.format(name=protocol.title(), **_searcher(agent)),
     }
+
+
+def _searcher(agent: SearchAgent) -> dict[str, str]:
+    search = "adaptive" if agent.settings.adapts_under(agent.limit) else "negamax"
+    return {"search": search, "searcher": f"{search.title()}Searcher"}
 
 
 def reference_switches(agent: SearchAgent) -> reference.Switches:
@@ -135,6 +164,7 @@ def reference_switches(agent: SearchAgent) -> reference.Switches:
         max_moves=agent.game.spec.max_moves,
         position_words=agent.game.position_words,
         repetitions=agent.game.spec.repetitions,
+        tuning=tuple(tuning_of(agent.weights)),
     )
 
 

@@ -23,7 +23,11 @@ def literal(value: Any) -> str:
             packed.byteswap()
         text = base64.b64encode(zlib.compress(packed.tobytes(), 9)).decode()
         return f"unpack({packed.typecode!r}, {text!r})"
-    if isinstance(value, tuple | list) and len(repr(value)) > _LONGEST_TEXT and _is_short_rows(value):
+    if (
+        isinstance(value, tuple | list)
+        and len(repr(value)) > _LONGEST_TEXT
+        and _is_short_rows(value)
+    ):
         return f"unpack_literal({_compressed(repr(value).replace(' ', '').encode())!r})"
     if isinstance(value, tuple):
         return f"({', '.join(map(literal, value))}{',' * (len(value) == 1)})"

@@ -5,6 +5,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 
 from wyb._errors import SettingError
+from wyb._eval.tuning import Tuning, scaled
 from wyb._eval.weights import Weights
 from wyb._play.book import Book, game_book, read_book
 from wyb._rules.game import Game
@@ -78,10 +79,19 @@ class SearchAgent(CompiledAgent):
     settings: SearchSettings = field(default_factory=SearchSettings)
 
     def compiled_seat(self, side: int, seed: int) -> Searcher:
-        return Searcher(self.weights.model, side, self.limit, self.settings, seed)
+        return Searcher(
+            self.weights.model, side, self.limit, self.settings, seed, tuning_of(self.weights)
+        )
 
     def join_next(self, side: int, seed: int) -> Seat:
-        searcher = recycled_searcher(self.weights.model, side, self.limit, self.settings, seed)
+        searcher = recycled_searcher(
+            self.weights.model,
+            side,
+            self.limit,
+            self.settings,
+            seed,
+            tuning=tuning_of(self.weights),
+        )
         return self._equipped(searcher)
 
     def code(self) -> Mapping[str, str]:
@@ -104,6 +114,10 @@ class MctsAgent(CompiledAgent):
 class RandomAgent(CompiledAgent):
     def compiled_seat(self, side: int, seed: int) -> CompiledSeat:
         return random_seat(self.game, seed)
+
+
+def tuning_of(weights: Weights) -> Tuning:
+    return scaled(Tuning(**weights.tuning), weights.scale, weights.model.unit)
 
 
 def with_book(agent: CompiledAgent, value: str | bool) -> CompiledAgent:

@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import Any
 
 from wyb._errors import SettingError, choices, warn_unused
+from wyb._eval.defaults import defaults
 from wyb._eval.inputs import warn_of_unused_features
 from wyb._eval.weights import Weights, create_weights, load_weights
 from wyb._files import PathLike, exists, is_python
@@ -124,8 +125,9 @@ def make_agent(
     """`limit` and `features` are shared by all agents; the spec's own settings override them."""
     if isinstance(spec, CompiledAgent):
         return spec
+    usual = SearchSettings(defaults().search)
     if isinstance(spec, Weights):
-        return planning(SearchAgent(spec.name, game, spec.fitting(game), limit), limit)
+        return planning(SearchAgent(spec.name, game, spec.fitting(game), limit, usual), limit)
     head, settings = split_spec(str(spec))
     name = settings.pop("name", str(spec))
     agent: CompiledAgent
@@ -145,7 +147,7 @@ def make_agent(
         raise SettingError(f"{game.name} has no agent {head!r}: {choices(head, known)}")
     else:
         chosen = take(settings, _SWITCHES)
-        switches = SearchSettings(**chosen)
+        switches = replace(usual, **chosen)
         switches.ordering_for(game)
         if chosen.get("table") and not switches.uses_table:
             _warn_of_settings(spec, ["table"], f"{switches.search} keeps none")
@@ -159,7 +161,7 @@ def make_agent(
 
 def planning(agent: CompiledAgent, limit: Limit) -> CompiledAgent:
     """An agent on a clock must know how long the game may last."""
-    if not limit.clock or isinstance(agent, RandomAgent):
+    if not limit.clock or isinstance(agent, RandomAgent) or not defaults().plans_by_length:
         return agent
     weights = agent.weights if isinstance(agent, SearchAgent) else create_weights(game=agent.game)
     return replace(agent, usual_moves=usual_moves(weights.model))

@@ -2,10 +2,12 @@
 
 import time
 
-from wyb._errors import IllegalAction, SettingError
+from wyb._errors import IllegalAction, SettingError, whole_number
 from wyb._native.stopping import interruptibly
 from wyb._play.agent import Agent, MctsAgent, SearchAgent
 from wyb._rules.position import Position
+from wyb._rules.spec import MAX_MOVES
+from wyb._search.lines import best_lines
 from wyb._search.mcts import MonteCarlo
 from wyb._search.searcher import SearchResult
 from wyb._search.settings import Limit
@@ -14,19 +16,27 @@ from wyb._seeds import check_seed, derive_seed
 DEFAULT_LIMIT = Limit(move_time=1.0)
 
 
-def search_with(agent: Agent, position: Position, seed: int) -> SearchResult:
+def search_with(
+    agent: Agent, position: Position, seed: int, lines: int | None = None
+) -> SearchResult:
     if position.winner is not None:
         raise IllegalAction(f"the game is over ({position.winner}), so there is nothing to search")
     seed = derive_seed(check_seed(seed), "search")
     if not isinstance(agent, SearchAgent | MctsAgent):
         raise SettingError(f"{agent.name} does not search; name weights or mcts")
+    if lines is not None:
+        whole_number("lines", lines, 1, MAX_MOVES)
+        if not isinstance(agent, SearchAgent):
+            raise SettingError(f"{agent.name} gives no lines; name weights")
+        seat = agent.compiled_seat(position.side, seed)
+        return interruptibly(lambda: best_lines(seat, position, agent.limit, lines))
     if agent.book and (move := agent.book.move(position)) is not None:
         return _from_book(agent, position, move)
     if isinstance(agent, SearchAgent):
         searcher = agent.compiled_seat(position.side, seed)
         return interruptibly(lambda: searcher.analyse(position))
-    seat = MonteCarlo(agent.game, agent.limit, seed)
-    return interruptibly(lambda: _simulate(seat, position))
+    tree = MonteCarlo(agent.game, agent.limit, seed)
+    return interruptibly(lambda: _simulate(tree, position))
 
 
 def _from_book(agent: Agent, position: Position, move: int) -> SearchResult:

@@ -16,7 +16,7 @@ from wyb._play.playing import referee
 from wyb._play.playout import Trace, new_trace, play_out
 from wyb._play.series import SERIES_LENGTH, Series
 from wyb._rules.position import Position
-from wyb._search.negamax import NodeLog
+from wyb._search.nodes import NodeLog
 from wyb._search.searcher import NO_LOG, recycled_searcher
 from wyb._search.seat import CompiledSeat, Seat
 from wyb._search.settings import Limit, SearchSettings

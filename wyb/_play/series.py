@@ -15,7 +15,8 @@ from wyb._native.memory import Struct, Words, advance, call_for_int, words
 from wyb._native.stopping import raise_if_stopped
 from wyb._play.openings import Deal, deal_kernel, new_deal, start_for
 from wyb._play.playout import Playout, Trace, game_loop, new_playout, new_trace
-from wyb._search.negamax import NodeLog, Search, begin_game
+from wyb._search.deepening import begin_game
+from wyb._search.nodes import NodeLog, Search
 from wyb._search.searcher import Searcher
 from wyb._search.settings import Limit, SearchSettings
 from wyb._seeds import derive_seed

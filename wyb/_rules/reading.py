@@ -64,7 +64,9 @@ def read_spec(
     features, max_plies = marked_features(module), bounded("MAX_PLIES", 1000, 1, MAX_PLIES)
     folder, home = typed("WEIGHTS", WeightsFolder), Path(str(module.__file__)).parent
     repetition = typed("REPETITION", Repetition)
-    if "Repetition" in getattr(getattr(declared.get("REPETITION"), "__code__", None), "co_names", ()):
+    if "Repetition" in getattr(
+        getattr(declared.get("REPETITION"), "__code__", None), "co_names", ()
+    ):
         repetition = constant("REPETITION", None)
     return GameSpec(
         name=constant("NAME", None) or Path(label).stem,

@@ -1,34 +1,32 @@
-"""The compiled searcher: iterative deepening, negamax with alpha-beta, then quiescence.
+"""The released searches: negamax with alpha-beta, and its variants. They must never change."""
 
-Both searches fail soft. A score inside (alpha, beta) is exact, and `lines` then holds the moves to
-the leaf that gave it. A score at or below alpha is an upper bound; at or above beta, a lower one.
-"""
-
-from wyb._eval.evaluator import Evaluator, evaluate
-from wyb._native.memory import Floats, Struct, Words, advance, load_flag, prefetch
+from wyb._native.memory import advance, prefetch
 from wyb._rules import calls as rules
-from wyb._rules.calls import NativeGame, copy_state, state_size
-from wyb._rules.history import forget, repeats
+from wyb._rules.calls import copy_state
 from wyb._rules.states import position_key
 from wyb._search import table as tt
-from wyb._search.budget import worth_deepening
 from wyb._search.conventions import (
-    DECIDED,
     INFINITY,
-    LARGEST_EVALUATION,
-    MAX_PLY,
     SCOUT_WINDOW,
-    TIE_SEED_MASK,
-    WIN,
-    next_tie_seed,
     shifted,
     slot_of,
-    solved_score,
+)
+from wyb._search.deepening import begin_search, end_search, goes_deeper
+from wyb._search.nodes import (
+    UNKNOWN,
+    Search,
+    adopt_line,
+    enter,
+    extend_line,
+    known_score,
+    moves_at,
+    moves_to_search,
+    quiesce,
+    stand_pat,
+    state_at,
+    view_of,
 )
 from wyb._search.ordering import (
-    NativeParameters,
-    Ordering,
-    clear_history,
     is_quiet,
     note_refutation,
     place_of,
@@ -36,167 +34,27 @@ from wyb._search.ordering import (
     sort_keys,
 )
 from wyb._search.parameters import late_move_reduction, search_width
-from wyb._search.turn import NO_LEAF, Turn, begin_turn, elapsed, end_turn, must_stop
-from wyb.kernel import DRAW, ONGOING, UNSOLVED, Moves, State
-
-_UNKNOWN = -2 * INFINITY
-_POLL_INTERVAL = 1024
-
-
-class NodeLog(Struct):
-    """The bounds that the search proved at each quiet node, from `views`' side, for TreeStrap."""
-
-    states: Words
-    views: Words
-    lower: Floats
-    upper: Floats
-    count: int
-    capacity: int
-
-
-class Search(Struct):
-    game: NativeGame
-    turn: Turn
-    parameters: NativeParameters
-    evaluator: Evaluator
-    ordering: Ordering
-    table: tt.Transpositions
-    log: NodeLog
-
-    max_depth: int
-    max_nodes: int
-    uses_table: bool
-    quiescence: bool
-    endgame: bool
-    searcher_view: bool
-
-    max_moves: int
-    states: Words  # a state for each ply; the first is the turn's
-    lists: Words  # for each ply: its moves, their keys, and the keys in order
-    lines: Words  # for each ply: the best line from there
-    line_lengths: Words
-
-    root_side: int
-    nodes: int
-    next_poll: int
-    aborted: bool
-
-    best_line: Words
-    best_length: int
-    depth: int  # of the last whole iteration
-
-
-def _state_at(search: Search, ply: int) -> State:
-    return advance(search.states, ply * state_size(search.game))
-
-
-def _moves_at(search: Search, ply: int) -> Moves:
-    return advance(search.lists, 3 * ply * search.max_moves)
-
-
-def _enter(search: Search, ply: int) -> None:
-    search.line_lengths[ply] = 0
-    search.nodes += 1
-    if search.nodes >= search.next_poll:
-        search.next_poll = search.nodes + _POLL_INTERVAL
-        if search.nodes < search.max_nodes:
-            search.next_poll = min(search.next_poll, search.max_nodes)
-        # No limit cuts the first iteration short, since there must be a move to play.
-        spent = search.depth > 0 and (search.nodes >= search.max_nodes or must_stop(search.turn))
-        search.aborted = spent or load_flag(search.turn.stop) != 0
-
-
-def _known_score(search: Search, state: State, ply: int) -> float:
-    """The score of a finished, repeated or solved position, or _UNKNOWN."""
-    game = search.game
-    outcome = rules.outcome(game, state)
-    if outcome == DRAW:
-        return 0.0
-    if outcome != ONGOING:
-        return WIN - ply if outcome == rules.side_to_move(game, state) else ply - WIN
-    if repeats(game, search.turn.history, state, ply):
-        return 0.0
-    result = rules.exact_result(game, state)
-    return solved_score(result, ply) if result != UNSOLVED and search.endgame else _UNKNOWN
-
-
-def _view(search: Search, state: State) -> int:
-    return search.root_side if search.searcher_view else rules.side_to_move(search.game, state)
-
-
-def _static_score(search: Search, state: State) -> float:
-    view = _view(search, state)
-    score = evaluate(search.evaluator, state, view)
-    if not abs(score) < LARGEST_EVALUATION:
-        score = LARGEST_EVALUATION if score > 0 else -LARGEST_EVALUATION
-    return score if view == rules.side_to_move(search.game, state) else -score
-
-
-def _extend_line(search: Search, ply: int, move: int) -> None:
-    line, rest = advance(search.lines, ply * MAX_PLY), advance(search.lines, (ply + 1) * MAX_PLY)
-    line[0] = move
-    for index in range(search.line_lengths[ply + 1]):
-        line[index + 1] = rest[index]
-    search.line_lengths[ply] = search.line_lengths[ply + 1] + 1
-
-
-def _stand_pat(search: Search, ply: int, beta: float) -> tuple[float, int]:
-    """A leaf's score, and how many noisy moves it has listed that might do better.
-
-    Most leaves have none, so this part of quiescence is kept apart, where it can be inlined.
-    """
-    _enter(search, ply)
-    state = _state_at(search, ply)
-    known = _known_score(search, state, ply)
-    if known != _UNKNOWN:
-        return known, 0
-    score = _static_score(search, state)
-    if score >= beta or not search.quiescence or ply == MAX_PLY - 1:
-        return score, 0
-    return score, rules.noisy_moves(search.game, state, _moves_at(search, ply))
-
-
-def _quiesce(search: Search, ply: int, count: int, best: float, alpha: float, beta: float) -> float:
-    """Try to improve on `best` by the noisy moves that `_stand_pat` has listed."""
-    game = search.game
-    state, child = _state_at(search, ply), _state_at(search, ply + 1)
-    side, moves = rules.side_to_move(game, state), _moves_at(search, ply)
-    for index in range(count):
-        alpha = max(alpha, best)
-        rules.make_move(game, state, moves[index], child)
-        sign = 1.0 if rules.side_to_move(game, child) == side else -1.0
-        floor, ceiling = (alpha, beta) if sign > 0 else (-beta, -alpha)
-        score, replies = _stand_pat(search, ply + 1, ceiling)
-        if replies > 0:
-            score = _quiesce(search, ply + 1, replies, score, floor, ceiling)
-        if sign * score > best:
-            best = sign * score
-            if best >= beta:
-                break
-            _extend_line(search, ply, moves[index])
-        if search.aborted:
-            break
-    return best
+from wyb.kernel import Moves, State
 
 
 def _negamax(search: Search, ply: int, depth: int, alpha: float, beta: float) -> float:
     game = search.game
-    _enter(search, ply)
-    state, child = _state_at(search, ply), _state_at(search, ply + 1)
+    enter(search, ply)
+    state, child = state_at(search, ply), state_at(search, ply + 1)
     side, parameters = rules.side_to_move(game, state), search.parameters
 
     # Step 1. A finished or solved position needs no search, except to find the root's move.
-    known = _known_score(search, state, ply)
-    if known != _UNKNOWN and ply > 0:
+    known = known_score(search, state, ply)
+    if known != UNKNOWN and ply > 0:
         return known
 
     # Step 2. The table may refute this node, or at least suggest a move. Its entry is seldom in
     # the processor's cache, so the moves are generated while it loads.
-    key = position_key(game, state, _view(search, state))
+    key = position_key(game, state, view_of(search, state))
     entry = tt.entry_for(search.table, key)
     prefetch(entry)
-    moves = _moves_at(search, ply)
-    count = rules.candidate_moves(game, state, moves)
+    moves = moves_at(search, ply)
+    count = moves_to_search(search, state, ply, moves)
     first_slot = tt.NO_SLOT
     if ply == 0:
         first_slot = slot_of(search.best_line[0]) if search.best_length > 0 else tt.NO_SLOT
@@ -228,9 +86,9 @@ def _negamax(search: Search, ply: int, depth: int, alpha: float, beta: float) ->
         while True:
             floor, ceiling = (low, high) if sign > 0 else (-high, -low)
             if depth == 1:
-                score, replies = _stand_pat(search, ply + 1, ceiling)
+                score, replies = stand_pat(search, ply + 1, ceiling)
                 if replies > 0:
-                    score = _quiesce(search, ply + 1, replies, score, floor, ceiling)
+                    score = quiesce(search, ply + 1, replies, score, floor, ceiling)
             else:
                 score = _negamax(search, ply + 1, depth - 1 - reduction, floor, ceiling)
             score *= sign
@@ -252,24 +110,16 @@ def _negamax(search: Search, ply: int, depth: int, alpha: float, beta: float) ->
             break
         if score > alpha:
             alpha, bound = score, tt.LOWER | tt.UPPER
-            _extend_line(search, ply, move)
+            extend_line(search, ply, move)
             if ply == 0:
-                _adopt_line(search, score)
+                adopt_line(search, score)
 
     # Step 6. Remember what was proved.
-    if search.uses_table:
+    if search.uses_table and (ply > 0 or search.barred_count == 0):
         tt.store(entry, key, slot_of(best_move), depth, bound, shifted(best, ply))
     if search.log.count < search.log.capacity and _is_instructive(search, state, depth, moves):
         _log_node(search, state, best, bound)
     return best
-
-
-def _adopt_line(search: Search, score: float) -> None:
-    """The last iteration's best move is searched first, so a part of this one is still usable."""
-    search.turn.score = score
-    search.best_length = search.line_lengths[0]
-    for index in range(search.best_length):
-        search.best_line[index] = search.lines[index]
 
 
 def _is_instructive(search: Search, state: State, depth: int, moves: Moves) -> bool:
@@ -280,7 +130,7 @@ def _is_instructive(search: Search, state: State, depth: int, moves: Moves) -> b
 
 def _log_node(search: Search, state: State, score: float, bound: int) -> None:
     game = search.game
-    log, view = search.log, _view(search, state)
+    log, view = search.log, view_of(search, state)
     lower = score if bound & tt.LOWER else -INFINITY
     upper = score if bound & tt.UPPER else INFINITY
     if view != rules.side_to_move(game, state):
@@ -290,62 +140,13 @@ def _log_node(search: Search, state: State, score: float, bound: int) -> None:
     log.count += 1
 
 
-def _find_leaf(search: Search) -> None:
-    game = search.game
-    turn = search.turn
-    copy_state(game, turn.state, turn.leaf)
-    for index in range(search.best_length):
-        repeats(game, turn.history, turn.leaf, index)  # so that the path is this line's
-        rules.play(game, turn.leaf, search.best_line[index])
-    evaluated = _known_score(search, turn.leaf, search.best_length) == _UNKNOWN
-    turn.leaf_view = _view(search, turn.leaf) if evaluated else NO_LEAF
-
-
-def _needs_no_more_depth(search: Search) -> bool:
-    """A solved root, a result that no deeper search can hasten, or one move while on a clock."""
-    turn = search.turn
-    if _known_score(search, turn.state, 0) != _UNKNOWN:
-        return True
-    if abs(turn.score) > DECIDED and WIN - abs(turn.score) <= search.depth:
-        return True
-    return turn.on_clock and rules.candidate_moves(search.game, turn.state, search.lists) == 1
-
-
-def begin_game(search: Search, seed: int) -> None:
-    """Forget all that a new searcher would not know."""
-    search.turn.clock_left, search.turn.moves_made = search.turn.whole_clock, 0
-    forget(search.turn.history)
-    search.ordering.tie_seed = seed & TIE_SEED_MASK
-    clear_history(search.ordering)
-    tt.clear(search.table)
-
-
 def think(search: Search) -> int:
     """Search the turn's position ever deeper, until a limit. Returns the move."""
-    turn = search.turn
-    begin_turn(turn)
-    search.root_side = rules.side_to_move(search.game, turn.state)
-    search.nodes = search.next_poll = search.depth = search.best_length = 0
-    search.aborted = False
-    for index in range(2 * MAX_PLY):
-        search.ordering.killers[index] = tt.NO_SLOT
+    begin_search(search)
     logged = search.log.count
-    one_ago = two_ago = 0.0
-    for depth in range(1, search.max_depth + 1):
+    while True:
         if search.log.capacity > 0:  # the empty log is shared between threads
             search.log.count = logged  # only the deepest iteration is worth learning from
-        _negamax(search, 0, depth, -INFINITY, INFINITY)
-        if search.aborted:
-            break
-        search.depth = depth
-        if _needs_no_more_depth(search) or search.nodes >= search.max_nodes:
-            break
-        if turn.on_clock:
-            now = elapsed(turn)
-            if not worth_deepening(now, two_ago, turn.target, turn.limit):
-                break
-            one_ago, two_ago = now, one_ago
-    _find_leaf(search)
-    search.ordering.tie_seed = next_tie_seed(search.ordering.tie_seed)
-    end_turn(turn)
-    return search.best_line[0]
+        _negamax(search, 0, search.depth + 1, -INFINITY, INFINITY)
+        if not goes_deeper(search):
+            return end_search(search)

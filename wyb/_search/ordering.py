@@ -6,6 +6,7 @@ Keys are then all different, and equal ranks keep the generator's order.
 
 from typing import Any, get_type_hints
 
+from wyb._eval.tuning import Tuning
 from wyb._native.memory import Struct, Words, advance
 from wyb._rules import calls as rules
 from wyb._rules.calls import NativeGame
@@ -30,7 +31,7 @@ from wyb._usercode.guarded_calls import feature_value
 from wyb.kernel import Moves, State
 
 HISTORY_SIZE = SLOTS + 1  # the last is for NO_SLOT
-_PLACES = 4096
+PLACES = 4096
 _RUN = 128  # keys that are quicker to sort by counting than by merging
 _NOISY = NOISY_TIER // SECOND_KILLER_TIER
 
@@ -38,6 +39,9 @@ _NOISY = NOISY_TIER // SECOND_KILLER_TIER
 NativeParameters: Any = type(
     "NativeParameters", (Struct,), {"__annotations__": get_type_hints(Parameters)}
 )
+
+
+NativeTuning: Any = type("NativeTuning", (Struct,), {"__annotations__": get_type_hints(Tuning)})
 
 
 class Ordering(Struct):
@@ -79,24 +83,30 @@ def rank_moves(
     history[first_killer] += first_tier
     history[second_killer] += second_tier
     for place in range(count):
-        keys[place] = (BASE_RANK + history[slot_of(moves[place])]) * _PLACES + _PLACES - 1 - place
+        keys[place] = (BASE_RANK + history[slot_of(moves[place])]) * PLACES + PLACES - 1 - place
     history[first_slot] -= TABLE_TIER
     history[first_killer] -= first_tier
     history[second_killer] -= second_tier
     if ply == 0:
         for place in range(count):
             noise = tie_break(ordering.tie_seed, moves[place]) - history[slot_of(moves[place])]
-            keys[place] += noise * _PLACES
+            keys[place] += noise * PLACES
+    return finish_ranking(ordering, state, moves, count, keys)
+
+
+def finish_ranking(ordering: Ordering, state: State, moves: Moves, count: int, keys: Words) -> int:
+    """Add what the game's own hints say, and return the highest key."""
     if ordering.kind == BY_ACTION:
         for place in range(count):
             keys[place] += (
-                rules.move_score(ordering.game, state, moves[place]) * SCORE_STEP * _PLACES
+                rules.move_score(ordering.game, state, moves[place]) * SCORE_STEP * PLACES
             )
     elif ordering.kind == BY_HEURISTIC:
+        side = rules.side_to_move(ordering.game, state)
         for place in range(count):
             rules.make_move(ordering.game, state, moves[place], ordering.child)
             value = feature_value(ordering.game, ordering.heuristic, ordering.child, side)
-            keys[place] += heuristic_score(value) * SCORE_STEP * _PLACES
+            keys[place] += heuristic_score(value) * SCORE_STEP * PLACES
     if ordering.kind <= BY_ACTION:
         _promote_noisy(ordering, state, moves, count, keys)
     highest = 0
@@ -110,8 +120,8 @@ def _promote_noisy(ordering: Ordering, state: State, moves: Moves, count: int, k
         noisy = ordering.noisy[index]
         for place in range(count):
             if moves[place] == noisy:
-                within_tier = keys[place] % (SECOND_KILLER_TIER * _PLACES)
-                keys[place] = max(keys[place], NOISY_TIER * _PLACES + within_tier)
+                within_tier = keys[place] % (SECOND_KILLER_TIER * PLACES)
+                keys[place] = max(keys[place], NOISY_TIER * PLACES + within_tier)
                 break
 
 
@@ -147,19 +157,23 @@ def _sort_run(keys: Words, count: int, ordered: Words) -> None:
 
 
 def place_of(key: int) -> int:
-    return _PLACES - 1 - (key & (_PLACES - 1))
+    return PLACES - 1 - (key & (PLACES - 1))
 
 
 def is_quiet(key: int) -> bool:
     """Not the table's move, a noisy move or a killer."""
-    return key < SECOND_KILLER_TIER * _PLACES
+    return key < SECOND_KILLER_TIER * PLACES
+
+
+def is_noisy(key: int) -> bool:
+    return key // (SECOND_KILLER_TIER * PLACES) == _NOISY
 
 
 def note_refutation(
     ordering: Ordering, side: int, ply: int, depth: int, moves: Moves, ordered: Words, tried: int
 ) -> None:
     """Reward the move `ordered[tried]`, which caused a cut-off, and blame those tried before it."""
-    if not ordering.learns or ordered[tried] // (SECOND_KILLER_TIER * _PLACES) == _NOISY:
+    if not ordering.learns or is_noisy(ordered[tried]):
         return
     history = advance(ordering.history, side * HISTORY_SIZE)
     bonus = history_bonus(ordering.parameters, depth)
@@ -168,6 +182,10 @@ def note_refutation(
         history[failed] = rewarded(history[failed], -bonus)
     slot = slot_of(moves[place_of(ordered[tried])])
     history[slot] = rewarded(history[slot], bonus)
+    note_killer(ordering, ply, slot)
+
+
+def note_killer(ordering: Ordering, ply: int, slot: int) -> None:
     if ordering.kind == BY_HISTORY and ordering.killers[2 * ply] != slot:
         ordering.killers[2 * ply + 1] = ordering.killers[2 * ply]
         ordering.killers[2 * ply] = slot

@@ -29,6 +29,7 @@ class Parameters(NamedTuple):
 
 
 VARIANTS = {
+    "adaptive": Parameters(scouts=True, reduces=True),  # to shallow limits: see `adaptive.py`
     "selective": Parameters(scouts=True, reduces=True),
     "negascout": Parameters(scouts=True),
     "negamax": Parameters(),

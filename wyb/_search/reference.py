@@ -1,7 +1,6 @@
-"""The searcher in plain Python: what exported agents play with, and the compiled one's oracle.
+"""What the searchers in plain Python share, as the compiled ones share `nodes` and `deepening`.
 
-It visits the same nodes in the same order as `negamax` and `ordering`, whose comments explain the
-steps. It needs only the standard library of Python 3.8.
+Exported agents play with them, so they need only the standard library of Python 3.8.
 """
 
 from __future__ import annotations
@@ -9,8 +8,9 @@ from __future__ import annotations
 import math
 from array import array
 from functools import lru_cache
+from itertools import repeat
 from time import process_time
-from typing import Any, Callable, Container, NamedTuple, Sequence
+from typing import Any, Callable, Container, Iterator, NamedTuple, Sequence
 
 from wyb._search.budget import worth_deepening
 from wyb._search.conventions import (
@@ -20,13 +20,11 @@ from wyb._search.conventions import (
     BY_HISTORY,
     DECIDED,
     FIRST_KILLER_TIER,
-    INFINITY,
     LARGEST_EVALUATION,
     MAX_DEPTH,
     MAX_PLY,
     NOISY_TIER,
     SCORE_STEP,
-    SCOUT_WINDOW,
     SECOND_KILLER_TIER,
     SLOTS,
     TABLE_TIER,
@@ -35,22 +33,20 @@ from wyb._search.conventions import (
     WIN,
     heuristic_score,
     next_tie_seed,
-    rewarded,
     shifted,
     slot_of,
     solved_score,
     tie_break,
 )
-from wyb._search.parameters import VARIANTS, history_bonus, late_move_reduction, search_width
 from wyb.kernel import DRAW, ONGOING, UNSOLVED, State
 
-_LOWER, _UPPER = 1, 2
-_NO_SLOT = -1
+LOWER, UPPER, EXACT = 1, 2, 3
+NO_SLOT = -1
 _KEY_SHIFT = 21
 _WORD = 2**64 - 1
 _POLL_INTERVAL = 16  # well under a millisecond
 
-_slot_of = lru_cache(2 * SLOTS)(slot_of)
+slot_for = lru_cache(2 * SLOTS)(slot_of)
 
 
 class Switches(NamedTuple):
@@ -66,6 +62,7 @@ class Switches(NamedTuple):
     max_moves: int
     position_words: int
     repetitions: int
+    tuning: Sequence[float]  # for `adaptive`
 
 
 class Found(NamedTuple):
@@ -79,7 +76,7 @@ class _Spent(Exception):
     """A limit was reached in the middle of an iteration."""
 
 
-class ReferenceSearcher:
+class PlainSearcher:
     """Negamax for one side of one game. Its table and history last from move to move.
 
     `rules` has the functions of the game contract; only `hash_key` may be missing. It also has
@@ -89,13 +86,12 @@ class ReferenceSearcher:
     def __init__(
         self, rules: Any, evaluate: Callable[[State, int], float], switches: Switches, seed: int
     ) -> None:
-        self._rules, self.evaluate = rules, evaluate
-        self._parameters = VARIANTS[switches.search]
+        self.rules, self.evaluate = rules, evaluate
         self._quiescence, self._endgame = switches.quiescence, switches.endgame
         self._searcher_view = switches.searcher_view
-        self._table = _Transpositions(rules, switches) if switches.uses_table else None
-        self._ordering = _Ordering(rules, switches, seed)
-        self._buffer = [0] * switches.max_moves
+        self.table = _Transpositions(rules, switches) if switches.uses_table else None
+        self.ordering = _Ordering(rules, switches, seed)
+        self.buffer = [0] * switches.max_moves
         self._repetitions, self._words = switches.repetitions, switches.position_words
 
     def search(
@@ -114,17 +110,17 @@ class ReferenceSearcher:
         """
         started = process_time()
         self._deadline, self._max_nodes = started + limit, nodes
-        self._root_side = self._rules.side_to_move(state)
+        self.root_side = self.rules.side_to_move(state)
         self._nodes = self._next_poll = self._depth = 0
         self._lines: list[tuple[int, ...]] = [()] * (MAX_PLY + 1)
         self._best_line: tuple[int, ...] = ()
-        self._score = 0.0
+        self.score = 0.0
         self._brink, self._path = brink, [tuple(state[: self._words])]
-        self._ordering.forget_killers()
+        self.ordering.forget_killers()
         one_ago = two_ago = 0.0
         while self._depth < depth:
             try:
-                self._negamax(state, self._root_side, 0, self._depth + 1, -INFINITY, INFINITY)
+                self.iterate(state, self._depth + 1)
             except _Spent:
                 break
             self._depth += 1
@@ -132,24 +128,27 @@ class ReferenceSearcher:
                 break
             if target is not None:
                 now = process_time() - started
-                forced = self._rules.candidate_moves(state, self._buffer) == 1
+                forced = self.rules.candidate_moves(state, self.buffer) == 1
                 if forced or not worth_deepening(now, two_ago, target, limit):
                     break
                 one_ago, two_ago = now, one_ago
         line = self._best_line or self._best_guess(state)
-        self._ordering.tie_seed = next_tie_seed(self._ordering.tie_seed)
-        return Found(line, self._score, self._depth, self._nodes)
+        self.ordering.tie_seed = next_tie_seed(self.ordering.tie_seed)
+        return Found(line, self.score, self._depth, self._nodes)
+
+    def iterate(self, state: State, depth: int) -> None:
+        raise NotImplementedError
 
     def _best_guess(self, state: State) -> tuple[int]:
         """The move that would have been tried first, when there was no time to try any."""
-        moves = self._buffer[: self._rules.candidate_moves(state, self._buffer)]
-        ranks = self._ordering.rank(state, self._root_side, 0, moves, _NO_SLOT)
-        return (moves[ranks.index(max(ranks))],)
+        moves = self.buffer[: self.rules.candidate_moves(state, self.buffer)]
+        ranks = [BASE_RANK + tie_break(self.ordering.tie_seed, move) for move in moves]
+        return (moves[self.ordering.finish(state, self.root_side, moves, ranks)[0]],)
 
     def _needs_no_more_depth(self, state: State) -> bool:
-        if self._known_score(state, self._root_side, 0) is not None:
+        if self._endgame and self.rules.exact_result(state) != UNSOLVED:
             return True
-        return abs(self._score) > DECIDED and WIN - abs(self._score) <= self._depth
+        return abs(self.score) > DECIDED and WIN - abs(self.score) <= self._depth
 
     def _poll(self) -> None:
         """Unlike compiled code, this is slow enough that time must cut the first iteration too."""
@@ -157,8 +156,13 @@ class ReferenceSearcher:
             raise _Spent
         self._next_poll = int(min(self._nodes + _POLL_INTERVAL, self._max_nodes))
 
-    def _known_score(self, state: State, side: int, ply: int) -> float | None:
-        outcome = self._rules.outcome(state)
+    def enter(self, state: State, side: int, ply: int) -> float | None:
+        """Count a node. Returns its score if it is finished, repeated or solved."""
+        self._lines[ply] = ()
+        self._nodes += 1
+        if self._nodes >= self._next_poll:
+            self._poll()
+        outcome = self.rules.outcome(state)
         if outcome != ONGOING:
             return 0.0 if outcome == DRAW else WIN - ply if outcome == side else ply - WIN
         if self._repetitions and ply > 0:
@@ -167,27 +171,25 @@ class ReferenceSearcher:
             if identity in self._brink or identity in self._path:
                 return 0.0
             self._path.append(identity)
-        result = self._rules.exact_result(state)
+        result = self.rules.exact_result(state)
         return solved_score(result, ply) if result != UNSOLVED and self._endgame else None
 
+    def static_score(self, state: State, side: int) -> float:
+        view = self.root_side if self._searcher_view else side
+        score = self.evaluate(state, view)
+        if not abs(score) < LARGEST_EVALUATION:
+            score = LARGEST_EVALUATION if score > 0 else -LARGEST_EVALUATION
+        return score if view == side else -score
+
     def _quiesce(self, state: State, side: int, ply: int, alpha: float, beta: float) -> float:
-        self._lines[ply] = ()
-        self._nodes += 1
-        if self._nodes >= self._next_poll:
-            self._poll()
-        known = self._known_score(state, side, ply)
+        known = self.enter(state, side, ply)
         if known is not None:
             return known
-        view = self._root_side if self._searcher_view else side
-        best = self.evaluate(state, view)
-        if not abs(best) < LARGEST_EVALUATION:
-            best = LARGEST_EVALUATION if best > 0 else -LARGEST_EVALUATION
-        if view != side:
-            best = -best
+        best = self.static_score(state, side)
         if best >= beta or not self._quiescence or ply == MAX_PLY - 1:
             return best
-        rules = self._rules
-        for move in self._buffer[: rules.noisy_moves(state, self._buffer)]:
+        rules = self.rules
+        for move in self.buffer[: rules.noisy_moves(state, self.buffer)]:
             if best > alpha:
                 alpha = best
             child = state.copy()
@@ -203,108 +205,82 @@ class ReferenceSearcher:
                 self._lines[ply] = (move, *self._lines[ply + 1])
         return best
 
-    def _negamax(
+    def consult(
         self, state: State, side: int, ply: int, depth: int, alpha: float, beta: float
-    ) -> float:
-        rules, table, parameters = self._rules, self._table, self._parameters
-        self._lines[ply] = ()
-        self._nodes += 1
-        if self._nodes >= self._next_poll:
-            self._poll()
-        known = self._known_score(state, side, ply)
-        if known is not None and ply > 0:
-            return known
-
-        key = table.key(state, self._root_side if self._searcher_view else side) if table else 0
-        first_slot = _NO_SLOT
+    ) -> tuple[int, int, float | None]:
+        """The node's key, the slot to try first, and a score if the table refutes it."""
+        table = self.table
+        key = table.key(state, self.root_side if self._searcher_view else side) if table else 0
         if ply == 0:
-            first_slot = _slot_of(self._best_line[0]) if self._best_line else _NO_SLOT
-        elif table:
-            first_slot, refutation = table.probe(key, depth, ply, alpha, beta)
-            if refutation is not None:
-                return refutation
+            return key, slot_for(self._best_line[0]) if self._best_line else NO_SLOT, None
+        return (key, *table.probe(key, depth, ply, alpha, beta)) if table else (key, NO_SLOT, None)
 
-        moves = self._buffer[: rules.candidate_moves(state, self._buffer)]
-        ranks = self._ordering.rank(state, side, ply, moves, first_slot)
-        places = sorted(range(len(moves)), key=ranks.__getitem__, reverse=True)
-        del places[search_width(parameters, len(moves)) :]
-        prunes = parameters.prunes
-
-        best, best_move, bound = -INFINITY, 0, _UPPER
-        for tried, place in enumerate(places):
-            move, child = moves[place], state.copy()
-            rules.play(child, move)
-            mover = rules.side_to_move(child)
-            low, high = (alpha, beta) if prunes else (-INFINITY, INFINITY)
-            if depth == 1:
-                if mover == side:
-                    score = self._quiesce(child, mover, ply + 1, low, high)
-                else:
-                    score = -self._quiesce(child, mover, ply + 1, -high, -low)
+    def try_move(
+        self,
+        node: Callable[..., float],
+        state: State,
+        side: int,
+        move: int,
+        ply: int,
+        left: int,
+        reduction: int,
+        alpha: float,
+        high: float,
+        beta: float,
+    ) -> float:
+        """First with less depth and up to `high`, and then again without each of those savings."""
+        child = state.copy()
+        self.rules.play(child, move)
+        mover = self.rules.side_to_move(child)
+        if left == 0:
+            if mover == side:
+                return self._quiesce(child, mover, ply + 1, alpha, high)
+            return -self._quiesce(child, mover, ply + 1, -high, -alpha)
+        while True:
+            if mover == side:
+                score = node(child, mover, ply + 1, left - reduction, alpha, high)
             else:
-                if parameters.scouts and tried > 0:
-                    high = min(alpha + SCOUT_WINDOW, beta)
+                score = -node(child, mover, ply + 1, left - reduction, -high, -alpha)
+            if score > alpha and reduction > 0:
                 reduction = 0
-                if ply > 0 and ranks[place] < SECOND_KILLER_TIER:
-                    reduction = late_move_reduction(parameters, depth, tried)
-                while True:
-                    left = depth - 1 - reduction
-                    if mover == side:
-                        score = self._negamax(child, mover, ply + 1, left, low, high)
-                    else:
-                        score = -self._negamax(child, mover, ply + 1, left, -high, -low)
-                    if score > alpha and reduction > 0:
-                        reduction = 0
-                    elif alpha < score < beta and high < beta:
-                        high = beta
-                    else:
-                        break
+            elif alpha < score < beta and high < beta:
+                high = beta
+            else:
+                return score
 
-            if score > best:
-                best, best_move = score, move
-            if score >= beta:
-                bound = _LOWER
-                if not NOISY_TIER <= ranks[place] < TABLE_TIER:
-                    failed = [moves[earlier] for earlier in places[:tried]]
-                    self._ordering.note_refutation(side, ply, depth, move, failed)
-                break
-            if score > alpha:
-                alpha, bound = score, _LOWER | _UPPER
-                self._lines[ply] = (move, *self._lines[ply + 1])
-                if ply == 0:
-                    self._best_line, self._score = self._lines[0], score
-
-        if table:
-            table.store(key, _slot_of(best_move), depth, bound, shifted(best, ply))
-        return best
+    def extend_line(self, ply: int, move: int, score: float) -> None:
+        self._lines[ply] = (move, *self._lines[ply + 1])
+        if ply == 0:
+            self._best_line, self.score = self._lines[0], score
 
 
 class _Ordering:
     def __init__(self, rules: Any, switches: Switches, seed: int) -> None:
         self._rules, self._kind = rules, switches.ordering
-        self._parameters = VARIANTS[switches.search]
-        self._learns = switches.ordering != UNORDERED and self._parameters.learns_history
-        self._histories = [[0] * SLOTS, [0] * SLOTS]
+        self.learns = switches.ordering != UNORDERED
+        self.histories = [[0] * SLOTS, [0] * SLOTS]
         self._noisy = [0] * switches.max_moves
         self.tie_seed = seed & TIE_SEED_MASK
 
     def forget_killers(self) -> None:
-        self._killers = [(_NO_SLOT, _NO_SLOT)] * MAX_PLY
+        self._killers = [(NO_SLOT, NO_SLOT)] * MAX_PLY
 
-    def rank(
-        self, state: State, side: int, ply: int, moves: list[int], first_slot: int
-    ) -> list[int]:
-        rules, history = self._rules, self._histories[side]
+    def note_killer(self, ply: int, slot: int) -> None:
+        if self._kind == BY_HISTORY and self._killers[ply][0] != slot:
+            self._killers[ply] = slot, self._killers[ply][0]
+
+    def tiers(self, ply: int, slots: list[int], first_slot: int) -> Iterator[int]:
         first_killer, second_killer = self._killers[ply]
-        base = {
+        raised = {
             second_killer: BASE_RANK + SECOND_KILLER_TIER,
             first_killer: BASE_RANK + FIRST_KILLER_TIER,
             first_slot: BASE_RANK + TABLE_TIER,
-        }.get
-        if ply == 0:
-            ranks = [base(_slot_of(m), BASE_RANK) + tie_break(self.tie_seed, m) for m in moves]
-        else:
-            ranks = [base(slot, BASE_RANK) + history[slot] for slot in map(_slot_of, moves)]
+        }
+        return map(raised.get, slots, repeat(BASE_RANK))
+
+    def finish(self, state: State, side: int, moves: list[int], ranks: list[int]) -> list[int]:
+        """Add what the game's own hints say to `ranks`. Returns the moves' places, best first."""
+        rules = self._rules
         if self._kind == BY_ACTION:
             for place, move in enumerate(moves):
                 ranks[place] += rules.move_score(state, move) * SCORE_STEP
@@ -318,20 +294,7 @@ class _Ordering:
                 if move in moves:
                     place = moves.index(move)
                     ranks[place] = max(ranks[place], NOISY_TIER + ranks[place] % SECOND_KILLER_TIER)
-        return ranks
-
-    def note_refutation(
-        self, side: int, ply: int, depth: int, move: int, failed: list[int]
-    ) -> None:
-        if not self._learns:
-            return
-        history, bonus = self._histories[side], history_bonus(self._parameters, depth)
-        for slot in map(_slot_of, failed):
-            history[slot] = rewarded(history[slot], -bonus)
-        slot = _slot_of(move)
-        history[slot] = rewarded(history[slot], bonus)
-        if self._kind == BY_HISTORY and self._killers[ply][0] != slot:
-            self._killers[ply] = slot, self._killers[ply][0]
+        return sorted(range(len(moves)), key=ranks.__getitem__, reverse=True)
 
 
 class _Transpositions:
@@ -362,9 +325,9 @@ class _Transpositions:
         """The slot of the move to try first, and a score if it puts the node outside the window."""
         entry = self._entries[key & self._mask]
         if (entry ^ key) >> _KEY_SHIFT:
-            return _NO_SLOT, None
+            return NO_SLOT, None
         score = shifted(self._scores[key & self._mask], -ply)
-        outside = (entry & _LOWER and score >= beta) or (entry & _UPPER and score <= alpha)
+        outside = (entry & LOWER and score >= beta) or (entry & UPPER and score <= alpha)
         return entry >> 9 & (SLOTS - 1), score if outside and entry >> 2 & 127 >= depth else None
 
     def store(self, key: int, slot: int, depth: int, bound: int, score: float) -> None:

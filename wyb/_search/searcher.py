@@ -3,6 +3,7 @@
 import math
 import sys
 import time
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cache
 
@@ -10,19 +11,32 @@ import numpy as np
 
 from wyb._eval.inputs import Inputs
 from wyb._eval.model import Model
+from wyb._eval.tuning import Tuning
 from wyb._native.compiler import plain_kernel
 from wyb._native.memory import Struct, words
 from wyb._native.reuse import per_thread
 from wyb._native.stopping import stop_flag
 from wyb._rules.game import Game
 from wyb._rules.position import Position
-from wyb._rules.spec import Action
-from wyb._search import conventions
-from wyb._search.conventions import DECIDED, MAX_DEPTH, MAX_PLY, TIE_SEED_MASK, WIN
-from wyb._search.negamax import NodeLog, Search, begin_game, think
-from wyb._search.ordering import HISTORY_SIZE, NativeParameters, Ordering
+from wyb._rules.spec import MAX_MOVES, Action
+from wyb._search import adaptive, conventions, negamax
+from wyb._search.continuations import Continuations
+from wyb._search.conventions import (
+    CONTINUATIONS,
+    DECIDED,
+    INFINITY,
+    MAX_DEPTH,
+    MAX_PLY,
+    SLOTS,
+    TIE_SEED_MASK,
+    WIN,
+)
+from wyb._search.deepening import begin_game
+from wyb._search.nodes import NodeLog, Search
+from wyb._search.ordering import HISTORY_SIZE, NativeParameters, NativeTuning, Ordering
 from wyb._search.seat import CompiledSeat
 from wyb._search.settings import Limit, SearchSettings
+from wyb._search.shortcuts import THRESHOLDS
 from wyb._search.table import new_table
 from wyb._search.turn import NO_LEAF, new_turn
 from wyb._usercode.guards import compile_feature
@@ -33,6 +47,8 @@ ORDERING_KINDS = {
     "none": conventions.UNORDERED,
 }
 NO_LOG = NodeLog()
+USUAL_TUNING = Tuning()
+_LOGARITHMS = np.array([math.log(max(number, 1)) for number in range(MAX_MOVES + 1)])
 
 
 @dataclass(frozen=True)
@@ -52,18 +68,26 @@ class SearchResult:
     """n if the side to move wins in n plies, or -n if it loses. The score is then huge."""
     evaluated: bool = False
     """Whether the score is the leaf's evaluation, rather than an exact result."""
+    lines: "Sequence[SearchResult]" = ()
+    """If several were asked for, the best moves in order, each with a result of its own."""
 
 
 class Searcher(CompiledSeat):
     """Negamax for one side of one game. Its table and history last from move to move."""
 
     def __init__(
-        self, model: Model, side: int, limit: Limit, settings: SearchSettings, seed: int
+        self,
+        model: Model,
+        side: int,
+        limit: Limit,
+        settings: SearchSettings,
+        seed: int,
+        tuning: Tuning = USUAL_TUNING,
     ) -> None:
         game, parameters = model.inputs.game, NativeParameters(**settings.parameters._asdict())
         states = words((MAX_PLY + 1) * game.state_size)
         turn = new_turn(game, limit, states)
-        self._model = model
+        self._model, adapts = model, settings.adapts_under(limit)
         self.search = Search(
             game=game.native,
             turn=turn,
@@ -84,7 +108,13 @@ class Searcher(CompiledSeat):
             lines=np.empty((MAX_PLY + 1) * MAX_PLY, np.int64),
             line_lengths=words(MAX_PLY + 1),
             best_line=words(MAX_PLY),
+            tuning=NativeTuning(**tuning._asdict()),
+            continuations=_new_continuations(CONTINUATIONS + SLOTS if adapts else 0),
+            statics=np.full(MAX_PLY + 2, -INFINITY),
+            thresholds=np.zeros(THRESHOLDS),
+            logarithms=_LOGARITHMS,
         )
+        think = adaptive.think if adapts else negamax.think
         super().__init__(game, turn, game.compile(think, "the searcher"), self.search)
 
     def take_over(self, model: Model, side: int, log: NodeLog = NO_LOG) -> None:
@@ -116,6 +146,7 @@ def recycled_searcher(
     settings: SearchSettings,
     seed: int,
     log: NodeLog = NO_LOG,
+    tuning: Tuning = USUAL_TUNING,
 ) -> Searcher:
     """As good as a new one, until this thread next asks for one on the same side."""
     shelf = _shelf(model.inputs, side, limit, settings)
@@ -123,6 +154,8 @@ def recycled_searcher(
         shelf.append(Searcher(model, side, limit, settings, seed))
     (searcher,) = shelf
     searcher.take_over(model, side, log)
+    if settings.is_adaptive:
+        searcher.search.tuning = NativeTuning(**tuning._asdict())
     plain_kernel(begin_game, "the searcher's reset")(searcher.search, seed)
     return searcher
 
@@ -147,6 +180,10 @@ def table_bits(limit: Limit) -> int:
         return min(8 + 2 * limit.depth, 13 + limit.depth // 2, 20)
     nodes = limit.nodes or 5e6 * (limit.move_time or (limit.clock or 0) / 50)
     return max(12, min(int(nodes).bit_length() - 1, 20))
+
+
+def _new_continuations(size: int) -> Continuations:
+    return Continuations(size=size, table=np.zeros(size, np.int16), path=words(MAX_PLY + 2))
 
 
 def _new_ordering(game: Game, settings: SearchSettings, parameters: Struct, seed: int) -> Ordering:

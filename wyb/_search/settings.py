@@ -6,6 +6,7 @@ from wyb._errors import SettingError, choices, real_number, whole_number
 from wyb._rules.game import Game
 from wyb._search.conventions import MAX_DEPTH
 from wyb._search.parameters import VARIANTS, Parameters
+from wyb._search.shortcuts import EXACT_DEPTH
 
 _LONGEST_SECONDS = 1e7
 
@@ -51,7 +52,10 @@ class Limit:
 
 @dataclass(frozen=True)
 class SearchSettings:
-    """The searcher's switches. docs/search.md explains each."""
+    """The searcher's switches. docs/search.md explains each.
+
+    The search here is the learners'. Agents that users name get the one in `defaults`.
+    """
 
     search: str = "selective"
     table: bool = True
@@ -66,6 +70,13 @@ class SearchSettings:
     @property
     def parameters(self) -> Parameters:
         return VARIANTS[self.search]
+
+    @property
+    def is_adaptive(self) -> bool:
+        return self.search == "adaptive"
+
+    def adapts_under(self, limit: Limit) -> bool:
+        return self.is_adaptive and (limit.depth or MAX_DEPTH) > EXACT_DEPTH
 
     @property
     def uses_table(self) -> bool:
@@ -89,3 +100,6 @@ class SearchSettings:
 def orderings(game: Game) -> list[str]:
     action = ["action"] if game.spec.has_move_score else []
     return ["history", "none", *action, *game.spec.orderings()]
+
+
+ADAPTIVE = SearchSettings("adaptive")

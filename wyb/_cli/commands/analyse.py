@@ -12,6 +12,7 @@ if TYPE_CHECKING:
     from wyb._eval.auto.shares import SlotShares
     from wyb._play.agent import Agent
     from wyb._rules.position import Position
+    from wyb._search.searcher import SearchResult
 
 commands = typer.Typer()
 
@@ -46,6 +47,9 @@ def analyse(
     agent: Annotated[
         str | None, typer.Option(metavar="AGENT", help=f"{o.AGENT_HELP} [default: champion]")
     ] = None,
+    count: Annotated[
+        int | None, typer.Option("--lines", metavar="N", help="Show the N best moves.")
+    ] = None,
     *,
     game: o.GameFlags,
     features: o.UserFeatures = None,
@@ -65,8 +69,12 @@ def analyse(
     limit = effort.limit() or DEFAULT_LIMIT
     chosen = make_agent(agent or default_spec(position.game), position.game, limit, features)
     warn_of_unused([chosen], effort.limit(), features)
-    fields, lines = _verdict(position) if position.winner else _best_line(chosen, position, seed)
+    fields, lines = (
+        _verdict(position) if position.winner else _best_line(chosen, position, seed, count)
+    )
     fields |= {"legal_actions": len(position.legal_actions()), "winner": position.winner}
+    if count and position.winner:
+        fields["lines"] = []
     if winning_shape := position.game.spec.winning_shape:
         fields["shape"] = position.game.call(winning_shape, list(position.state))
         if position.winner in position.game.sides:
@@ -80,14 +88,14 @@ def _verdict(position: "Position") -> tuple[dict[str, Any], list[str]]:
     return fields | {"features": {}}, [text]
 
 
-def _best_line(agent: "Agent", position: "Position", seed: int) -> tuple[dict[str, Any], list[str]]:
+def _best_line(
+    agent: "Agent", position: "Position", seed: int, count: int | None
+) -> tuple[dict[str, Any], list[str]]:
     from wyb._play.agent import SearchAgent
     from wyb._play.analysis import search_with
 
-    found = search_with(agent, position, seed)
-    score = f"{found.score:+.6g}"
-    if found.forced:
-        score = f"{'wins' if found.forced > 0 else 'loses'} in {abs(found.forced)} plies"
+    found = search_with(agent, position, seed, count)
+    score = _score_text(found)
     effort = f"depth {found.depth}, {found.nodes:,} nodes, {found.seconds:.2f} s"
     lines = [
         f"{position.turn} to move, with {len(position.legal_actions())} legal actions",
@@ -97,6 +105,13 @@ def _best_line(agent: "Agent", position: "Position", seed: int) -> tuple[dict[st
     ]
     names = ("action", "score", "pv", "depth", "nodes", "seconds", "forced")
     fields: dict[str, Any] = {name: getattr(found, name) for name in names} | {"features": {}}
+    if count:
+        parts = ("action", "score", "pv", "forced")
+        fields["lines"] = [{name: getattr(each, name) for name in parts} for each in found.lines]
+        width = max(len(_score_text(each)) for each in found.lines)
+        lines += ["", "The best moves:"]
+        for rank, each in enumerate(found.lines, 1):
+            lines.append(f"{rank:2}. {_score_text(each):>{width}}  {'  '.join(map(str, each.pv))}")
     if isinstance(agent, SearchAgent):
         model, scored = agent.weights.model, found.leaf if found.evaluated else position
         shares = model.explain(scored, position.side)
@@ -118,6 +133,12 @@ def _best_line(agent: "Agent", position: "Position", seed: int) -> tuple[dict[st
             fields |= by_slot._asdict()
             lines += _slot_lines(scored, by_slot)
     return fields, lines
+
+
+def _score_text(found: "SearchResult") -> str:
+    if found.forced:
+        return f"{'wins' if found.forced > 0 else 'loses'} in {abs(found.forced)} plies"
+    return f"{found.score:+.6g}"
 
 
 def _slot_lines(position: "Position", shares: "SlotShares") -> list[str]:

@@ -51,6 +51,7 @@ def show(
         "provenance": dict(weights.provenance),
         "weights": weights.values,
         "tables": tables,
+        "tuning": dict(weights.tuning),
     }
     lines = [f"{weights.name}: {weights.features} features for {weights.game.name}"]
     lines += [f"  {key}: {text}" for key, text in weights.provenance.items()]
@@ -58,6 +59,7 @@ def show(
     rows += [
         (name, f"{each['nonzero']:,} of {each['size']:,} set") for name, each in tables.items()
     ]
+    rows += [(f"search: {name}", f"{value:.6g}") for name, value in weights.tuning.items()]
     o.print_result(as_json, fields, "\n".join([*lines, "", columns(rows)]))
 
 

@@ -1,4 +1,4 @@
-"""What an export plays with: the reference searcher, behind a referee's protocol."""
+"""What an export plays with: a plain searcher, behind a referee's protocol."""
 
 from __future__ import annotations
 
@@ -9,7 +9,7 @@ from typing import Any, Callable, Sequence
 from wyb._protocols.session import Clock, Entry
 from wyb._search.budget import time_limit, time_target
 from wyb._search.conventions import MAX_DEPTH
-from wyb._search.reference import ReferenceSearcher, Switches
+from wyb._search.reference import Switches
 from wyb.kernel import State
 
 _REMEMBERED_WORDS = 1 << 17  # of states whose scores are kept: about 10 MB for four-word states
@@ -17,6 +17,7 @@ _REMEMBERED_WORDS = 1 << 17  # of states whose scores are kept: about 10 MB for 
 
 def entrant_class(
     protocol: Any,
+    searcher: Any,
     rules: Any,
     agent: dict[str, Any],
     weights: Sequence[Sequence[float]],
@@ -41,7 +42,7 @@ def entrant_class(
                 total = rules.evaluate(vector, state, view)
                 return total + score_learned(state, view) if score_learned else total
 
-            self._searcher = ReferenceSearcher(
+            self._searcher = searcher(
                 rules, lambda state, view: score(tuple(state), view), switches, seed
             )
 

@@ -10,20 +10,31 @@ from pathlib import Path
 from typing import Any
 from xml.etree import ElementTree
 
+from wyb._eval.tuning import Tuning, scaled
 from wyb._export.runtime.primitives import unpack
 
 
 def read_folder(folder: Path) -> tuple[dict[str, Any], list[array[float]]]:
     """The settings and the weights. They are read on import, which the referee does not time."""
     agent = json.loads((folder / "agent.json").read_bytes())
-    return agent, _read_weights(folder / "weights.xml", agent["weights"], agent["sides"])
+    vectors, tuning = _read_weights(folder / "weights.xml", agent["weights"], agent["sides"])
+    agent["switches"]["tuning"] = tuning
+    return agent, vectors
 
 
-def _read_weights(path: Path, layout: dict[str, Any], sides: list[str]) -> list[array[float]]:
+def _read_weights(
+    path: Path, layout: dict[str, Any], sides: list[str]
+) -> tuple[list[array[float]], Tuning]:
     """A vector for each side, scaled as the compiled searcher's are: the largest is 1 to 2."""
     try:
-        vectors = _vectors(ElementTree.parse(path).getroot(), layout, sides)
-    except (OSError, LookupError, SyntaxError, ValueError, zlib.error) as error:
+        root = ElementTree.parse(path).getroot()
+        vectors, scale = (
+            _vectors(root, layout, sides),
+            float(root.findtext("Parameters/Scale", "0")),
+        )
+        tuned = root.findall("Search/Parameter")
+        tuning = Tuning(**{each.get("Name", "").strip(): float(each.text or "") for each in tuned})
+    except (OSError, LookupError, SyntaxError, TypeError, ValueError, zlib.error) as error:
         raise ValueError(
             f"{path}: {error}. `wyb weights show` checks a file, and `wyb export` makes an agent "
             "for any weights"
@@ -31,7 +42,7 @@ def _read_weights(path: Path, layout: dict[str, Any], sides: list[str]) -> list[
     _, exponent = math.frexp(max(max(map(abs, vector), default=0.0) for vector in vectors))
     unit = math.ldexp(1.0, exponent - 1)
     vectors = [array("d", (weight / unit for weight in vector)) for vector in vectors]
-    return [vectors[0], vectors[-1]]
+    return [vectors[0], vectors[-1]], scaled(tuning, scale, unit)
 
 
 def _vectors(root: Any, layout: dict[str, Any], sides: list[str]) -> list[array[float]]:

@@ -1,7 +1,5 @@
 """Other people's Agents. The referee's own `Board` follows each game, and judges their actions."""
 
-from collections.abc import Iterator
-from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, NoReturn

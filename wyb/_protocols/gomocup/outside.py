@@ -1,8 +1,8 @@
 """Other people's Gomoku engines, each in a process of its own for each game."""
 
 import hashlib
-import os
 import itertools
+import os
 import re
 import shlex
 import shutil

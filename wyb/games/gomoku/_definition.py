@@ -20,10 +20,11 @@ from wyb.games.gomoku._notation import (
     parse_board,
     winning_shape,
 )
+from wyb.games.gomoku._patterns import patterns
 from wyb.games.gomoku._rules import generate_moves, hash_key, outcome, play, side_to_move, start
 from wyb.games.gomoku._standard import STANDARD
 from wyb.games.gomoku._view import VIEW, board
-from wyb.kernel import Judge, Option, WeightsFolder
+from wyb.kernel import FeatureSet, Judge, Option, WeightsFolder
 
 
 def _cells(size: int) -> int:
@@ -38,5 +39,8 @@ BOARD = board
 BENCH_DEPTH = 7
 OPENING_PLIES = 5
 OPENING_JUDGE = Judge("standard", 0.2)  # moving first is worth so much that most deals are lopsided
-FEATURE_SETS = (STANDARD, CLASSIC)
 DEFAULT_ORDERING = "action"
+
+
+def FEATURE_SETS(size: int) -> tuple[FeatureSet, ...]:
+    return STANDARD, CLASSIC, patterns(size)

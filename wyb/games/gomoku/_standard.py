@@ -16,8 +16,8 @@ from wyb.games.gomoku._threats import (
 )
 from wyb.kernel import Features, FeatureSet, State
 
-_STAGES = ("free", "pressed", "defending")
-_FREE, _PRESSED, _DEFENDING = range(len(_STAGES))
+STAGES = ("free", "pressed", "defending")
+_FREE, _PRESSED, _DEFENDING = range(len(STAGES))
 _THREATS = THREAT_NAMES[1:MAKES_OPEN_FOUR]  # with anything stronger, the mover has won already
 _IN_EACH_STAGE = (
     "tempo",
@@ -31,7 +31,7 @@ _FIRST_STAGE, _STAGE_BLOCK, _SIDE_BLOCK = len(_SHARED), len(_IN_EACH_STAGE), len
 _ROOTS = [math.sqrt(count) for count in range(LARGEST * LARGEST + 1)]
 
 
-def _stage(state: State, enemy: int) -> int:
+def stage_of(state: State, enemy: int) -> int:
     """The more the enemy threatens, the less time there is to use threats of one's own."""
     if threat_count(state, enemy, MAKES_OPEN_FOUR) > 0:
         return _DEFENDING
@@ -40,10 +40,10 @@ def _stage(state: State, enemy: int) -> int:
     return _PRESSED if forks > 0 else _FREE
 
 
-def _write(state: State, side: int, out: Features) -> None:
+def write_standard(state: State, side: int, out: Features) -> None:
     out.add(0, min(threat_count(state, 1 - side, MAKES_FIVE), 1))
     out.add(1, _ROOTS[threat_count(state, 1 - side, MAKES_OPEN_FOUR)])
-    first = _FIRST_STAGE + _stage(state, 1 - side) * _STAGE_BLOCK
+    first = _FIRST_STAGE + stage_of(state, 1 - side) * _STAGE_BLOCK
     out.add(first, 1)
     out.add(first + 1, state[EDGE + side] - state[EDGE + 1 - side])
     for kind in range(_SIDE_BLOCK):
@@ -53,7 +53,7 @@ def _write(state: State, side: int, out: Features) -> None:
 
 STANDARD = FeatureSet(
     "standard",
-    _write,
-    [*_SHARED, *(f"{stage}.{name}" for stage in _STAGES for name in _IN_EACH_STAGE)],
+    write_standard,
+    [*_SHARED, *(f"{stage}.{name}" for stage in STAGES for name in _IN_EACH_STAGE)],
     max_pairs=_FIRST_STAGE + _STAGE_BLOCK,
 )

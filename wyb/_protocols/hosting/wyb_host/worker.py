@@ -79,7 +79,11 @@ class Worker:
             is_ours = name.partition(".")[0] in self._ours
             if scope.get("__name__") == name and (file or folders) and not (installed or is_ours):
                 modules[name] = file, folders
-        return {"modules": modules, "ours": [*self._ours], "path": [*map(os.path.abspath, sys.path)]}
+        return {
+            "modules": modules,
+            "ours": [*self._ours],
+            "path": [*map(os.path.abspath, sys.path)],
+        }
 
     def create(self, **arguments: Any) -> dict[str, Any]:
         return self._guests.create(self._class, **arguments)
@@ -122,7 +126,7 @@ def _without_host(stack: traceback.StackSummary) -> traceback.StackSummary:
 
 
 def _memory() -> tuple[int, int, int]:
-    """Bytes: the resident peak, the virtual peak and the virtual size. Linux alone has all three."""
+    """Bytes: the resident peak, the virtual peak and the virtual size. Only Linux has all."""
     resident = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss
     if sys.platform != "linux":
         return resident, 0, 0

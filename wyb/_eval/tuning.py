@@ -1,0 +1,57 @@
+"""The parameters of the search `adaptive`, which a weights file may carry.
+
+Exported agents run this too. docs/search.md explains the steps that they belong to.
+"""
+
+from __future__ import annotations
+
+from typing import NamedTuple
+
+
+class Tuning(NamedTuple):
+    # The plies that a late move loses: a constant, and more by log(depth) * log(its place).
+    reduction: float = 0.8
+    reduction_growth: float = 0.55
+    reduction_when_worse: float = 0.3  # if the evaluation has fallen since the side's last move
+    relief_by_history: float = 1.2
+    relief_when_sharp: float = 1.3  # for a noisy move or a killer
+
+    # How often each shortcut may be wrong, in the cases that come near it. 0 turns it off.
+    lead_risk: float = 0.015
+    futility_risk: float = 0.06
+    lateness_risk: float = 0.012
+    lead_caution: float = 1.5  # times what the last move gained, which may be a threat
+    futility_fade: float = 0.15  # how much less each further move is expected to gain
+
+    margin: float = 0.1  # in scales, for each ply: where the first two start in each game
+    aspiration: float = 0.07  # in scales: half the root's first window. 0 leaves it open
+    history_step: float = 200.0
+    continuations: float = 1.0  # what the last two moves count for in ordering, beside history
+    forced_extension: float = 1.0  # from 0.5 up, an only move costs no depth
+
+    scale: float = 1.0  # the weights' own, in the searcher's unit
+
+
+def scaled(tuning: Tuning, scale: float | None, unit: float) -> Tuning:
+    """Hand-tuned weights have no scale, and about twice the largest of them stands in for it."""
+    return tuning._replace(scale=min(max(scale / unit, 1e-9), 1e9) if scale else 2.0)
+
+
+RANGES = {
+    "reduction": (-9.0, 3.0, 0.4),
+    "reduction_growth": (0.0, 2.0, 0.15),
+    "reduction_when_worse": (0.0, 2.0, 0.3),
+    "relief_by_history": (0.0, 5.0, 0.5),
+    "relief_when_sharp": (0.0, 5.0, 0.5),
+    "lead_risk": (0.0, 0.4, 0.015),
+    "futility_risk": (0.0, 0.4, 0.025),
+    "lateness_risk": (0.0, 0.4, 0.012),
+    "lead_caution": (0.0, 8.0, 0.8),
+    "futility_fade": (0.0, 2.0, 0.1),
+    "margin": (0.01, 2.0, 0.04),
+    "aspiration": (0.0, 2.0, 0.03),
+    "history_step": (10.0, 2000.0, 80.0),
+    "continuations": (0.0, 4.0, 0.4),
+    "forced_extension": (0.0, 1.0, 0.5),
+}
+"""The lowest and the highest value of each, and a step that is large enough to matter."""

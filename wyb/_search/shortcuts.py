@@ -1,0 +1,47 @@
+"""The arithmetic of `adaptive`, which the compiled and the plain searcher share.
+
+Each shortcut has a threshold for each depth, and the search corrects it as it goes. Whenever a node
+comes within half of a threshold, it is searched all the same, and so shows whether the shortcut
+would have been wrong. The threshold settles where that happens as often as the shortcut's risk.
+"""
+
+from __future__ import annotations
+
+from wyb._eval.tuning import Tuning
+
+DEEPEST_SHORTCUT = 7
+LEAD, FUTILITY, LATENESS = (kind * (DEEPEST_SHORTCUT + 1) for kind in range(3))
+THRESHOLDS = 3 * (DEEPEST_SHORTCUT + 1)
+NEVER = 1e300
+FIRST_ASPIRED_DEPTH = 4
+EXACT_DEPTH = 3  # to such a limit, a shortcut would save too little to be worth its risk
+
+_STEP = 0.005  # of a threshold, after each case that was right
+_LARGEST_RISE = 2.0
+_LARGEST_BONUS = 2500
+
+
+def first_threshold(tuning: Tuning, kind: int, depth: int) -> float:
+    """Margins are in the searcher's unit, and lateness in moves."""
+    if kind == LATENESS:
+        return 8.0 + 3 * depth * depth if tuning.lateness_risk > 0 else NEVER
+    if (tuning.lead_risk if kind == LEAD else tuning.futility_risk) == 0:
+        return NEVER
+    return tuning.scale * tuning.margin * (depth + 1) * ((depth + 1) / 2 if kind == LEAD else 1.5)
+
+
+def corrected(threshold: float, was_wrong: bool, risk: float) -> float:
+    return threshold * (1 + min(_STEP / risk, _LARGEST_RISE) if was_wrong else 1 - _STEP)
+
+
+def reduction_of(
+    tuning: Tuning, lateness: float, merit: float, is_worse: bool, is_sharp: bool
+) -> int:
+    """`lateness` is log(depth) * log(the move's place), and `merit` its history, within 3 of 0."""
+    plies = tuning.reduction + tuning.reduction_growth * lateness
+    plies += tuning.reduction_when_worse * is_worse - tuning.relief_when_sharp * is_sharp
+    return int(plies - tuning.relief_by_history * merit)
+
+
+def bonus_at(tuning: Tuning, depth: int) -> int:
+    return min(int(tuning.history_step) * depth * depth, _LARGEST_BONUS)
