@@ -21,7 +21,7 @@ HALVES = [at / 2 for at in range(600)]
 
 def assembled(function, space=SPACE):
     texts = assemble({"subject": function}, space)
-    namespace = {"unpack": primitives.unpack, "popcount": primitives.popcount}
+    namespace = dict(vars(primitives))
     for name in ("tables.py", "game.py"):
         lines = [line for line in texts[name].splitlines() if not line.startswith("from .")]
         exec("\n".join(lines), namespace)

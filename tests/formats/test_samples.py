@@ -114,3 +114,15 @@ def test_a_paced_run_and_the_draft_of_a_book_go_on(cli):
     draft = stored("book.json.partial")
     assert cli(*draft["command"].split()[1:], "--resume").status == 0
     assert all(line in stored("book.json")["lines"] for line in draft["lines"])
+
+
+@pytest.mark.parametrize("name", GAMES)
+def test_a_match_goes_on_with_the_search_that_it_began_with(cli, name):
+    size = [f"--size={size}" for size in GAMES[name].values()]
+    match = "match", "classic", "classic,depth=2", "--game", name, *size, "--depth", 1
+    assert cli(*match, "--games", 8, "--record", f"{name}.jsonl", "--resume").status == 0
+    assert cli(*match, "--games", 2, "--record", "new.jsonl").status == 0
+    searches = [
+        read_record(f"{each}.jsonl").header["agents"][0]["search"] for each in (name, "new")
+    ]
+    assert searches == ["selective", "adaptive"]

@@ -84,11 +84,12 @@ def test_the_export_knows_it_too(cli):
 
 
 def test_the_table_ignores_words_beyond_the_position(cli):
-    text = RING.read_text().replace("REPETITION = Repetition(3)", "")
+    text = RING.read_text().replace("REPETITION = Repetition(3)", "NAME = 'ring'")
+    ahead(0).save("w.xml")
     Path("short.py").write_text(text)
     Path("long.py").write_text(text.replace("POSITION_WORDS = 3", ""))
     short, long = (
-        wyb.search(wyb.load_game(name).start(), wyb.Weights.create(game=name), depth=14).nodes
+        wyb.search(wyb.load_game(name).start(), "w.xml,search=selective", depth=14).nodes
         for name in ("short.py", "long.py")
     )
     assert short < 0.9 * long

@@ -19,7 +19,7 @@ PIECES = ["<!-- -->", "&#49;", "e999", "nan", ' Version="2"', ' Colour="white"',
 
 
 def assert_an_export_agrees(path, weights):
-    found = read_weights(path, _layout(weights.inputs), weights.game.sides)
+    found, _ = read_weights(path, _layout(weights.inputs), weights.game.sides)
     assert [each.tolist() for each in found] == [each.tolist() for each in weights.model.normalised]
 
 
@@ -60,7 +60,7 @@ def test_a_damaged_file_is_refused_by_name_or_read_alike_by_both(tmp_path, file,
         return
     sound = load_weights(file)
     try:
-        found = read_weights(path, _layout(sound.inputs), sound.game.sides)
+        found, _ = read_weights(path, _layout(sound.inputs), sound.game.sides)
     except ValueError as error:
         assert str(error).startswith(f"{path}: ")
     else:

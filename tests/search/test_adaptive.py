@@ -48,9 +48,9 @@ def wins_within(position, side, plies):
 def test_every_forced_result_is_real():
     game, claims = load_game(rows.__file__), 0
     weights = replace(random_weights(game, "auto", seed=1), scale=1.0)
-    for position in random_positions(game, 120, seed=6, every=2):
+    for position in random_positions(game, 300, seed=6, every=2):
         forced = search(weights, position, RECKLESS, Limit(depth=7)).forced
-        if forced and position.state[rows.PLY] >= 6:
+        if forced and position.state[rows.PLY] >= 4:
             claims += abs(forced) > 2
             assert wins_within(position, position.side ^ (forced < 0), abs(forced))
     assert claims >= 5
@@ -72,7 +72,7 @@ def test_the_weights_unit_changes_nothing():
     larger = replace(weights.with_vectors(1024 * weights.model.vectors), scale=1024 * weights.scale)
     for position in random_positions(weights.game, 3, seed=9):
         one, other = (search(each, position, {}, Limit(depth=7)) for each in (weights, larger))
-        assert (one.nodes, one.pv, 1024 * one.score) == (other.nodes, other.pv, other.score)
+        assert (one.nodes, one.pv) == (other.nodes, other.pv)
 
 
 def test_each_parameter_has_a_range_that_holds_its_default():

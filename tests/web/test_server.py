@@ -20,6 +20,7 @@ from wyb._native.stopping import Stopped
 from wyb._search.seat import CompiledSeat
 from wyb._usercode.loading import load_game
 from wyb._web.app import MAX_REQUEST_BYTES
+from wyb._web.line import notation
 
 FIVE_IN_A_ROW = ["a1", "a2", "b1", "b2", "c1", "c2", "d1", "d2", "e1"]
 ENDLESS = "classic,depth=60,name=endless"
@@ -99,7 +100,7 @@ def test_analysis_evaluates_the_end_of_its_line_for_the_first_side(serve, tmp_pa
         position = position.play(tuple(map(int, move.split(","))))
     mover, sign = position.turn, 1 if position.turn == "white" else -1
     for move in opinion["line"]:
-        position = position.play(tuple(map(int, move.split(","))))
+        position = position.play(next(a for a in position.legal_actions() if notation(a) == move))
     assert opinion["score"] == pytest.approx(sign * wyb.evaluate(position, weights, mover))
     assert opinion["score"] == pytest.approx(sum(each["share"] for each in opinion["shares"]))
     assert opinion["chance"] == pytest.approx(1 / (1 + math.exp(-2 * opinion["score"] / 3000)))

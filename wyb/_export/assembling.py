@@ -10,7 +10,7 @@ from wyb._eval.inputs import Inputs
 from wyb._export.inlining import Inliner
 from wyb._export.learned import slot_reader
 from wyb._export.literals import UNPACKERS, literal
-from wyb._export.simplifying import simplified
+from wyb._export.simplifying import UNROLLING, simplified
 from wyb._export.sources import Sources, is_library
 from wyb._export.summing import summed
 from wyb._export.syntax import Outer, load, local_names, nodes, rebuilt
@@ -35,7 +35,7 @@ _WRITE_BY_CALLS = """def add(index, value):
 
 
 def assemble(
-    functions: Mapping[str, FunctionType], inputs: Inputs, unrolling: int
+    functions: Mapping[str, FunctionType], inputs: Inputs, unrolling: int = UNROLLING[0]
 ) -> dict[str, str]:
     """The text of game.py, with these functions and `evaluate`, and of the tables.py it needs."""
     sources = Sources()

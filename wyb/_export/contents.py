@@ -99,7 +99,7 @@ def package_files(entry: Entry, agent: SearchAgent, protocol: str) -> dict[str, 
         files["weights.xml"] = weights.to_xml()
     else:
         texts = _self_contained(entry, agent, protocol)
-    texts |= assemble(_functions(agent, protocol), weights.inputs, UNROLLING[0])
+    texts |= assemble(_functions(agent, protocol), weights.inputs)
     rows = ",\n".join(f' "{name}": {json.dumps(value)}' for name, value in about.items())
     texts[MANIFEST] = f"{{\n{rows}\n}}\n"
     return {name: text.encode() for name, text in texts.items()} | files

@@ -29,7 +29,7 @@ def check_agent(
     seed: o.Seed = 0,
     as_json: o.Json = False,
 ) -> None:
-    """Try a Player, or with --referee an Agent, under the referee's rules and limits.
+    """Try a Player or an Agent under its referee's rules.
 
     It plays whole games with both colours, so one that uses its clock takes some minutes. The exit
     status is 1 if it fails.

@@ -17,12 +17,12 @@ from wyb._export.runtime.primitives import unpack
 def read_folder(folder: Path) -> tuple[dict[str, Any], list[array[float]]]:
     """The settings and the weights. They are read on import, which the referee does not time."""
     agent = json.loads((folder / "agent.json").read_bytes())
-    vectors, tuning = _read_weights(folder / "weights.xml", agent["weights"], agent["sides"])
+    vectors, tuning = read_weights(folder / "weights.xml", agent["weights"], agent["sides"])
     agent["switches"]["tuning"] = tuning
     return agent, vectors
 
 
-def _read_weights(
+def read_weights(
     path: Path, layout: dict[str, Any], sides: list[str]
 ) -> tuple[list[array[float]], Tuning]:
     """A vector for each side, scaled as the compiled searcher's are: the largest is 1 to 2."""
