@@ -20,7 +20,7 @@ from wyb._engine import MAX_TABLE, Inputs, Network, Weights, Wiring
 # Multiples of the learning rate. The more games that a weight is seen in, the further it can move.
 _NAMED_RATE, _TABLE_RATE, _ONE_WINDOWS_RATE = 20.0, 0.6, 0.06
 _TRAINED_RATE = 0.2  # for whatever does not start at zero, which full steps would only shake
-_WINDOW_BITS = 11
+_WINDOW_BITS = 9
 _DECAY = 1.0  # of the weights of single inputs in the network, so that chance finds fade
 
 LEARNING_RATE, LARGEST_BATCH = 0.002, 1024

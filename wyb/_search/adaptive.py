@@ -53,10 +53,13 @@ def _threshold(search: Search, kind: int, depth: int) -> float:
     return search.thresholds[kind + depth] if depth <= DEEPEST_SHORTCUT else NEVER
 
 
-def _correct(search: Search, at: int, amount: float, was_wrong: bool, risk: float) -> None:
-    """Learn from a node that had this `amount`, if it came near the threshold `at`."""
-    if search.thresholds[at] / 2 <= amount < search.thresholds[at]:
-        search.thresholds[at] = corrected(search.thresholds[at], was_wrong, risk)
+def _correct(
+    search: Search, kind: int, depth: int, amount: float, was_wrong: bool, risk: float
+) -> None:
+    """Learn from a node that had this `amount`, if that came near the threshold."""
+    threshold = search.thresholds[kind + depth]
+    if threshold / 2 <= amount < threshold:
+        search.thresholds[kind + depth] = corrected(kind, threshold, was_wrong, risk)
 
 
 def _node(search: Search, ply: int, depth: int, alpha: float, beta: float) -> float:
@@ -74,10 +77,12 @@ def _node(search: Search, ply: int, depth: int, alpha: float, beta: float) -> fl
     key = position_key(game, state, view_of(search, state))
     entry = tt.entry_for(search.table, key)
     prefetch(entry)
-    static = search.statics[ply + 2] = static_score(search, state)
+    static, statics, own = static_score(search, state), search.statics, 1 - 2 * side
+    statics[ply + 2] = own * static
     first_slot = tt.NO_SLOT
     if ply == 0:
-        first_slot = slot_of(search.best_line[0]) if search.best_length > 0 else tt.NO_SLOT
+        first_slot = search.root_slot
+        statics[0] = statics[1] = statics[2]
     elif search.uses_table and tt.holds(entry, key):
         if tt.refutes(entry, depth, ply, alpha, beta):
             return tt.stored_score(entry, ply)
@@ -85,7 +90,7 @@ def _node(search: Search, ply: int, depth: int, alpha: float, beta: float) -> fl
 
     # Step 3. Off the best line, a side that leads by enough will surely find some move that holds.
     is_routine = beta - alpha < 2 * SCOUT_WINDOW and abs(beta) < DECIDED and ply > 0
-    lead = static - beta - tuning.lead_caution * max(0.0, -search.statics[ply + 1] - static)
+    lead = static - beta - tuning.lead_caution * max(0.0, own * statics[ply + 1] - static)
     if is_routine and lead >= _threshold(search, LEAD, depth):
         return beta
 
@@ -99,7 +104,7 @@ def _node(search: Search, ply: int, depth: int, alpha: float, beta: float) -> fl
     ordered[0] = finish_ranking(search.ordering, state, moves, count, keys)
     is_forced = count == 1 and tuning.forced_extension >= 0.5 and 0 < ply < MAX_DEPTH - depth
     left = depth if is_forced else depth - 1
-    is_worse = static < search.statics[ply]
+    is_worse = static < own * statics[ply]
 
     best, best_slot, bound, searched = -INFINITY, first_slot, tt.UPPER, 0
     for tried in range(count):
@@ -157,16 +162,20 @@ def _node(search: Search, ply: int, depth: int, alpha: float, beta: float) -> fl
         if score > alpha:
             alpha, bound, best_slot = score, tt.LOWER | tt.UPPER, slot_of(move)
             extend_line(search, ply, move)
-            if ply == 0:
+            if ply == 0 and score > -DECIDED:  # one lost move does not make a lost position
                 adopt_line(search, score)
 
     # Step 8. Remember what was found, and learn whether the shortcuts would have been right.
+    if ply == 0:
+        search.root_slot = best_slot
+        if bound == tt.LOWER | tt.UPPER:
+            adopt_line(search, best)
     if is_routine and depth <= DEEPEST_SHORTCUT:
-        _correct(search, LEAD + depth, lead, best < beta, tuning.lead_risk)
+        _correct(search, LEAD, depth, lead, best < beta, tuning.lead_risk)
         if searched > 1 and is_quiet(ordered[searched - 1]):
             deficit = (beta - static) * (1 + tuning.futility_fade * (searched - 1))
-            _correct(search, FUTILITY + depth, deficit, best >= beta, tuning.futility_risk)
-            _correct(search, LATENESS + depth, searched - 1, best >= beta, tuning.lateness_risk)
+            _correct(search, FUTILITY, depth, deficit, best >= beta, tuning.futility_risk)
+            _correct(search, LATENESS, depth, searched - 1, best >= beta, tuning.lateness_risk)
     if search.uses_table and (ply > 0 or search.barred_count == 0):
         best_slot = slot_of(moves[place_of(ordered[0])]) if best_slot == tt.NO_SLOT else best_slot
         tt.store(entry, key, best_slot, depth, bound, shifted(best, ply))
@@ -190,6 +199,7 @@ def _iterate(search: Search) -> None:
 def think(search: Search) -> int:
     """Search the turn's position ever deeper, until a limit. Returns the move."""
     begin_search(search)
+    search.root_slot = tt.NO_SLOT
     for depth in range(DEEPEST_SHORTCUT + 1 if search.turn.moves_made == 0 else 0):
         for kind in (LEAD, FUTILITY, LATENESS):
             search.thresholds[kind + depth] = first_threshold(search.tuning, kind, depth)

@@ -66,7 +66,8 @@ class Search(Struct):
     # For `adaptive` alone.
     tuning: NativeTuning
     continuations: Continuations
-    statics: Floats  # the evaluation at each ply, from two before the root
+    statics: Floats  # for side 0, at each ply from two before the root
+    root_slot: int  # of the move to try first there
     logarithms: Floats
     thresholds: Floats  # of its shortcuts, which last through a game
 

@@ -248,10 +248,11 @@ class PlainSearcher:
             else:
                 return score
 
-    def extend_line(self, ply: int, move: int, score: float) -> None:
+    def extend_line(self, ply: int, move: int) -> None:
         self._lines[ply] = (move, *self._lines[ply + 1])
-        if ply == 0:
-            self._best_line, self.score = self._lines[0], score
+
+    def adopt_line(self, score: float) -> None:
+        self._best_line, self.score = self._lines[0], score
 
 
 class _Ordering:

@@ -51,7 +51,7 @@ class AdaptiveSearcher(PlainSearcher):
         super().__init__(rules, evaluate, switches, seed)
         self._tuning = tuning = Tuning(*switches.tuning)
         self._continuations = array("h", [0]) * (CONTINUATIONS + SLOTS)
-        self._slots, self._statics = [0] * (MAX_PLY + 2), [-INFINITY] * (MAX_PLY + 2)
+        self._slots, self._statics = [0] * (MAX_PLY + 2), [0.0] * (MAX_PLY + 2)
         self._logarithms = [math.log(n or 1) for n in range(max(switches.max_moves, MAX_PLY) + 1)]
         self._thresholds = {
             kind: [first_threshold(tuning, kind, depth) for depth in range(DEEPEST_SHORTCUT + 1)]
@@ -61,6 +61,8 @@ class AdaptiveSearcher(PlainSearcher):
 
     def iterate(self, state: State, depth: int) -> None:
         tuning, low, high = self._tuning, -INFINITY, INFINITY
+        if depth == 1:
+            self._root_slot = NO_SLOT
         if depth >= FIRST_ASPIRED_DEPTH and tuning.aspiration > 0 and abs(self.score) < DECIDED:
             reach = max(tuning.aspiration * tuning.scale, SCOUT_WINDOW)
             low, high = self.score - reach, self.score + reach
@@ -81,10 +83,14 @@ class AdaptiveSearcher(PlainSearcher):
         key, first_slot, refutation = self.consult(state, side, ply, depth, alpha, beta)
         if refutation is not None:
             return refutation
-        static = self._statics[ply + 2] = self.static_score(state, side)
+        static, statics, sign = self.static_score(state, side), self._statics, 1 - 2 * side
+        statics[ply + 2] = sign * static
+        if ply == 0:
+            first_slot = self._root_slot
+            statics[0] = statics[1] = statics[2]
 
         is_routine = beta - alpha < 2 * SCOUT_WINDOW and abs(beta) < DECIDED and ply > 0
-        lead = static - beta - tuning.lead_caution * max(0.0, -self._statics[ply + 1] - static)
+        lead = static - beta - tuning.lead_caution * max(0.0, sign * statics[ply + 1] - static)
         if is_routine and lead >= thresholds[LEAD][depth]:
             return beta
 
@@ -108,7 +114,7 @@ class AdaptiveSearcher(PlainSearcher):
             len(moves) == 1 and tuning.forced_extension >= 0.5 and 0 < ply < MAX_DEPTH - depth
         )
         left = depth if is_forced else depth - 1
-        is_worse, logarithms = static < self._statics[ply], self._logarithms
+        is_worse, logarithms = static < sign * statics[ply], self._logarithms
 
         best, best_slot, bound, searched = -INFINITY, first_slot, UPPER, 0
         for tried, place in enumerate(places):
@@ -147,8 +153,14 @@ class AdaptiveSearcher(PlainSearcher):
                 break
             if score > alpha:
                 alpha, bound, best_slot = score, EXACT, slot
-                self.extend_line(ply, move, score)
+                self.extend_line(ply, move)
+                if ply == 0 and score > -DECIDED:
+                    self.adopt_line(score)
 
+        if ply == 0:
+            self._root_slot = best_slot
+            if bound == EXACT:
+                self.adopt_line(best)
         if is_routine and depth <= DEEPEST_SHORTCUT:
             self._correct(LEAD, depth, lead, best < beta, tuning.lead_risk)
             if searched > 1 and ranks[places[searched - 1]] < SECOND_KILLER_TIER:
@@ -163,4 +175,4 @@ class AdaptiveSearcher(PlainSearcher):
     def _correct(self, kind: int, depth: int, amount: float, was_wrong: bool, risk: float) -> None:
         threshold = self._thresholds[kind][depth]
         if threshold / 2 <= amount < threshold:
-            self._thresholds[kind][depth] = corrected(threshold, was_wrong, risk)
+            self._thresholds[kind][depth] = corrected(kind, threshold, was_wrong, risk)

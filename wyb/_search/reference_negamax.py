@@ -78,7 +78,9 @@ class NegamaxSearcher(PlainSearcher):
                 break
             if score > alpha:
                 alpha, bound = score, EXACT
-                self.extend_line(ply, move, score)
+                self.extend_line(ply, move)
+                if ply == 0:
+                    self.adopt_line(score)
 
         if self.table:
             self.table.store(key, best_slot, depth, bound, shifted(best, ply))

@@ -24,7 +24,6 @@ from wyb._search.continuations import Continuations
 from wyb._search.conventions import (
     CONTINUATIONS,
     DECIDED,
-    INFINITY,
     MAX_DEPTH,
     MAX_PLY,
     SLOTS,
@@ -110,7 +109,7 @@ class Searcher(CompiledSeat):
             best_line=words(MAX_PLY),
             tuning=NativeTuning(**tuning._asdict()),
             continuations=_new_continuations(CONTINUATIONS + SLOTS if adapts else 0),
-            statics=np.full(MAX_PLY + 2, -INFINITY),
+            statics=np.zeros(MAX_PLY + 2),
             thresholds=np.zeros(THRESHOLDS),
             logarithms=_LOGARITHMS,
         )

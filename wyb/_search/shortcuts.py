@@ -18,6 +18,7 @@ EXACT_DEPTH = 3  # to such a limit, a shortcut would save too little to be worth
 
 _STEP = 0.005  # of a threshold, after each case that was right
 _LARGEST_RISE = 2.0
+_FEWEST_MOVES = 4.0  # with fewer, no quiet move would be left to show a mistake
 _LARGEST_BONUS = 2500
 
 
@@ -30,8 +31,9 @@ def first_threshold(tuning: Tuning, kind: int, depth: int) -> float:
     return tuning.scale * tuning.margin * (depth + 1) * ((depth + 1) / 2 if kind == LEAD else 1.5)
 
 
-def corrected(threshold: float, was_wrong: bool, risk: float) -> float:
-    return threshold * (1 + min(_STEP / risk, _LARGEST_RISE) if was_wrong else 1 - _STEP)
+def corrected(kind: int, threshold: float, was_wrong: bool, risk: float) -> float:
+    threshold *= 1 + min(_STEP / risk, _LARGEST_RISE) if was_wrong else 1 - _STEP
+    return max(threshold, _FEWEST_MOVES) if kind == LATENESS else threshold
 
 
 def reduction_of(
