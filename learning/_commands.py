@@ -185,9 +185,12 @@ def _summary(command: str, outcome: "Outcome", folder: str) -> str:
         False: "The weights did not improve on their start, at 95% confidence.",
         None: "The weights are untested.",
     }
+    verdict = verdicts[outcome.improved]
+    if "SearchGames" in outcome.weights.provenance:
+        verdict = verdict.replace("The weights", "The search's parameters")
     counting = ", counting each once for each pass" if command == "fit" else ""
     lines = [f"Learned from {outcome.games:,} games in {outcome.seconds:.0f} s{counting}."]
-    lines += [*map(str, outcome.matches), verdicts[outcome.improved]]
+    lines += [*map(str, outcome.matches), verdict]
     if command == "train" and outcome.worse:
         lines.append(
             "They are worse than it. Give a lower --learning-rate or more --games, "

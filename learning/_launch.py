@@ -267,7 +267,9 @@ class _Run:
     def labelled(self, weights: Weights, games: int) -> Weights:
         settings = self.plan.settings
         provenance = {"Method": self.plan.method, "Seed": str(settings.seed), "Games": str(games)}
-        if earlier := self.start.provenance.get("Method"):
+        if self.plan.method == "search":  # the weights are still those that their history tells of
+            provenance = {**self.start.provenance, "SearchGames": str(games)}
+        elif earlier := self.start.provenance.get("Method"):
             provenance["Init"] = earlier
         return replace(weights, name=self.conduct.name or self.plan.method, provenance=provenance)
 

@@ -130,6 +130,6 @@ class Loop:
             "seconds": self._record.seconds,
             "loss": sum(losses) / len(losses) if losses else None,
             **dict.fromkeys(("elo", "elo_error"), None if self._learner.games else 0.0),
-            "weights": weights.values,
+            "weights": weights.numbers,
         }
         return run_folder.Point(**point)

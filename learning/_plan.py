@@ -16,6 +16,7 @@ from learning._coordinates import check_something_is_free, free_weights
 from learning._folder import RunFolder
 from learning._learner import Learner, Materials, RunSettings
 from learning._pace import trained_weights
+from learning._search_tuning import TuningSettings
 from learning._start import starting_weights
 from learning._unused import warn_of_unused
 from wyb import SettingError
@@ -246,11 +247,10 @@ def _settings(
 
 
 def _with_limit(method: str, settings: dict[str, Any]) -> dict[str, Any]:
-    """To spell out the default limit changes nothing, except that two methods have their own."""
-    unset = method not in ("replay", "search") and all(
-        settings.get(name) is None for name in _LIMITS
-    )
-    return settings | RunSettings().limit.given if unset else settings
+    """To spell out the default limit changes nothing, except that replay's varies."""
+    unset = method != "replay" and all(settings.get(name) is None for name in _LIMITS)
+    usual = TuningSettings() if method == "search" else RunSettings()
+    return settings | usual.limit.given if unset else settings
 
 
 def _sources(materials: Materials) -> dict[str, str]:

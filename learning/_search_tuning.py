@@ -4,6 +4,7 @@ It is SPSA (Spall, 1992). Each pair of games has one side with every parameter n
 the other with the opposite nudges. The parameters then move towards the side that did better.
 """
 
+import fnmatch
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -85,16 +86,18 @@ class SearchTuning(Learner):
             raise SettingError("--tune search plays against itself; leave out --opponent")
         if materials.start.model.is_blank:
             raise SettingError("--tune search needs weights to search with; name them with --init")
-        for name in set(settings.freeze) - TUNING_RANGES.keys():
-            raise SettingError(
-                f"the search has no parameter {name!r}: {choices(name, TUNING_RANGES)}"
-            )
+        frozen: set[str] = set()
+        for pattern in settings.freeze:
+            if not (named := fnmatch.filter(TUNING_RANGES, pattern)):
+                remedy = choices(pattern, TUNING_RANGES)
+                raise SettingError(f"the search has no parameter {pattern!r}: {remedy}")
+            frozen.update(named)
         coordinates = Coordinates(materials, (), settings.seed)  # margins need a scale
         self.settings, self.calibration = settings, coordinates.calibration
         self._start, self._judge = coordinates.start, judge_of(materials.start.game)
         lowest, highest, self._units = np.array(list(TUNING_RANGES.values())).T
         self._lowest, self._highest = lowest / self._units, highest / self._units
-        self._free = np.array([name not in settings.freeze for name in TUNING_RANGES])
+        self._free = np.array([name not in frozen for name in TUNING_RANGES])
         begun = tuning_of(self._start)
         self._point = np.array([getattr(begun, name) for name in TUNING_RANGES]) / self._units
 

@@ -54,6 +54,8 @@ def test_the_parameters_travel_with_the_weights(cli):
     start = wyb.load_game().start()
     plain, tuned = (wyb.search(start, f"{name}.xml", depth=6).nodes for name in ("plain", "again"))
     assert tuned < plain
+    assert "search.reduction" in cli("weights", "diff", "plain.xml", "again.xml").out
+    assert "nothing is skipped" in cli("match", "again.xml", "random", "--games", 2).err
     assert cli("export", "plain.xml", "--out", "agent").status == 0
     Path("agent/weights.xml").write_text(text)
     with imported(Path("agent")) as package:

@@ -1,5 +1,6 @@
 """What `adaptive` promises whatever it skips, and the best few lines."""
 
+import itertools
 from dataclasses import replace
 from functools import cache
 
@@ -54,6 +55,17 @@ def test_every_forced_result_is_real():
             claims += abs(forced) > 2
             assert wins_within(position, position.side ^ (forced < 0), abs(forced))
     assert claims >= 5
+
+
+def test_an_iteration_that_is_cut_short_claims_no_loss():
+    game = load_game(rows.__file__)
+    weights = replace(random_weights(game, "auto", seed=2), scale=1.0)
+    late = [
+        each for each in random_positions(game, 60, seed=7, every=2) if each.state[rows.PLY] > 4
+    ]
+    for position, nodes in itertools.product(late, range(15, 200, 7)):
+        forced = search(weights, position, {}, Limit(nodes=nodes)).forced
+        assert not forced or wins_within(position, position.side ^ (forced < 0), abs(forced))
 
 
 def test_with_every_shortcut_off_it_is_exact_and_with_them_it_is_quicker():

@@ -57,7 +57,7 @@ class Recorder:
         with self._writing():
             self._file.truncate(end or 0)
             if end is None:
-                self._write(line_of(self._header))
+                self._write(line_of(self._checked or self._header))
             elif os.pread(self._file.fileno(), 1, end - 1) != b"\n":
                 self._write(b"\n")
 

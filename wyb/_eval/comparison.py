@@ -20,7 +20,7 @@ def compare(a: Weights, b: Weights) -> tuple[dict[str, Change], dict[str, int]]:
         raise WeightsError(f"{a.name} is for {a.game.name}, but {b.name} is for {b.game.name}")
     if len(a.model.vectors) != len(b.model.vectors):
         a, b = a.with_second_side(a), b.with_second_side(b)
-    before, after = a.values, b.values
+    before, after = a.numbers, b.numbers
     changes = {
         name: _change(before.get(name), after.get(name))
         for name in before | after

@@ -10,7 +10,7 @@ from wyb._eval.inputs import AUTO, MAX_TABLE, Inputs, UserFeature
 from wyb._eval.layout_xml import read_layout
 from wyb._eval.model import Model
 from wyb._eval.network import MAX_WIDTH, Network
-from wyb._eval.tuning import RANGES
+from wyb._eval.tuning import RANGES, fault_in
 from wyb._eval.xml_format import VERSION, Document, Element
 from wyb._files import PathLike
 from wyb._rules.game import Game
@@ -158,9 +158,9 @@ class _Reader(Document):
                 self.fail(element, f"the search has no parameter {name!r}: {choices(name, RANGES)}")
             if name in found:
                 self.fail(element, f"{name!r} is repeated")
-            found[name], (lowest, highest, _) = self.number(element), RANGES[name]
-            if not lowest <= found[name] <= highest:
-                self.fail(element, f"{name} must be from {lowest:g} to {highest:g}")
+            found[name] = self.number(element)
+            if fault := fault_in(name, found[name]):
+                self.fail(element, fault)
         return found
 
     def scale(self, parameters: Element) -> float | None:

@@ -55,3 +55,11 @@ RANGES = {
     "forced_extension": (0.0, 1.0, 0.5),
 }
 """The lowest and the highest value of each, and a step that is large enough to matter."""
+
+
+def fault_in(name: str, value: float) -> str | None:
+    if name not in RANGES:
+        return f"the search has no parameter {name!r}"
+    lowest, highest, _ = RANGES[name]
+    fits = isinstance(value, (int, float)) and lowest <= value <= highest
+    return None if fits else f"{name} must be from {lowest:g} to {highest:g}"

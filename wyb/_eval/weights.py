@@ -13,6 +13,7 @@ from wyb._eval.inputs import Inputs, check_set, inputs_of, read_features
 from wyb._eval.model import Model
 from wyb._eval.network import Network
 from wyb._eval.reading import read_weights
+from wyb._eval.tuning import RANGES, Tuning, fault_in
 from wyb._eval.writing import to_xml
 from wyb._files import PathLike, exists, write_atomically
 from wyb._rules.game import Game
@@ -29,6 +30,10 @@ class Weights:
     provenance: Mapping[str, str] = field(default_factory=dict, compare=False)
     tuning: Mapping[str, float] = field(default_factory=dict, compare=False)
     """Any parameters of the search that have been tuned for these weights."""
+
+    def __post_init__(self) -> None:
+        for fault in filter(None, map(fault_in, self.tuning, self.tuning.values())):
+            raise WeightsError(f"{self.name}: {fault}")
 
     @property
     def inputs(self) -> Inputs:
@@ -49,6 +54,12 @@ class Weights:
             labels = tuple(f"{side}.{name}" for side in self.game.sides for name in labels)
         named = vectors[:, self.inputs.named_indices]
         return dict(zip(labels, named.ravel().tolist(), strict=True))
+
+    @property
+    def numbers(self) -> dict[str, float]:
+        """All that has a name: `values`, and then any tuned parameters of the search."""
+        tuned = Tuning(**self.tuning)._asdict() if self.tuning else {}
+        return self.values | {f"search.{name}": tuned[name] for name in tuned if name in RANGES}
 
     def to_xml(self) -> bytes:
         return to_xml(self.model, self.name, self.scale, self.provenance, self.tuning)

@@ -153,6 +153,9 @@ def make_agent(
             _warn_of_settings(spec, ["table"], f"{switches.search} keeps none")
         weights = _own_weights(head, settings, game, features)
         agent = SearchAgent(name, game, weights, limit, switches)
+        is_own = head not in game.named_weights
+        if is_own and weights.tuning and switches.is_adaptive and not switches.adapts_under(limit):
+            warn_unused(f"the tuned search of {head}", f"at {limit} nothing is skipped; use nodes")
     if "book" in settings:
         agent = with_book(agent, settings.pop("book"))
     refuse_unused(spec, head, settings)

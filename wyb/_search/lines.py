@@ -24,6 +24,8 @@ def best_lines(searcher: Searcher, position: Position, limit: Limit, count: int)
     )
     started, nodes, barred = time.thread_time(), 0, words(count)
     search.barred = cast(Words, barred)
+    if count == 1:  # one search can use all of the limit
+        return _result([only := searcher.analyse(position)], only.nodes, started)
     finished: list[SearchResult] = []
     turn.on_clock = False
     for search.max_depth in range(1, (limit.depth or MAX_DEPTH) + 1):
@@ -35,7 +37,8 @@ def best_lines(searcher: Searcher, position: Position, limit: Limit, count: int)
             found.append(line := searcher.analyse(position))
             barred[len(found) - 1] = position.move(line.action)
             nodes += line.nodes
-            is_spent = search.aborted or (limit.nodes and nodes >= limit.nodes)
+            is_late = seconds and time.thread_time() >= started + seconds
+            is_spent = search.aborted or is_late or (limit.nodes and nodes >= limit.nodes)
             if is_spent and finished:
                 return _result(finished, nodes, started)
         finished = found
@@ -46,4 +49,10 @@ def best_lines(searcher: Searcher, position: Position, limit: Limit, count: int)
 
 def _result(lines: list[SearchResult], nodes: int, started: float) -> SearchResult:
     ranked = sorted(lines, key=lambda line: -line.score)
-    return replace(ranked[0], nodes=nodes, seconds=time.thread_time() - started, lines=ranked)
+    return replace(
+        ranked[0],
+        depth=max(line.depth for line in lines),
+        nodes=nodes,
+        seconds=time.thread_time() - started,
+        lines=ranked,
+    )

@@ -89,7 +89,8 @@ class Catalogue:
                 self.offers[each.name] = Offer(each, _agents_of(each, own))
         for agent in named:
             if isinstance(agent, SearchAgent) and _has_users_code(agent):
-                replace(agent, limit=Limit(depth=1)).prepare()
+                for limit in (STRENGTHS["beginner"], STRENGTHS["club"]):  # each has its own kernel
+                    replace(agent, limit=limit).prepare()
 
     def offer(self, game: str) -> Offer:
         return _pick("game", game, self.offers)

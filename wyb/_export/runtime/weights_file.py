@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import Any
 from xml.etree import ElementTree
 
-from wyb._eval.tuning import Tuning, scaled
+from wyb._eval.tuning import Tuning, fault_in, scaled
 from wyb._export.runtime.primitives import unpack
 
 
@@ -32,9 +32,11 @@ def read_weights(
             _vectors(root, layout, sides),
             float(root.findtext("Parameters/Scale", "0")),
         )
-        tuned = root.findall("Search/Parameter")
-        tuning = Tuning(**{each.get("Name", "").strip(): float(each.text or "") for each in tuned})
-    except (OSError, LookupError, SyntaxError, TypeError, ValueError, zlib.error) as error:
+        parameters = root.findall("Search/Parameter")
+        tuned = {each.get("Name", "").strip(): float(each.text or "") for each in parameters}
+        for fault in filter(None, map(fault_in, tuned, tuned.values())):
+            raise ValueError(fault)
+    except (OSError, LookupError, SyntaxError, ValueError, zlib.error) as error:
         raise ValueError(
             f"{path}: {error}. `wyb weights show` checks a file, and `wyb export` makes an agent "
             "for any weights"
@@ -42,7 +44,7 @@ def read_weights(
     _, exponent = math.frexp(max(max(map(abs, vector), default=0.0) for vector in vectors))
     unit = math.ldexp(1.0, exponent - 1)
     vectors = [array("d", (weight / unit for weight in vector)) for vector in vectors]
-    return [vectors[0], vectors[-1]], scaled(tuning, scale, unit)
+    return [vectors[0], vectors[-1]], scaled(Tuning(**tuned), scale, unit)
 
 
 def _vectors(root: Any, layout: dict[str, Any], sides: list[str]) -> list[array[float]]:

@@ -38,7 +38,7 @@ def training_report(folder: Path, features: str | None = None, game: str | None 
             notices.append(f"The weights below come from the curves, with no heat maps. {error}")
     else:
         if latest:
-            before, after = dict(start.values), dict(latest.values)
+            before, after = dict(start.numbers), dict(latest.numbers)
             maps = heat_maps(latest) if latest.inputs.tables else []
     changes = _changes(before, after)
     phases, panels = _panels(points)
