@@ -1,7 +1,7 @@
 """A released feature never changes its meaning, or saved weights would silently play otherwise.
 
 If this fails for a changed feature, put the change in a new feature set. If it fails for a new
-set, add that set's fingerprints to features.json.
+set, add that set's fingerprints to the newest features.json.
 """
 
 import json
@@ -14,6 +14,8 @@ from wyb._usercode.loading import SHIPPED
 
 SAMPLES = Path(__file__).with_name("v1")
 PINNED = json.loads((SAMPLES / "features.json").read_text())
+for name, added in json.loads((SAMPLES.with_name("v2") / "features.json").read_text()).items():
+    PINNED[name] |= added
 
 
 @pytest.mark.parametrize("game", SHIPPED)

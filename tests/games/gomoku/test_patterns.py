@@ -1,14 +1,19 @@
 import random
 from collections import Counter
-from itertools import product
+from itertools import combinations_with_replacement, product
 
+import numpy as np
 import pytest
 
 from tests.games.gomoku import naive
+from tests.support import random_positions
+from wyb._eval.inputs import inputs_of
+from wyb._eval.listing import rows_of
 from wyb._eval.weights import load_weights
 from wyb._usercode.loading import load_game
 from wyb.games import gomoku
 from wyb.games.gomoku import _board, _lines
+from wyb.games.gomoku._board import code_at
 from wyb.games.gomoku._threats import THREAT_NAMES
 
 PATTERNS = range(gomoku.OPEN_TWO, gomoku.FIVE + 1)
@@ -117,3 +122,26 @@ def test_classic_features_equal_naive_ones(size):
 def test_crossing_lines_combine_into_threats(moves, cell, threat):
     state = list(load_game("gomoku").parse(moves).state)
     assert THREAT_NAMES[_board.threat_at(state, gomoku.BLACK, _board.cell_at(*cell))] == threat
+
+
+def test_the_pattern_tables_count_each_cell_by_its_sorted_patterns():
+    game, ordinary = load_game("gomoku", size=9), [*combinations_with_replacement(range(5), 4)]
+    inputs = inputs_of(game, "patterns")
+
+    def kind(state, side, cell):
+        made = sorted(code_at(state, side, cell) >> shift & 7 for shift in (0, 3, 6, 9))
+        return 65 + made[-1] if made[-1] > 4 else ordinary.index(tuple(made))
+
+    for position in random_positions(game, 12, seed=3):
+        state, side = list(position.state), position.side
+        kinds = [(kind(state, side, at), kind(state, 1 - side, at)) for at in position.moves()]
+        expected = np.zeros((72, 72))
+        np.add.at(expected, tuple(np.array(kinds).T), 1)
+        expected[0, 0] = 0
+        indices, values = rows_of(inputs, position.words(), np.array([side]))
+        dense = np.bincount(indices[0], values[0], inputs.size)
+        tables = {name: dense[span] for name, span in inputs.table_slices.items()}
+        assert np.array_equal(tables["contested"], expected.ravel())
+        for whose, axis in (("own", 1), ("enemy", 0)):
+            staged = [each for name, each in tables.items() if name.endswith(f"{whose}_cells")]
+            assert np.array_equal(sum(staged), expected.sum(axis=axis))
