@@ -73,28 +73,26 @@ class Rivals:
         self, weights: Weights, games: int, limit: Limit, seed: int, executor: Executor
     ) -> list[MatchResult]:
         rivals: list[Weights | Agent] = [self._start, *self._classic, *self._agents(limit)]
-        return [
-            compare(weights, rival, games, self._limit or limit, seed, executor, self._settings)
-            for rival in rivals
-        ]
+        return [self._match(weights, rival, games, limit, seed, executor) for rival in rivals]
 
     def rate(
         self, weights: Weights, games: int, seed: int, executor: Executor
     ) -> list[MatchResult]:
         results = self.matches(weights, games, _CURVE_LIMIT, seed, executor)
         if self._last:
-            results.append(
-                compare(
-                    weights,
-                    self._last,
-                    games,
-                    self._limit or _CURVE_LIMIT,
-                    seed,
-                    executor,
-                    self._settings,
-                )
-            )
+            results.append(self._match(weights, self._last, games, _CURVE_LIMIT, seed, executor))
         return results
+
+    def _match(
+        self,
+        weights: Weights,
+        rival: Weights | Agent,
+        games: int,
+        limit: Limit,
+        seed: int,
+        executor: Executor,
+    ) -> MatchResult:
+        return compare(weights, rival, games, self._limit or limit, seed, executor, self._settings)
 
     def note(
         self, point: run_folder.Point, results: list[MatchResult], before: list[run_folder.Point]

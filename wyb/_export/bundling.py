@@ -64,6 +64,10 @@ def as_namespace(name: str, sources: Sequence[str], members: Iterable[str]) -> s
     return f"from types import SimpleNamespace\ndef _{name}():\n{body}\n{name} = _{name}()\n"
 
 
+def top_level_names(source: str) -> set[str]:
+    return {name for statement in ast.parse(source).body for name in _defined(statement)}
+
+
 def _separate(statement: Any) -> list[Any]:
     """An import for each name. Docstrings and imports of the other modules are dropped."""
     match statement:

@@ -9,7 +9,7 @@ from typing import Any
 from wyb import kernel
 from wyb._eval.weights import Weights
 from wyb._export.assembling import RESERVED, Assembly
-from wyb._export.bundling import library, sibling_source
+from wyb._export.bundling import library, sibling_source, top_level_names
 from wyb._export.learned import learned_literal, slot_reader
 from wyb._export.literals import literal
 from wyb._export.runtime import learned, primitives
@@ -36,7 +36,7 @@ _BY_INDEX = """
 def evaluation_module(weights: Weights) -> str:
     inputs, sources = weights.inputs, Sources(as_written=True)
     runtime = [sibling_source(module) for module in (kernel, primitives, learned)]
-    taken = {name for text in runtime[1:] for name in _top_level_names(text)}
+    taken = {name for text in runtime[1:] for name in top_level_names(text)} - {"popcount"}
     reserved = {"evaluate", "read_slots", *_OWN_NAMES, *RESERVED, *taken}
     assembly = Assembly(sources.definition, lambda definition: definition, reserved)
     assembly.define("evaluate", _evaluate(weights, sources))
@@ -108,11 +108,3 @@ def _long_data(weights: Weights) -> tuple[list[str], str]:
             f"learned_scorer(LEARNED[{s}], read_slots)" for s in sides
         )
     return late, scorers
-
-
-def _top_level_names(source: str) -> set[str]:
-    body = ast.parse(source).body
-    imported = (alias.name for each in body for alias in getattr(each, "names", ()))
-    assigned = names([each for each in body if isinstance(each, ast.Assign)], ast.Store)
-    defined = {each.name for each in body if isinstance(each, ast.FunctionDef)}
-    return {*imported, *assigned, *defined} - {"popcount"}

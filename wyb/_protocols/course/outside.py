@@ -7,7 +7,7 @@ from typing import Any, NoReturn
 from wyb._errors import UserCodeError
 from wyb._play.forfeit import Forfeited
 from wyb._protocols.course.referee import Referee, colour_of, outcome_on
-from wyb._protocols.hosting.outside import OutsideAgent, hosted
+from wyb._protocols.hosting.outside import OutsideAgent, SpelledMove, hosted
 from wyb._protocols.hosting.process import Guest, GuestProcess, printable
 from wyb._rules.game import Game
 from wyb._rules.position import Position
@@ -30,12 +30,6 @@ class CourseAgent(OutsideAgent):
         return AgentSeat(self, self.start(side, seed), side, memory)
 
 
-class _SpelledMove(int):
-    """A move that remembers its action, which the other Agent is then told as it was made."""
-
-    action: Any
-
-
 class AgentSeat(Seat):
     def __init__(self, agent: CourseAgent, process: GuestProcess, side: int, memory: float) -> None:
         """`memory` is the limit that it is told of."""
@@ -51,14 +45,16 @@ class AgentSeat(Seat):
         action = self._legal_action()
         if (number := self._referee.move(position, action)) is None:
             self._disagree(position, f"the referee allows {action}")
-        move = _SpelledMove(number)
+        move = SpelledMove(number)
         move.action = action
         self._tell(position, move, action)
         return move
 
     def observe(self, before: Position, move: int) -> None:
-        spelled = isinstance(move, _SpelledMove)
-        action = move.action if spelled else self._referee.actions(before, [move])[0]  # type: ignore[attr-defined]
+        if isinstance(move, SpelledMove):
+            action = move.action
+        else:
+            (action,) = self._referee.actions(before, [move])
         if objection := self._referee.objection(self._board, action):
             self._disagree(before, f"the referee refuses {action} ({objection})")
         self._tell(before, move, action)

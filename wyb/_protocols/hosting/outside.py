@@ -74,6 +74,12 @@ class OutsideAgent(Agent):
         return _own_copy, (type(self), vars(self))
 
 
+class SpelledMove(int):
+    """A move that remembers its action, so that the opponent is told of it as it was written."""
+
+    action: Any
+
+
 def _own_copy(kind: type[OutsideAgent], fields: dict[str, Any]) -> OutsideAgent:
     """It may open any file in its folder, so whoever unpickles one must have that too."""
     sent = kind(**fields)

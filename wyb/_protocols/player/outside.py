@@ -8,7 +8,7 @@ from typing import Any
 
 from wyb._errors import IllegalAction, SettingError, UserCodeError, whole_number
 from wyb._play.forfeit import Forfeited
-from wyb._protocols.hosting.outside import OutsideAgent, holds_only_an_agent, hosted
+from wyb._protocols.hosting.outside import OutsideAgent, SpelledMove, holds_only_an_agent, hosted
 from wyb._protocols.hosting.process import GuestProcess
 from wyb._rules.game import Game
 from wyb._rules.position import Position
@@ -23,12 +23,6 @@ class OutsidePlayer(OutsideAgent):
 
     def join(self, side: int, seed: int) -> "PlayerSeat":
         return PlayerSeat(self.start(side, seed), self.game.sides[side], self.check_export)
-
-
-class _WrittenMove(int):
-    """A move that remembers its spelling, since a Player's lists reach its opponent as lists."""
-
-    action: Action
 
 
 class PlayerSeat(Seat):
@@ -50,14 +44,14 @@ class PlayerSeat(Seat):
         reply = self.process.call("action", colour=self._colour, turns=turns)
         action = literal_eval(reply["action"])
         try:
-            move = _WrittenMove(position.move(action))
+            move = SpelledMove(position.move(action))
         except IllegalAction:
             raise Forfeited(f"played the illegal action {action!r:.80}") from None
         move.action = action
         return move
 
     def observe(self, before: Position, move: int) -> None:
-        self.tell(move.action if isinstance(move, _WrittenMove) else before.action(move))
+        self.tell(move.action if isinstance(move, SpelledMove) else before.action(move))
 
     def tell(self, action: Action) -> None:
         self.process.call("update", colour=self._colour, action=repr(action))
