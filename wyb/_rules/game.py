@@ -4,21 +4,24 @@ import importlib
 import inspect
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, cached_property
+from numbers import Integral
 from pathlib import Path
 from types import MappingProxyType, ModuleType, SimpleNamespace
 from typing import Any
 
-from wyb._errors import BoardError, SettingError, choices, whole_number
+from wyb._errors import BoardError, SettingError, UserCodeError, choices, whole_number
 from wyb._files import PathLike, read_text
 from wyb._native.compiler import Kernel, compile_kernel
 from wyb._rules import calls
+from wyb._rules.board import check_fit
 from wyb._rules.position import Position
 from wyb._rules.reading import read_options, read_spec, wanted_by
+from wyb._rules.sketch import bare_content, sketch
 from wyb._rules.spec import MAX_STATE_WORDS, Action
 from wyb._seeds import check_seed
 from wyb.games._shipped import PACKAGES
-from wyb.kernel import Picture
+from wyb.kernel import Board, Picture
 
 MAX_BOARD_BYTES = 100_000
 
@@ -139,6 +142,32 @@ class Game:
             self._kernels[function] = compile_kernel(function, label, self.substitutes())
         return self._kernels[function]
 
+    def picture(self, state: Sequence[int]) -> Picture | None:
+        """By the game's view, or else by its board."""
+        return self.viewed(state) or self.sketched(state)
+
+    def sketched(self, state: Sequence[int]) -> Picture | None:
+        """Its cells are in the order of the board's."""
+        board = self.spec.board()
+        return board and sketch(board, self._held(board, state), self._bare_content)
+
+    @cached_property
+    def _bare_content(self) -> int | None:
+        board = self.spec.board()
+        return board and bare_content(board, self._held(board, self.start().state))
+
+    def _held(self, board: Board, state: Sequence[int]) -> list[int]:
+        check_fit(board, self.position_words, self.source.label)
+        read, cells, words = board.content_at, range(sum(board.rows)), list(state)
+        held = [self.call(read, words, cell) if read else words[cell] for cell in cells]
+        for cell, at in enumerate(held):
+            if not (isinstance(at, Integral) and 0 <= at < len(board.contents)):
+                raise UserCodeError(
+                    f"{self.source.label}: cell {cell} holds {at!r:.40}, but BOARD's contents "
+                    f"are numbered from 0 to {len(board.contents) - 1}"
+                )
+        return held
+
     # What follows is where a GuardedGame differs.
 
     def blame(self, function: Callable[..., Any], failure: Exception) -> Exception:
@@ -161,7 +190,7 @@ class Game:
     def action(self, state: Sequence[int], move: int) -> Action:
         return self.call(self.spec.action_of, list(state), move)
 
-    def picture(self, state: Sequence[int]) -> Picture | None:
+    def viewed(self, state: Sequence[int]) -> Picture | None:
         return self.call(self.spec.view.picture, list(state)) if self.spec.view else None
 
     def path(self, state: Sequence[int], action: Action) -> tuple[str, ...]:

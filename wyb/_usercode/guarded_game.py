@@ -71,7 +71,7 @@ class GuardedGame(Game):
             )
         return action
 
-    def picture(self, state: Sequence[int]) -> Picture | None:
+    def viewed(self, state: Sequence[int]) -> Picture | None:
         if not (view := self.spec.view):
             return None
         return self._inspector.plain(
@@ -98,7 +98,7 @@ class GuardedGame(Game):
         return {calls: guarded_calls}
 
 
-_latest_picture = lru_cache(maxsize=1)(GuardedGame.picture)  # `path` is asked for each action
+_latest_picture = lru_cache(maxsize=1)(GuardedGame.viewed)  # `path` is asked for each action
 
 
 def _is_default(spec: GameSpec, name: str) -> bool:
