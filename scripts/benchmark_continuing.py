@@ -1,4 +1,4 @@
-"""What `wyb train --init` does to weights that already play: the table of docs/training.md.
+"""What `wyb train --init` does to weights that already play: for docs/benchmarks.md.
 
 Each run has the default settings, and its result then plays its own start on fresh openings. The
 figures are the same on any machine and any number of workers.

@@ -1,4 +1,4 @@
-"""Each Wumpus move ordering's nodes and CPU time to a fixed depth, as a table for docs/wumpus.md.
+"""Each Wumpus move ordering's nodes and CPU time to a fixed depth, which docs/wumpus.md sums up.
 
 The search is the original program's: alpha-beta on the piece difference, with no table and no
 quiescence. Every ordering must therefore find the same scores.

@@ -1,4 +1,4 @@
-"""Every learner at equal CPU time, over three seeds: the table and plot of docs/learners.md.
+"""Every learner at equal CPU time, over three seeds: a table, and the plot of docs/learners.md.
 
 Each run has one worker, so that its budget in seconds is CPU time. Two run at once. The time of
 `fit` includes playing its games.

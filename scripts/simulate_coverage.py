@@ -1,4 +1,4 @@
-"""How often the 95% intervals hold the true Elo: the table in docs/matches.md. A few minutes."""
+"""How often the 95% intervals hold the true Elo: for docs/design.md. A few minutes."""
 
 import itertools
 import math

@@ -1,4 +1,4 @@
-"""How sure a mean score is, from five pairs up. docs/matches.md gives the method and its coverage.
+"""How sure a mean score is, from five pairs up. docs/design.md gives the method and its coverage.
 
 The normal approximation needs many pairs that differ. With few, each end is instead a quantile of
 the mean under random (Dirichlet) weights, once part of a pair with the most adverse result has

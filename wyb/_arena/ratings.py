@@ -1,4 +1,4 @@
-"""Maximum-likelihood ratings from the matches of a tournament. docs/matches.md has the formulas.
+"""Maximum-likelihood ratings from the matches of a tournament. docs/design.md has the formulas.
 
 Finite ratings exist only within a group: agents that have all taken points from each other,
 directly or through others. The largest group averages zero. Any other is placed by a bound.

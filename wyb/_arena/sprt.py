@@ -1,4 +1,4 @@
-"""The sequential probability ratio test. docs/matches.md gives the formulas."""
+"""The sequential probability ratio test. docs/design.md gives the formulas."""
 
 import math
 from collections.abc import Sequence

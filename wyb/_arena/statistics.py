@@ -1,4 +1,4 @@
-"""Elo from counts of results, and its error in a long match. docs/matches.md gives the formulas.
+"""Elo from counts of results, and its error in a long match. docs/design.md gives the formulas.
 
 Counts run from the worst result to the best: three bins for games, or five for pairs.
 """

@@ -1,6 +1,6 @@
 """The parameters of the search `adaptive`, which a weights file may carry.
 
-Exported agents run this too. docs/search.md explains the steps that they belong to.
+Exported agents run this too. docs/search.md and docs/design.md explain their steps.
 """
 
 from __future__ import annotations
