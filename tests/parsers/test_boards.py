@@ -13,7 +13,7 @@ from tests.support import random_positions
 from wyb._arena.openings_file import read_openings
 from wyb._play.action_text import read_move, words_of
 from wyb._usercode.loading import load_game
-from wyb._web.line import notation
+from wyb._display.steps import notation
 
 GAMES = {"wyb": {}, "wumpus": {"size": 6}, "gomoku": {"size": 7}, "fencemaster": {"size": 4}}
 

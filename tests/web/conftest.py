@@ -1,6 +1,7 @@
 import os
+import re
 import threading
-from contextlib import ExitStack
+from urllib.parse import urlsplit
 
 import pytest
 from playwright.sync_api import expect, sync_playwright
@@ -11,24 +12,34 @@ from wyb._web.catalogue import Catalogue
 from wyb._web.replays import read_replays
 from wyb._web.server import Server
 
-PATIENCE_MS = 240_000  # a game's first search compiles it, perhaps beside other tests
+PATIENCE_MS = int(
+    os.environ.get("PAT", 240_000)
+)  # a game's first search compiles it, perhaps beside other tests
+RESTARTING = "net::ERR_(CONNECTION|EMPTY)|status of 503"
 
 
 @pytest.fixture
 def serve():
     """Starts the real server in this process, on a free loopback port, and gives its URL."""
-    with ExitStack() as stack:
+    running = {}
 
-        def start(*agents, game=None, records=(), max_time=0.005):
-            site = Site(Catalogue(agents, game), read_replays(records, game), max_time)
-            server = Server(site, "127.0.0.1", 0)
-            thread = threading.Thread(target=server.run)
-            thread.start()
-            stack.callback(thread.join)
-            stack.callback(setattr, server, "should_exit", True)
-            return server.url
+    def stop(url):
+        server, thread = running.pop(url)
+        server.should_exit = True
+        thread.join()
 
-        yield start
+    def start(*agents, game=None, records=(), max_time=0.005, in_place_of=None):
+        site = Site(Catalogue(agents, game), read_replays(records, game), max_time)
+        if in_place_of:
+            stop(in_place_of)
+        server = Server(site, "127.0.0.1", urlsplit(in_place_of).port if in_place_of else 0)
+        running[server.url] = server, (thread := threading.Thread(target=server.run))
+        thread.start()
+        return server.url
+
+    yield start
+    for url in list(running):
+        stop(url)
 
 
 @pytest.fixture(scope="module")  # while Playwright is open, it owns this thread's event loop
@@ -51,5 +62,5 @@ def page(browser, serve):
     page.on("request", lambda request: loaded.append(request.url))
     yield page
     page.close()
-    assert errors == []
+    assert [each for each in errors if not re.search(RESTARTING, str(each))] == []
     assert all(url.startswith(("http://127.0.0.1:", "file:", "data:")) for url in loaded)

@@ -11,9 +11,10 @@ from lxml import etree, html
 
 import wyb
 from wyb._display.board import draw
+from wyb._display.narration import events_of, note_on
+from wyb._display.steps import Step, notation
 from wyb._rules.position import Position
 from wyb._usercode.loading import load_game
-from wyb._web.line import notation
 
 MARKUP = "<script>&</script>"
 # How each game's board text shows a piece of the first side, and of the second.
@@ -52,7 +53,7 @@ def test_views_agree_with_the_board_text_all_through_a_game(name):
         assert set(view.path(action)) <= {cell.name for cell in cells}
         placed = len(view.path(action)) == 1
         if lost := pieces_in_text(before) + placed - pieces_in_text(after):
-            drawing = etree.fromstring(draw(after, (before, action)))
+            drawing = etree.fromstring(draw(after, [Step(before, before.move(action), after)]))
             assert len(drawing.xpath("//*[@class='captured']")) == lost
 
 
@@ -84,8 +85,8 @@ def test_the_striped_squares_are_those_that_the_shrink_takes():
     open_before, open_after = ({c.name for c in p.cells if c.ground == "plain"} for p in pictures)
     assert {cell.name for cell in pictures[0].cells if cell.doomed} == open_before - open_after
     assert [each.note for each in pictures] == [
-        "The board shrinks in 1 ply.",
-        "The board shrinks in 64 plies.",
+        "The board shrinks in 1 move.",
+        "The board shrinks in 64 moves.",
     ]
 
 
@@ -99,8 +100,32 @@ def test_fencemasters_starred_stones_win_by_themselves():
         assert game.parse("\n".join(["4", *rows])).winner == (
             end.winner.replace("draw", "") or None
         )
-        shapes[picture.note] += 1
-    assert shapes["A loop."] and shapes["A tripod."]
+        shapes[picture.note.partition(":")[0]] += 1
+    assert shapes["A loop"] and shapes["A tripod"]
+
+
+@pytest.mark.parametrize(
+    ("name", "options", "endings"),
+    [
+        ("wumpus", {"size": 3, "quiet_limit": 6}, {"Top has", "Bottom has", "No piece"}),
+        ("gomoku", {"size": 5}, {"Five in", "The board"}),
+        ("wyb", {}, {"White is", "Black is"}),
+    ],
+)
+def test_every_ending_has_its_reason(name, options, endings):
+    seeds = range(8 if name == "wyb" else 60)
+    ends = [list(random_game(load_game(name, **options), seed))[-1][2] for seed in seeds]
+    reasons = {" ".join(note_on(end).split()[:2]) for end in ends if end.winner}
+    assert reasons >= endings and "" not in reasons
+
+
+def test_a_forced_pass_is_explained():
+    rows = ["XO@@---X", "O@@-----", "@@------", "@-------", *["-" * 8] * 3, "X------X"]
+    before = load_game().parse("\n".join(rows), ply=30)
+    (move,) = before.moves()
+    assert events_of(Step(before, move, before.after(move))) == [
+        "White had no other move, and had to pass."
+    ]
 
 
 def test_a_position_displays_as_a_board():

@@ -9,39 +9,18 @@ import pytest
 from playwright.sync_api import expect
 
 import wyb
+from tests.web.pages import at_ply, cell, make_two_players, names, open_for_two, play, shown
 from wyb._arena.records import read_record
+from wyb._display.steps import notation
 from wyb._eval.weights import create_weights
 from wyb._usercode.loading import load_game
-from wyb._web.line import notation
 
 STICKS = Path(__file__).with_name("sticks.py")
 MARKUP = "<img src=x onerror=alert(1)>"
 
 
-def cell(page, name):
-    return page.locator(f'[data-cell="{name}"]')
-
-
-def at_ply(page, ply):
-    expect(page.locator("#board")).to_have_attribute("data-ply", str(ply))
-
-
-def play(page, moves):
-    ply = int(page.get_attribute("#board", "data-ply"))
-    for number, move in enumerate(moves.split(), ply + 1):
-        for name in move.split("-"):
-            cell(page, name).click()
-        at_ply(page, number)
-
-
-def names(page, selector):
-    return set(page.eval_on_selector_all(selector, "all => all.map((each) => each.dataset.cell)"))
-
-
-def open_for_two(page, url):
-    page.goto(url)
-    page.select_option("#agent-1", "")
-    expect(page.locator("#strength-1")).to_be_disabled()
+def number(text):
+    return float(text.replace("\N{MINUS SIGN}", "-").replace(",", ""))
 
 
 def status(page):
@@ -50,34 +29,45 @@ def status(page):
 
 def test_watch_your_back_is_played_to_its_end_by_clicking(page, serve):
     open_for_two(page, serve())
-    expect(page.locator("#note")).to_contain_text("shrinks in 152 plies")
+    shown(page, "note").to_contain_text("White has 12 pieces left to place")
+    cell(page, "3,7").click()
+    shown(page, "message").to_contain_text("The rules do not let you play on 3,7 now")
     assert page.locator(".doomed").count() == 28  # the outer ring, and the next corners
     play(page, "3,3 4,3 5,3")
     assert names(page, ".cell:has(.captured)") == {"4,3"}
     assert names(page, ".cell:has(.last)") == {"5,3"}
     # Black walks into the same trap nine more times, and is left with two pieces.
-    play(page, " ".join(f"4,3 {x},{y}" for x in (2, 3, 4) for y in (0, 1, 2)))
+    play(page, "4,3")
+    expect(cell(page, "4,3").locator(".captured")).to_have_count(2)  # of both last moves
+    shown(page, "events").to_contain_text("White's move 5,3 cost black 1 piece.")
+    shown(page, "counts").to_have_text("White 2Black 0")
+    play(page, " ".join(f"4,3 {x},{y}" for x in (2, 3, 4) for y in (0, 1, 2))[4:])
     play(page, "0,5 0,3 7,6")
+    shown(page, "events").to_contain_text("A new phase has begun. Moving, 8 by 8.")
+    shown(page, "instruction").to_have_text("Click one of your pieces, then where it goes.")
+    shown(page, "note").to_have_text("The board shrinks in 128 moves.")
+    cell(page, "0,5").click()
+    shown(page, "message").to_have_text("The piece on 0,5 is not yours.")
     cell(page, "0,3").click()
     assert names(page, ".cell:has(.legal)") == {"0,2", "0,4", "1,3"}
     cell(page, "2,3").click()
-    expect(page.locator("#message")).to_have_text("That piece cannot go to 2,3.")
+    shown(page, "message").to_contain_text("That piece cannot go to 2,3.")
     page.keyboard.press("Escape")
     play(page, "0,3-0,4 0,5-0,6 0,4-0,5")
     status(page).to_have_text("White wins")
+    shown(page, "note").to_have_text("Black is left with fewer than two pieces.")
     page.click("#undo")
     status(page).to_have_text("White to move")
     assert "black piece" in cell(page, "0,6").get_attribute("aria-label")
 
 
 def test_wumpus_is_played_to_its_end_by_clicking(page, serve):
-    page.goto(serve())
+    open_for_two(page, serve())
     page.select_option("#game", "wumpus")
     expect(page.locator(".pit")).to_have_count(4)
     red, green, blue = bytes.fromhex(page.get_attribute(".pit", "fill")[1:])
     assert red > 2 * max(green, blue)
-    page.select_option("#agent-1", "")
-    expect(page.locator("#strength-1")).to_be_disabled()
+    make_two_players(page)
     page.fill("[name=size]", "3")
     page.click("#new-game")
     expect(page.locator(".cell")).to_have_count(9)
@@ -85,6 +75,7 @@ def test_wumpus_is_played_to_its_end_by_clicking(page, serve):
     expect(cell(page, "1,0").locator(".captured")).to_have_count(2)
     play(page, "2,1-1,1 0,1-1,1 2,2-1,2 0,2-1,2")
     status(page).to_have_text("A draw")
+    shown(page, "note").to_have_text("Both sides lost their last pieces together.")
     page.click("#undo")
     expect(page.locator(".piece")).to_have_count(2)
 
@@ -94,6 +85,7 @@ def test_fencemaster_is_played_to_a_loop_after_a_swap(page, serve):
     expect(page.locator("polygon.outline")).to_have_count(61)
     play(page, "3,3 3,3")
     assert cell(page, "3,3").get_attribute("aria-label") == "3,3: black piece, last move"
+    shown(page, "events").to_contain_text("Black swapped: it took over white's piece")
     play(page, "2,2 0,0 2,3 0,1 3,4 8,8 4,4 7,8 4,3 0,4 3,2")
     status(page).to_have_text("White wins")
     assert names(page, ".cell:has(.winning)") == {"2,2", "2,3", "3,4", "4,4", "4,3", "3,2"}
@@ -112,7 +104,7 @@ def test_gomoku_is_played_against_an_agent_with_undo_and_a_hint(page, serve):
     page.click("#hint")
     page.wait_for_selector(".hint")
     (best,) = names(page, ".cell:has(.hint)")
-    expect(page.locator("#best-line strong")).to_have_text(best)
+    expect(page.locator("#lines button").first).to_have_text(best)
     rng, ply = random.Random(1), 0
     while legal := sorted(names(page, ".target")):
         cell(page, rng.choice(legal)).click()
@@ -135,7 +127,7 @@ def test_the_keyboard_alone_plays_steps_and_undoes(page, serve):
     for key in ("ArrowDown", "ArrowDown", "Space"):
         page.keyboard.press(key)
     expect(page.locator("#moves li")).to_have_text(["3,4", "5,6"])
-    for key, ply in (("[", 1), ("Home", 0), ("End", 2), ("u", 1), ("n", 0)):
+    for key, ply in (("[", 1), ("Home", 0), ("End", 2), ("u", 1)):
         page.keyboard.press(key)
         at_ply(page, ply)
     expect(cell(page, "5,6")).to_be_focused()
@@ -148,6 +140,7 @@ def test_agents_play_each_other_until_paused(page, serve):
     page.click("#run")
     status(page).to_contain_text("paused")
     played = page.locator("#moves li").count()
+    page.select_option("#strength-0", "casual")
     page.wait_for_timeout(600)
     at_ply(page, played)
     page.click("#run")
@@ -172,7 +165,8 @@ def test_a_record_is_stepped_through_with_its_names_as_text(page, serve, tmp_pat
     page.wait_for_selector("#moves li:nth-child(n + 3) [aria-current=true]")
     page.click("#latest")
     at_ply(page, len(moves))
-    status(page).to_have_text(["White wins", "Black wins", "A draw"][played.outcome])
+    endings = ["White (material) wins", f"Black ({MARKUP}) wins", "A draw"]
+    status(page).to_have_text(endings[played.outcome])
     assert page.locator(".piece").count() == sum(map(str(position).count, "O@"))
     page.click("#back")
     at_ply(page, len(moves) - 1)
@@ -184,21 +178,60 @@ def test_only_weights_with_a_scale_give_a_winning_chance(page, serve, tmp_path):
     replace(weights, scale=2.0).save(tmp_path / "mine.xml")
     open_for_two(page, serve(f"{tmp_path / 'mine.xml'},name={MARKUP}"))
     play(page, "3,3 4,3 5,3")
+    page.click("#analysis summary")
     expect(page.locator("#verdict")).to_have_text(re.compile(r"White [6-9]\d% · Black \d+%"))
-    expect(page.locator("#shares th")).to_have_text(["pieces"])
+    expect(page.locator("#shares tbody th")).to_contain_text("pieces")
     expect(page.locator("#judge option:checked")).to_have_text(MARKUP)
     page.select_option("#judge", "classic")
     expect(page.locator("#basis")).to_contain_text("No winning chance")
+
+
+def test_the_best_lines_can_be_followed_without_touching_the_game(page, serve):
+    open_for_two(page, serve("classic,name=judge", max_time=10))
+    play(page, "3,3 4,3")
+    page.click("#analysis summary")
+    expect(page.locator("#lines li")).to_have_count(3)
+    moves = page.locator("#lines li").nth(1).locator("button").all_inner_texts()
+    page.click("#lines li:nth-child(2) button >> nth=1")
+    page.click("#ahead-forward")
+    shown(page, "ahead-title").to_have_text(f"Line 2, after 3 of {len(moves)} moves")
+    position = wyb.load_game().start()
+    for move in ("3,3", "4,3", *moves[:3]):
+        position = position.play(tuple(map(int, move.split(","))))
+    total = wyb.evaluate(position, "classic", "white")
+    rows = [row.split("\t")[-3:] for row in page.locator("#shares tbody tr").all_inner_texts()]
+    assert rows and number(page.inner_text("#total")) == pytest.approx(total, rel=0.01)
+    for value, weight, share in rows:
+        assert number(value) * number(weight) == pytest.approx(number(share), rel=0.02)
+    assert all(page.locator("#shares small").all_inner_texts())
+    assert page.locator("#ahead-board img").evaluate("image => image.decode().then(() => true)")
+    at_ply(page, 2)
+
+
+def test_the_graph_leaves_a_gap_for_what_it_has_not_analysed(page, serve):
+    open_for_two(page, serve())
+    play(page, "3,3 4,4 2,2 5,5")
+    for step, analysed in (("#latest", 1), ("#first", 2)):
+        page.locator(step).dispatch_event("click")
+        at_ply(page, 4 if analysed == 1 else 0)
+        page.click("#hint")
+        shown(page, "graph").to_have_attribute("aria-label", re.compile(f"{analysed} of 5"))
+    filled = """(area) => [0.2, 2, 3.8].map((ply) => area.isPointInFill({x: 20 * ply, y: 83}))"""
+    page.route("**/api/analysis", lambda route: None)  # it is never answered
+    page.click("#analysis summary")
+    assert page.locator("#graph .first").evaluate(filled) == [True, False, True]
 
 
 def test_a_users_game_is_played_on_its_text(page, serve):
     page.goto(serve(game=load_game(STICKS)))
     expect(page.locator("#verdict")).to_contain_text("wins in")
     for left in ("|||||..", "|||....", "|......"):
-        page.get_by_role("button", name="<u>2</u>", exact=True).first.click()
+        page.locator("#buttons").get_by_role("button", name="<u>2</u>").click()
         expect(page.locator(".text-board")).to_have_text(f"<s>{left}</s>")
     expect(page.locator(".text-board mark")).to_have_text("..")
-    page.locator("#choices button").click()
+    one, two = page.locator("#buttons button").all()
+    expect(two).to_be_disabled()  # it keeps its place
+    one.click()
     status(page).to_have_text("<i>first</i> wins")
     page.click("#undo")
     at_ply(page, 3)
@@ -206,8 +239,12 @@ def test_a_users_game_is_played_on_its_text(page, serve):
 
 
 @pytest.mark.parametrize("width", [320, 780])
-def test_a_narrow_window_does_not_scroll_sideways(page, serve, width):
-    page.set_viewport_size({"width": width, "height": 640})
-    page.goto(serve(f"classic,name={'long' * 40}"))
-    page.wait_for_selector("#best-line strong")
-    assert page.evaluate("document.documentElement.scrollWidth") == width
+def test_a_phone_gets_large_controls_and_does_not_scroll_sideways(browser, serve, width):
+    url = serve(f"classic,name={'long' * 40}")
+    with browser.new_page(viewport={"width": width, "height": 640}, has_touch=True) as page:
+        page.goto(url)
+        cell(page, "3,3").tap()
+        page.wait_for_selector("#shares tbody tr", timeout=0)
+        assert page.evaluate("document.documentElement.scrollWidth") == width
+        sizes = "all => all.map((each) => Math.min(each.offsetWidth, each.offsetHeight))"
+        assert min(page.locator(":is(button, select, summary):visible").evaluate_all(sizes)) >= 44

@@ -15,12 +15,12 @@ import pytest
 import wyb
 from tests.auto.test_scores import drawn_at_random
 from tests.support import ROOT
+from wyb._display.steps import notation
 from wyb._eval.weights import load_weights
 from wyb._native.stopping import Stopped
 from wyb._search.seat import CompiledSeat
 from wyb._usercode.loading import load_game
 from wyb._web.app import MAX_REQUEST_BYTES
-from wyb._web.line import notation
 
 FIVE_IN_A_ROW = ["a1", "a2", "b1", "b2", "c1", "c2", "d1", "d2", "e1"]
 ENDLESS = "classic,depth=60,name=endless"
@@ -113,6 +113,10 @@ def test_a_network_plays_and_has_its_share(serve, tmp_path):
     opinion = post(url, "analysis", **query).json()
     assert opinion["score"] == pytest.approx(sum(each["share"] for each in opinion["shares"]))
     assert "network" in [each["name"] for each in opinion["shares"]]
+    parts = post(url, "evaluation", **query, moves=opinion["line"], side=0).json()
+    assert parts["total"] == pytest.approx((1 - 2 * parts["view"]) * opinion["score"])
+    assert parts["total"] == pytest.approx(sum(each["share"] for each in parts["shares"]))
+    assert parts["board"].count('class="share"') == sum(abs(x) >= 0.005 for x in parts["cells"]) > 0
 
 
 def test_a_forced_win_is_certain_even_without_a_scale(serve):

@@ -1,17 +1,21 @@
-"""A position as SVG, or as its text if the game has no view.
+"""A position as SVG, or as its text if the game has neither a view nor a board.
 
 Colours are attributes, so that a drawing needs no style sheet. Every mark has a shape of its own
 and is spoken in its cell's label, so that nothing rests on colour.
 """
 
-from dataclasses import dataclass, field
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
 from itertools import groupby, zip_longest
 
 from markupsafe import Markup
 
+from wyb._display.looks import letters_of, paints_of, title_of
+from wyb._display.narration import winning_cells
+from wyb._display.steps import Step
 from wyb._display.templating import render
 from wyb._rules.position import Position
-from wyb._rules.spec import Action
+from wyb._rules.sketch import Terrain
 from wyb.kernel import Cell, Picture, Piece
 
 _CELL_MARGIN, _LABEL_MARGIN = 0.72, 0.4  # from their centres to the edge of the drawing
@@ -19,69 +23,68 @@ _SPOKEN_GROUNDS = {"side": "side", "corner": "corner", "wall": "corner", "pit": 
 
 
 @dataclass(frozen=True)
-class LastMove:
-    path: tuple[str, ...] = ()
+class Marks:
+    trail: Sequence[str] = ()
+    last: Sequence[str] = ()
     captured: dict[str, list[Piece]] = field(default_factory=dict)
+    shares: dict[str, float] = field(default_factory=dict)
 
 
-def draw(position: Position, last: tuple[Position, Action] | None = None) -> Markup:
-    """`last` is the position before this one, with the action that was played there."""
-    game, view = position.game, position.game.spec.view
-    if view is None or (picture := game.picture(position.state)) is None:
+def draw(position: Position, steps: Sequence[Step] = ()) -> Markup:
+    """The last of `steps` is marked, and the captures of them all."""
+    if (picture := position.game.picture(position.state)) is None:
         text = str(position)
-        return render("text_board.html", lines=_changes(str(last[0]) if last else text, text))
-    move = LastMove()
-    if last:
-        before, path = last[0], game.path(last[0].state, last[1])
-        earlier = game.picture(before.state) or picture
-        move = LastMove(path, _captured(earlier, picture, path, before.side))
+        earlier = str(steps[-1].before) if steps else text
+        return render("text_board.html", lines=_changes(earlier, text))
+    captured: dict[str, list[Piece]] = {}
+    for step in steps:
+        for name, pieces in step.lost.items():
+            captured[name] = [*captured.get(name, ()), *pieces][-2:]
+    trail, path = (steps[-1].trail, steps[-1].path) if steps else ((), ())
+    if won := winning_cells(position):
+        cells = [replace(cell, winning=at in won) for at, cell in enumerate(picture.cells)]
+        picture = replace(picture, cells=cells)
+    return _svg(position, picture, Marks(trail, trail[-1:] or path, captured))
+
+
+def draw_shares(position: Position, shares: Sequence[float]) -> Markup:
+    """The declared board, with a number on each of its cells."""
+    picture = position.game.sketched(position.state)
+    assert picture
+    names = (cell.name for cell in picture.cells)
+    return _svg(position, picture, Marks(shares=dict(zip(names, shares, strict=True))))
+
+
+def _svg(position: Position, picture: Picture, marks: Marks) -> Markup:
+    game = position.game
     return render(
         "board.svg",
-        title=view.title or game.name,
-        dark_side=view.dark_side,
+        title=title_of(game),
+        paints=paints_of(game),
+        letters=letters_of(game),
         picture=picture,
         cells={cell.name: cell for cell in picture.cells},
-        spoken={cell.name: _spoken(cell, position.game.sides, move) for cell in picture.cells},
-        move=move,
+        spoken={cell.name: _spoken(cell, game.sides, marks) for cell in picture.cells},
+        marks=marks,
         box=_bounds(picture),
     )
 
 
-def note_on(position: Position) -> str:
-    picture = position.game.picture(position.state)
-    return picture.note if picture else ""
-
-
-def _captured(
-    before: Picture, after: Picture, path: tuple[str, ...], mover: int
-) -> dict[str, list[Piece]]:
-    """The pieces that would be on the board if the move had done nothing but move."""
-    expected = {cell.name: [cell.piece] if cell.piece else [] for cell in before.cells}
-    if len(path) == 2:
-        expected[path[0]], expected[path[1]] = [], expected[path[1]] + expected[path[0]]
-    elif path:
-        expected[path[0]] = [Piece(mover)]  # a stone placed on another is a swap, not a capture
-    lost = {
-        cell.name: [piece for piece in expected.get(cell.name, ()) if piece != cell.piece]
-        for cell in after.cells
-    }
-    return {name: pieces for name, pieces in lost.items() if pieces}
-
-
-def _spoken(cell: Cell, sides: tuple[str, str], move: LastMove) -> str:
+def _spoken(cell: Cell, sides: tuple[str, str], marks: Marks) -> str:
     def named(piece: Piece) -> str:
         return f"{sides[piece.side]} {piece.kind or 'piece'}"
 
     facts = [named(cell.piece)] if cell.piece else []
+    facts += [cell.content] if isinstance(cell, Terrain) else []
     facts += [_SPOKEN_GROUNDS[cell.ground]] if cell.ground in _SPOKEN_GROUNDS else []
     facts = facts or ["removed" if cell.ground == "removed" else "empty"]
-    marks = {
-        "last move": cell.name in move.path[-1:],
+    states = {
+        "last move": cell.name in marks.last,
         "goes at the next shrink": cell.doomed,
         "in the winning shape": cell.winning,
     }
-    facts += [mark for mark, present in marks.items() if present]
-    facts += [f"{named(piece)} captured" for piece in move.captured.get(cell.name, ())]
+    facts += [state for state, present in states.items() if present]
+    facts += [f"{named(piece)} captured" for piece in marks.captured.get(cell.name, ())]
     return f"{cell.name}: {', '.join(facts)}"
 
 

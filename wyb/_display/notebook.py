@@ -2,7 +2,8 @@
 
 from wyb._arena.result import MatchResult, openings_lines, remarks, verdict_lines
 from wyb._arena.standings import TournamentResult
-from wyb._display.board import draw, note_on
+from wyb._display.board import draw
+from wyb._display.narration import note_on
 from wyb._display.templating import render
 from wyb._eval.weights import Weights
 from wyb._rules.position import Position

@@ -116,13 +116,13 @@ class Model:
 
     def score(self, position: Position, side: int) -> float:
         """What `side`, searching, makes of a position."""
-        view = self._view(position, side)
+        view = self.view(position, side)
         (score,) = self.scores(side, position.words(), np.array([view])).tolist()
         return score if view == side else -score
 
     def explain(self, position: Position, side: int) -> dict[str, Share]:
         """Each active feature's share of `score`."""
-        inputs, view, vector = self.inputs, self._view(position, side), self.vector(side)
+        inputs, view, vector = self.inputs, self.view(position, side), self.vector(side)
         indices, values = rows_of(inputs, position.words(), np.array([view]))
         dense = np.bincount(indices[0], values[0], inputs.size)
         written = set(indices[0, : 1 + np.flatnonzero(indices[0]).max(initial=-1)].tolist())
@@ -191,5 +191,5 @@ class Model:
             vectors[:, inputs.table_slices[name]] = self.vectors[:, span]
         return replace(self, inputs=inputs, vectors=vectors)
 
-    def _view(self, position: Position, side: int) -> int:
+    def view(self, position: Position, side: int) -> int:
         return side if self.inputs.base.view == "searcher" else position.side

@@ -19,7 +19,7 @@ def best_lines(searcher: Searcher, position: Position, limit: Limit, count: int)
     """
     game, search, turn = position.game, searcher.search, searcher.turn
     count = min(count, len(game.listed("candidate_moves", position.state)))
-    seconds = limit.move_time or time_target(
+    seconds = turn.move_time or time_target(
         limit.clock or 0.0, game.ask("clock_share", position.state)
     )
     started, nodes, barred = time.thread_time(), 0, words(count)

@@ -20,6 +20,7 @@ from starlette.staticfiles import StaticFiles
 from wyb._errors import SettingError, WybError
 from wyb._play.agent import Agent
 from wyb._web import thinking
+from wyb._web.breakdown import breakdown
 from wyb._web.catalogue import STRENGTHS, Catalogue
 from wyb._web.guard import SameOrigin
 from wyb._web.line import Line
@@ -50,13 +51,18 @@ class MoveQuery(AnalysisQuery):
     strength: str = "club"
 
 
+class EvaluationQuery(AnalysisQuery):
+    side: Annotated[int, Field(ge=0, le=1)]
+    """That of the searcher."""
+
+
 _Query = TypeVar("_Query", bound=LineQuery)
 
 
 class Site:
     def __init__(self, catalogue: Catalogue, replays: Sequence[Replay], max_time: float) -> None:
         self._catalogue, self._replays, self._max_time = catalogue, replays, max_time
-        self._run = secrets.token_hex(8)  # tells a reloaded page whether this is the same server
+        self._run = secrets.token_hex(8)  # tells a client whether this is the same server
         self.searches, self.visitors = Searches(), Visitors()
 
     def app(self, allowed_hosts: Sequence[str]) -> Starlette:
@@ -68,6 +74,7 @@ class Site:
                 Route("/api/position", self._position, methods=["POST"]),
                 Route("/api/move", self._move, methods=["POST"]),
                 Route("/api/analysis", self._analysis, methods=["POST"]),
+                Route("/api/evaluation", self._evaluation, methods=["POST"]),
                 Mount("/static", StaticFiles(directory=_STATIC)),
             ],
             middleware=[
@@ -85,6 +92,7 @@ class Site:
                 "games": [offer.describe() for offer in self._catalogue.offers.values()],
                 "strengths": {name: str(limit) for name, limit in STRENGTHS.items()},
                 "records": [replay.title for replay in self._replays],
+                "results": [replay.result for replay in self._replays],
             }
         )
 
@@ -116,6 +124,15 @@ class Site:
             return thinking.analyse(self._agent(query, line), line, self._max_time)
 
         return JSONResponse(await self.searches.run(request, search))
+
+    async def _evaluation(self, request: Request) -> Response:
+        query = await _read(request, EvaluationQuery)
+
+        def explain() -> dict[str, Any]:
+            line = self._line(query)
+            return breakdown(thinking.weights_of(self._agent(query, line)), line, query.side)
+
+        return JSONResponse(await run_in_threadpool(explain))
 
     def _line(self, query: LineQuery) -> Line:
         offered = self._catalogue.offer(query.game).game

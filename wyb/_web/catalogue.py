@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any, TypeVar
 
+from wyb._display.looks import letters_of, paints_of, rules_of, title_of
 from wyb._errors import SettingError, choices
 from wyb._play.agent import Agent, CompiledAgent, MctsAgent, SearchAgent
 from wyb._play.agent_spec import AgentSpec, default_spec, game_of, split_spec
@@ -52,10 +53,12 @@ class Offer:
         allowed = {name: option.allowed for name, option in game.spec.options.items()}
         return {
             "name": game.name,
-            "title": (view and view.title) or game.name,
-            "rules": (view and view.rules) or None,
+            "title": title_of(game),
+            "rules": rules_of(game),
             "sides": game.sides,
             "dark_side": view.dark_side if view else None,
+            "colours": [paint.fill for paint in paints_of(game)],
+            "letters": letters_of(game),
             "options": {
                 name: {"value": game.options[name], "min": to[0], "max": to[-1], "step": to.step}
                 for name, to in allowed.items()

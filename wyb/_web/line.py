@@ -5,68 +5,83 @@ from dataclasses import dataclass
 from functools import lru_cache
 from typing import Any
 
-from wyb._display.board import draw, note_on
+from wyb._display.board import draw
+from wyb._display.habits import habits_of, paths_of
+from wyb._display.narration import events_of, move_limit, note_on
+from wyb._display.steps import Step, notation, piece_counts
 from wyb._errors import IllegalAction
 from wyb._rules.position import Position
-from wyb._rules.spec import Action
 
-
-def notation(action: Action) -> str:
-    """An action as short text: `f6`, `3,3`, `3,3-3,4` or `pass`."""
-    if action is None:
-        return "pass"
-    if not isinstance(action, tuple | list):
-        return str(action)
-    nested = any(isinstance(part, tuple | list) for part in action)
-    return ("-" if nested else ",").join(map(notation, action))
+_RECENT = 2  # a person's move, and the reply that follows it at once
 
 
 @dataclass(frozen=True)
 class Line:
     start: Position
-    moves: list[int]
-    position: Position
-    last: tuple[Position, Action] | None
-    movers: list[int]
-    """The side that made each move. Sides need not alternate."""
+    steps: list[Step]
 
     @classmethod
     def replay(cls, start: Position, moves: Sequence[str]) -> "Line":
         limit = start.game.spec.max_plies
         if len(moves) > limit:
             raise IllegalAction(f"the game is over: it is a draw after {limit:,} plies")
-        position, last, movers, numbers = start, None, [], []
+        line = cls(start, [])
         for number, move in enumerate(moves, 1):
+            position = line.position
             try:
-                side, played, action, after = _step(position, move, position.state, position.past)
+                line.steps.append(_step(position, move, position.state, position.past))
             except IllegalAction as error:
                 raise IllegalAction(f"move {number}: {error}") from None
-            movers.append(side)
-            numbers.append(played)
-            position, last = after, (position, action)
-        return cls(start, numbers, position, last, movers)
+        return line
+
+    @property
+    def position(self) -> Position:
+        return self.steps[-1].after if self.steps else self.start
+
+    @property
+    def moves(self) -> list[int]:
+        return [step.move for step in self.steps]
+
+    @property
+    def recent(self) -> list[Step]:
+        return self.steps[-_RECENT:]
 
     @property
     def winner(self) -> str | None:
-        out_of_plies = len(self.movers) >= self.position.game.spec.max_plies
-        return self.position.winner or ("draw" if out_of_plies else None)
+        return self.position.winner or ("draw" if self._is_at_limit else None)
+
+    @property
+    def _is_at_limit(self) -> bool:
+        return len(self.steps) >= self.start.game.spec.max_plies
+
+    @property
+    def note(self) -> str:
+        position, last = self.position, self.steps[-1] if self.steps else None
+        explains_itself = position.winner and position.game.spec.view
+        notes = [move_limit(position.game)] if self._is_at_limit and not explains_itself else []
+        notes += [note_on(position, last)] if self.winner == position.winner else []
+        return " ".join(notes)
 
     def describe(self) -> dict[str, Any]:
         position, game = self.position, self.position.game
-        actions = [] if self.winner else position.legal_actions()
+        moves, picture = [] if self.winner else position.moves(), game.picture(position.state)
+        names = (notation(position.action(move)) for move in moves)
         return {
-            "board": draw(position, self.last),
-            "note": note_on(position) if self.winner == position.winner else "The ply limit.",
+            "board": draw(position, self.recent),
+            "note": self.note,
+            "events": [event for step in self.recent for event in events_of(step)],
+            "pieces": picture and [piece_counts(picture)[side] for side in (0, 1)],
             "side": position.side,
             "winner": self.winner,
-            "movers": self.movers,
-            "legal": {notation(action): game.path(position.state, action) for action in actions},
-            "last": game.path(self.last[0].state, self.last[1]) if self.last else (),
+            "movers": [step.before.side for step in self.steps],  # sides need not alternate
+            "legal": dict(zip(names, paths_of(position, moves), strict=True)),
+            "drops": habits_of(game).drops,
+            "last": self.steps[-1].path if self.steps else (),
         }
 
 
-@lru_cache(maxsize=2048)
-def _step(position: Position, move: str, *also_by: object) -> tuple[int, int, Action, Position]:
+@lru_cache(maxsize=1024)
+def _step(position: Position, move: str, *also_by: object) -> Step:
     """Cached, since each request replays the game that the one before it did.
 
     Equal positions may differ in their last words and in their pasts, so those are in the key.
@@ -77,7 +92,7 @@ def _step(position: Position, move: str, *also_by: object) -> tuple[int, int, Ac
     for number in position.moves():
         action = position.action(number)
         if notation(action) == move:
-            return position.side, number, action, position.after(number)
+            return Step(position, number, position.after(number))
         examples.append(notation(action))
     raise IllegalAction(
         f"{move!r:.80} is not legal for {position.turn}; "

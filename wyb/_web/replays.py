@@ -1,5 +1,6 @@
 """Recorded games, as the page steps through them."""
 
+import hashlib
 import logging
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -7,10 +8,11 @@ from itertools import islice
 from typing import Any
 
 from wyb._arena.records import RecordError, read_record
+from wyb._display.narration import move_limit
+from wyb._display.steps import notation
 from wyb._play.playing import PlayedGame
 from wyb._rules.game import Game
 from wyb._rules.position import Position
-from wyb._web.line import notation
 from wyb.kernel import DRAW
 
 MAX_GAMES_A_FILE = 5_000  # they all go into one menu
@@ -33,8 +35,26 @@ class Replay:
 
     @property
     def title(self) -> str:
-        result = "drawn" if self.played.outcome == DRAW else f"{self.winner} won"
-        return f"{self.names[0]} against {self.names[1]}: {result}"
+        outcome = self.played.outcome
+        if outcome == DRAW:
+            return f"{self.names[0]} drew with {self.names[1]}"
+        return f"{self.names[outcome]}, as {self.winner}, beat {self.names[1 - outcome]}"
+
+    @property
+    def result(self) -> dict[str, Any]:
+        """The key finds this game again on a server that has numbered its records otherwise."""
+        played = self.played
+        game = (
+            self.start.game.name,
+            self.start.state,
+            self.names,
+            played.opening.moves,
+            played.moves,
+        )
+        return {
+            "key": hashlib.sha256(ascii(game).encode()).hexdigest()[:16],
+            "loser": None if played.outcome == DRAW else self.names[1 - played.outcome],
+        }
 
     def describe(self) -> dict[str, Any]:
         position, moves = self.start, []
@@ -42,9 +62,8 @@ class Replay:
             moves.append(notation(position.action(move)))
             position = position.after(move)
         endings = {
-            "solved": "Play stopped here, since the position is solved.",
-            "repetition": "The position has been repeated.",
-            "ply limit": "The ply limit.",
+            "solved": "Play stopped here, since the result with best play is known.",
+            "ply limit": move_limit(position.game),
         }
         if forfeit := self.played.forfeit:
             endings["forfeit"] = f"{forfeit.agent} forfeited: {forfeit.reason}"
@@ -53,6 +72,7 @@ class Replay:
             "options": dict(position.game.options),
             "names": self.names,
             "moves": moves,
+            "opening": len(self.played.opening.moves),
             "winner": self.winner,
             "ending": endings.get(self.played.ending, ""),
         }

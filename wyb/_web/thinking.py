@@ -2,19 +2,23 @@
 
 import math
 from dataclasses import replace
-from typing import Any
+from typing import Any, cast
 
+from wyb._display.steps import notation
 from wyb._errors import IllegalAction, SettingError
+from wyb._eval.weights import Weights
 from wyb._play.agent import Agent, CompiledAgent, SearchAgent
+from wyb._search.lines import best_lines
 from wyb._search.searcher import SearchResult
 from wyb._search.seat import CompiledSeat
 from wyb._search.settings import Limit
 from wyb._seeds import derive_seed
-from wyb._web.line import Line, notation
+from wyb._web.line import Line
 from wyb._web.visitors import Visitors
 
 # In nodes, so that a position gets the same verdict each time, and quick enough for a whole game.
-ANALYSIS_LIMIT = Limit(nodes=200_000)
+ANALYSIS_LIMIT = Limit(nodes=300_000)
+_LINES = 3
 
 
 def choose_move(
@@ -27,7 +31,7 @@ def choose_move(
         return {"move": notation(position.action(visitors.choose(agent, line, seed)))}
     move = agent.book.move(position) if agent.book else None
     if move is None:
-        seat = agent.compiled_seat(position.side, derive_seed(seed, "move", len(line.movers)))
+        seat = agent.compiled_seat(position.side, derive_seed(seed, "move", len(line.steps)))
         _cap(seat, max_time)
         move = seat.choose(position)
     return {"move": notation(position.action(move))}
@@ -35,31 +39,44 @@ def choose_move(
 
 def analyse(judge: Agent, line: Line, max_time: float) -> dict[str, Any]:
     """Every figure is from the view of the side that starts the game."""
-    if not isinstance(judge, SearchAgent):
-        raise SettingError(f"{judge.name} has no weights to judge a position by")
-    position, side = line.position, line.position.side
+    weights, position, side = weights_of(judge), line.position, line.position.side
     if line.winner:
         chance = 0.5 if line.winner == "draw" else float(line.winner == position.game.sides[0])
-        return {"basis": "result", "chance": chance, "score": None, "line": [], "shares": []}
-    searcher = replace(judge, limit=ANALYSIS_LIMIT).compiled_seat(side, 0)
+        nothing: dict[str, Any] = {"score": None, "line": [], "lines": [], "shares": []}
+        return {"basis": "result", "chance": chance, **nothing}
+    searcher = replace(cast(SearchAgent, judge), limit=ANALYSIS_LIMIT).compiled_seat(side, 0)
     _cap(searcher, max_time)
-    found = searcher.analyse(position)
-    sign = 1 - 2 * side
-    shares = judge.weights.model.explain(found.leaf, side) if found.evaluated else {}
+    found = best_lines(searcher, position, ANALYSIS_LIMIT, _LINES)
+    moves_left = position.game.spec.max_plies - len(line.steps)
+    lines = [_opinion(each, side, weights.scale, moves_left) for each in found.lines]
+    shares = weights.model.explain(found.leaf, side) if found.evaluated else {}
     largest_first = sorted(shares.items(), key=lambda item: -abs(item[1].share))
-    expected = _expected_result(found, judge.weights.scale)
+    return lines[0] | {
+        "depth": found.depth,
+        "side": side,
+        "lines": lines,
+        "shares": [
+            {"name": name, "weight": each.weight, "share": (1 - 2 * side) * each.share}
+            for name, each in largest_first
+            if each.share
+        ],
+    }
+
+
+def weights_of(judge: Agent) -> Weights:
+    if not isinstance(judge, SearchAgent):
+        raise SettingError(f"{judge.name} has no weights to judge a position by")
+    return judge.weights
+
+
+def _opinion(found: SearchResult, side: int, scale: float | None, moves: int) -> dict[str, Any]:
+    sign, expected = 1 - 2 * side, _expected_result(found, scale)
     return {
         "basis": "evaluation" if found.evaluated else "proof",
         "chance": None if expected is None else (1 + sign * expected) / 2,
         "score": sign * found.score + 0.0 if found.evaluated else None,
         "forced": found.forced and sign * found.forced,
-        "depth": found.depth,
-        "line": [notation(action) for action in found.pv],
-        "shares": [
-            {"name": name, "weight": each.weight, "share": sign * each.share}
-            for name, each in largest_first
-            if each.share
-        ],
+        "line": [notation(action) for action in found.pv[:moves]],
     }
 
 

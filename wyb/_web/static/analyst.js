@@ -10,6 +10,7 @@ export class Analyst {
   #judge = null;
   #start = null;
   #moves = [];
+  #isWanted = () => false;
   #working = false;
   #generation = 0;
   #onOpinion;
@@ -22,7 +23,7 @@ export class Analyst {
   }
 
   /** Forget the opinions that no longer belong to the game, and ask for those it lacks. */
-  follow(judge) {
+  follow(judge, isWanted) {
     const { start, moves } = this.#game;
     const parting = this.#moves.findIndex((move, ply) => move !== moves[ply]);
     const same = judge === this.#judge && start === this.#start;
@@ -31,6 +32,7 @@ export class Analyst {
       this.#generation += 1;
     }
     [this.#judge, this.#start, this.#moves] = [judge, start, moves];
+    this.#isWanted = isWanted;
     if (!this.#working) this.#work();
   }
 
@@ -53,6 +55,6 @@ export class Analyst {
 
   #mostWanted() {
     const plies = [this.#game.cursor, ...Array(this.#moves.length + 1).keys()];
-    return plies.find((ply) => !this.opinions[ply]);
+    return plies.find((ply) => !this.opinions[ply] && this.#isWanted(ply));
   }
 }

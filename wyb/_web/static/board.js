@@ -1,42 +1,54 @@
 // Choosing a move on the server's drawing, by pointer or by keyboard.
 
-import { byId, element } from "./dom.js";
+import { instruction, refusal } from "./advice.js";
+import { Buttons } from "./buttons.js";
+import { byId } from "./dom.js";
+import { Picking } from "./picking.js";
 
 const ARROWS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1] };
 const CELL = 100; // the drawing's units from one cell to the next
 
 export class Board {
   #root = byId("board");
-  #choices = byId("choices");
   #position = null;
   #cells = new Map();
-  /** [move, cells to click] for each move that a person may make now. */
-  #legal = [];
-  #selected = null;
+  #picking = null;
+  /** Why nobody may click now, if that is so. */
+  #closed = "";
   #hint = null;
   #focused = null;
-  #focusedChoice = null;
+  #hasJustMoved = false;
+  #buttons;
+  #choices;
   #onMove;
-  #onRefusal;
+  #say;
 
-  constructor(onMove, onRefusal) {
+  constructor(onMove, say) {
     this.#onMove = onMove;
-    this.#onRefusal = onRefusal;
-    this.#root.addEventListener("click", ({ target }) => this.#pick(target.closest(".cell")));
+    this.#say = say;
+    this.#buttons = new Buttons(byId("buttons"), onMove);
+    this.#choices = new Buttons(byId("choices"), onMove);
+    this.#root.addEventListener("click", ({ target, detail }) => {
+      if (detail < 2 || !this.#hasJustMoved) this.#pick(target.closest(".cell"));
+    });
     this.#root.addEventListener("keydown", (event) => this.#press(event));
   }
 
-  show(position, playable) {
-    const hadFocus = this.#root.contains(document.activeElement);
+  clear() {
+    this.#buttons.clear();
+  }
+
+  show(position, closed) {
+    const hadFocus = [this.#root, byId("choices")].some((it) => it.contains(document.activeElement));
     if (position !== this.#position) {
       const oneMoveOn = position.movers.length === this.#position?.movers.length + 1;
       this.#position = position;
       this.#draw();
-      if (oneMoveOn) this.#slide(...position.last);
+      if (oneMoveOn && position.last.length === 2) this.#slide(...position.last);
     }
-    this.#legal = playable ? Object.entries(position.legal) : [];
-    this.#selected = this.#hint = null;
-    this.#listChoices();
+    this.#closed = closed;
+    this.#picking = new Picking(this.#legal, (name) => this.#owner(name) !== undefined);
+    this.#hint = null;
     this.#mark();
     this.#focus(this.#cells.get(this.#focused) ?? this.#middleCell(), hadFocus);
   }
@@ -44,6 +56,15 @@ export class Board {
   showHint(move) {
     this.#hint = move;
     this.#mark();
+  }
+
+  get #legal() {
+    return this.#closed ? [] : Object.entries(this.#position.legal);
+  }
+
+  #owner(name) {
+    const side = this.#cells.get(name).querySelector(":scope > .piece")?.dataset.side;
+    return side === undefined ? undefined : Number(side);
   }
 
   #draw() {
@@ -55,10 +76,15 @@ export class Board {
       cell.tabIndex = -1;
       cell.dataset.spoken = cell.getAttribute("aria-label");
     }
+    byId("legend").hidden = !cells.length;
+    for (const key of byId("legend").querySelectorAll("[data-for]")) {
+      key.hidden = !this.#root.querySelector(key.dataset.for);
+    }
   }
 
   #slide(origin, target) {
-    if (!target || matchMedia("(prefers-reduced-motion: reduce)").matches) return;
+    const isStill = matchMedia("(prefers-reduced-motion: reduce)").matches;
+    if (isStill || !this.#root.querySelector(".trail")) return;
     const [dx, dy] = offset(this.#cells.get(target), this.#cells.get(origin));
     const from = `translate(${CELL * dx}px, ${CELL * dy}px)`;
     const piece = this.#cells.get(target).querySelector(".piece");
@@ -66,44 +92,18 @@ export class Board {
     if (!attackerLost) piece?.animate({ transform: [from, "none"] }, 160);
   }
 
-  /** Moves that have no cells, as in a user's game or a pass, are buttons. */
-  #listChoices() {
-    if (this.#choices.contains(document.activeElement)) {
-      this.#focusedChoice = document.activeElement.textContent;
-    }
-    const moves = this.#legal.filter(([, path]) => !path.length).map(([move]) => move);
-    const buttons = moves.map((move) =>
-      element("button", { onclick: () => this.#onMove(move) }, move),
-    );
-    this.#choices.replaceChildren(...buttons);
-    if (this.#focusedChoice !== null && document.activeElement === document.body) {
-      (buttons[moves.indexOf(this.#focusedChoice)] ?? buttons[0])?.focus({ preventScroll: true });
-    }
-  }
-
-  /** The move that a click on each cell would finish. */
-  #targets() {
-    const ready = this.#legal.filter(([, path]) =>
-      this.#selected ? path[0] === this.#selected : path.length === 1,
-    );
-    return new Map(ready.map(([move, path]) => [path.at(-1), move]));
-  }
-
-  #origins() {
-    return new Set(this.#legal.filter(([, path]) => path.length === 2).map(([, path]) => path[0]));
-  }
-
   #mark() {
-    const [targets, origins] = [this.#targets(), this.#origins()];
+    const picking = this.#picking;
+    const { next, origins, picked } = picking;
     const hinted = this.#position.legal[this.#hint] ?? [];
     // Where any empty cell will do, dots would only hide the stones.
-    const empty = [...this.#cells].filter(([, cell]) => !cell.querySelector(".piece"));
-    const anywhere = empty.every(([name]) => targets.has(name));
+    const empty = [...this.#cells.keys()].filter((name) => this.#owner(name) === undefined);
+    const anywhere = !picked.length && empty.every((name) => next.has(name));
     for (const [name, cell] of this.#cells) {
       const states = {
-        selected: name === this.#selected,
+        selected: picked.includes(name),
         movable: origins.has(name),
-        target: targets.has(name),
+        target: next.has(name) && (picked.length > 0 || !origins.has(name)),
       };
       for (const [state, on] of Object.entries(states)) cell.classList.toggle(state, on);
       const said = states.selected ? ", selected" : states.target ? ", legal move" : "";
@@ -112,25 +112,36 @@ export class Board {
       const occupied = cell.matches(".on-pit, :has(.piece)");
       if (states.target && occupied)
         cell.insertBefore(circle("legal ring", 43), cell.querySelector(".captured"));
-      else if (states.target && !anywhere) cell.append(circle("legal", this.#selected ? 20 : 8));
+      else if (states.target && !anywhere) cell.append(circle("legal", picked.length ? 20 : 10));
+      if (states.selected && !cell.querySelector(".piece")) cell.append(circle("chosen", 34));
       if (hinted.includes(name)) cell.append(circle("hint", 44));
     }
-    for (const button of this.#choices.children) {
-      button.classList.toggle("hint", button.textContent === this.#hint);
-    }
+    const others = this.#legal.filter(([, path]) => !path.length).map(([move]) => move);
+    this.#buttons.show(others, this.#hint);
+    this.#choices.clear();
+    this.#choices.show(picking.complete, this.#hint);
+    const advice = this.#closed ? "" : instruction(picking, others, this.#position.drops);
+    byId("instruction").textContent = advice;
   }
 
   #pick(cell) {
     if (!cell) return;
     this.#focus(cell, true);
-    if (!this.#legal.length) return;
-    const name = cell.dataset.cell;
-    const move = this.#targets().get(name);
-    if (move !== undefined) return this.#onMove(move);
-    if (this.#origins().has(name)) this.#selected = name === this.#selected ? null : name;
-    else if (this.#selected) this.#onRefusal(`That piece cannot go to ${name}.`);
-    else this.#onRefusal(`You have no move ${this.#origins().size ? "from" : "at"} ${name}.`);
-    this.#mark();
+    if (this.#closed) return this.#say(this.#closed);
+    const [picking, name] = [this.#picking, this.#meantBy(cell)];
+    const facts = { name, owner: this.#owner(name), closed: cell.matches(".on-wall, .on-removed") };
+    this.#say(picking.click(name) ? "" : refusal(facts, picking, this.#position));
+    const move = picking.decided;
+    this.#hasJustMoved = move !== undefined;
+    if (!this.#hasJustMoved) return this.#mark();
+    picking.picked = [];
+    this.#onMove(move);
+  }
+
+  /** Where pieces drop, any cell of a column stands for the one where the next would land. */
+  #meantBy({ dataset: { cell, x } }) {
+    const landings = this.#position.drops ? [...this.#picking.next] : [];
+    return landings.find((name) => this.#cells.get(name).dataset.x === x) ?? cell;
   }
 
   #press(event) {
@@ -138,7 +149,7 @@ export class Board {
     if (!cell || event.altKey || event.ctrlKey || event.metaKey) return;
     if (event.key in ARROWS) this.#focus(this.#neighbour(cell, ...ARROWS[event.key]), true);
     else if (event.key === "Enter" || event.key === " ") this.#pick(cell);
-    else if (event.key === "Escape") this.#selected = null;
+    else if (event.key === "Escape") this.#picking.picked = [];
     else return;
     this.#mark();
     event.preventDefault();

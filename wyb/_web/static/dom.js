@@ -16,3 +16,22 @@ export function fill(select, choices, chosen) {
 }
 
 export const capitalised = (text) => text.charAt(0).toUpperCase() + text.slice(1);
+
+export const counted = (number, thing) => `${number} ${thing}${number === 1 ? "" : "s"}`;
+
+const digits = new Intl.NumberFormat("en", { maximumSignificantDigits: 3 });
+export const figure = (number) => digits.format(number + 0).replace("-", "−");
+export const signed = (number) => (number > 0 ? "+" : "") + figure(number);
+
+/** Unlike `disabled`, `ariaDisabled` lets a button keep the keyboard's focus. */
+export function onPress(button, press) {
+  button.onclick = (event) => button.ariaDisabled !== "true" && press(event);
+  return button;
+}
+
+/** Some text after a disc of a side's colour. */
+export function swatch(offer, side, text) {
+  const made = element("span", { className: "side" }, text);
+  made.style.setProperty("--colour", offer.colours[side]);
+  return made;
+}

@@ -45,31 +45,41 @@ export class Game {
   }
 
   /** The ply to which Undo returns: a person's last move, or with no person, the last move. */
-  get undoPly() {
+  get #undoPly() {
     const anyPerson = this.players.some((player) => !player.agent);
     return this.position.movers.findLastIndex((side) => !anyPerson || this.#isPerson(side));
+  }
+
+  /** All that `begin` needs to bring it back. */
+  get snapshot() {
+    const { start, players, moves, cursor, record, running } = this;
+    return { start, players, moves, cursor, record, running };
   }
 
   query(ply) {
     return { ...this.start, moves: this.moves.slice(0, ply) };
   }
 
-  begin(start, players, { moves = [], cursor = 0, record = null, running = true } = {}) {
+  begin({ start, players, moves = [], cursor = 0, record = null, running = true }) {
     return this.#change({ start, players, moves, cursor, record, running });
   }
 
   /** Playing from an earlier position drops the later moves, unless it only repeats the next. */
   play(move) {
     const cursor = this.cursor + 1;
-    if (this.record && move === this.moves[this.cursor]) return this.goTo(cursor);
+    if (move === this.moves[this.cursor]) return this.goTo(cursor);
     const moves = [...this.moves.slice(0, this.cursor), move];
     return this.#change({ moves, cursor, record: null, running: true });
   }
 
+  /** Only the end of a game can be taken back, so looking back is always safe. */
+  get canUndo() {
+    return this.atEnd && !this.record && this.busy !== "loading" && this.#undoPly >= 0;
+  }
+
   undo() {
-    const cursor = this.undoPly;
-    if (cursor < 0) return;
-    if (this.record) return this.goTo(cursor);
+    if (!this.canUndo) return;
+    const cursor = this.#undoPly;
     return this.#change({ moves: this.moves.slice(0, cursor), cursor, running: false });
   }
 
@@ -83,9 +93,12 @@ export class Game {
     return this.#change({ running });
   }
 
-  /** Choosing an agent in a replay lets it play on from the position shown. */
   setPlayers(players) {
-    if (!this.record) return this.#change({ players, running: this.atEnd });
+    return this.#change({ players });
+  }
+
+  /** Leave a record, and go on from the position shown. */
+  playOn(players) {
     const moves = this.moves.slice(0, this.cursor);
     return this.#change({ players, moves, record: null, running: true });
   }

@@ -23,8 +23,14 @@ export function showGraph(opinions, plies, cursor) {
   const unscaled = known.filter(({ chance }) => chance === null);
   const largest = Math.max(...unscaled.map(({ score }) => Math.abs(score)), Number.MIN_VALUE);
   const level = ({ chance, score }) => chance ?? 0.5 + 0.45 * (score / largest);
-  const curve = known.map((point) => `L${x(point.ply)} ${height * (1 - level(point))}`).join("");
-  const area = (edge) => (curve ? `M${x(known[0].ply)} ${edge}${curve}V${edge}Z` : "");
+  // Each position has a strip of its own, so one that has not been analysed leaves a gap.
+  const strip = (point, edge) => {
+    const y = (other) => height * (1 - (level(point) + level(other ?? point)) / 2);
+    const [left, right] = [Math.max(point.ply - 0.5, 0), Math.min(point.ply + 0.5, plies || 0.5)];
+    const [before, after] = [opinions[point.ply - 1], opinions[point.ply + 1]];
+    return `M${x(left)} ${edge}V${y(before)}L${x(point.ply)} ${y()}L${x(right)} ${y(after)}V${edge}Z`;
+  };
+  const area = (edge) => known.map((point) => strip(point, edge)).join("");
   graph.querySelector(".first").setAttribute("d", area(height));
   graph.querySelector(".second").setAttribute("d", area(0));
   graph.querySelector(".cursor").setAttribute("d", `M${x(cursor)} 0V${height}`);

@@ -1,11 +1,10 @@
-// Shortcuts. Each presses a button of the page.
+// Shortcuts. Each presses a button of the page, and none can lose a game.
 
 import { byId } from "./dom.js";
 
 const BUTTONS = {
   u: "undo",
   h: "hint",
-  n: "new-game",
   p: "run",
   "[": "back",
   "]": "forward",

@@ -4,13 +4,17 @@ import { clearAnalysis, showAnalysis } from "./analysis.js";
 import { Analyst } from "./analyst.js";
 import { ask } from "./api.js";
 import { Board } from "./board.js";
-import { byId } from "./dom.js";
+import { byId, onPress } from "./dom.js";
 import { Game } from "./game.js";
 import { onGraphClick, showGraph } from "./graph.js";
 import { listenForShortcuts } from "./keys.js";
-import { say, showProgress } from "./progress.js";
-import { save, saved } from "./saved.js";
+import { Lines } from "./lines.js";
+import { say, showProgress, whyClosed } from "./progress.js";
+import { markRecord, showRecords } from "./records.js";
+import { fitted, withKey } from "./restoring.js";
+import { preferences, rememberFolds, tab } from "./saved.js";
 import * as setup from "./setup.js";
+import { Shelf } from "./shelf.js";
 
 const catalogue = await ask("catalogue");
 const offerOf = (name) => catalogue.games.find((offer) => offer.name === name);
@@ -18,6 +22,11 @@ const complain = (error) => say(error.message, true);
 
 const game = new Game(show, complain);
 const analyst = new Analyst(game, showOpinions, complain);
+const lines = new Lines(complain);
+const shelf = new Shelf(
+  (name) => offerOf(name)?.title ?? name,
+  (kept) => bringBack(kept).catch(complain),
+);
 const board = new Board(
   (move) => game.personToMove && game.play(move),
   (text) => say(text, true),
@@ -30,57 +39,82 @@ let wantedRecord = null;
 function show() {
   const { start, players, record } = game;
   const offer = offerOf(start.game);
-  if (start.game !== shown.start?.game || (record && start !== shown.start)) {
+  if (start !== shown.start) {
     setup.showOffer(offer, record?.options ?? start.options ?? {});
+    board.clear();
+    forgetAnalysis();
   }
-  if (start !== shown.start) clearAnalysis(offer);
   if (players !== shown.players || record !== shown.record) {
     setup.showPlayers(offer, catalogue.strengths, players, record, (next) => game.setPlayers(next));
     byId("game").value = start.game;
-    byId("record").value = record ? start.record : "";
+    markRecord(record ? start.record : "");
   }
   shown = { start, players, record };
   wantsHint = false;
-  say("");
-  board.show(game.position, game.personToMove);
+  const kept = withKey(game.snapshot, catalogue);
+  say(shelf.exchange(tab.get("game"), kept) ? "The game as it stood is under Earlier games." : "");
+  tab.set("game", kept);
+  board.show(game.position, whyClosed(game, offer));
   showProgress(game, offer);
-  analyst.follow(byId("judge").value);
+  analyse();
+}
+
+function analyse() {
+  const isWanted = (ply) => byId("analysis").open || (wantsHint && ply === game.cursor);
+  analyst.follow(byId("judge").value, isWanted);
   showOpinions();
-  save(catalogue, game);
+}
+
+function forgetAnalysis() {
+  clearAnalysis(offerOf(game.start.game));
+  lines.clear();
 }
 
 function showOpinions() {
-  const opinion = analyst.opinions[game.position.movers.length];
-  showAnalysis(opinion, offerOf(game.start.game));
+  const [ply, judge] = [game.position.movers.length, byId("judge").value];
+  const [opinion, offer] = [analyst.opinions[ply], offerOf(game.start.game)];
+  showAnalysis(opinion, offer);
   showGraph(analyst.opinions, game.moves.length, game.cursor);
+  if (opinion) lines.show(opinion, offer, { ...game.query(ply), agent: judge });
   if (wantsHint && opinion) {
     wantsHint = false;
     board.showHint(opinion.line[0]);
-    say(`Hint: ${byId("judge").value} would play ${opinion.line[0]}.`);
+    say(`Hint: ${judge} would play ${opinion.line[0]}.`);
   }
 }
 
-function newGame(name, options, players) {
+function newGame(name, options, players = setup.personAgainstAgent(offerOf(name))) {
   const seed = Math.floor(Math.random() * 2 ** 31);
-  game.begin({ game: name, options, seed }, players);
+  const usual = Object.entries(offerOf(name).options).map(([key, { value }]) => [key, value]);
+  const start = { game: name, options: { ...Object.fromEntries(usual), ...options }, seed };
+  return game.begin({ start, players });
 }
 
+/** Fails, and changes nothing, if this server cannot show that game. */
+async function bringBack(kept) {
+  const found = fitted(kept, catalogue);
+  await ask("position", { ...found.start, moves: found.moves });
+  game.begin(found);
+}
+
+/** Each game goes on where it was left. */
 function chooseGame(name) {
-  newGame(name, {}, setup.personAgainstAgent(offerOf(name)));
+  const kept = shelf.latestOf(name);
+  return kept ? bringBack(kept).catch(() => newGame(name, {})) : newGame(name, {});
 }
 
 async function chooseRecord(number) {
   wantedRecord = number;
   const { game: name, moves, ...record } = await ask(`records/${number}`);
   if (number !== wantedRecord) return;
-  game.begin({ game: name, record: number }, setup.twoPeople(), { moves, record, running: false });
+  const start = { game: name, record: number };
+  await game.begin({ start, players: setup.twoPeople(), moves, record, running: false });
 }
 
 function hint() {
   wantsHint = true;
   say("Looking for a hint…");
-  analyst.follow(byId("judge").value);
-  showOpinions();
+  analyse();
 }
 
 const buttons = {
@@ -92,27 +126,33 @@ const buttons = {
   forward: () => game.goTo(game.cursor + 1),
   latest: () => game.goTo(Infinity),
   swap: () => game.setPlayers(game.players.toReversed()),
+  "play-on": () => game.playOn(setup.personAgainstAgent(offerOf(game.start.game), game.position.side)),
 };
-for (const [id, press] of Object.entries(buttons)) {
-  byId(id).onclick = () => byId(id).ariaDisabled !== "true" && press();
-}
+for (const [id, press] of Object.entries(buttons)) onPress(byId(id), press);
 byId("setup").onsubmit = (event) => {
   event.preventDefault();
-  const players = game.record ? setup.personAgainstAgent(offerOf(game.start.game)) : game.players;
-  newGame(game.start.game, setup.chosenOptions(), players);
+  newGame(game.start.game, setup.chosenOptions(), game.record ? undefined : game.players);
 };
 byId("game").onchange = ({ target }) => chooseGame(target.value);
 byId("record").onchange = ({ target }) =>
   target.value && chooseRecord(Number(target.value)).catch(complain);
-byId("judge").onchange = () => {
-  clearAnalysis(offerOf(game.start.game));
-  show();
+byId("judge").onchange = ({ target }) => {
+  preferences.set(`judge of ${game.start.game}`, target.value);
+  forgetAnalysis();
+  analyse();
 };
+byId("analysis").ontoggle = () => game.position && analyse();
 onGraphClick((ply) => game.goTo(ply));
 listenForShortcuts();
+rememberFolds();
 
-setup.showCatalogue(catalogue);
-const earlier = saved(catalogue);
-if (earlier) game.begin(earlier.start, earlier.players, earlier);
-else if (catalogue.records.length) chooseRecord(0).catch(complain);
-else chooseGame(catalogue.games[0].name);
+setup.showGames(catalogue.games);
+showRecords(catalogue);
+const begin = () => (catalogue.records.length ? chooseRecord(0) : chooseGame(catalogue.games[0].name));
+const earlier = tab.get("game");
+try {
+  await (earlier ? bringBack(earlier) : begin());
+} catch (error) {
+  await begin();
+  say(`Your last game cannot be shown: ${error.message}`, true);
+}

@@ -1,14 +1,19 @@
-// Keeping the game across a reload of its tab.
+// What outlasts a reload. Games belong to their tab, and preferences to the browser.
 
-const KEY = "wyb game";
-
-export function save(catalogue, { start, players, moves, cursor, record, running }) {
-  const game = { start, players, moves, cursor, record, running };
-  sessionStorage.setItem(KEY, JSON.stringify({ run: catalogue.run, game }));
+function store(storage) {
+  return {
+    get: (key) => JSON.parse(storage.getItem(`wyb ${key}`)),
+    set: (key, value) => storage.setItem(`wyb ${key}`, JSON.stringify(value)),
+  };
 }
 
-/** A server that has been started again may offer other things, so its games are not kept. */
-export function saved(catalogue) {
-  const { run, game } = JSON.parse(sessionStorage.getItem(KEY)) ?? {};
-  return run === catalogue.run ? game : null;
+export const tab = store(sessionStorage);
+export const preferences = store(localStorage);
+
+export function rememberFolds() {
+  for (const panel of document.querySelectorAll("details")) {
+    panel.open = preferences.get(`${panel.id} open`) ?? panel.open;
+    // A click, since `toggle` comes later, and a reload can outrun it.
+    panel.firstElementChild.onclick = () => preferences.set(`${panel.id} open`, !panel.open);
+  }
 }

@@ -1,24 +1,21 @@
-// The menus: game, options, record, players and judge.
+// The menus: game, options, players and judge.
 
-import { byId, capitalised, element, fill } from "./dom.js";
+import { byId, capitalised, element, fill, swatch } from "./dom.js";
+import { preferences } from "./saved.js";
 
 const PERSON = "";
 const FIRST_STRENGTH = "club";
 
-export function showCatalogue({ games, records }) {
-  fill(
-    byId("game"),
-    games.map(({ name, title }) => [name, title]),
-    games[0].name,
-  );
-  const titles = records.map((title, number) => [number, `${number + 1}. ${title}`]);
-  fill(byId("record"), [["", "Choose a recorded game"], ...titles], "");
-  byId("records").hidden = !records.length;
+export function showGames(games) {
+  const titles = games.map(({ name, title }) => [name, title]);
+  fill(byId("game"), titles, games[0].name);
 }
 
 export function showOffer(offer, options) {
   document.title = `${offer.title} · wyb`;
-  byId("rules").textContent = offer.rules ?? "Choose each move from the buttons under the board.";
+  byId("rules").textContent = offer.rules ?? "This game's file has no docstring to say its rules.";
+  const letters = Object.entries(offer.letters).map(([kind, letter]) => `${letter} is a ${kind}.`);
+  byId("letters").textContent = letters.join(" ");
   const inputs = Object.entries(offer.options).map(([name, range]) => {
     const value = options[name] ?? range.value;
     const input = element("input", { type: "number", required: true, name, ...range, value });
@@ -26,7 +23,8 @@ export function showOffer(offer, options) {
   });
   byId("options").replaceChildren(...inputs);
   const judges = offer.agents.filter((agent) => agent.judges).map(({ name }) => [name, name]);
-  fill(byId("judge"), judges, judges[0][0]);
+  const chosen = judges.find(([name]) => name === preferences.get(`judge of ${offer.name}`));
+  fill(byId("judge"), judges, (chosen ?? judges[0])[0]);
 }
 
 export function chosenOptions() {
@@ -36,9 +34,9 @@ export function chosenOptions() {
 
 export const twoPeople = () => [0, 1].map(() => ({ agent: PERSON, strength: FIRST_STRENGTH }));
 
-export function personAgainstAgent(offer) {
-  const [first, second] = twoPeople();
-  return [first, { ...second, agent: offer.agents[0].name }];
+export function personAgainstAgent(offer, personsSide = 0) {
+  const agent = { agent: offer.agents[0].name, strength: FIRST_STRENGTH };
+  return twoPeople().with(1 - personsSide, agent);
 }
 
 /** `record` names those who played a recorded game, in place of "You". */
@@ -49,8 +47,8 @@ export function showPlayers(offer, strengths, players, record, onChange) {
     const menu = (field, label, choices, chosen) => {
       const onchange = ({ target }) =>
         onChange(players.with(side, { ...player, [field]: target.value }));
-      const select = element("select", { id: `${field}-${side}`, ariaLabel: label, onchange });
-      return fill(select, choices, chosen);
+      const properties = { id: `${field}-${side}`, ariaLabel: label, disabled: record, onchange };
+      return fill(element("select", properties), choices, chosen);
     };
     const person = [PERSON, record ? `${record.names[side]} (recorded)` : "You"];
     const agents = [person, ...offer.agents.map((agent) => [agent.name, agent.name])];
@@ -68,9 +66,8 @@ export function showPlayers(offer, strengths, players, record, onChange) {
       player.strength,
     );
     strength.disabled = Boolean(fixed);
-    const swatch = side === offer.dark_side ? "side dark" : "side";
     return [
-      element("span", { className: offer.dark_side === null ? "" : swatch }, name),
+      swatch(offer, side, name),
       menu("agent", `${name}'s player`, agents, player.agent),
       strength,
     ];

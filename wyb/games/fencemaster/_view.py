@@ -27,7 +27,7 @@ from wyb.games.fencemaster._board import (
 )
 from wyb.games.fencemaster._rules import is_full, place
 from wyb.games.fencemaster._shapes import winning_shape
-from wyb.kernel import ONGOING, Board, Cell, Content, Label, Picture, Piece, State, View
+from wyb.kernel import DRAW, ONGOING, Board, Cell, Content, Label, Picture, Piece, State, View
 
 _RULES = (
     "Take turns to put a stone on an empty cell. Win with a tripod, a chain that touches three of "
@@ -35,7 +35,11 @@ _RULES = (
     "yours. For its first move, Black may take over White's stone instead."
 )
 
-_SHAPES = {"Tripod": "A tripod.", "Loop": "A loop.", "Both": "A tripod and a loop."}
+_SHAPES = {
+    "Tripod": "A tripod: one chain touches three sides.",
+    "Loop": "A loop: one chain surrounds a cell.",
+    "Both": "A tripod and a loop at once.",
+}
 _ROW_HEIGHT = math.sqrt(3) / 2
 
 
@@ -47,7 +51,9 @@ def picture(state: State) -> Picture:
         winning = _tripod(state, stones) | _loop(state, stones, set(board) - stones)
     drawn = [_cell(state, cell, cell in winning) for cell in board]
     may_swap = state[SWAP] and state[OUTCOME] == ONGOING
-    note = "Black may take over White's stone." if may_swap else ""
+    note = "Black may swap: click White's stone to take it over." if may_swap else ""
+    if state[OUTCOME] == DRAW:
+        note = "The board is full, with no tripod and no loop."
     return Picture("hexagons", drawn, _labels(state[SIZE]), _SHAPES.get(winning_shape(state), note))
 
 

@@ -17,7 +17,7 @@ from wyb.games.gomoku._board import (
 )
 from wyb.games.gomoku._notation import cell_name, winning_cells
 from wyb.games.gomoku._rules import outcome, play
-from wyb.kernel import ONGOING, Board, Cell, Content, Picture, Piece, State, View, grid_labels
+from wyb.kernel import DRAW, ONGOING, Board, Cell, Content, Picture, Piece, State, View, grid_labels
 
 _RULES = (
     "Take turns to put a stone on an empty crossing. Five or more in a row, a column or a diagonal "
@@ -33,7 +33,8 @@ def picture(state: State) -> Picture:
         stones = (Piece(side) for side in (BLACK, WHITE) if has_stone(state, side, column, row))
         cells.append(Cell(name, column, row, next(stones, None), winning=name in winning))
     labels = grid_labels(ascii_lowercase[:size], range(1, size + 1))
-    return Picture("crossings", cells, labels, "Five in a row." if winning else "")
+    drawn = "The board is full, and nobody has five in a row." if outcome(state) == DRAW else ""
+    return Picture("crossings", cells, labels, "Five in a row." if winning else drawn)
 
 
 def path(action: str) -> tuple[str, ...]:

@@ -23,6 +23,7 @@ from wyb.games.watch_your_back._board import (
 from wyb.games.watch_your_back._notation import board_characters
 from wyb.games.watch_your_back._rules import outcome, side_to_move
 from wyb.kernel import (
+    DRAW,
     ONGOING,
     Board,
     Cell,
@@ -41,13 +42,14 @@ _RULES = (
     "The board shrinks twice and takes the striped squares. A side with under two pieces loses."
 )
 
+_NAMES = ("White", "Black")
 _PIECES = {"O": Piece(WHITE), "@": Piece(BLACK)}
 _GROUNDS: dict[str, Any] = {"X": "wall", "#": "removed"}
 _SHRINK_PLIES = (FIRST_SHRINK, SECOND_SHRINK)
 
 
-def _counted(number: int, one: str, many: str) -> str:
-    return f"{number} {one if number == 1 else many}"
+def _counted(number: int, thing: str) -> str:
+    return f"{number} {thing}{'s' * (number != 1)}"
 
 
 def picture(state: State) -> Picture:
@@ -59,15 +61,24 @@ def picture(state: State) -> Picture:
         y, x = divmod(at, 8)
         piece, ground = _PIECES.get(shown), _GROUNDS.get(shown, "plain")
         cells.append(Cell(f"{x},{y}", x, y, piece, ground, doomed=bool(doomed & square(x, y))))
-    notes = []
-    if state[PLY] < MOVING_STARTS:
-        notes.append(f"{_counted(MOVING_STARTS - state[PLY], 'piece', 'pieces')} left to place.")
-    if will_shrink:
-        plies = _counted(_SHRINK_PLIES[shrinks] - state[PLY], "ply", "plies")
-        notes.append(f"The board shrinks in {plies}.")
     width = 8 - 2 * shrinks
     stage = "Placing" if state[PLY] < MOVING_STARTS else f"Moving, {width} by {width}"
-    return Picture("squares", cells, grid_labels(range(8), range(8)), " ".join(notes), stage)
+    return Picture("squares", cells, grid_labels(range(8), range(8)), _note(state), stage)
+
+
+def _note(state: State) -> str:
+    result, ply, shrinks = outcome(state), state[PLY], state[SHRINKS]
+    if result == DRAW:
+        return "Both sides are left with fewer than two pieces."
+    if result != ONGOING:
+        return f"{_NAMES[1 - result]} is left with fewer than two pieces."
+    if ply < MOVING_STARTS:
+        side, left = ply % 2, _counted((MOVING_STARTS - ply + 1) // 2, "piece")
+        rows = "bottom" if side == WHITE else "top"
+        return f"{_NAMES[side]} has {left} left to place, anywhere but in the {rows} two rows."
+    if shrinks < len(_SHRINK_PLIES):
+        return f"The board shrinks in {_counted(_SHRINK_PLIES[shrinks] - ply, 'move')}."
+    return ""
 
 
 def path(action: Any) -> tuple[str, ...]:

@@ -19,8 +19,9 @@ from wyb.games.wumpus._board import (
     kind_at,
     put,
 )
+from wyb.games.wumpus._notation import SIDES
 from wyb.games.wumpus._rules import outcome
-from wyb.kernel import ONGOING, Board, Cell, Content, Picture, Piece, State, View, grid_labels
+from wyb.kernel import DRAW, ONGOING, Board, Cell, Content, Picture, Piece, State, View, grid_labels
 
 _RULES = (
     "Move a piece one cell in any direction. Hero (H) beats Wumpus (W), Wumpus beats Mage (M), and "
@@ -37,10 +38,20 @@ def picture(state: State) -> Picture:
     for row, column in product(span, span):
         pit, piece = is_pit(state, row, column), _piece(state, row, column)
         cells.append(Cell(f"{row},{column}", column, row, piece, "pit" if pit else "plain"))
-    plies = state[QUIET_LIMIT] - state[QUIET]
-    left = "1 ply" if plies == 1 else f"{plies} plies"
-    note = f"A draw in {left}, unless a piece is lost." if outcome(state) == ONGOING else ""
-    return Picture("squares", cells, grid_labels(span, span), note)
+    return Picture("squares", cells, grid_labels(span, span), _note(state))
+
+
+def _note(state: State) -> str:
+    result, left = outcome(state), state[QUIET_LIMIT] - state[QUIET]
+    if result == ONGOING:
+        return f"A draw in {left} move{'s' * (left > 1)}, unless a piece is lost."
+    if result != DRAW:
+        return f"{SIDES[1 - result].capitalize()} has no pieces left."
+    if left > 0:
+        return "Both sides lost their last pieces together."
+    return (
+        f"No piece was lost for as long as the limit allows, which is {state[QUIET_LIMIT]} moves."
+    )
 
 
 def path(action: tuple[tuple[int, int], tuple[int, int]]) -> tuple[str, ...]:
