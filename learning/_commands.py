@@ -199,5 +199,9 @@ def _summary(command: str, outcome: "Outcome", folder: str) -> str:
     lines += filter(None, [outcome.advice])
     if outcome.spared:
         lines.append(f"{outcome.spared} already exists and was not replaced.")
-    report = shlex.join(["wyb", "report", folder])
+    weights, words = outcome.weights, ["wyb", "report", folder]
+    if weights.game.guarded:  # a report loads no code that it is not given
+        words += ["--game", weights.game.source.label]
+    words += ["--features", weights.features] if weights.inputs.added else []
+    report = shlex.join(words)
     return "\n".join([*lines, f"Weights: {outcome.saved}", f"Curves:  {report}"])

@@ -33,12 +33,13 @@ class Curves:
         _append(self._events, _records([self._event(point)]))
 
     def _event(self, point: run_folder.Point) -> Event:
-        scalars = {
-            f"loss/{self._loss_name}": point.loss,
-            "elo/against_start": point.elo,
-            "elo/against_classic": point.classic_elo,
-        }
-        scalars |= {f"elo/against {name}": each.elo for name, each in point.against.items()}
+        scalars = {f"loss/{self._loss_name}": point.loss}
+        rivals = {"against_start": point, "against_classic": point.classic}
+        rivals |= {f"against {name}": each for name, each in point.against.items()}
+        for tag, rated in rivals.items():
+            scalars[f"elo/{tag}"] = None if rated.is_bound else rated.elo
+            if tag != f"against {run_folder.SELVES}":  # a sum of gains is no match's score
+                scalars[f"score/{tag}"] = rated.score
         scalars |= {f"weights/{name}": value for name, value in point.weights.items()}
         values = [
             Summary.Value(tag=tag, simple_value=y) for tag, y in scalars.items() if y is not None

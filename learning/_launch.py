@@ -2,18 +2,18 @@
 
 import hashlib
 import logging
-import shlex
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass, fields, replace
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from learning._errors import Diverged
 from learning._folder import RunFolder
 from learning._learner import Divergence
 from learning._plan import Plan, make_plan
 from learning._ratings import Rivals, advice
+from learning._repeating import continuing, repeating
 from wyb import SettingError, UserCodeError
 from wyb._engine import (
     WEIGHTS,
@@ -31,6 +31,7 @@ from wyb._engine import (
     files_in,
     make_executor,
     progress_bar,
+    resuming,
     run_folder,
     same_file,
     stored_defaults,
@@ -40,6 +41,9 @@ from wyb._engine import (
     whole_number,
     write_output,
 )
+
+if TYPE_CHECKING:
+    from learning._loop import Loop
 
 _log = logging.getLogger("wyb")
 _NO_BOARD = (
@@ -113,6 +117,8 @@ def learn(command: str, options: dict[str, Any]) -> Outcome:
             usual = usual._replace(search=SearchSettings().search)  # rivals search as it does
         stack.enter_context(under(usual))
         plan = make_plan(command, given | {"referee": conduct.referee}, folder, conduct.resume)
+        if folder:
+            _note_commands(command, plan, given | _unusual(conduct), folder, begun)
         stack.enter_context(_one_torch_thread())
         earlier = folder.earlier if folder else None
         rivals = Rivals(
@@ -131,6 +137,24 @@ def _listed(agents: Any) -> list[Any]:
     return (
         list(agents) if isinstance(agents, Iterable) and not isinstance(agents, str) else [agents]
     )
+
+
+def _unusual(conduct: _Conduct) -> dict[str, Any]:
+    usual = _Conduct()
+    return {name: value for name, value in vars(conduct).items() if value != getattr(usual, name)}
+
+
+def _note_commands(
+    command: str, plan: Plan, given: dict[str, Any], folder: RunFolder, begun: run_folder.Run | None
+) -> None:
+    """A run that began in another directory, or under an older wyb, gets its command anew."""
+    run = plan.description
+    if begun and begun.resume is not None and begun.directory == run.directory:
+        run.command = begun.command
+    else:
+        init = {"init": folder.start} if begun else {}
+        run.command = repeating(command, plan, given | init, folder.start)
+    run.resume = continuing(command, plan, given)
 
 
 def _check_out(
@@ -173,7 +197,7 @@ class _Run:
                 _log.info("%s holds no run yet, so this one starts from the beginning", folder.path)
             write_output(folder.start, self.start.to_xml())
         loop = Loop(learner, self.start, plan.settings, folder, self.rivals)
-        self.describe("running")
+        self.describe("running", loop)
         try:
             with progress_bar(plan.method, self.conduct.progress) as show:
                 loop.run(self.executor, show)
@@ -182,21 +206,21 @@ class _Run:
         except (KeyboardInterrupt, ClusterError):
             loop.save()
             kept = self.keep_untested(self.labelled(learner.weights(), learner.games))
-            self.describe("interrupted")
+            self.describe("interrupted", loop)
             games = f"{learner.games:,}"
             _log.warning("Interrupted after %s games.%s%s", games, kept, self.how_to_resume())
             raise
         except Divergence as cause:
             kept = self.keep_untested(self.labelled(cause.last_good, learner.games))
-            self.describe("diverged")
+            self.describe("diverged", loop)
             raise Diverged(
                 f"the run diverged after {learner.games:,} games: lower --{cause.option}, "
                 f"which is {cause.value:g}.{kept.replace('The weights', 'The last good weights')}"
             ) from None
         except UserCodeError:
-            self.describe("interrupted")
+            self.describe("interrupted", loop)
             raise
-        return self.finish(weights, matches, learner.games, loop.seconds)
+        return self.finish(weights, matches, loop)
 
     def closing_matches(self, weights: Weights) -> list[MatchResult]:
         games, limit = self.conduct.test_games, Limit(depth=self.conduct.test_depth)
@@ -208,9 +232,7 @@ class _Run:
         seed = derive_seed(self.plan.settings.seed, "closing match")
         return self.rivals.matches(weights, games, limit, seed, self.executor)
 
-    def finish(
-        self, weights: Weights, matches: list[MatchResult], games: int, seconds: float
-    ) -> Outcome:
+    def finish(self, weights: Weights, matches: list[MatchResult], loop: "Loop") -> Outcome:
         improved = None
         if matches:
             lowest, _ = matches[0].elo_interval
@@ -233,10 +255,10 @@ class _Run:
                 spared = out
         if spared and not self.conduct.progress:  # the command line says so in its summary
             _log.warning("%s already exists and was not replaced.", spared)
-        self.describe("finished", matches)
+        self.describe("finished", loop, matches)
         stuck = improved is False and self.start.model.is_blank
         remedy = advice(self.start, matches[0]) if stuck else ""
-        return Outcome(weights, games, seconds, matches, improved, saved, spared, remedy)
+        return Outcome(weights, loop.games, loop.seconds, matches, improved, saved, spared, remedy)
 
     def keep_untested(self, weights: Weights) -> str:
         """Save weights that no match has vouched for, replacing none of the user's files."""
@@ -257,12 +279,8 @@ class _Run:
     def how_to_resume(self) -> str:
         if self.folder is None:
             return ""
-        words = ["--resume", "--run-dir", str(self.folder.path)]
-        words += [] if self.conduct.out is None else ["--out", str(self.conduct.out)]
-        for spec in self.conduct.against:
-            words += [] if isinstance(spec, Weights) else ["--against", str(spec)]
-        words += [] if self.conduct.referee is None else ["--referee", str(self.conduct.referee)]
-        return f" Continue with {shlex.join(words)}"
+        line = resuming(self.description.resume or "", self.folder.path)
+        return f" Continue with: {line}" if line else " Continue it with resume=True."
 
     def labelled(self, weights: Weights, games: int) -> Weights:
         settings = self.plan.settings
@@ -273,10 +291,11 @@ class _Run:
             provenance["Init"] = earlier
         return replace(weights, name=self.conduct.name or self.plan.method, provenance=provenance)
 
-    def describe(self, status: str, matches: list[MatchResult] | None = None) -> None:
+    def describe(self, status: str, loop: "Loop", matches: Sequence[MatchResult] = ()) -> None:
         if self.folder:
             self.description.status = status
-            self.description.results = [run_folder.Match(**m.to_dict()) for m in matches or ()]
+            self.description.games, self.description.seconds = loop.games, loop.seconds
+            self.description.results = [run_folder.Match(**m.to_dict()) for m in matches]
             self.description.write(self.folder.path)
 
 

@@ -55,6 +55,10 @@ class Loop:
                 raise folder.damaged(folder.checkpoint) from None
 
     @property
+    def games(self) -> int:
+        return self._learner.games
+
+    @property
     def seconds(self) -> float:
         return self._record.seconds
 

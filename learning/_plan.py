@@ -4,7 +4,6 @@ import codecs
 import hashlib
 import importlib
 import json
-import os
 import re
 from dataclasses import asdict, dataclass, fields, replace
 from pathlib import Path
@@ -27,7 +26,6 @@ from wyb._engine import (
     Weights,
     choices,
     code_of,
-    command_line,
     describe,
     digest_of,
     edits,
@@ -144,14 +142,9 @@ def make_plan(
                 f"or start a new run with --init {folder.latest}"
             )
         materials = replace(materials, calibration=_stored_calibration(folder, earlier, start))
-    line = (
-        earlier.command
-        if earlier
-        else _command(command, method, settings, materials, init, referee)
-    )
     description = run_folder.Run(
         method=method,
-        command=line,
+        command="",  # see _repeating.py
         settings=asdict(settings),
         game=start.game.name,
         options=dict(start.game.options),
@@ -231,7 +224,7 @@ def _settings(
     for name in given.keys() - known:
         if name in ("option", *game.options):
             raise SettingError("a game's options go to load_game: game=wyb.load_game(GAME, NAME=N)")
-        raise SettingError(f"{method} has no use for {_flag(name)}")
+        raise SettingError(f"{method} has no use for {flag_of(name)}")
     values = {name: value for name, value in defaults.items() if name in known} | given
     if _LIMITS & set(given):
         values |= dict.fromkeys(_LIMITS - set(given))
@@ -309,7 +302,7 @@ def _refuse_changes(folder: RunFolder, before: dict[str, Any], now: dict[str, An
         return "unset" if value in (None, "", []) else str(value)
 
     changes = [
-        f"{_flag(name)} was {shown(before.get(name))} and is now {shown(value)}"
+        f"{flag_of(name)} was {shown(before.get(name))} and is now {shown(value)}"
         for name, value in now.items()
         if before.get(name) != value
     ]
@@ -320,27 +313,7 @@ def _refuse_changes(folder: RunFolder, before: dict[str, Any], now: dict[str, An
         )
 
 
-def _flag(name: str) -> str:
+def flag_of(name: str) -> str:
     return {"trace_decay": "--lambda", "records": "RECORDS"}.get(
         name, "--" + name.replace("_", "-")
     )
-
-
-def _command(
-    command: str, method: str, settings: RunSettings, materials: Materials, init: Any, referee: Any
-) -> str:
-    """A command line that repeats the run."""
-    game = materials.start.game
-    options = {
-        "method": method if command != "fit" else None,
-        "game": game.source.label,
-        "option": [f"{name}={value}" for name, value in game.options.items()],
-        "features": materials.start.features,
-        "init": "start.xml" if isinstance(init, Weights) else init and os.fspath(init),
-        "opponent": [agent.name for agent in materials.opponents],
-        "referee": referee if materials.opponents else None,
-        **asdict(settings),
-        **dict.fromkeys(materials.paced_rates),
-    }
-    flags = {_flag(name).removeprefix("--"): value for name, value in options.items()}
-    return command_line([command, *materials.records], flags)

@@ -22,7 +22,6 @@ from wyb._engine import (
     run_folder,
 )
 
-EARLIER = "its earlier selves"
 _CURVE_LIMIT = Limit(depth=2)
 
 
@@ -107,8 +106,11 @@ class Rivals:
             point.against = {each.second: run_folder.Rated(**_rated(each)) for each in others}
             return
         gain = run_folder.Rated(**_rated(results[-1]))
-        sums = [each.against[EARLIER] for each in before if EARLIER in each.against]
-        point.against = {EARLIER: _added(sums[-1], gain) if sums else gain}
+        selves = run_folder.SELVES
+        if sums := [each.against[selves] for each in before if selves in each.against]:
+            point.against = {selves: _added(sums[-1], gain)}
+        elif gain.score != 1:  # a sweep of the start would leave every later sum a mere bound
+            point.against = {selves: gain}
 
     def remember(self, weights: Weights) -> None:
         if self._earlier:
@@ -147,5 +149,7 @@ def _added(total: run_folder.Rated, gain: run_folder.Rated) -> run_folder.Rated:
         return elo + (2 * which - 1) * distance
 
     low, high = end(0), end(1)
+    if low is None and high is None:  # sweeps both ways leave nothing known
+        return run_folder.Rated()
     error = None if low is None or high is None else (high - low) / 2
     return run_folder.Rated(elo=elo, elo_error=error, elo_interval=(low, high))

@@ -50,7 +50,7 @@ from wyb._native.reuse import per_thread
 from wyb._native.stopping import interruptibly
 
 # Plumbing.
-from wyb._command_line import command_line
+from wyb._command_line import command_line, resuming
 from wyb._errors import choices, real_number, warn_unused, whole_number
 from wyb._files import PathLike, check_writable, unreadable, unwritable, write_atomically
 from wyb._interrupts import uninterrupted

@@ -127,7 +127,7 @@ def test_a_run_reports_its_matches_and_curves(cli):
     assert load_weights("mine.xml.~1~") == load_weights("standard")
     assert (
         steps("runs/train-001", "loss/td_error")[-1]
-        == steps("runs/train-001", "elo/against_start")[-1]
+        == steps("runs/train-001", "score/against_start")[-1]
         == 640
     )
     repeat = json.loads(Path("runs/train-001/run.json").read_text())["command"].split()[1:]

@@ -92,7 +92,8 @@ def test_resuming_from_a_damaged_checkpoint(copy_with, checkpoint):
 @given(description=edited(DESCRIPTION))
 def test_reporting_on_a_damaged_description(copy_with, description):
     folder = copy_with(RUN, "run.json", json.dumps(description))
-    (folder / "metrics.jsonl").unlink()  # plots are slow
+    for name in ("metrics.jsonl", "latest.xml"):  # plots are slow
+        (folder / name).unlink()
     assert_reported_or_refused(folder)
 
 

@@ -1,21 +1,26 @@
 import base64
 import json
-import shlex
 import shutil
+from pathlib import Path
 
 import numpy as np
 import pytest
 from lxml import html
 
 import wyb
-from tests.support import random_weights
-from wyb._arena.run_folder import Point
+from tests.formats.samples import interrupted_after
+from tests.support import SAMPLES, random_weights
+from wyb._arena.result import MatchResult, elo_or_bound, score_bounds
+from wyb._arena.run_folder import Point, Rating, read_points
 from wyb._arena.standings import rating_text
 from wyb._eval.weights import create_weights, load_weights
 from wyb._usercode.loading import load_game
 from wyb._web.report import plots
+from wyb._web.report.influence import influences
+from wyb._web.report.intervals import score_ends
 from wyb._web.report.squares import heat_maps
 
+EXAMPLES = Path(__file__).parents[2] / "docs/examples"
 MARKUP = "<script>$x^$</script>"
 
 
@@ -42,6 +47,13 @@ def rows(table):
     return [[" ".join(cell.text_content().split()) for cell in row] for row in table.find("tbody")]
 
 
+def result_of(pentanomial):
+    """A half point in a pair is a draw, and a whole one is a win and a loss."""
+    a, b, c, d, e = pentanomial
+    outcomes = c + d + 2 * e, b + d, 2 * a + b + c
+    return MatchResult("mine", "the start", "depth 2", *outcomes, pentanomial, sum(outcomes))
+
+
 def test_a_finished_run_shows_everything_and_loads_nothing(cli, tmp_path, page):
     options = ["--init", "classic", "--games", 64, "--test-games", 8, "--workers", 1]
     assert cli("train", *options, "--run-dir", "run").status == 0
@@ -53,11 +65,14 @@ def test_a_finished_run_shows_everything_and_loads_nothing(cli, tmp_path, page):
     assert document.get_element_by_id("command").text == command
     assert "against classic" in rows(document.find(".//table"))[1][0]
     assert not document.find_class("notice")
+    influence = {row[0]: row[-1] for row in rows(document.get_element_by_id("influence"))}
+    assert influence["blocks"] == "2 by 2 blocks of own pieces"
+    assert list(dict.fromkeys(name.partition(".")[2] for name in shown)) == list(influence)
 
     page.set_viewport_size({"width": 360, "height": 640})
     page.goto(shutil.move(tmp_path / "run/report.html", tmp_path / "alone.html").as_uri())
     widths = page.eval_on_selector_all("img", "all => all.map((each) => each.naturalWidth)")
-    assert len(widths) == 3 + 2 + 11  # two Elos and the loss, the colours, and the features
+    assert len(widths) == 3 + 6 + 2 + 11  # the curves, the maps, the colours and the features
     assert all(widths)
     assert page.evaluate("document.documentElement.scrollWidth") == 360
 
@@ -76,7 +91,8 @@ def test_a_torn_line_nulls_and_huge_numbers_are_survived(cli, tmp_path):
     document = report(cli, folder, "--out", "elsewhere/page.html")
     assert rows(document.get_element_by_id("weights"))[0][:4] == ["a", "0", "2", "+2"]
     assert "20 games" in document.text_content()
-    assert "only a bound" in document.text_content()
+    assert "diverged" in document.get_element_by_id("verdict").text_content()
+    assert not document.xpath("//*[@id='resume']")
 
 
 def test_users_code_is_never_run_and_their_names_stay_text(cli, tmp_path):
@@ -98,42 +114,134 @@ def test_users_code_is_never_run_and_their_names_stay_text(cli, tmp_path):
     assert ["extra", "5", "5"] in [row[:3] for row in rows(given.get_element_by_id("weights"))]
 
 
-def test_the_band_is_the_error_bar_and_is_open_beyond_a_bound():
-    level = point(15, 0)  # every pair was split, which bounds nothing
-    points = [Point(**each) for each in (point(0, 0, 0), point(10, 100, 30), level, point(20, 200))]
-    axes = plots.elo_curve(points).axes[0]
-    outline = axes.collections[-1].get_paths()[0].vertices
-    assert {y for x, y in outline if x == 10} == {70, 130}
-    assert 15 not in outline[:, 0]
-    assert {y for x, y in outline if x == 20} == {200, axes.get_ylim()[1]}
+@pytest.mark.parametrize(
+    ("pairs", "kind", "words"),
+    [
+        ([0, 0, 0, 0, 20], "better", "Better than the start It won 40, drew 0 and lost 0 of 40"),
+        ([12, 2, 5, 0, 1], "worse", "Worse than the start It won 7, drew 2 and lost 31 of 40"),
+        ([4, 0, 10, 0, 6], "unclear", "Not shown to differ from the start It won 22,"),
+        (None, "unclear", "Finished, but untested"),
+    ],
+)
+def test_the_verdict_comes_first(cli, tmp_path, pairs, kind, words):
+    results = [result_of(pairs).to_dict()] if pairs else []
+    document = report(cli, write_run(tmp_path / "run", status="finished", results=results))
+    first = document.find("body/h1").getnext()
+    text = " ".join(first.text_content().split())
+    assert (first.get("class"), text[: len(words)]) == (kind, words)
+    assert not pairs or "games at depth 2. Elo, with 95% confidence: " in text
 
 
-def test_the_band_runs_between_the_ends_of_a_lopsided_interval():
-    points = [Point(**point(0, 0, 0)), Point(**point(10, 300, 250), elo_interval=(150, 650))]
-    outline = plots.elo_curve(points).axes[0].collections[-1].get_paths()[0].vertices
-    assert sorted({y for x, y in outline if x == 10}) == [150, 650]
+@pytest.mark.parametrize("is_killed", [False, True])
+def test_an_interrupted_run_shows_its_games_before_its_curves_have_any(cli, is_killed):
+    options = "--features", "material", "--games", 10**6, "--games-per-step", 8, "--depth", 1
+    with interrupted_after(maps=6):
+        message = cli("train", *options, "--workers", 1, "--run-dir", "run").err
+    games = int(message.partition("Interrupted after ")[2].split()[0])
+    assert games > 0 == read_points(Path("run"))[-1].games
+    if is_killed:
+        stored = json.loads(Path("run/run.json").read_text())
+        Path("run/run.json").write_text(json.dumps(stored | {"status": "running", "games": 0}))
+    Path("run/latest.xml").unlink()  # maps are slow
+    text = report(cli, "run").text_content()
+    assert "Unfinished" in text and f" {games} games in " in text
+
+
+def test_a_sweep_is_the_top_of_the_curve_and_each_band_is_the_matchs_own():
+    pairs = [0, 0, 1, 0, 4], [0, 0, 0, 0, 5], [0, 0, 0, 5, 0], [0, 0, 5, 0, 0], [2, 0, 0, 0, 0]
+    results = dict(enumerate(map(result_of, pairs), 1))
+    points = [
+        Point(**point(games, elo_or_bound(each), each.elo_error), elo_interval=each.elo_interval)
+        for games, each in results.items()
+    ]
+    axes = plots.score_curve(points, dict(enumerate(points, 1)), "the start").axes[0]
+    assert axes.lines[1].get_ydata() == pytest.approx([0.9, 1, 0.75, 0.5, 0], abs=1e-3)
+    outline = axes.collections[0].get_paths()[0].vertices
+    for games, each in results.items():
+        assert sorted({y for x, y in outline if x == games}) == pytest.approx(score_bounds(each))
+
+
+def test_the_first_releases_ratings_get_their_true_ends():
+    """It stored half the width in Elo of a normal interval. This one is of 1 split pair in 5."""
+    rated = read_points(SAMPLES / "tdleaf")[1].classic
+    reach = 1.96 * np.std([0.5, 0, 0, 0, 0]) / np.sqrt(5)
+    assert (rated.score, *score_ends(rated)) == pytest.approx((0.1, 0, 0.1 + reach), abs=0.003)
+    won, level, lost = (Point(**point(9, elo)) for elo in (34, 0, -34))
+    assert [each.score for each in (won, level, lost)] == [1, 0.5, 0]
+    assert score_ends(won) == pytest.approx((0.549, 1), abs=1e-3)
+
+
+def test_a_rating_that_is_only_a_bound_gets_no_dot():
+    rest = {"games": 8, "points": 4.0, "forfeits": 0}
+    ratings = [
+        Rating(name="a", elo=90, elo_error=None, bound="at least", **rest),
+        Rating(name="b", elo=0, elo_error=60, bound=None, elo_interval=(-40, 80), **rest),
+    ]
+    lines = plots.rating_list(ratings).axes[0].lines
+    drawn = {each.get_marker() + each.get_linestyle(): list(each.get_xdata()) for each in lines}
+    assert (drawn["oNone"], drawn["None-"]) == ([0], [-40, 80])
+    assert drawn["None:"] == [90, *drawn[">None"]]
+
+
+def test_a_large_weight_that_decides_nothing_has_no_influence():
+    found = influences(create_weights({"five": 2, "open_three": 0.1}, "gomoku", "classic"))
+    assert next(iter(found)) == "open_three" and found["open_three"].changed > 0.05
+    assert found["five"] == (0, 0)  # a five ends the game, so it is never scored
+
+
+def test_influence_agrees_with_matches():
+    weights = load_weights("standard")
+    ranked = list(influences(weights))
+
+    def score_without(feature):
+        kept = {name: x for name, x in weights.values.items() if name.split(".")[1] != feature}
+        return wyb.match(wyb.Weights.create(kept), "standard", games=60, depth=2, workers=1).score
+
+    assert score_without(ranked[0]) < 0.3 < 0.4 < score_without(ranked[-1])
 
 
 def test_heat_maps_recover_weights_whose_squares_are_known():
     names = create_weights(features="standard").values
     values = {name: {"centre": 3, "pieces": 1}.get(name.split(".")[1], 0) for name in names}
-    maps = heat_maps(create_weights(values, features="standard"))
-    assert [each.picture.stage for each in maps] == ["Placing", "Moving, 8 by 8", "Moving, 6 by 6"]
+    _, maps = heat_maps(create_weights(values, features="standard").model)
+    assert [each.title for each in maps[:2]] == ["Placing, white", "Placing, black"]
     for name, worth in maps[0].worth.items():
         assert worth == (4 if name in ("3,3", "3,4", "4,3", "4,4") else 1)
-    assert [len(each.worth) for each in maps] == [60, 60, 32]
+    assert len(maps) == 6 and len(maps[0].worth) == 60 and len(maps[-1].worth) <= 32
 
 
-def test_pattern_tables_get_heat_maps(cli, tmp_path):
+def test_pattern_tables_get_heat_maps_and_influence(cli, tmp_path):
     weights = random_weights(load_game("fencemaster", size=3), "patterns", seed=1)
     folder = write_run(tmp_path / "run", game="fencemaster", features="patterns")
     weights.with_vectors(np.zeros(weights.inputs.size)).save(folder / "start.xml")
     weights.save(folder / "latest.xml")
-    (image,) = report(cli, folder).find_class("maps")[0].iter("img")
+    document = report(cli, folder)
+    image, _ = document.find_class("maps")[0].iter("img")
     drawing = base64.b64decode(image.get("src").partition(",")[2]).decode()
-    (heat,) = heat_maps(weights)
+    heat, _ = heat_maps(weights.model)[1]
     assert len(heat.worth) == 19
     assert plots.short_number(heat.worth["2,2"]) in drawing
+    assert rows(document.get_element_by_id("influence"))[0][0] in weights.model.tables
+
+
+def test_a_board_alone_gives_heat_maps_of_written_features():
+    weights = create_weights({"centre": 1}, game=EXAMPLES / "connect_four.py")
+    _, maps = heat_maps(weights.model)
+    assert len(maps) == 2
+    for heat in maps:
+        assert len(heat.worth) > 30
+        assert all((worth > 0) == name.endswith(",3") for name, worth in heat.worth.items())
+
+
+def test_a_board_alone_gives_each_side_a_heat_map_of_what_was_learned():
+    weights = create_weights(game=EXAMPLES / "freckers.py", features="auto")
+    inputs, vector = weights.inputs, np.zeros(weights.inputs.size)
+    # The first side's frog, which is the first content, is worth its row.
+    vector[inputs.wiring.input_weights[: 64 * 4 : 4]] = np.arange(64) // 8
+    down, up = heat_maps(weights.with_vectors(vector).model)[1]
+    assert len(down.worth) > 24 and len(up.worth) > 24
+    assert all(worth == int(name[0]) for name, worth in down.worth.items())
+    assert all(worth == 7 - int(name[0]) for name, worth in up.worth.items())
 
 
 def test_a_tournament_shows_its_ratings_and_crosstable(cli, tmp_path):
@@ -146,18 +254,6 @@ def test_a_tournament_shows_its_ratings_and_crosstable(cli, tmp_path):
             assert row[:3] == [f"{place}. {each.name}", rating_text(each), "16"]
             assert row[4:] == ["\N{EN DASH}" if s is None else f"{s:.1%}" for s in scores]
         assert not document.xpath("//script")
-
-
-def test_a_tournament_shows_the_command_that_repeats_it(cli, tmp_path):
-    agents = ["classic,name=it's me", "material", "random"]
-    options = ["--gauntlet", "--games", 4, "--nodes", 50, "--seed", 3]
-    assert cli("tournament", *agents, *options, "--run-dir", "run").status == 0
-    _, *words = shlex.split(report(cli, "run").get_element_by_id("command").text)
-    assert cli(*words, "--record", "again").status == 0
-    assert (tmp_path / "again").read_text() == (tmp_path / "run/games.jsonl").read_text()
-
-    wyb.tournament([load_weights("classic"), "random"], games=2, depth=1, run_dir="python")
-    assert json.loads((tmp_path / "python/tournament.json").read_text())["command"] is None
 
 
 @pytest.mark.parametrize(

@@ -4,17 +4,22 @@ docs/training.md and docs/matches.md describe them.
 """
 
 import json
+import os
+import zipfile
 from pathlib import Path
 from typing import Annotated, Any, ClassVar, Self
 
+import numpy as np
 from pydantic import BaseModel, ConfigDict, Field, ValidationError
 
+from wyb._arena.statistics import score_of
 from wyb._errors import SettingError
 from wyb._files import read_text, write_atomically
 
 MAX_BYTES = 100_000_000
 START, EARLIER, LATEST, FINAL = "start.xml", "earlier.xml", "latest.xml", "weights.xml"
 METRICS, RECORD = "metrics.jsonl", "games.jsonl"
+SELVES = "its earlier selves"  # the rival whose Elo is a sum of gains, each over the rating before
 
 Count = Annotated[int, Field(ge=0, lt=2**63)]
 Size = Annotated[float, Field(ge=0, lt=2**63)]
@@ -102,7 +107,9 @@ class Run(_File):
     FILE = "run.json"
 
     method: str
-    command: str
+    command: str  # that repeats it, or "" if none can
+    resume: str | None = None  # the same for continuing it, less `--resume` and `--run-dir`
+    directory: str = Field(default_factory=os.getcwd)  # where their relative paths start
     settings: dict[str, Any] = {}
     game: str
     options: dict[str, int] = {}
@@ -113,6 +120,8 @@ class Run(_File):
     paced_rates: list[str] = []  # the settings that are only a ceiling for trained weights
     defaults: int = 1  # see defaults.py
     status: str
+    games: Count = 0  # when the status was set
+    seconds: Size = 0.0
     results: list[Match] = []
     untested_out: str | None = None  # the digest of what an interruption left in `--out`
 
@@ -120,31 +129,47 @@ class Run(_File):
 class Rated(_Stored):
     elo: float | None = None
     elo_error: Size | None = None
+    """None if every pair of the match ended alike. After a sweep, `elo` is then a bound."""
     elo_interval: Ends = (None, None)
 
+    @property
+    def is_bound(self) -> bool:
+        if self.elo is None or self.elo_error is not None:
+            return False
+        if self.elo_interval == (None, None):  # version 1.0; alike pairs score whole quarters
+            return round(4 * score_of(self.elo), 6) not in (1, 2, 3)
+        return None in self.elo_interval
 
-class Point(_Stored):
-    """A line of metrics.jsonl. A value that was not measured is None."""
+    @property
+    def score(self) -> float | None:
+        """The share of the points."""
+        if self.elo is None or not self.is_bound:
+            return None if self.elo is None else score_of(self.elo)
+        low, high = self.elo_interval
+        return float(self.elo > 0 if low == high else high is None)
+
+
+class Point(Rated):
+    """A line of metrics.jsonl, rated against the start. A value that was not measured is None."""
 
     games: Count
     seconds: Size
     loss: float | None = None
-    elo: float | None = None
-    elo_error: Size | None = None
-    """None if every pair of the match ended alike. After a sweep, `elo` is then a bound."""
-    elo_interval: Ends = (None, None)
     classic_elo: float | None = None
     classic_elo_error: Size | None = None
     classic_elo_interval: Ends = (None, None)
     against: dict[str, Rated] = {}  # any other rivals, by name
     weights: dict[str, float | None] = {}
 
-    def against_rival(self, name: str) -> "Point":
-        return self.model_copy(update=dict(self.against.get(name, Rated())))
+    @property
+    def classic(self) -> Rated:
+        return Rated(**{name: getattr(self, f"classic_{name}") for name in Rated.model_fields})
 
-    def against_classic(self) -> "Point":
-        names = ("elo", "elo_error", "elo_interval")
-        return self.model_copy(update={name: getattr(self, f"classic_{name}") for name in names})
+    @property
+    def ratings(self) -> dict[str, Rated]:
+        """By rival, for those that were played here."""
+        rivals = {"the start": self, "classic": self.classic, **self.against}
+        return {name: each for name, each in rivals.items() if each.elo is not None}
 
 
 class Progress(_File):
@@ -186,6 +211,7 @@ class Tournament(_File):
     agents: list[dict[str, Any]]
     settings: dict[str, Any]
     command: str | None = None
+    directory: str = Field(default_factory=os.getcwd)
     finished: bool
     planned_games: int
     games: int
@@ -193,6 +219,17 @@ class Tournament(_File):
     crosstable: dict[str, dict[str, float]]
     matches: list[Match]
     forfeits: list[Forfeit]
+
+
+def read_progress(folder: Path) -> Progress | None:
+    """From the checkpoint, whose arrays stay unread. None if there is none that can be read."""
+    try:
+        with zipfile.ZipFile(folder / Progress.FILE) as archive, archive.open("loop.npy") as member:
+            np.lib.format.read_magic(member)
+            np.lib.format.read_array_header_1_0(member)
+            return Progress.parse(member.read(MAX_BYTES), folder / Progress.FILE)
+    except Exception:  # NumPy, zipfile and zlib each have their own ways to refuse an archive
+        return None
 
 
 def read_points(folder: Path) -> list[Point]:

@@ -30,6 +30,10 @@ def unlimited_elo(score: float) -> float:
     return 400 * math.log10(score / (1 - score))
 
 
+def score_of(elo: float) -> float:
+    return (1 + math.tanh(elo * math.log(10) / 800)) / 2  # a power would overflow
+
+
 def filled(counts: Sequence[float]) -> list[float]:
     return [count or _EMPTY_BIN for count in counts]
 

@@ -18,7 +18,7 @@ def report(
         typer.Option(metavar="FILE", help="Where to write it. [default: RUN_DIR/report.html]"),
     ] = None,
     game: Annotated[
-        str | None, typer.Option(metavar="FILE.py", help="Your game, for its heat maps.")
+        str | None, typer.Option(metavar="FILE.py", help="Your game, for influence and heat maps.")
     ] = None,
     features: o.UserFeatures = None,
     as_json: o.Json = False,

@@ -16,15 +16,18 @@ from matplotlib.lines import Line2D
 from matplotlib.patches import RegularPolygon
 from matplotlib.ticker import EngFormatter, MaxNLocator
 
-from wyb._arena.run_folder import Point, Rating
+from wyb._arena.run_folder import Point, Rated, Rating
+from wyb._arena.statistics import score_of
+from wyb._web.report.intervals import as_rated, elo_ends, score_ends
 from wyb._web.report.squares import HeatMap
 
-_BLUE, _GREY, _FAINT = "#1f6fd0", "#6a6357", "#ece7db"
+_BLUE, _RED, _GREY, _FAINT = "#1f6fd0", "#b3261e", "#6a6357", "#ece7db"
 # Lines differ in their dashes as well as in colour.
 _COLOURS = (_BLUE, "#c2662d", "#0a7a45", "#8a4fb5", "#23201c", "#c2457f")
 _DASHES = ("-", "--", "-.", ":", (0, (6, 1, 1, 1, 1, 1)), (0, (8, 2)))
 _LARGEST_PLOTTED = 1e100  # a run that diverged can hold numbers that overflow an axis
 _MOST_NUMBERED_CELLS = 130
+_ELO_TICKS = (-400, -200, -100, 0, 100, 200, 400)
 # Text stays text, and the same run gives the same file.
 _SVG: Any = {"svg.fonttype": "none", "svg.hashsalt": "wyb"}
 
@@ -39,39 +42,55 @@ def data_url(figure: Figure) -> str:
     return "data:image/svg+xml;base64," + base64.b64encode(image.getvalue()).decode()
 
 
-def elo_curve(points: Sequence[Point], rival: str = "the start") -> Figure:
-    figure, axes = _curve_axes(points, f"Elo against {rival}")
-    axes.axhline(0, color=_GREY, linewidth=0.8)
-    rated = [point for point in points if point.elo is not None]
-    games, elo = np.array([point.games for point in rated]), _plottable([p.elo for p in rated])
-    arms = _arms(rated)
-    axes.errorbar(games, elo, arms, fmt="-", color=_BLUE, linewidth=2, elinewidth=0.6)
-    # With no error, a match was a sweep, whose point is a bound, or it was level in every pair.
-    known = ~np.isnan(arms[0])
-    above, below, level = ~known & (elo > 0), ~known & (elo < 0), ~known & (elo == 0)
-    axes.plot(games[known], elo[known], "o", color=_BLUE, markersize=4)
-    for marker, chosen in (("^", above), ("v", below), ("D", level)):
-        axes.plot(games[chosen], elo[chosen], marker, color=_BLUE, markerfacecolor="white")
-    _shade_band(axes, games[~level], elo[~level], arms[:, ~level])
+def score_curve(points: Sequence[Point], ratings: Mapping[int, Rated], rival: str) -> Figure:
+    """`ratings` go by games. A sweep has no Elo, but it has a score, so that is what is drawn."""
+    figure, axes = _curve_axes(points, f"Score against {rival}")
+    games, scores = np.array([*ratings]), _plottable([each.score for each in ratings.values()])
+    low, high = np.array([score_ends(each) for each in ratings.values()]).T
+    axes.axhspan(-1, 0.5, color=_RED, alpha=0.05, linewidth=0)
+    axes.axhline(0.5, color=_GREY, linewidth=0.8)
+    axes.fill_between(games, low, high, color=_BLUE, alpha=0.14, linewidth=0)
+    axes.vlines(games, low, high, color=_BLUE, linewidth=0.6)
+    axes.plot(games, scores, "o-", color=_BLUE, linewidth=2, markersize=4)
+    axes.plot(games[high < 0.5], scores[high < 0.5], "v", color=_RED, markersize=8)
+    axes.set_ylim(-0.03, 1.03)
+    axes.set_yticks(np.linspace(0, 1, 5), [f"{share}%" for share in range(0, 101, 25)])
+    elo = axes.secondary_yaxis("right", ylabel="Elo")
+    elo.set_yticks([*map(score_of, _ELO_TICKS)], [f"{at:+}" if at else "0" for at in _ELO_TICKS])
+    elo.tick_params(labelsize=8, length=0, labelcolor=_GREY)
+    elo.spines[:].set_visible(False)
     return figure
 
 
-def _arms(rated: Sequence[Point | Rating]) -> np.ndarray:
-    """How far each interval runs below its Elo, and above. Older folders hold only the error."""
-    elo, error = _plottable([x.elo for x in rated]), _plottable([x.elo_error for x in rated])
-    low, high = (_plottable([each.elo_interval[end] for each in rated]) for end in (0, 1))
-    return np.where(np.isnan(low + high + error), error, np.abs([elo - low, high - elo]))
+def gain_curve(points: Sequence[Point], sums: Mapping[int, Rated], rival: str) -> Figure:
+    """Gains that have been added up are no match's score, so they stay in Elo."""
+    figure, axes = _curve_axes(points, f"Elo against {rival}")
+    axes.axhline(0, color=_GREY, linewidth=0.8)
+    _draw_intervals(axes, [*sums], [*sums.values()], upright=True)
+    return figure
 
 
-def _shade_band(axes: Axes, games: np.ndarray, elo: np.ndarray, arms: np.ndarray) -> None:
-    """Beyond a bound, the band is open: it runs to the edge of the plot."""
-    low, high = elo - np.nan_to_num(arms[0]), elo + np.nan_to_num(arms[1])
-    bottom, top = np.nanmin(low, initial=0), np.nanmax(high, initial=0)
-    margin = 0.15 * (top - bottom)
-    low[np.isnan(arms[0]) & (elo < 0)] = bottom - margin
-    high[np.isnan(arms[1]) & (elo > 0)] = top + margin
-    band = axes.fill_between(games, low, high, color=_BLUE, alpha=0.16, linewidth=0)
-    band.sticky_edges.y.extend([bottom - margin, top + margin])
+def _draw_intervals(
+    axes: Axes, places: Sequence[int], ratings: Sequence[Rated], upright: bool
+) -> None:
+    """A bound gets no dot, but a line from its end to an arrow at the edge of the plot."""
+    ends = np.array([elo_ends(each) for each in ratings])
+    known = _plottable([0, *ends.flat])
+    margin = 0.15 * (np.nanmax(known) - np.nanmin(known)) or 100
+    edges = np.nanmin(known) - margin, np.nanmax(known) + margin
+
+    def draw(place: int, values: Sequence[float], style: str) -> None:
+        across = [place] * len(values)
+        x, y = (across, values) if upright else (values, across)
+        axes.plot(x, y, style, color=_BLUE, linewidth=1, markersize=5)
+
+    for place, rated, (low, high) in zip(places, ratings, ends, strict=True):
+        draw(place, np.clip([low, high], *edges).tolist(), ":" if rated.is_bound else "-")
+        if not rated.is_bound:
+            draw(place, _plottable([rated.elo]).tolist(), "o")
+        for end, edge, arrow in zip((low, high), edges, "v^" if upright else "<>", strict=True):
+            if np.isinf(end):
+                draw(place, [edge], arrow)
 
 
 def loss_curve(points: Sequence[Point]) -> Figure:
@@ -102,15 +121,21 @@ def legend_line(style: int) -> Figure:
 
 
 def heat_map(heat: HeatMap) -> Figure:
-    figure = Figure(figsize=(3.8, 4), layout="constrained")
+    width, height = np.ptp([(cell.x, cell.y) for cell in heat.picture.cells], axis=0) + 2
+    figure = Figure(
+        figsize=(3.8, 0.5 + 3.5 * np.clip(height / width, 0.3, 1.3)), layout="constrained"
+    )
     axes = figure.add_subplot(aspect="equal")
     cells = [cell for cell in heat.picture.cells if cell.name in heat.worth]
     worth = _plottable([heat.worth[cell.name] for cell in cells])
     sides = 6 if heat.picture.tiling == "hexagons" else 4
     radius, turn = 0.5 / math.cos(math.pi / sides), math.pi / 4 if sides == 4 else 0
-    tiles = [
-        RegularPolygon((each.x, each.y), sides, radius=radius, orientation=turn) for each in cells
-    ]
+    outlines = {
+        each.name: RegularPolygon((each.x, each.y), sides, radius=radius, orientation=turn)
+        for each in heat.picture.cells
+    }
+    tiles = [outlines.pop(cell.name) for cell in cells]
+    axes.add_collection(PatchCollection(outlines.values(), facecolor="none", edgecolor=_FAINT))
     shading = PatchCollection(tiles, array=worth, cmap="cividis", edgecolor="white", linewidth=0.6)
     axes.add_collection(shading)
     for label in heat.picture.labels:
@@ -119,6 +144,7 @@ def heat_map(heat: HeatMap) -> Figure:
     axes.update_datalim([(cell.x + 0.5, cell.y + 0.5) for cell in heat.picture.cells])
     scale = figure.colorbar(shading, location="bottom", shrink=0.8, aspect=30, pad=0.01)
     scale.ax.tick_params(labelsize=8)
+    scale.ax.locator_params(nbins=4)
     if len(cells) <= _MOST_NUMBERED_CELLS:
         size = min(8, 60 / math.sqrt(len(heat.picture.cells)))
         middle = (np.nanmin(worth) + np.nanmax(worth)) / 2
@@ -140,10 +166,8 @@ def short_number(value: float) -> str:
 def rating_list(ratings: Sequence[Rating]) -> Figure:
     figure = Figure(figsize=(8, 0.8 + 0.3 * len(ratings)), layout="constrained")
     axes = _plain(figure.add_subplot(xlabel="Elo"), font_size=10, ticks=8)
-    for place, each in enumerate(ratings):
-        if each.elo is not None:
-            marker = {"at least": ">", "at most": "<"}.get(each.bound or "", "o")
-            axes.errorbar(each.elo, place, xerr=_arms([each]), fmt=marker, color=_BLUE, capsize=3)
+    rated = {at: as_rated(each) for at, each in enumerate(ratings) if each.elo is not None}
+    _draw_intervals(axes, [*rated], [*rated.values()], upright=False)
     names = ["".join(filter(str.isprintable, each.name)) for each in ratings]
     names = [name if len(name) <= 32 else f"…{name[-31:]}" for name in names]
     axes.set_yticks(range(len(ratings)), names, parse_math=False)

@@ -6,6 +6,8 @@ from pathlib import Path
 from wyb._arena.run_folder import Tournament
 from wyb._display.templating import render
 from wyb._web.report import plots
+from wyb._web.report.commands import runnable
+from wyb._web.report.verdict import tournament_verdict
 
 
 def tournament_report(folder: Path) -> str:
@@ -15,7 +17,10 @@ def tournament_report(folder: Path) -> str:
         "tournament_report.html",
         name=folder.resolve().name,
         event=event,
-        command=event.command,
+        verdict=tournament_verdict(event),
+        command=runnable(event.command, event.directory),
+        resume=not event.finished and runnable(event.command, event.directory, resume=folder),
+        caveats=(),
         settings={"game": event.game, **event.options, **event.settings},
         ratings=event.ratings,
         crosstable=event.crosstable,

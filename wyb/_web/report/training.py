@@ -1,108 +1,145 @@
 """The report on a run of train, evolve or fit."""
 
 from collections import defaultdict
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from pathlib import Path
+from typing import Any
 
-from wyb._arena.run_folder import FINAL, LATEST, START, Point, Run, read_points
+from wyb._arena import run_folder
+from wyb._arena.run_folder import FINAL, LATEST, SELVES, START, Point, Rated, Run
 from wyb._display.templating import render
 from wyb._errors import WeightsError
 from wyb._eval.comparison import Change
-from wyb._eval.weights import load_weights
+from wyb._eval.defaults import defaults
+from wyb._eval.meanings import meaning, prefix_meaning
+from wyb._eval.weights import Weights, load_weights
 from wyb._usercode.loading import SHIPPED
 from wyb._web.report import plots
+from wyb._web.report.commands import runnable
+from wyb._web.report.influence import feature_of, influences
 from wyb._web.report.squares import heat_maps
+from wyb._web.report.verdict import training_verdict
 
 MAX_PANELS = 120
-_MOST_RIVALS = 12
+_MOST_RIVALS = 14
 _MOST_PHASES = 12  # beyond this, the lines of a panel cannot be told apart
-_UNFINISHED = {
-    "running": "This run is still in progress, or was killed. These are its figures so far.",
-    "interrupted": "This run was interrupted. Continue it with --resume.",
-    "diverged": "This run diverged and was stopped. The weights are its last good ones.",
-}
+_TIMED = ("time", "move_time", "clock")
 
 
 def training_report(folder: Path, features: str | None = None, game: str | None = None) -> str:
-    run, points = Run.read(folder), read_points(folder)
-    notices = [_UNFINISHED[run.status]] if run.status in _UNFINISHED else []
+    run, points = Run.read(folder), run_folder.read_points(folder)
     before, after = (points[0].weights, points[-1].weights) if points else ({}, {})
-    maps = []
+    notices, latest = [], None
     try:
         start = load_weights(folder / START, game, features)
-        newest = FINAL if run.status == "finished" else LATEST
-        saved = (folder / newest).exists()
-        latest = load_weights(folder / newest, game, features) if saved else None
+        newest = folder / (FINAL if run.status == "finished" else LATEST)
+        latest = load_weights(newest, game, features) if newest.exists() else None
     except WeightsError as error:
-        if game or run.game in SHIPPED:  # a folder never loads a user's game by itself
-            notices.append(f"The weights below come from the curves, with no heat maps. {error}")
-    else:
-        if latest:
-            before, after = dict(start.numbers), dict(latest.numbers)
-            maps = heat_maps(latest) if latest.inputs.tables else []
-    changes = _changes(before, after)
-    phases, panels = _panels(points)
+        # A folder never loads a user's code by itself.
+        remedy = error if game or run.game in SHIPPED else "Give `wyb report` your --game FILE.py."
+        notices.append(f"Influence, meanings and heat maps need the run's weights. {remedy}")
+    if latest:
+        before, after = dict(start.numbers), dict(latest.numbers)
+    influence = influences(latest) if latest else {}
+    places = {feature: place for place, feature in enumerate(influence)}
+    names = sorted(after, key=lambda name: places.get(feature_of(name), len(places)))
+    phases, panels = _panels(names if len(points) > 1 else [], list(after))
     if len(panels) > MAX_PANELS:
-        notices.append(f"Paths are drawn for the {MAX_PANELS} features that changed most.")
-        panels = _most_changed(panels, changes)
-    rated = any(point.games and point.elo is not None for point in points)
+        notices.append(f"Paths are drawn for the first {MAX_PANELS} features.")
     has_loss = any(point.loss is not None for point in points)
+    can_resume = run.status not in ("finished", "diverged")
+    resume = run.command if run.resume is None else run.resume
     image = plots.data_url
     return render(
         "training_report.html",
         name=folder.resolve().name,
         run=run,
-        command=run.command,
+        verdict=training_verdict(run, points),
+        command=runnable(run.command, run.directory),
+        resume=can_resume and runnable(resume, run.directory, resume=folder),
+        caveats=_caveats(run),
         settings=run.settings,
-        last=points[-1] if points else None,
+        spent=_spent(folder, run, points),
         notices=notices,
         matches=run.results,
         remarks=(),
-        elo=rated and image(plots.elo_curve(points)),
-        classic_elo=any(point.classic_elo is not None for point in points)
-        and image(plots.elo_curve([point.against_classic() for point in points], "classic")),
-        rivals={
-            name: image(plots.elo_curve([point.against_rival(name) for point in points], name))
-            for name in list({name: 0 for point in points for name in point.against})[:_MOST_RIVALS]
-        },
-        has_bounds=any(each.elo is not None and each.elo_error is None for each in points),
+        **_curves(points),
         loss=has_loss and image(plots.loss_curve(points)),
-        heat_maps={each.picture.stage: image(plots.heat_map(each)) for each in maps},
+        influence=influence,
+        **_meanings(latest, [*influence, *names], phases),
+        **_heat_maps(latest),
         legend={phase: image(plots.legend_line(at)) for at, phase in enumerate(phases) if phase},
-        paths={name: image(plots.weight_paths(points, lines)) for name, lines in panels.items()},
-        changes=changes,
+        paths={
+            name: image(plots.weight_paths(points, panels[name])) for name in [*panels][:MAX_PANELS]
+        },
+        changes={name: _change(before.get(name), after[name]) for name in names},
     )
 
 
-def _changes(
-    before: Mapping[str, float | None], after: Mapping[str, float | None]
-) -> dict[str, Change]:
-    changes = {
-        name: Change(before.get(name), value, (value or 0) - (before.get(name) or 0))
-        for name, value in after.items()
+def _spent(folder: Path, run: Run, points: Sequence[Point]) -> tuple[int, float]:
+    """Games and seconds. The curves gain a point only at each fiftieth of the budget."""
+    records = run, points[-1] if points else None, run_folder.read_progress(folder)
+    return max((each.games, each.seconds) for each in records if each)
+
+
+def _caveats(run: Run) -> list[str]:
+    caveats = []
+    if any(map(run.settings.get, _TIMED)):
+        caveats.append("It has a limit in seconds, so the weights will not be quite the same.")
+    if run.defaults != defaults().number:
+        caveats.append("It began under an earlier wyb, whose agents had other defaults.")
+    if run.resume is None and run.sources.get("opponent"):
+        caveats.append(
+            "An earlier wyb stored only an opponent's name: write out any that had name=."
+        )
+    return caveats
+
+
+def _curves(points: Sequence[Point]) -> dict[str, Any]:
+    rivals: dict[str, dict[int, Rated]] = defaultdict(dict)
+    for point in points:
+        for name, rated in point.ratings.items():
+            rivals[name][point.games] = rated
+    sums = rivals.pop(SELVES, None)
+    played = [name for name in rivals if any(rivals[name])][:_MOST_RIVALS]  # after game 0
+    figures = {name: plots.score_curve(points, rivals[name], name) for name in played}
+    return {
+        "scores": {name: plots.data_url(figure) for name, figure in figures.items()},
+        "gains": sums and plots.data_url(plots.gain_curve(points, sums, SELVES)),
     }
-    return dict(sorted(changes.items(), key=lambda item: -abs(item[1].change)))
 
 
-Panels = dict[str, dict[str, int]]
-"""By feature: its weights, each with its place in the list of phases."""
+def _meanings(
+    weights: Weights | None, names: Sequence[str], phases: Sequence[str]
+) -> dict[str, Mapping[str, str]]:
+    if weights is None:
+        return {"meanings": {}, "phase_meanings": {}}
+    inputs = weights.inputs
+    return {
+        "meanings": {name: meaning(inputs, name) for name in names},
+        "phase_meanings": {phase: prefix_meaning(inputs, phase) for phase in phases},
+    }
 
 
-def _panels(points: list[Point]) -> tuple[list[str], Panels]:
-    """`placing.pieces` and `wide.pieces` share the panel `pieces`."""
-    names = points[-1].weights if len(points) > 1 else {}
-    parts = {name: name.rpartition(".")[::2] for name in names}
-    phases = list(dict.fromkeys(phase for phase, _ in parts.values()))
+def _heat_maps(weights: Weights | None) -> dict[str, Any]:
+    shown, maps = heat_maps(weights.model) if weights else ("", [])
+    images = {each.title: plots.data_url(plots.heat_map(each)) for each in maps}
+    return {"heat_meaning": shown, "heat_maps": images}
+
+
+def _change(before: float | None, after: float | None) -> Change:
+    return Change(before, after, (after or 0) - (before or 0))
+
+
+def _panels(
+    names: Sequence[str], in_order_of_play: Sequence[str]
+) -> tuple[list[str], dict[str, dict[str, int]]]:
+    """The phases, and by feature its weights, each with its place in the list of phases."""
+    phase_of = {name: name.removesuffix(feature_of(name))[:-1] for name in in_order_of_play}
+    phases = list(dict.fromkeys(phase_of.values()))
     if len(phases) > _MOST_PHASES:
         return [], {name: {name: 0} for name in names}
-    panels: Panels = defaultdict(dict)
-    for name, (phase, feature) in parts.items():
-        panels[feature][name] = phases.index(phase)
+    panels: dict[str, dict[str, int]] = defaultdict(dict)
+    for name in names:
+        panels[feature_of(name)][name] = phases.index(phase_of[name])
     return phases, panels
-
-
-def _most_changed(panels: Panels, changes: dict[str, Change]) -> Panels:
-    def largest_change(feature: str) -> float:
-        return max(abs(changes[name].change) if name in changes else 0 for name in panels[feature])
-
-    return {each: panels[each] for each in sorted(panels, key=largest_change)[::-1][:MAX_PANELS]}

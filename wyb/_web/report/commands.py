@@ -1,0 +1,17 @@
+"""A folder's stored commands, made to work from where its report is written."""
+
+import shlex
+from contextlib import suppress
+from pathlib import Path
+
+from wyb._command_line import resuming
+
+
+def runnable(line: str | None, directory: str, resume: Path | None = None) -> str:
+    """With `resume`, it continues the run in that folder."""
+    is_elsewhere = False
+    with suppress(OSError, ValueError):  # the folder may have come from another computer
+        is_elsewhere = not Path(directory).samefile(".")
+    if line and resume:
+        line = resuming(line, resume.resolve() if is_elsewhere else resume)
+    return f"cd {shlex.quote(directory)} && {line}" if line and is_elsewhere else line or ""
