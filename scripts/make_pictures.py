@@ -16,11 +16,11 @@ from playwright.sync_api import sync_playwright
 import learning
 import wyb
 from wyb._arena.result import elo_or_bound
-from wyb._arena.run_folder import read_points
+from wyb._arena.run_folder import Rated, read_points
+from wyb._display.steps import notation
 from wyb._web.app import Site
 from wyb._web.catalogue import Catalogue
-from wyb._web.line import notation
-from wyb._web.report.plots import elo_curve
+from wyb._web.report.plots import score_curve
 from wyb._web.server import Server
 
 IMAGES = Path(__file__).parents[1] / "docs" / "images"
@@ -41,14 +41,15 @@ def main() -> None:
 
 def learning_curve(run: Path) -> bytes:
     """The run's weights along the way, each rated by a fresh match against `classic` at depth 2."""
-    points, rated = read_points(run), []
+    points, rated = read_points(run), {}
     for point in (points[at] for at in RATED_POINTS):
         weights = wyb.Weights.create({name: value or 0 for name, value in point.weights.items()})
         result = wyb.match(weights, "classic", games=GAMES_A_POINT, depth=2, seed=point.games)
-        # Seconds depend on the machine, so they are left out.
-        update = {"elo": elo_or_bound(result), "elo_error": result.elo_error, "seconds": 0}
-        rated.append(point.model_copy(update=update | {"elo_interval": result.elo_interval}))
-    figure, image = elo_curve(rated, "the hand-tuned weights"), io.BytesIO()
+        rated[point.games] = Rated(
+            elo=elo_or_bound(result), elo_error=result.elo_error, elo_interval=result.elo_interval
+        )
+    timeless = [points[-1].model_copy(update={"seconds": 0})]  # seconds depend on the machine
+    figure, image = score_curve(timeless, rated, "the hand-tuned weights"), io.BytesIO()
     figure.axes[0].set_xlabel("Games of self-play, from zero weights")
     figure.set_size_inches(6.4, 3.4)
     figure.savefig(image, format="png", dpi=130)
