@@ -26,6 +26,12 @@ def test_keys_menus_and_undo_lose_nothing(page, serve):
     page.press("#game", "ArrowUp")
     has_moves(page, MOVES)
     shown(page, "shelf").to_be_hidden()
+    page.evaluate("""() => ["wumpus", "wyb"].forEach((value) => {
+        const menu = Object.assign(document.getElementById("game"), { value });
+        menu.dispatchEvent(new Event("change"));
+    })""")  # the second before the first is answered
+    page.wait_for_timeout(300)
+    has_moves(page, MOVES)
 
     play(page, "5,2")
     has_moves(page, "3,3 4,4 2,2 5,2")

@@ -12,6 +12,7 @@ from tests.support import ROOT
 from tests.web.pages import at_ply, cell, click, names, open_for_two, play, shown
 from wyb._display.habits import habits_of, paths_of
 from wyb._usercode.loading import load_game
+from wyb._web.line import Line
 
 EXAMPLES = ROOT / "docs" / "examples"
 CROWNS = Path(__file__).with_name("crowns.py")
@@ -69,7 +70,9 @@ def test_a_notebook_draws_the_board():
 
 
 def test_a_cell_that_holds_no_content_is_named(tmp_path):
-    (file := tmp_path / "stray.py").write_text(CROWNS.read_text().replace("EMPTY, 1, 0]", "EMPTY, 9, 0]"))
+    (file := tmp_path / "stray.py").write_text(
+        CROWNS.read_text().replace("EMPTY, 1, 0]", "EMPTY, 9, 0]")
+    )
     with pytest.raises(wyb.UserCodeError, match=r"cell 7 holds 9, but .* from 0 to 6"):
         wyb.load_game(file).start()._repr_html_()
 
@@ -127,3 +130,58 @@ def test_clicks_that_leave_several_moves_give_a_choice(page, serve):
     shown(page, "note").to_have_text("After red's move knight, the rules call it won by red.")
     assert cell(page, "3,0").get_attribute("aria-label") == "3,0: red knight, last move"
     expect(page.locator(".captured")).to_have_count(0)
+
+
+TOY = """
+from wyb.kernel import ONGOING, Board, Content
+MAX_MOVES, MAX_PLIES = 16, 8
+BOARD = Board.squares(2, 3, {contents})
+def start(): return {start} + [0]
+def side_to_move(state): return state[6]
+def outcome(state): return ONGOING
+def generate_moves(state, moves):
+    found = {moves}
+    moves[: len(found)] = found
+    return len(found)
+def play(state, move):
+    side, state[6] = state[6], 1 - state[6]
+    {play}
+def action_of(state, move): return {action}
+"""
+STONES = '[Content("stone", 0), Content("stone", 1), Content("empty"), Content("arrow")]'
+
+
+def toy(folder, start, moves, play, action="move", contents=STONES):
+    parts = {"start": start, "moves": moves, "play": play, "action": action, "contents": contents}
+    (file := folder / "toy.py").write_text(TOY.format(**parts))
+    return load_game(file).start()
+
+
+def test_sowing_is_one_click_and_costs_no_pieces(tmp_path):
+    sow = "for pit in range(3): state[(move + pit) % 6] = (state[(move + pit) % 6] + 1) % 3"
+    start = toy(tmp_path, [1] * 6, "list(range(6))", sow, contents='[*map(Content, "012")]')
+    assert paths_of(start, [0, 4]) == [("0,0",), ("1,1",)]
+    described = Line.replay(start, ["4"]).describe()
+    assert (described["events"], described["pieces"]) == ([], None)
+    assert 'aria-label="0,1: 1"' in described["board"]
+
+
+def test_a_number_that_is_no_cell_is_not_clicked(tmp_path):
+    moves = "[move for move in range(12) if state[move // 2] == 2] or [12]"
+    place = "if move < 12: state[move // 2] = move % 2"
+    start = toy(tmp_path, [2] * 6, moves, place, "divmod(move, 2)")
+    assert paths_of(start, [8, 9]) == [("1,1",), ("1,1",)]
+    full = Line.replay(start, [f"{cell},0" for cell in range(6)])
+    assert full.describe()["must_pass"]
+
+
+def test_what_tells_two_moves_apart_is_clicked_last(tmp_path):
+    shoot = "if state[0] == 0: state[0], state[1], state[move - 100] = 2, 0, 3"
+    start = toy(tmp_path, [0, 2, 2, 2, 2, 2], "[103, 105]", shoot)
+    assert paths_of(start, [103, 105]) == [("0,0", "0,1", "1,0"), ("0,0", "0,1", "1,2")]
+
+
+def test_a_mirrored_swap_is_no_capture(tmp_path):
+    swap = "state[1], state[3] = (2, 1) if side else (0, 2)"
+    events = Line.replay(toy(tmp_path, [2] * 6, "[9]", swap), ["9", "9"]).describe()["events"]
+    assert len(events) == 1 and "swapped" in events[0]

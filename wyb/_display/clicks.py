@@ -7,9 +7,10 @@ path gets a button, and moves that share one are offered as a choice, so every m
 from collections.abc import Callable, Iterator
 
 from wyb._rules.spec import Action
-from wyb.kernel import Picture
+from wyb.kernel import Cell, Picture
 
 Path = tuple[str, ...]
+Change = tuple[Cell, Cell]
 Reading = Callable[[list[int], list[str]], list[str]]
 """From the numbers in an action, and the names of all cells, to the cells that it names."""
 
@@ -44,10 +45,32 @@ def _numbers_in(action: Action) -> Iterator[int]:
         yield int(action)
 
 
-def seen_path(before: Picture, after: Picture, mover: int) -> Path:
-    """From what the move changes: where the mover's pieces left and landed, or else anything."""
-    changes = [(old, new) for old, new in zip(before.cells, after.cells, strict=True) if old != new]
-    left, placed, taken_over = [], [], []
+def seen_paths(before: Picture, afters: list[Picture], mover: int) -> list[Path]:
+    """From what each move changes. Moves that would share a path add the cells that differ."""
+    changes = [
+        [(old, new) for old, new in zip(before.cells, after.cells, strict=True) if old != new]
+        for after in afters
+    ]
+    paths = [_main_path(each, mover) for each in changes]
+    shared: dict[Path, set[Change]] = {}
+    for path, each in zip(paths, changes, strict=True):
+        shared[path] = shared.get(path, set(each)) & set(each)
+    longer = (
+        (*path, *(new.name for old, new in each if (old, new) not in shared[path]))
+        for path, each in zip(paths, changes, strict=True)
+    )
+    return [each if len(each) <= _MOST_CLICKS else () for each in map(_each_once, longer)]
+
+
+def _each_once(path: Path) -> Path:
+    return tuple(dict.fromkeys(path))
+
+
+def _main_path(changes: list[Change], mover: int) -> Path:
+    """Where the mover's pieces left and landed, or else whatever has changed."""
+    left: list[str] = []
+    placed: list[str] = []
+    taken_over: list[str] = []
     for old, new in changes:
         if new.piece and new.piece.side == mover:
             (taken_over if old.piece else placed).append(new.name)
@@ -55,5 +78,4 @@ def seen_path(before: Picture, after: Picture, mover: int) -> Path:
             left.append(old.name)
     landed = placed or taken_over
     were_moved = len(left) in (1, len(landed))
-    path = (left if were_moved else []) + landed or [new.name for _, new in changes]
-    return tuple(path) if len(path) <= _MOST_CLICKS else ()
+    return tuple((left if were_moved else []) + landed or [new.name for _, new in changes])

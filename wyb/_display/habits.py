@@ -6,14 +6,14 @@ from functools import cache
 from itertools import count, islice, takewhile
 from typing import NamedTuple, cast
 
-from wyb._display.clicks import READINGS, Path, Reading, named_path, seen_path
+from wyb._display.clicks import READINGS, Path, Reading, named_path, seen_paths
 from wyb._eval.auto.geometry import DIRECTIONS, places
 from wyb._rules.game import Game
 from wyb._rules.position import Position
 from wyb._rules.spec import Action
 from wyb.kernel import Board, Picture
 
-_PLIES = 300
+_PLIES, _PLIES_OF_PLACING = 300, 1500  # stones are quick to place, and slow to make a line
 _AGREEING_SHARE = 0.8  # the rest may be passes, or moves whose pieces vanish at once
 _TELLING_WINS, _SHORTEST_LINE = 5, 3
 
@@ -35,8 +35,12 @@ class _Sample(NamedTuple):
 def habits_of(game: Game) -> Habits:
     if game.spec.view or not game.spec.board():
         return Habits()
-    samples = list(islice(_random_play(game), _PLIES))
-    return Habits(_reading(game, samples), _drops(samples), _winning_line(samples))
+    play = _random_play(game)
+    samples = list(islice(play, _PLIES))
+    reading, drops = _reading(game, samples), _drops(samples)
+    if len(_wins(samples)) < _TELLING_WINS and all(len(each.path) <= 1 for each in samples):
+        samples += islice(play, _PLIES_OF_PLACING - _PLIES)
+    return Habits(reading, drops, _winning_line(samples))
 
 
 def paths_of(position: Position, moves: list[int]) -> list[Path]:
@@ -69,8 +73,8 @@ def _sketch(position: Position) -> Picture:
 
 
 def _seen_paths(position: Position, moves: list[int]) -> list[Path]:
-    before, side = _sketch(position), position.side
-    return [seen_path(before, _sketch(position.after(move)), side) for move in moves]
+    afters = [_sketch(position.after(move)) for move in moves]
+    return seen_paths(_sketch(position), afters, position.side)
 
 
 def _random_play(game: Game) -> Iterator[_Sample]:
@@ -89,13 +93,27 @@ def _random_play(game: Game) -> Iterator[_Sample]:
 def _reading(game: Game, samples: list[_Sample]) -> Reading | None:
     names = [cell.name for cell in _sketch(game.start()).cells]
 
+    touched = list(map(_touched, samples))
+
     def agreement(reading: Reading) -> float:
-        read = ((each.path, named_path(each.action, reading, names)) for each in samples)
-        verdicts = [set(seen) <= set(named) for seen, named in read if seen and named]
+        read = (named_path(each.action, reading, names) for each in samples)
+        verdicts = [set(path) <= cells for path, cells in zip(read, touched, strict=True) if path]
         return sum(verdicts) / max(len(verdicts), len(samples) / 2)
 
     best = max(READINGS, key=agreement)
     return best if agreement(best) >= _AGREEING_SHARE else None
+
+
+def _touched(sample: _Sample) -> set[str]:
+    """The cells that an action may name: those that change, and the mover's pieces in a move."""
+    pairs = list(zip(_sketch(sample.before).cells, _sketch(sample.after).cells, strict=True))
+    changed = {old.name for old, new in pairs if old != new}
+    own = {old.name for old, _ in pairs if old.piece and old.piece.side == sample.before.side}
+    return changed | own if isinstance(sample.action, tuple) else changed
+
+
+def _wins(samples: list[_Sample]) -> list[_Sample]:
+    return [each for each in samples if each.after.winner not in (None, "draw")]
 
 
 def _drops(samples: list[_Sample]) -> bool:
@@ -109,9 +127,9 @@ def _drops(samples: list[_Sample]) -> bool:
 
 def _winning_line(samples: list[_Sample]) -> int:
     """A length that every winner has reached, and nobody in a game that went on."""
-    ends = [each.after for each in samples if each.after.winner not in (None, "draw")]
-    if len(ends) < _TELLING_WINS:
+    if len(wins := _wins(samples)) < _TELLING_WINS:
         return 0
-    length = min(len(longest_line(end, end.outcome)) for end in ends)
-    earlier = (len(longest_line(each.before, side)) for each in samples for side in (0, 1))
+    length = min(len(longest_line(each.after, each.after.outcome)) for each in wins)
+    ongoing = (each.before for each in (*wins, *samples[::10]))
+    earlier = (len(longest_line(position, side)) for position in ongoing for side in (0, 1))
     return length if length >= _SHORTEST_LINE and all(each < length for each in earlier) else 0

@@ -1,6 +1,7 @@
 """How a game's pieces look, and what its page says of it."""
 
 import inspect
+import re
 from typing import NamedTuple
 
 from wyb._rules.game import Game
@@ -49,9 +50,18 @@ def letters_of(game: Game) -> dict[str, str]:
     return letters
 
 
+def has_pieces(game: Game) -> bool:
+    """Whether anything that is drawn belongs to a side."""
+    board = game.spec.board()
+    return bool(game.spec.view or (board and any(c.side is not None for c in board.contents)))
+
+
 def title_of(game: Game) -> str:
     return (game.spec.view and game.spec.view.title) or game.name
 
 
 def rules_of(game: Game) -> str | None:
-    return (game.spec.view and game.spec.view.rules) or inspect.getdoc(game.source.module)
+    if game.spec.view and game.spec.view.rules:
+        return game.spec.view.rules
+    wrapped = inspect.getdoc(game.source.module)
+    return wrapped and re.sub(r"(?<=\S)\n(?=[A-Za-z])", " ", wrapped)  # lists keep their lines

@@ -3,6 +3,7 @@
 from collections import Counter
 
 from wyb._display.habits import habits_of, longest_line
+from wyb._display.looks import has_pieces
 from wyb._display.steps import Step, piece_counts
 from wyb._rules.game import Game
 from wyb._rules.position import Position
@@ -43,7 +44,7 @@ def _ending(position: Position, last: Step | None) -> str:
     if last:
         verdict = "a draw" if outcome == DRAW else f"won by {game.sides[outcome]}"
         facts.append(f"After {last.before.turn}'s move {last.name}, the rules call it {verdict}.")
-    if picture := game.picture(position.state):
+    if has_pieces(game) and (picture := game.picture(position.state)):
         counts = piece_counts(picture)
         facts += [f"{_side(game, side)} has no pieces left." for side in (0, 1) if not counts[side]]
         facts += ["The board is full."] * (counts.total() == len(picture.cells))
@@ -54,7 +55,7 @@ def events_of(step: Step) -> list[str]:
     """What was unusual about a move."""
     game, side, events = step.before.game, step.before.side, []
     mover = _side(game, side)
-    if step.name.lower() == "pass":
+    if step.is_pass:
         was_forced = len(step.before.moves()) == 1
         events.append(
             f"{mover} {'had no other move, and had to pass' if was_forced else 'passed'}."

@@ -6,7 +6,9 @@ from functools import cached_property
 
 from wyb._display.clicks import Path
 from wyb._display.habits import paths_of
+from wyb._display.looks import has_pieces
 from wyb._rules.position import Position
+from wyb._rules.sketch import Terrain
 from wyb._rules.spec import Action
 from wyb.kernel import Cell, Picture, Piece
 
@@ -23,6 +25,10 @@ def notation(action: Action) -> str:
 
 def piece_counts(picture: Picture) -> Counter[int]:
     return Counter(cell.piece.side for cell in picture.cells if cell.piece)
+
+
+def _content(cell: Cell | None) -> str:
+    return cell.content if isinstance(cell, Terrain) else ""
 
 
 @dataclass(frozen=True)
@@ -66,13 +72,17 @@ class Step:
         """Whether it takes over the one piece on the board."""
         mover = self.before.side
         counts = [piece_counts(picture) for picture in self.pictures or ()]
-        owners = [(self._owner(0, name), self._owner(1, name)) for name in self.path]
-        return counts == [{1 - mover: 1}, {mover: 1}] and owners == [(1 - mover, mover)]
+        return counts == [{1 - mover: 1}, {mover: 1}]
+
+    @property
+    def is_pass(self) -> bool:
+        are_same = bool(self.pictures) and self._cells[0] == self._cells[1] and not self.path
+        return self.name.lower() == "pass" or (are_same and len(self.before.moves()) == 1)
 
     @cached_property
     def lost(self) -> dict[str, list[Piece]]:
         """The pieces that would be on the board if the move had done nothing but move."""
-        if not self.pictures or self.is_swap:
+        if not (self.pictures and has_pieces(self.before.game)) or self.is_swap:
             return {}
         old, new = self._cells
         expected = {name: [cell.piece] if cell.piece else [] for name, cell in old.items()}
@@ -80,7 +90,7 @@ class Step:
             moved, expected[self.trail[0]] = expected[self.trail[0]], []
             expected[self.trail[-1]] += moved
         for name in () if self.trail else self.path:
-            if not expected[name] and type(old[name]) is type(new.get(name)):
+            if not expected[name] and _content(old[name]) == _content(new.get(name)):
                 expected[name] = [Piece(self.before.side)]
         # A side that is no fewer than expected has only been pushed about.
         owners = Counter(piece.side for pieces in expected.values() for piece in pieces)

@@ -149,19 +149,19 @@ class Game:
     def sketched(self, state: Sequence[int]) -> Picture | None:
         """Its cells are in the order of the board's."""
         board = self.spec.board()
-        return board and sketch(board, self._held(board, state), self._bare_content)
+        return sketch(board, self._held(board, state), self._bare_content) if board else None
 
     @cached_property
     def _bare_content(self) -> int | None:
         board = self.spec.board()
-        return board and bare_content(board, self._held(board, self.start().state))
+        return bare_content(board, self._held(board, self.start().state)) if board else None
 
     def _held(self, board: Board, state: Sequence[int]) -> list[int]:
         check_fit(board, self.position_words, self.source.label)
         read, cells, words = board.content_at, range(sum(board.rows)), list(state)
         held = [self.call(read, words, cell) if read else words[cell] for cell in cells]
         for cell, at in enumerate(held):
-            if not (isinstance(at, Integral) and 0 <= at < len(board.contents)):
+            if not (isinstance(at, Integral) and 0 <= int(at) < len(board.contents)):
                 raise UserCodeError(
                     f"{self.source.label}: cell {cell} holds {at!r:.40}, but BOARD's contents "
                     f"are numbered from 0 to {len(board.contents) - 1}"

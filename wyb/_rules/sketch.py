@@ -19,10 +19,11 @@ class Terrain(Cell):
 
 
 def bare_content(board: Board, at_start: Sequence[int]) -> int | None:
-    """The content that is drawn as nothing: `empty`, or else the commonest that is nobody's."""
+    """What is drawn as nothing: `empty`, or else the commonest that pieces stand among."""
     neutral = [at for at, each in enumerate(board.contents) if each.side is None]
     named = [at for at in neutral if board.contents[at].name.lower() == "empty"]
-    return max(named or neutral, key=at_start.count, default=None)
+    grounds = neutral if len(neutral) < len(board.contents) else []
+    return max(named or grounds, key=at_start.count, default=None)
 
 
 def sketch(board: Board, held: Sequence[int], bare: int | None) -> Picture:

@@ -40,6 +40,8 @@ class LineQuery(BaseModel):
     seed: Annotated[int, Field(ge=0, lt=2**62)] = 0
     record: Annotated[int, Field(ge=0)] | None = None
     """Start where this recorded game did."""
+    key: str | None = None
+    """That record's, so that a page notices a server that has been given other records."""
     moves: list[str] = []
 
 
@@ -92,7 +94,7 @@ class Site:
                 "games": [offer.describe() for offer in self._catalogue.offers.values()],
                 "strengths": {name: str(limit) for name, limit in STRENGTHS.items()},
                 "records": [replay.title for replay in self._replays],
-                "results": [replay.result for replay in self._replays],
+                "results": [{"key": each.key, "loser": each.loser} for each in self._replays],
             }
         )
 
@@ -139,7 +141,10 @@ class Site:
         if query.record is None:
             start = offered.with_options(query.options).start(query.seed)
         else:
-            start = self._replay(query.record).start
+            replay = self._replay(query.record)
+            if query.key not in (None, replay.key):
+                raise SettingError("The server has other records now. Reload the page.")
+            start = replay.start
             if start.game.name != query.game:
                 raise SettingError(f"record {query.record} is a game of {start.game.name}")
         return Line.replay(start, query.moves)

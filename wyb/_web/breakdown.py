@@ -11,7 +11,8 @@ from wyb._web.line import Line
 def breakdown(weights: Weights, line: Line, searcher: int) -> dict[str, Any]:
     """It is from the view that the features have, so that a value times its weight is its share."""
     model, position = weights.model, line.position
-    answer = {"board": draw(position, line.recent[-1:]), "total": None, "shares": [], "cells": None}
+    answer: dict[str, Any] = {"total": None, "shares": [], "cells": None}
+    answer["board"] = draw(position, line.recent[-1:])
     if line.winner:
         return answer | {"note": line.note}
     view = model.view(position, searcher)
@@ -27,7 +28,6 @@ def breakdown(weights: Weights, line: Line, searcher: int) -> dict[str, Any]:
         for name, each in sorted(
             model.explain(position, searcher).items(), key=lambda item: -abs(item[1].share)
         )
-        if each.share
     ]
     if (slots := model.explain_slots(position, searcher)) and slots.cells:
         cells = [sign * share + 0.0 for share in slots.cells]

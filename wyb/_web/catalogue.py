@@ -90,6 +90,7 @@ class Catalogue:
             if each.name not in self.offers:
                 own = [agent for agent in named if agent.game.name == each.name]
                 self.offers[each.name] = Offer(each, _agents_of(each, own))
+                each.picture(each.start().state)  # so that a faulty one is refused at once
         for agent in named:
             if isinstance(agent, SearchAgent) and _has_users_code(agent):
                 for limit in (STRENGTHS["beginner"], STRENGTHS["club"]):  # each has its own kernel

@@ -6,8 +6,10 @@ from functools import lru_cache
 from typing import Any
 
 from wyb._display.board import draw
+from wyb._display.clicks import Path
 from wyb._display.habits import habits_of, paths_of
-from wyb._display.narration import events_of, move_limit, note_on
+from wyb._display.looks import has_pieces
+from wyb._display.narration import events_of, move_limit, note_on, winning_cells
 from wyb._display.steps import Step, notation, piece_counts
 from wyb._errors import IllegalAction
 from wyb._rules.position import Position
@@ -57,15 +59,16 @@ class Line:
     @property
     def note(self) -> str:
         position, last = self.position, self.steps[-1] if self.steps else None
-        explains_itself = position.winner and position.game.spec.view
-        notes = [move_limit(position.game)] if self._is_at_limit and not explains_itself else []
-        notes += [note_on(position, last)] if self.winner == position.winner else []
-        return " ".join(notes)
+        note = note_on(position, last) if self.winner == position.winner else ""
+        is_explained = note and (position.game.spec.view or winning_cells(position))
+        if self._is_at_limit and not is_explained:
+            return f"{note} {move_limit(position.game)}".strip()
+        return note
 
     def describe(self) -> dict[str, Any]:
         position, game = self.position, self.position.game
-        moves, picture = [] if self.winner else position.moves(), game.picture(position.state)
-        names = (notation(position.action(move)) for move in moves)
+        moves = [] if self.winner else position.moves()
+        picture = game.picture(position.state) if has_pieces(game) else None
         return {
             "board": draw(position, self.recent),
             "note": self.note,
@@ -74,13 +77,26 @@ class Line:
             "side": position.side,
             "winner": self.winner,
             "movers": [step.before.side for step in self.steps],  # sides need not alternate
-            "legal": dict(zip(names, paths_of(position, moves), strict=True)),
+            "legal": _legal(position, position.state) if moves else {},
+            "must_pass": len(moves) == 1 and _is_pass(position, moves[0]),
             "drops": habits_of(game).drops,
             "last": self.steps[-1].path if self.steps else (),
         }
 
 
-@lru_cache(maxsize=1024)
+def _is_pass(position: Position, move: int) -> bool:
+    return Step(position, move, position.after(move)).is_pass
+
+
+@lru_cache(maxsize=64)
+def _legal(position: Position, *also_by: object) -> dict[str, Path]:
+    """Cached, since finding the cells may take playing every move."""
+    moves = position.moves()
+    names = (notation(position.action(move)) for move in moves)
+    return dict(zip(names, paths_of(position, moves), strict=True))
+
+
+@lru_cache(maxsize=2048)
 def _step(position: Position, move: str, *also_by: object) -> Step:
     """Cached, since each request replays the game that the one before it did.
 

@@ -41,20 +41,15 @@ class Replay:
         return f"{self.names[outcome]}, as {self.winner}, beat {self.names[1 - outcome]}"
 
     @property
-    def result(self) -> dict[str, Any]:
-        """The key finds this game again on a server that has numbered its records otherwise."""
-        played = self.played
-        game = (
-            self.start.game.name,
-            self.start.state,
-            self.names,
-            played.opening.moves,
-            played.moves,
-        )
-        return {
-            "key": hashlib.sha256(ascii(game).encode()).hexdigest()[:16],
-            "loser": None if played.outcome == DRAW else self.names[1 - played.outcome],
-        }
+    def key(self) -> str:
+        """It finds this game again on a server that has numbered its records otherwise."""
+        start, played = self.start, self.played
+        game = start.game.name, start.state, self.names, played.opening.moves, played.moves
+        return hashlib.sha256(ascii(game).encode()).hexdigest()[:16]
+
+    @property
+    def loser(self) -> str | None:
+        return None if self.played.outcome == DRAW else self.names[1 - self.played.outcome]
 
     def describe(self) -> dict[str, Any]:
         position, moves = self.start, []

@@ -120,7 +120,7 @@ export class Board {
     this.#buttons.show(others, this.#hint);
     this.#choices.clear();
     this.#choices.show(picking.complete, this.#hint);
-    const advice = this.#closed ? "" : instruction(picking, others, this.#position.drops);
+    const advice = this.#closed ? "" : instruction(picking, others, this.#position);
     byId("instruction").textContent = advice;
   }
 

@@ -78,7 +78,7 @@ function showEvaluation({ board, note, view, total, shares, cells }, offer) {
   byId("ahead-note").textContent = [
     `These figures are from ${side}'s view.`,
     view === 1 ? `For ${capitalised(offer.sides[0])}, the total is ${signed(-total)}.` : "",
-    cells ? "Each cell shows what it adds to the learned parts, against an empty board." : "",
+    cells ? "Each cell shows what it adds to the parts that were learned from the board." : "",
   ].join(" ");
   const rows = shares.map(shareRow);
   byId("shares").querySelector("tbody").replaceChildren(...rows);

@@ -11,7 +11,7 @@ import { listenForShortcuts } from "./keys.js";
 import { Lines } from "./lines.js";
 import { say, showProgress, whyClosed } from "./progress.js";
 import { markRecord, showRecords } from "./records.js";
-import { fitted, withKey } from "./restoring.js";
+import { fitted } from "./restoring.js";
 import { preferences, rememberFolds, tab } from "./saved.js";
 import * as setup from "./setup.js";
 import { Shelf } from "./shelf.js";
@@ -34,7 +34,7 @@ const board = new Board(
 
 let shown = {}; // menus are rebuilt only when they must be, since that closes an open one
 let wantsHint = false;
-let wantedRecord = null;
+let choices = 0; // of a game to show. An answer to any but the latest comes too late
 
 function show() {
   const { start, players, record } = game;
@@ -51,9 +51,9 @@ function show() {
   }
   shown = { start, players, record };
   wantsHint = false;
-  const kept = withKey(game.snapshot, catalogue);
-  say(shelf.exchange(tab.get("game"), kept) ? "The game as it stood is under Earlier games." : "");
-  tab.set("game", kept);
+  const kept = game.snapshot;
+  say(shelf.exchange(tab.get("playing"), kept) ? "The game as it stood is under Earlier games." : "");
+  for (const key of ["playing", `playing ${start.game}`]) tab.set(key, kept);
   board.show(game.position, whyClosed(game, offer));
   showProgress(game, offer);
   analyse();
@@ -84,6 +84,7 @@ function showOpinions() {
 }
 
 function newGame(name, options, players = setup.personAgainstAgent(offerOf(name))) {
+  choices += 1;
   const seed = Math.floor(Math.random() * 2 ** 31);
   const usual = Object.entries(offerOf(name).options).map(([key, { value }]) => [key, value]);
   const start = { game: name, options: { ...Object.fromEntries(usual), ...options }, seed };
@@ -92,22 +93,22 @@ function newGame(name, options, players = setup.personAgainstAgent(offerOf(name)
 
 /** Fails, and changes nothing, if this server cannot show that game. */
 async function bringBack(kept) {
-  const found = fitted(kept, catalogue);
+  const [found, choice] = [fitted(kept, catalogue), ++choices];
   await ask("position", { ...found.start, moves: found.moves });
-  game.begin(found);
+  if (choice === choices) await game.begin(found);
 }
 
 /** Each game goes on where it was left. */
 function chooseGame(name) {
-  const kept = shelf.latestOf(name);
+  const kept = tab.get(`playing ${name}`);
   return kept ? bringBack(kept).catch(() => newGame(name, {})) : newGame(name, {});
 }
 
 async function chooseRecord(number) {
-  wantedRecord = number;
+  const choice = ++choices;
   const { game: name, moves, ...record } = await ask(`records/${number}`);
-  if (number !== wantedRecord) return;
-  const start = { game: name, record: number };
+  if (choice !== choices) return;
+  const start = { game: name, record: number, key: catalogue.results[number].key };
   await game.begin({ start, players: setup.twoPeople(), moves, record, running: false });
 }
 
@@ -149,7 +150,7 @@ rememberFolds();
 setup.showGames(catalogue.games);
 showRecords(catalogue);
 const begin = () => (catalogue.records.length ? chooseRecord(0) : chooseGame(catalogue.games[0].name));
-const earlier = tab.get("game");
+const earlier = tab.get("playing");
 try {
   await (earlier ? bringBack(earlier) : begin());
 } catch (error) {

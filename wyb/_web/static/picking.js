@@ -40,6 +40,10 @@ export class Picking {
     return this.open.length === 1 ? this.complete[0] : undefined;
   }
 
+  isPlacement(cell) {
+    return this.#moves.some(({ path, ordered }) => !ordered && path.includes(cell));
+  }
+
   /** Returns whether the click meant anything. A second click on a cell lets go of it. */
   click(cell) {
     if (this.next.has(cell)) this.picked.push(cell);

@@ -5,9 +5,11 @@ import { tab } from "./saved.js";
 
 const MOST_GAMES = 100;
 
+const origin = ({ start }) => start.key ?? JSON.stringify(start);
+
 /** Whether `longer` is the same game as `shorter`, or goes on from it. */
 const includes = (longer, shorter) =>
-  JSON.stringify(longer.start) === JSON.stringify(shorter.start) &&
+  origin(longer) === origin(shorter) &&
   shorter.moves.every((move, ply) => move === longer.moves[ply]);
 
 export class Shelf {
@@ -19,10 +21,6 @@ export class Shelf {
     this.#titleOf = titleOf;
     this.#onChoice = onChoice;
     this.#keep(this.#games);
-  }
-
-  latestOf(name) {
-    return this.#games.find(({ start }) => start.game === name);
   }
 
   /** Returns whether `old` had to be put aside. A record need not: it is still in its menu. */

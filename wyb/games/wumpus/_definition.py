@@ -12,6 +12,7 @@ from wyb.games.wumpus._notation import (
     options_of,
     parse_board,
 )
+from wyb.games.wumpus._patterns import patterns
 from wyb.games.wumpus._rules import generate_moves, noisy_moves, outcome, play, side_to_move, start
 from wyb.games.wumpus._standard import standard_set
 from wyb.games.wumpus._view import VIEW, board
@@ -27,7 +28,7 @@ TRAINING = {"games": 4000, "trace_decay": 0.8}
 
 
 def FEATURE_SETS(size: int, quiet_limit: int) -> tuple[FeatureSet, ...]:
-    return standard_set(size), HEURISTICS, CLASSIC
+    return standard_set(size), HEURISTICS, CLASSIC, patterns(size)
 
 
 def MAX_MOVES(size: int, quiet_limit: int) -> int:

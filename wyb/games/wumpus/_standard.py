@@ -58,7 +58,7 @@ _COVERED = [
 ]
 
 
-def _nearest(cell: int, others: int) -> int:
+def nearest(cell: int, others: int) -> int:
     least = _NOWHERE
     while others:
         rows, columns = gaps(cell, others)
@@ -67,7 +67,7 @@ def _nearest(cell: int, others: int) -> int:
     return least
 
 
-def _covered_steps(cell: int, hunters: int) -> int:
+def covered_steps(cell: int, hunters: int) -> int:
     covered = 0
     while hunters:
         rows = row_of(hunters & 255) - row_of(cell)
@@ -88,12 +88,12 @@ def _off_centre(state: State, cell: int) -> float:
 def _write_danger(state: State, side: int, kind: int, cell: int, first: int, out: Features) -> None:
     """For a piece whose hunter is still in play. Its guard is the friend that beats the hunter."""
     hunters, around = squad(state, 1 - side, hunter_of(kind)), surroundings(state, cell)
-    distance = _nearest(cell, hunters)
+    distance = nearest(cell, hunters)
     guarded = min(1, steps_to(around, code_of(side, prey_of(kind))))
     if distance <= 4:
         out.add(first + distance - 1, 1)
     if distance <= 2:
-        fatal = _covered_steps(cell, hunters) | steps_to(around, code_of(1 - side, hunter_of(kind)))
+        fatal = covered_steps(cell, hunters) | steps_to(around, code_of(1 - side, hunter_of(kind)))
         escapes = popcount(open_steps(around, side) & ~fatal)
         if escapes <= 2 and not guarded:
             out.add(first + 4 + escapes, 1)
@@ -116,7 +116,7 @@ def _write_army(state: State, side: int, ahead: bool, first: int, out: Features)
                 out.add(first + 13, 0 if twins else 1)
             out.add(first + 14, _off_centre(state, cell))
             if twins:
-                distance = _nearest(cell, twins)
+                distance = nearest(cell, twins)
                 out.add(first + 15, 1 if distance == 1 else 0)
                 out.add(first + 16, 1 / distance if ahead else 0.0)
             cells >>= 8
