@@ -12,7 +12,7 @@ import wyb
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("starts", nargs="*", default=["champion", "standard", "classic"])
+    parser.add_argument("starts", nargs="*", default=["first_champion", "standard", "classic"])
     parser.add_argument("--seeds", type=int, nargs="+", default=[101])
     parser.add_argument("--budgets", type=int, nargs="+", default=[640, 12_800], help="in games")
     parser.add_argument("--games", type=int, default=2000, help="in each rating match")

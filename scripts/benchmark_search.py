@@ -2,7 +2,7 @@
 
 With no option it plays both searches with the same weights, at equal time, in each game. That takes
 about 20 minutes on two cores. `--parts` plays the whole search against itself less one part, in a
-sequential test of 0 against 20 Elo.
+sequential test of 0 against 15 Elo.
 """
 
 import argparse
@@ -21,7 +21,6 @@ WITHOUT = {
     "futility": {"futility_risk": 0.0},
     "lateness": {"lateness_risk": 0.0},
     "aspiration": {"aspiration": 0.0},
-    "continuations": {"continuations": 0.0},
     "forced": {"forced_extension": 0.0},
 }
 
@@ -29,7 +28,7 @@ WITHOUT = {
 def untuned_weights(name: str, folder: Path) -> tuple[wyb.Weights, Path | None]:
     """With the file of any features that they need."""
     if name != "freckers":
-        return replace(wyb.Weights.load("champion", name), tuning={}), None
+        return wyb.Weights.load("first_champion", name), None
     game = shutil.copy(ROOT / "docs/examples/freckers.py", folder)
     features = Path(shutil.copy(ROOT / "scripts/freckers/seven.py", folder))
     return wyb.Weights.load(ROOT / "scripts/freckers/seven.xml", game, features), features
@@ -42,8 +41,10 @@ def main() -> None:
     parser.add_argument("--move-time", type=float, default=0.005)
     parser.add_argument("--parts", nargs="*", choices=WITHOUT)
     parser.add_argument("--seed", type=int, default=0)
+    parser.add_argument("--workers", type=int)
     given = parser.parse_args()
     shared = {"games": given.games, "move_time": given.move_time, "seed": given.seed}
+    shared["workers"] = given.workers
     with tempfile.TemporaryDirectory() as scratch:
         for name in given.names:
             weights, features = untuned_weights(name, Path(scratch))
@@ -56,7 +57,7 @@ def main() -> None:
             for part in given.parts or WITHOUT:
                 less = replace(weights, name=f"no {part}", tuning=WITHOUT[part])
                 whole = replace(weights, name=f"{name}: adaptive")
-                print(wyb.match(whole, less, sprt=(0, 20), **shared), flush=True)
+                print(wyb.match(whole, less, sprt=(0, 15), **shared), flush=True)
 
 
 if __name__ == "__main__":

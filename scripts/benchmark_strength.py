@@ -56,12 +56,12 @@ def evolution() -> None:
 
 
 def champion() -> None:
-    report("`champion`", "champion", "defence", 1000, depth=2)
-    report("`champion`", "champion", "classic", 1000, move_time=MOVE_TIME)
+    report("`first_champion`", "first_champion", "defence", 1000, depth=2)
+    report("`first_champion`", "first_champion", "classic", 1000, move_time=MOVE_TIME)
     unfiltered: Any = {"move_time": MOVE_TIME, "unfiltered": True}
-    report("`champion`, with `--unfiltered`", "champion", "classic", 1000, **unfiltered)
-    report("`champion`", "champion", "standard", 1000, move_time=MOVE_TIME)
-    report("`champion`", "champion", "mcts", 200, move_time=MOVE_TIME)
+    report("`first_champion`, with `--unfiltered`", "first_champion", "classic", 1000, **unfiltered)
+    report("`first_champion`", "first_champion", "standard", 1000, move_time=MOVE_TIME)
+    report("`first_champion`", "first_champion", "mcts", 200, move_time=MOVE_TIME)
 
 
 SECTIONS: dict[str, Callable[[], None]] = {

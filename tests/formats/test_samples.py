@@ -126,3 +126,24 @@ def test_a_match_goes_on_with_the_search_that_it_began_with(cli, name):
         read_record(f"{each}.jsonl").header["agents"][0]["search"] for each in (name, "new")
     ]
     assert searches == ["selective", "adaptive"]
+
+
+def test_what_began_with_the_first_champion_goes_on_with_it(cli):
+    shutil.copytree(Path(__file__).with_name("v1-champion"), ".", dirs_exist_ok=True)
+    match = "match champion classic --game wumpus --depth 1 --games 4 --record"
+    assert cli(*match.split(), "match.jsonl", "--resume").status == 0
+    assert cli(*match.split(), "new.jsonl").status == 0
+    old, new = (read_record(f"{each}.jsonl") for each in ("match", "new"))
+    assert [each.header["agents"][0]["features"] for each in (old, new)] == ["standard", "patterns"]
+    assert len(list(old.games())) == 4
+
+    assert (
+        cli(*stored("run/run.json")["command"].split()[1:], "--run-dir=run", "--resume").status == 0
+    )
+    assert load_weights("run/weights.xml").features == "standard"
+
+
+def test_only_a_resumed_book_keeps_the_search_of_its_draft(cli):
+    shutil.copytree(Path(__file__).with_name("v1-paced-and-drafted"), ".", dirs_exist_ok=True)
+    assert cli("book", "classic", "--positions", 1, "--depth", 1, "--out", "book.json").status == 0
+    assert stored("book.json")["settings"]["search"] == "adaptive"

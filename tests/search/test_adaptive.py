@@ -13,6 +13,7 @@ from wyb._eval.tuning import RANGES, Tuning
 from wyb._eval.weights import load_weights
 from wyb._play.agent import SearchAgent
 from wyb._play.analysis import search_with
+from wyb._play.self_play import SelfPlay
 from wyb._search.settings import ADAPTIVE, Limit, SearchSettings
 from wyb._usercode.loading import load_game
 from wyb.kernel import DRAW, ONGOING
@@ -77,6 +78,27 @@ def test_with_every_shortcut_off_it_is_exact_and_with_them_it_is_quicker():
         full += found.nodes
         skipping += search(weights, position, {}, Limit(depth=5)).nodes
     assert skipping < full / 2
+
+
+def test_breadth_reaches_past_the_candidates_in_play_and_in_learning():
+    weights = load_weights("first_champion", "fencemaster")
+    game, wide = weights.game, {"breadth": 100}
+
+    def strays(position, move):
+        return move not in game.listed("candidate_moves", position.state)
+
+    def found_strays(tuning, settings):
+        early = [game.start().play((2, 2)).play((2, at)) for at in range(3, 7)]
+        best = (search(weights, each, tuning, Limit(depth=4), settings).action for each in early)
+        return any(
+            strays(each, each.move(action)) for each, action in zip(early, best, strict=True)
+        )
+
+    assert found_strays(wide, ADAPTIVE)
+    assert not found_strays({}, ADAPTIVE) and not found_strays(wide, SearchSettings("selective"))
+    plays = (SelfPlay(replace(weights, tuning=t), Limit(depth=1), 0.0, 1) for t in ({}, wide, {}))
+    narrow, broad, again = ([each.plies for each in play.traces(range(8))] for play in plays)
+    assert narrow == again != broad
 
 
 def test_the_weights_unit_changes_nothing():

@@ -1,5 +1,6 @@
 """The plain searcher and the compiled one must visit the very same tree."""
 
+from dataclasses import replace
 from types import SimpleNamespace
 
 import pytest
@@ -47,8 +48,8 @@ def assert_same_search(compiled, plain, position, **limit):
         assert found.nodes == result.nodes
 
 
-def compare(game, features, positions, depth, **switches):
-    weights = random_weights(game, features, seed=depth)
+def compare(game, features, positions, depth, tuning=(), **switches):
+    weights = replace(random_weights(game, features, seed=depth), tuning=dict(tuning))
     agent = SearchAgent("test", game, weights, Limit(depth=depth), SearchSettings(**switches))
     for seed, position in enumerate(positions):
         side = position.side
@@ -93,6 +94,7 @@ def test_other_games_and_their_orderings(name, size):
     for ordering in orderings(game)[:3]:
         compare(game, "classic", positions, 3, ordering=ordering)
         compare(game, "classic", positions, 5, ordering=ordering, search="adaptive")
+    compare(game, "classic", positions, 4, {"breadth": 2}, search="adaptive")
 
 
 @pytest.mark.parametrize("search", ["selective", "adaptive"])

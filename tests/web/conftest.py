@@ -12,9 +12,7 @@ from wyb._web.catalogue import Catalogue
 from wyb._web.replays import read_replays
 from wyb._web.server import Server
 
-PATIENCE_MS = int(
-    os.environ.get("PAT", 240_000)
-)  # a game's first search compiles it, perhaps beside other tests
+PATIENCE_MS = 240_000  # a game's first search compiles it, perhaps beside other tests
 RESTARTING = "net::ERR_(CONNECTION|EMPTY)|status of 503"
 
 

@@ -23,7 +23,7 @@ _log = logging.getLogger("wyb")
 
 
 def defaults_of_draft(out: PathLike, game: Game, resume: bool) -> Defaults:
-    for path in [f"{out}.partial", *[out] * resume]:
+    for path in [f"{out}.partial", out] if resume else []:
         with suppress(SettingError):
             return stored_defaults(stored_book(path, game).get("defaults"))
     return defaults()

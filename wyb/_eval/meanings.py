@@ -28,7 +28,7 @@ _SEARCH = {
     "margin": "the first guess, in each game, at what counts as far ahead or behind",
     "aspiration": "how near to its last score the search looks first",
     "history_step": "how quickly a move's past success moves it up the order",
-    "continuations": "how much the last two moves count in ordering the replies",
+    "breadth": "for how many plies it tries every legal move, beyond the game's candidates",
     "forced_extension": "from 0.5 up, an only move costs no depth",
 }
 

@@ -13,7 +13,7 @@ class Tuning(NamedTuple):
     reduction: float = 0.8
     reduction_growth: float = 0.55
     reduction_when_worse: float = 0.3  # if the evaluation has fallen since the side's last move
-    relief_by_history: float = 1.2
+    relief_by_history: float = 2.0
     relief_when_sharp: float = 1.3  # for a noisy move or a killer
 
     # How often each shortcut may be wrong, in the cases that come near it. 0 turns it off.
@@ -26,8 +26,8 @@ class Tuning(NamedTuple):
     margin: float = 0.1  # in scales, for each ply: where the first two start in each game
     aspiration: float = 0.07  # in scales: half the root's first window. 0 leaves it open
     history_step: float = 200.0
-    continuations: float = 1.0  # what the last two moves count for in ordering, beside history
     forced_extension: float = 1.0  # from 0.5 up, an only move costs no depth
+    breadth: float = 0.0  # plies from the root in which all legal moves count as candidates
 
     scale: float = 1.0  # the weights' own, in the searcher's unit
 
@@ -41,7 +41,7 @@ RANGES = {
     "reduction": (-9.0, 3.0, 0.4),
     "reduction_growth": (0.0, 2.0, 0.15),
     "reduction_when_worse": (0.0, 2.0, 0.3),
-    "relief_by_history": (0.0, 5.0, 0.5),
+    "relief_by_history": (0.0, 10.0, 0.8),
     "relief_when_sharp": (0.0, 5.0, 0.5),
     "lead_risk": (0.0, 0.4, 0.015),
     "futility_risk": (0.0, 0.4, 0.025),
@@ -51,8 +51,8 @@ RANGES = {
     "margin": (0.01, 2.0, 0.04),
     "aspiration": (0.0, 2.0, 0.03),
     "history_step": (10.0, 2000.0, 80.0),
-    "continuations": (0.0, 4.0, 0.4),
     "forced_extension": (0.0, 1.0, 0.5),
+    "breadth": (0.0, 100.0, 1.0),
 }
 """The lowest and the highest value of each, and a step that is large enough to matter."""
 

@@ -51,6 +51,11 @@ class SelfPlay:
         """Compile on the caller's thread."""
         Series(self.weights.inputs, self.limit)
 
+    @property
+    def _breadth(self) -> int:
+        """Weights must learn about all the moves that they will be choosing among."""
+        return int(self.weights.tuning.get("breadth", 0))
+
     def learning_sides(self, number: int) -> tuple[int, ...]:
         """Against an opponent, the learner takes each side in turn."""
         return (0, 1) if self.opponent is None else (number % 2,)
@@ -67,7 +72,7 @@ class SelfPlay:
         series = _series_for(self.weights.inputs, self.limit)
         for first in range(0, len(seeds), SERIES_LENGTH):
             some = seeds[first : first + SERIES_LENGTH]
-            yield from series.play(self.weights.model, some, self.exploration, logs)
+            yield from series.play(self.weights.model, some, self.exploration, logs, self._breadth)
 
     def searched_nodes(self, number: int) -> Iterator[SearchedNodes]:
         """Play one game, and give each learning side's nodes. They last until the next game."""
@@ -87,6 +92,7 @@ class SelfPlay:
         )
         own_seed, rival_seed = derive_seed(seed, side), derive_seed(seed, 1 - side)
         own = recycled_searcher(model, side, self.limit, SearchSettings(), own_seed, log)
+        own.search.breadth = self._breadth
         with closing(opponent.join_next(1 - side, rival_seed)) as rival:
             if not isinstance(rival, CompiledSeat):
                 return _play_refereed(own, rival, opponent.name, side, opening)

@@ -79,11 +79,17 @@ class Series:
         )
 
     def play(
-        self, model: Model, seeds: Sequence[int], exploration: float, logs: Sequence[NodeLog]
+        self,
+        model: Model,
+        seeds: Sequence[int],
+        exploration: float,
+        logs: Sequence[NodeLog],
+        breadth: int,
     ) -> list[Trace]:
         """A game for each seed, up to SERIES_LENGTH. The next series overwrites their traces."""
         for side, searcher in enumerate(self._searchers):
             searcher.take_over(model, side, logs[side])
+            searcher.search.breadth = breadth
         for row, seed in enumerate(seeds):
             self._starts[row] = start_for(model.inputs.game, seed).words()
             self._seeds[row] = seed, *(derive_seed(seed, use) for use in (0, 1, "exploration"))

@@ -4,11 +4,10 @@ A shortcut only ever puts a node outside its window, so an exact score still has
 None is taken where a forced result is at stake, so every one that it claims is real.
 """
 
-from wyb._native.memory import advance, on_stack, prefetch
+from wyb._native.memory import advance, prefetch
 from wyb._rules import calls as rules
 from wyb._rules.states import position_key
 from wyb._search import table as tt
-from wyb._search.continuations import Histories, find_histories, merit_of, note_merit, rank_by_merit
 from wyb._search.conventions import (
     DECIDED,
     HISTORY_LIMIT,
@@ -34,7 +33,14 @@ from wyb._search.nodes import (
     static_score,
     view_of,
 )
-from wyb._search.ordering import finish_ranking, is_noisy, is_quiet, place_of, sort_keys
+from wyb._search.ordering import (
+    history_of,
+    is_quiet,
+    note_refutation,
+    place_of,
+    rank_moves,
+    sort_keys,
+)
 from wyb._search.shortcuts import (
     DEEPEST_SHORTCUT,
     FIRST_ASPIRED_DEPTH,
@@ -95,13 +101,10 @@ def _node(search: Search, ply: int, depth: int, alpha: float, beta: float) -> fl
         return beta
 
     # Step 4. Rank the moves. Sorting waits until the first has failed to cut off.
-    moves, rows = moves_at(search, ply), on_stack(Histories)
+    moves, history = moves_at(search, ply), history_of(search.ordering, side)
     count = moves_to_search(search, state, ply, moves)
     keys, ordered = advance(moves, search.max_moves), advance(moves, 2 * search.max_moves)
-    find_histories(search.ordering, search.continuations, side, ply, rows)
-    sixteenths = int(16 * tuning.continuations)
-    rank_by_merit(search.ordering, rows, sixteenths, ply, moves, count, first_slot, keys)
-    ordered[0] = finish_ranking(search.ordering, state, moves, count, keys)
+    ordered[0] = rank_moves(search.ordering, state, ply, moves, count, first_slot, keys, False)
     is_forced = count == 1 and tuning.forced_extension >= 0.5 and 0 < ply < MAX_DEPTH - depth
     left = depth if is_forced else depth - 1
     is_worse = static < own * statics[ply]
@@ -117,7 +120,7 @@ def _node(search: Search, ply: int, depth: int, alpha: float, beta: float) -> fl
         if tried > 0:
             is_sharp = not is_quiet(ordered[tried])
             lateness = search.logarithms[depth] * search.logarithms[tried + 1]
-            merit = merit_of(rows, slot_of(move)) / HISTORY_LIMIT
+            merit = history[slot_of(move)] / HISTORY_LIMIT
             reduction = reduction_of(tuning, lateness, merit, is_worse, is_sharp)
             reduction = max(0, min(reduction, depth - 2))
             if ply > 0 and not is_sharp and best > -DECIDED and alpha < DECIDED:
@@ -129,7 +132,7 @@ def _node(search: Search, ply: int, depth: int, alpha: float, beta: float) -> fl
         # Step 6. Expect a later move to fail, so try it with a narrow window. Each time that it
         # does not fail, take back one of the savings.
         rules.make_move(game, state, move, child)
-        search.continuations.path[ply + 2], searched = slot_of(move), tried + 1
+        searched = tried + 1
         high = min(alpha + SCOUT_WINDOW, beta) if tried > 0 and left > 0 else beta
         sign = 1.0 if rules.side_to_move(game, child) == side else -1.0
         while True:
@@ -154,10 +157,9 @@ def _node(search: Search, ply: int, depth: int, alpha: float, beta: float) -> fl
         best = max(best, score)
         if score >= beta:
             bound, best_slot = tt.LOWER, slot_of(move)
-            if search.ordering.learns and not is_noisy(ordered[tried]):
-                note_merit(
-                    search.ordering, rows, ply, bonus_at(tuning, depth), moves, ordered, tried
-                )
+            note_refutation(
+                search.ordering, side, ply, bonus_at(tuning, depth), moves, ordered, tried
+            )
             break
         if score > alpha:
             alpha, bound, best_slot = score, tt.LOWER | tt.UPPER, slot_of(move)

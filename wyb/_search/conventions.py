@@ -15,9 +15,9 @@ LARGEST_EVALUATION = WIN / 2
 INFINITY = 2 * WIN
 SCOUT_WINDOW = 1e-6  # any narrow window is sound; this one survives being added to WIN
 
+FORCED_CANDIDATES = 4  # a game that offers so few has ruled the others out
 SLOTS = 4096
 HISTORY_LIMIT = 1 << 14
-CONTINUATIONS = 1 << 18
 
 # A move's rank is its tier, then its score, then its history (or, at the root, the tie-break).
 TABLE_TIER, NOISY_TIER, FIRST_KILLER_TIER, SECOND_KILLER_TIER = 4 << 45, 3 << 45, 2 << 45, 1 << 45
@@ -66,8 +66,3 @@ def shifted(score: float, plies: int) -> float:
     if score > DECIDED:
         return score + plies
     return score - plies if score < -DECIDED else score
-
-
-def continuation_row(slot: int, side: int, back: int) -> int:
-    """Where the history begins of `side`'s moves after one in `slot`, with `back` between."""
-    return (4 * slot + 2 * side + back) * 0x9E3779B1 >> 10 & CONTINUATIONS - 1

@@ -5,7 +5,6 @@ from wyb._rules.calls import copy_state
 from wyb._rules.history import forget, repeats
 from wyb._search import table as tt
 from wyb._search.budget import worth_deepening
-from wyb._search.continuations import clear_continuations
 from wyb._search.conventions import (
     DECIDED,
     MAX_PLY,
@@ -26,7 +25,6 @@ def begin_game(search: Search, seed: int) -> None:
     forget(search.turn.history)
     search.ordering.tie_seed = seed & TIE_SEED_MASK
     clear_history(search.ordering)
-    clear_continuations(search.continuations)
     tt.clear(search.table)
 
 

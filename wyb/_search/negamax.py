@@ -33,7 +33,7 @@ from wyb._search.ordering import (
     rank_moves,
     sort_keys,
 )
-from wyb._search.parameters import late_move_reduction, search_width
+from wyb._search.parameters import history_bonus, late_move_reduction, search_width
 from wyb.kernel import Moves, State
 
 
@@ -65,7 +65,7 @@ def _negamax(search: Search, ply: int, depth: int, alpha: float, beta: float) ->
 
     # Step 3. Rank the moves. Sorting waits until the first has failed to cut off.
     keys, ordered = advance(moves, search.max_moves), advance(moves, 2 * search.max_moves)
-    ordered[0] = rank_moves(search.ordering, state, ply, moves, count, first_slot, keys)
+    ordered[0] = rank_moves(search.ordering, state, ply, moves, count, first_slot, keys, True)
 
     best, best_move, bound = -INFINITY, 0, tt.UPPER
     for tried in range(search_width(parameters, count)):
@@ -106,7 +106,8 @@ def _negamax(search: Search, ply: int, depth: int, alpha: float, beta: float) ->
             best, best_move = score, move
         if score >= beta:
             bound = tt.LOWER
-            note_refutation(search.ordering, side, ply, depth, moves, ordered, tried)
+            bonus = history_bonus(search.parameters, depth)
+            note_refutation(search.ordering, side, ply, bonus, moves, ordered, tried)
             break
         if score > alpha:
             alpha, bound = score, tt.LOWER | tt.UPPER

@@ -10,8 +10,8 @@ from wyb._rules import calls as rules
 from wyb._rules.calls import NativeGame, state_size
 from wyb._rules.history import repeats
 from wyb._search import table as tt
-from wyb._search.continuations import Continuations
 from wyb._search.conventions import (
+    FORCED_CANDIDATES,
     INFINITY,
     LARGEST_EVALUATION,
     MAX_PLY,
@@ -57,6 +57,7 @@ class Search(Struct):
     endgame: bool
     searcher_view: bool
 
+    breadth: int  # see `Tuning`. It is 0 for the released variants, except in self-play
     max_moves: int
     states: Words  # a state for each ply; the first is the turn's
     lists: Words  # for each ply: its moves, their keys, and the keys in order
@@ -65,7 +66,6 @@ class Search(Struct):
 
     # For `adaptive` alone.
     tuning: NativeTuning
-    continuations: Continuations
     statics: Floats  # for side 0, at each ply from two before the root
     root_slot: int  # of the move to try first there
     logarithms: Floats
@@ -188,6 +188,8 @@ def adopt_line(search: Search, score: float) -> None:
 
 def moves_to_search(search: Search, state: State, ply: int, moves: Moves) -> int:
     count = rules.candidate_moves(search.game, state, moves)
+    if ply < search.breadth and count > FORCED_CANDIDATES:
+        count = rules.generate_moves(search.game, state, moves)
     for barred in range(search.barred_count if ply == 0 else 0):
         for place in range(count):
             if moves[place] == search.barred[barred]:

@@ -26,7 +26,7 @@ from wyb._search.conventions import (
     slot_of,
     tie_break,
 )
-from wyb._search.parameters import Parameters, history_bonus
+from wyb._search.parameters import Parameters
 from wyb._usercode.guarded_calls import feature_value
 from wyb.kernel import Moves, State
 
@@ -46,7 +46,6 @@ NativeTuning: Any = type("NativeTuning", (Struct,), {"__annotations__": get_type
 
 class Ordering(Struct):
     game: NativeGame
-    parameters: NativeParameters
     kind: int
     heuristic: int  # the address of a game's own ordering, if that is the kind
     learns: bool  # whether history counts
@@ -63,6 +62,10 @@ def clear_history(ordering: Ordering) -> None:
         history[slot] = 0
 
 
+def history_of(ordering: Ordering, side: int) -> Words:
+    return advance(ordering.history, side * HISTORY_SIZE)
+
+
 def rank_moves(
     ordering: Ordering,
     state: State,
@@ -71,10 +74,13 @@ def rank_moves(
     count: int,
     first_slot: int,
     keys: Words,
+    shuffles_root: bool,
 ) -> int:
-    """Fill `keys` and return the highest. The move in `first_slot` goes before all others."""
-    side = rules.side_to_move(ordering.game, state)
-    history = advance(ordering.history, side * HISTORY_SIZE)
+    """Fill `keys` and return the highest. The move in `first_slot` goes before all others.
+
+    At the root, a seeded order either replaces the history or only breaks its near ties.
+    """
+    history = history_of(ordering, rules.side_to_move(ordering.game, state))
     first_killer, second_killer = ordering.killers[2 * ply], ordering.killers[2 * ply + 1]
     # Lifting three slots' histories for a moment is quicker than comparing each move with them.
     first_tier = 0 if first_killer == first_slot else FIRST_KILLER_TIER
@@ -87,14 +93,14 @@ def rank_moves(
     history[first_slot] -= TABLE_TIER
     history[first_killer] -= first_tier
     history[second_killer] -= second_tier
-    if ply == 0:
-        for place in range(count):
-            noise = tie_break(ordering.tie_seed, moves[place]) - history[slot_of(moves[place])]
-            keys[place] += noise * PLACES
-    return finish_ranking(ordering, state, moves, count, keys)
+    for place in range(count if ply == 0 else 0):
+        noise = tie_break(ordering.tie_seed, moves[place])
+        noise = noise - history[slot_of(moves[place])] if shuffles_root else noise >> 12
+        keys[place] += noise * PLACES
+    return _add_hints(ordering, state, moves, count, keys)
 
 
-def finish_ranking(ordering: Ordering, state: State, moves: Moves, count: int, keys: Words) -> int:
+def _add_hints(ordering: Ordering, state: State, moves: Moves, count: int, keys: Words) -> int:
     """Add what the game's own hints say, and return the highest key."""
     if ordering.kind == BY_ACTION:
         for place in range(count):
@@ -170,22 +176,17 @@ def is_noisy(key: int) -> bool:
 
 
 def note_refutation(
-    ordering: Ordering, side: int, ply: int, depth: int, moves: Moves, ordered: Words, tried: int
+    ordering: Ordering, side: int, ply: int, bonus: int, moves: Moves, ordered: Words, tried: int
 ) -> None:
     """Reward the move `ordered[tried]`, which caused a cut-off, and blame those tried before it."""
     if not ordering.learns or is_noisy(ordered[tried]):
         return
-    history = advance(ordering.history, side * HISTORY_SIZE)
-    bonus = history_bonus(ordering.parameters, depth)
+    history = history_of(ordering, side)
     for earlier in range(tried):
         failed = slot_of(moves[place_of(ordered[earlier])])
         history[failed] = rewarded(history[failed], -bonus)
     slot = slot_of(moves[place_of(ordered[tried])])
     history[slot] = rewarded(history[slot], bonus)
-    note_killer(ordering, ply, slot)
-
-
-def note_killer(ordering: Ordering, ply: int, slot: int) -> None:
     if ordering.kind == BY_HISTORY and ordering.killers[2 * ply] != slot:
         ordering.killers[2 * ply + 1] = ordering.killers[2 * ply]
         ordering.killers[2 * ply] = slot

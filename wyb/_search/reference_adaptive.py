@@ -1,19 +1,17 @@
 """`adaptive` in plain Python: what exported agents play with, and the compiled one's oracle.
 
-It visits the same nodes in the same order as `adaptive` and `continuations`, whose comments explain
-the steps.
+It visits the same nodes in the same order as `adaptive`, whose comments explain the steps.
 """
 
 from __future__ import annotations
 
 import math
-from array import array
 from typing import Any, Callable
 
 from wyb._eval.tuning import Tuning
 from wyb._search.conventions import (
-    CONTINUATIONS,
     DECIDED,
+    FORCED_CANDIDATES,
     HISTORY_LIMIT,
     INFINITY,
     MAX_DEPTH,
@@ -21,9 +19,7 @@ from wyb._search.conventions import (
     NOISY_TIER,
     SCOUT_WINDOW,
     SECOND_KILLER_TIER,
-    SLOTS,
     TABLE_TIER,
-    continuation_row,
     rewarded,
     shifted,
     tie_break,
@@ -50,8 +46,7 @@ class AdaptiveSearcher(PlainSearcher):
     ) -> None:
         super().__init__(rules, evaluate, switches, seed)
         self._tuning = tuning = Tuning(*switches.tuning)
-        self._continuations = array("h", [0]) * (CONTINUATIONS + SLOTS)
-        self._slots, self._statics = [0] * (MAX_PLY + 2), [0.0] * (MAX_PLY + 2)
+        self._statics = [0.0] * (MAX_PLY + 2)
         self._logarithms = [math.log(n or 1) for n in range(max(switches.max_moves, MAX_PLY) + 1)]
         self._thresholds = {
             kind: [first_threshold(tuning, kind, depth) for depth in range(DEEPEST_SHORTCUT + 1)]
@@ -95,18 +90,11 @@ class AdaptiveSearcher(PlainSearcher):
             return beta
 
         moves = self.buffer[: rules.candidate_moves(state, self.buffer)]
-        slots, ordering, history = (
-            [*map(slot_for, moves)],
-            self.ordering,
-            self.ordering.histories[side],
-        )
-        after, sixteenths = self._continuations, int(16 * tuning.continuations)
-        last = continuation_row(self._slots[ply + 1], side, 0)
-        own = continuation_row(self._slots[ply], side, 1)
-        ranks = [
-            rank + history[slot] + (sixteenths * (after[last + slot] + after[own + slot]) >> 4)
-            for rank, slot in zip(ordering.tiers(ply, slots, first_slot), slots)
-        ]
+        if ply < int(tuning.breadth) and len(moves) > FORCED_CANDIDATES:
+            moves = self.buffer[: rules.generate_moves(state, self.buffer)]
+        slots, ordering = [*map(slot_for, moves)], self.ordering
+        history, tiers = ordering.histories[side], ordering.tiers(ply, slots, first_slot)
+        ranks = [tier + history[slot] for tier, slot in zip(tiers, slots)]
         if ply == 0:
             ranks = [r + (tie_break(ordering.tie_seed, m) >> 12) for r, m in zip(ranks, moves)]
         places = ordering.finish(state, side, moves, ranks)
@@ -123,7 +111,7 @@ class AdaptiveSearcher(PlainSearcher):
                 is_sharp = ranks[place] >= SECOND_KILLER_TIER
                 if depth > 2:
                     lateness = logarithms[depth] * logarithms[tried + 1]
-                    merit = (history[slot] + after[last + slot] + after[own + slot]) / HISTORY_LIMIT
+                    merit = history[slot] / HISTORY_LIMIT
                     reduction = reduction_of(tuning, lateness, merit, is_worse, is_sharp)
                     reduction = max(0, min(reduction, depth - 2))
                 if ply > 0 and not is_sharp and best > -DECIDED and alpha < DECIDED:
@@ -132,7 +120,7 @@ class AdaptiveSearcher(PlainSearcher):
                     if is_futile or tried >= thresholds[LATENESS][depth]:
                         break
 
-            self._slots[ply + 2], searched = slot, tried + 1
+            searched = tried + 1
             high = min(alpha + SCOUT_WINDOW, beta) if tried > 0 and left > 0 else beta
             score = self.try_move(
                 self._node, state, side, move, ply, left, reduction, alpha, high, beta
@@ -147,8 +135,6 @@ class AdaptiveSearcher(PlainSearcher):
                     for earlier in places[: tried + 1]:
                         at, change = slots[earlier], bonus if earlier == place else -bonus
                         history[at] = rewarded(history[at], change)
-                        after[last + at] = rewarded(after[last + at], change)
-                        after[own + at] = rewarded(after[own + at], change)
                     ordering.note_killer(ply, slot)
                 break
             if score > alpha:

@@ -13,20 +13,17 @@ from wyb._eval.inputs import Inputs
 from wyb._eval.model import Model
 from wyb._eval.tuning import Tuning
 from wyb._native.compiler import plain_kernel
-from wyb._native.memory import Struct, words
+from wyb._native.memory import words
 from wyb._native.reuse import per_thread
 from wyb._native.stopping import stop_flag
 from wyb._rules.game import Game
 from wyb._rules.position import Position
 from wyb._rules.spec import MAX_MOVES, Action
 from wyb._search import adaptive, conventions, negamax
-from wyb._search.continuations import Continuations
 from wyb._search.conventions import (
-    CONTINUATIONS,
     DECIDED,
     MAX_DEPTH,
     MAX_PLY,
-    SLOTS,
     TIE_SEED_MASK,
     WIN,
 )
@@ -92,7 +89,7 @@ class Searcher(CompiledSeat):
             turn=turn,
             parameters=parameters,
             evaluator=model.evaluator(side),
-            ordering=_new_ordering(game, settings, parameters, seed),
+            ordering=_new_ordering(game, settings, seed),
             table=new_table(table_bits(limit) if settings.uses_table else 0),
             log=NO_LOG,
             max_depth=limit.depth or MAX_DEPTH,
@@ -101,6 +98,7 @@ class Searcher(CompiledSeat):
             quiescence=settings.quiescence,
             endgame=settings.endgame,
             searcher_view=model.inputs.base.view == "searcher",
+            breadth=int(tuning.breadth) if adapts else 0,
             max_moves=game.spec.max_moves,
             states=states,
             lists=np.empty(3 * MAX_PLY * game.spec.max_moves, np.int64),
@@ -108,7 +106,6 @@ class Searcher(CompiledSeat):
             line_lengths=words(MAX_PLY + 1),
             best_line=words(MAX_PLY),
             tuning=NativeTuning(**tuning._asdict()),
-            continuations=_new_continuations(CONTINUATIONS + SLOTS if adapts else 0),
             statics=np.zeros(MAX_PLY + 2),
             thresholds=np.zeros(THRESHOLDS),
             logarithms=_LOGARITHMS,
@@ -153,6 +150,7 @@ def recycled_searcher(
         shelf.append(Searcher(model, side, limit, settings, seed))
     (searcher,) = shelf
     searcher.take_over(model, side, log)
+    searcher.search.breadth = int(tuning.breadth) if settings.adapts_under(limit) else 0
     if settings.is_adaptive:
         searcher.search.tuning = NativeTuning(**tuning._asdict())
     plain_kernel(begin_game, "the searcher's reset")(searcher.search, seed)
@@ -181,15 +179,10 @@ def table_bits(limit: Limit) -> int:
     return max(12, min(int(nodes).bit_length() - 1, 20))
 
 
-def _new_continuations(size: int) -> Continuations:
-    return Continuations(size=size, table=np.zeros(size, np.int16), path=words(MAX_PLY + 2))
-
-
-def _new_ordering(game: Game, settings: SearchSettings, parameters: Struct, seed: int) -> Ordering:
+def _new_ordering(game: Game, settings: SearchSettings, seed: int) -> Ordering:
     name = settings.ordering_for(game)
     return Ordering(
         game=game.native,
-        parameters=parameters,
         kind=ORDERING_KINDS.get(name, conventions.BY_HEURISTIC),
         heuristic=0 if name in ORDERING_KINDS else _heuristic_address(game, name),
         learns=name != "none" and settings.parameters.learns_history,

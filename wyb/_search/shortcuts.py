@@ -39,7 +39,7 @@ def corrected(kind: int, threshold: float, was_wrong: bool, risk: float) -> floa
 def reduction_of(
     tuning: Tuning, lateness: float, merit: float, is_worse: bool, is_sharp: bool
 ) -> int:
-    """`lateness` is log(depth) * log(the move's place), and `merit` its history, within 3 of 0."""
+    """`lateness` is log(depth) * log(the move's place), and `merit` its history, within 1 of 0."""
     plies = tuning.reduction + tuning.reduction_growth * lateness
     plies += tuning.reduction_when_worse * is_worse - tuning.relief_when_sharp * is_sharp
     return int(plies - tuning.relief_by_history * merit)
