@@ -3,7 +3,7 @@
 import hashlib
 import logging
 from collections.abc import Iterable, Iterator, Sequence
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack, contextmanager, suppress
 from dataclasses import dataclass, fields, replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -14,8 +14,9 @@ from learning._learner import Divergence
 from learning._plan import Plan, make_plan
 from learning._ratings import Rivals, advice
 from learning._repeating import continuing, repeating
-from wyb import SettingError, UserCodeError
+from wyb import SettingError, UserCodeError, WeightsError
 from wyb._engine import (
+    FIRST_DEFAULTS,
     WEIGHTS,
     ClusterError,
     Executor,
@@ -68,6 +69,7 @@ class _Conduct:
     workers: int | None = None
     scheduler: str | None = None
     progress: bool = False
+    stands_in: bool = False  # whether the first champion is the start, in the present one's place
 
 
 @dataclass(frozen=True)
@@ -94,6 +96,18 @@ class Outcome:
 
 def learn(command: str, options: dict[str, Any]) -> Outcome:
     """`options` are those of `learning.train`, `evolve` or `fit`. None means the default."""
+    try:
+        return _learn(command, options)
+    except (SettingError, WeightsError) as refusal:
+        if options.get("init") != "champion":
+            raise
+        # Programs were written for the first champions, whose features were fewer.
+        with suppress(SettingError, WeightsError):
+            return _learn(command, options | {"init": FIRST_DEFAULTS.champion, "stands_in": True})
+        raise refusal from None
+
+
+def _learn(command: str, options: dict[str, Any]) -> Outcome:
     given = {name: value for name, value in options.items() if value is not None}
     given |= {name: _listed(given[name]) for name in ("opponents", "against") if name in given}
     conduct = _Conduct(**{f.name: given.pop(f.name) for f in fields(_Conduct) if f.name in given})
@@ -191,6 +205,10 @@ class _Run:
             game = self.start.game
             _log.info(_NEW_BOARD if game.spec.board() else _NO_BOARD, game.name)
         learner = plan.learner(plan.materials, plan.settings)
+        if self.conduct.stands_in:
+            _log.warning(
+                "Warning: starting from first_champion, since these options do not suit champion"
+            )
         self.description.calibration = learner.calibration
         if folder and not folder.description.exists():
             if self.conduct.resume:

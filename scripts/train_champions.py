@@ -23,6 +23,11 @@ def _self_play(games: int, step: int, rate: float, table_rate: float) -> dict[st
     return {"features": "patterns", "games": games, "games_per_step": step, **rates}
 
 
+def _network(games: int) -> dict[str, Any]:
+    """Fencemaster's written features are frozen, since they alone play on other boards."""
+    return {"features": "auto", "games": games, "freeze": "tempo,enemy_*,around_*,chains,links"}
+
+
 def _tuning(games: int, nodes: int) -> dict[str, Any]:
     return {"tune": "search", "games": games, "nodes": nodes}
 
@@ -40,21 +45,21 @@ STAGES = {
         _self_play(96_000, 64, 0.005, 0.04),
         _self_play(96_000, 128, 0.003, 0.03),
     ],
-    "fencemaster": [_self_play(256_000, 64, 0.005, 0.05), _tuning(12_000, 2000)],
+    "fencemaster": [
+        _self_play(256_000, 64, 0.005, 0.05) | {"breadth": 100},  # its candidates leave out bridges
+        _network(100_000) | {"breadth": 2},
+        _network(100_000),
+        _tuning(8000, 2000),
+    ],
 }
 
 
-def start_of(game: str) -> wyb.Weights | None:
-    if game == "wumpus":  # its `patterns` share no feature with the first champion's set
-        return None
-    first = wyb.Weights.load("first_champion", game)
-    # Fencemaster's candidates touch a stone, which leaves out every bridge.
-    return replace(first, tuning={"breadth": 100}) if game == "fencemaster" else first
-
-
 def train(game: str, runs: Path, workers: int | None) -> wyb.Weights:
-    weights, games = start_of(game), 0
-    for number, stage in enumerate(STAGES[game]):
+    # Wumpus starts from zero, since its `patterns` lack the first champion's features.
+    weights = None if game == "wumpus" else wyb.Weights.load("first_champion", game)
+    for number, stage in enumerate(map(dict, STAGES[game])):
+        if weights and "breadth" in stage:
+            weights = replace(weights, tuning={"breadth": stage.pop("breadth")})
         learn: Any = learning.evolve if "tune" in stage else learning.train
         weights = learn(
             game=game,
@@ -67,8 +72,8 @@ def train(game: str, runs: Path, workers: int | None) -> wyb.Weights:
             progress=True,
             **stage,
         )
-        games += stage["games"]
     assert weights
+    games = sum(stage["games"] for stage in STAGES[game] if "tune" not in stage)
     provenance = {"Method": "tdleaf", "Script": "scripts/train_champions.py", "Games": str(games)}
     return replace(rounded(weights), name="champion", provenance=provenance)
 
@@ -82,8 +87,9 @@ def main() -> None:
     given = parser.parse_args()
     logging.basicConfig(level=logging.INFO, format="%(message)s")
     for game in given.games:
+        champion = train(game, given.runs, given.workers)
         (given.out / game).mkdir(parents=True, exist_ok=True)
-        train(game, given.runs, given.workers).save(given.out / game / "champion.xml")
+        champion.save(given.out / game / "champion.xml")
 
 
 if __name__ == "__main__":

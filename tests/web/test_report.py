@@ -101,6 +101,7 @@ def test_users_code_is_never_run_and_their_names_stay_text(cli, tmp_path):
     mine.write_text(source)
     weights = create_weights({"extra": 5}, features=f"material+{mine}")
     points = [point(games, **{f"{MARKUP}.{MARKUP}": games}) for games in (0, 3)]
+    points[1]["against"] = {f"{MARKUP}\a": {"elo": 10, "elo_error": 5}}
     named = {"features": weights.features, "command": MARKUP, "settings": {MARKUP: MARKUP}}
     folder = write_run(tmp_path / "run", points, **named)
     for name in ("start.xml", "latest.xml"):

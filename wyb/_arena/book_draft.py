@@ -57,6 +57,7 @@ class BookDraft:
             if resume:
                 raise
             self._in_the_way = True
+            _log.info("%s has other settings or defaults, so this book starts afresh", path)
             return
         self._saved = len(self.choices)
         _log.info("Going on from the %s positions in %s", f"{self._saved:,}", path)

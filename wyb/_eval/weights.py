@@ -1,8 +1,10 @@
 """Weights: a model with its name, scale and history, as one XML file holds them."""
 
+import logging
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
+from functools import cache
 
 import numpy as np
 
@@ -91,8 +93,19 @@ class Weights:
         if game.source != self.game.source:
             raise WeightsError(f"{self.name} is for {self.game.name}, not {game.name}")
         if self.inputs.layout and (fault := misfit(self.inputs.layout, game)):
+            if game.options != self.game.options and (written := self._written_part()):
+                _warn_of_other_board(self.name, repr(game))
+                return written.for_game(game)
             raise WeightsError(f"{self.name} cannot be used for {game!r}: {fault}")
         return self.moved_to(replace(self.inputs, game=game))
+
+    def _written_part(self) -> "Weights | None":
+        """Without all that was learned of one board, unless nothing would be left."""
+        old = self.inputs
+        vectors = self.model.vectors[:, : old.written_size]
+        if not vectors.any() or old.base.name not in old.game.spec.feature_sets():
+            return None
+        return replace(self, model=Model(Inputs(old.game, old.base.name, old.added), vectors))
 
     def fitting(self, game: Game) -> "Weights":
         """As `for_game`, but only a game's named weights suit every size."""
@@ -120,6 +133,12 @@ class Weights:
             raise WeightsError("both colours need the same network")
         both = self.with_vectors(np.stack([self.model.vector(0), other.model.vector(1)]))
         return replace(both, scale=self.scale if self.scale == other.scale else None)
+
+
+@cache
+def _warn_of_other_board(name: str, game: str) -> None:
+    message = "Warning: %s learned another board, so only its written features play in %s"
+    logging.getLogger("wyb").warning(message, name, game)
 
 
 def create_weights(

@@ -153,7 +153,7 @@ def make_agent(
             _warn_of_settings(spec, ["table"], f"{switches.search} keeps none")
         weights = _own_weights(head, settings, game, features)
         agent = SearchAgent(name, game, weights, limit, switches)
-        is_own = head not in game.named_weights
+        is_own = "SearchGames" in weights.provenance  # and not inherited from a champion
         if is_own and weights.tuning and switches.is_adaptive and not switches.adapts_under(limit):
             warn_unused(f"the tuned search of {head}", f"at {limit} nothing is skipped; use nodes")
     if "book" in settings:
@@ -170,10 +170,10 @@ def planning(agent: CompiledAgent, limit: Limit) -> CompiledAgent:
     return replace(agent, usual_moves=usual_moves(weights.model))
 
 
-def default_spec(game: Game, preferred: str = "champion") -> AgentSpec:
+def default_spec(game: Game, *preferred: str) -> AgentSpec:
     """The best of the game's named weights, or zeros if it has none."""
     named = game.named_weights
-    known = (name for name in (preferred, "champion", "classic", *named) if name in named)
+    known = (name for name in (*preferred, "champion", "classic", *named) if name in named)
     return next(known, None) or create_weights(game=game, name="untrained")
 
 

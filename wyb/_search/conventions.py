@@ -15,7 +15,7 @@ LARGEST_EVALUATION = WIN / 2
 INFINITY = 2 * WIN
 SCOUT_WINDOW = 1e-6  # any narrow window is sound; this one survives being added to WIN
 
-FORCED_CANDIDATES = 4  # a game that offers so few has ruled the others out
+FORCED_CANDIDATES = 4  # so few are taken to be forced, whatever the breadth
 SLOTS = 4096
 HISTORY_LIMIT = 1 << 14
 

@@ -32,7 +32,9 @@ def bench(
 
     rules = game.load()
     limit = effort.limit(depth=rules.spec.bench_depth())
-    chosen = make_agent(agent or default_spec(rules, "standard"), rules, limit, features)
+    chosen = make_agent(
+        agent or default_spec(rules, "standard", "first_champion"), rules, limit, features
+    )
     if not isinstance(chosen, SearchAgent):
         raise SettingError(f"bench measures the searcher, and {chosen.name} has no weights")
     if chosen.book:

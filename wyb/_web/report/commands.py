@@ -6,6 +6,11 @@ from pathlib import Path
 
 from wyb._command_line import resuming
 
+OTHER_DEFAULTS = (
+    "It began under an earlier wyb. To repeat it, write first_champion for champion, "
+    "and add search=selective to each agent that names no search."
+)
+
 
 def runnable(line: str | None, directory: str, resume: Path | None = None) -> str:
     """With `resume`, it continues the run in that folder."""

@@ -139,7 +139,9 @@ def heat_map(heat: HeatMap) -> Figure:
     shading = PatchCollection(tiles, array=worth, cmap="cividis", edgecolor="white", linewidth=0.6)
     axes.add_collection(shading)
     for label in heat.picture.labels:
-        axes.text(label.x, label.y, label.text, ha="center", va="center", size=7, color=_GREY)
+        axes.text(
+            label.x, label.y, _as_text(label.text), ha="center", va="center", size=7, color=_GREY
+        )
         axes.update_datalim([(label.x, label.y)])
     axes.update_datalim([(cell.x + 0.5, cell.y + 0.5) for cell in heat.picture.cells])
     scale = figure.colorbar(shading, location="bottom", shrink=0.8, aspect=30, pad=0.01)
@@ -168,17 +170,21 @@ def rating_list(ratings: Sequence[Rating]) -> Figure:
     axes = _plain(figure.add_subplot(xlabel="Elo"), font_size=10, ticks=8)
     rated = {at: as_rated(each) for at, each in enumerate(ratings) if each.elo is not None}
     _draw_intervals(axes, [*rated], [*rated.values()], upright=False)
-    names = ["".join(filter(str.isprintable, each.name)) for each in ratings]
-    names = [name if len(name) <= 32 else f"…{name[-31:]}" for name in names]
-    axes.set_yticks(range(len(ratings)), names, parse_math=False)
+    names = (each.name if len(each.name) <= 32 else f"…{each.name[-31:]}" for each in ratings)
+    axes.set_yticks(range(len(ratings)), list(map(_as_text, names)))
     axes.set_ylim(len(ratings) - 0.5, -0.5)
     return figure
+
+
+def _as_text(text: str) -> str:
+    """Matplotlib reads what stands between dollar signs as a formula."""
+    return "".join(filter(str.isprintable, text)).replace("$", r"\$")
 
 
 def _curve_axes(points: Sequence[Point], label: str) -> tuple[Figure, Axes]:
     """Games run along the bottom, and the seconds that they took along the top."""
     figure = Figure(figsize=(5.4, 3.4), layout="constrained")
-    axes = _plain(figure.add_subplot(xlabel="Games", ylabel=label), font_size=9, ticks=6)
+    axes = _plain(figure.add_subplot(xlabel="Games", ylabel=_as_text(label)), font_size=9, ticks=6)
     axes.xaxis.set_major_formatter("{x:,.0f}")
     games, seconds = [point.games for point in points], _plottable([p.seconds for p in points])
     axes.set_xlim(-0.02 * max(games[-1], 1), 1.02 * max(games[-1], 1))

@@ -6,7 +6,7 @@ from pathlib import Path
 from wyb._arena.run_folder import Tournament
 from wyb._display.templating import render
 from wyb._web.report import plots
-from wyb._web.report.commands import runnable
+from wyb._web.report.commands import OTHER_DEFAULTS, runnable
 from wyb._web.report.verdict import tournament_verdict
 
 
@@ -20,7 +20,7 @@ def tournament_report(folder: Path) -> str:
         verdict=tournament_verdict(event),
         command=runnable(event.command, event.directory),
         resume=not event.finished and runnable(event.command, event.directory, resume=folder),
-        caveats=(),
+        caveats=[] if event.directory else [OTHER_DEFAULTS],  # the first release stored none
         settings={"game": event.game, **event.options, **event.settings},
         ratings=event.ratings,
         crosstable=event.crosstable,

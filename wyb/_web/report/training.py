@@ -15,7 +15,7 @@ from wyb._eval.meanings import meaning, prefix_meaning
 from wyb._eval.weights import Weights, load_weights
 from wyb._usercode.loading import SHIPPED
 from wyb._web.report import plots
-from wyb._web.report.commands import runnable
+from wyb._web.report.commands import OTHER_DEFAULTS, runnable
 from wyb._web.report.influence import feature_of, influences
 from wyb._web.report.squares import heat_maps
 from wyb._web.report.verdict import training_verdict
@@ -39,7 +39,7 @@ def training_report(folder: Path, features: str | None = None, game: str | None 
         remedy = error if game or run.game in SHIPPED else "Give `wyb report` your --game FILE.py."
         notices.append(f"Influence, meanings and heat maps need the run's weights. {remedy}")
     if latest:
-        before, after = dict(start.numbers), dict(latest.numbers)
+        before, after = (w.numbers if run.method == "search" else w.values for w in (start, latest))
     influence = influences(latest) if latest else {}
     places = {feature: place for place, feature in enumerate(influence)}
     names = sorted(after, key=lambda name: places.get(feature_of(name), len(places)))
@@ -87,7 +87,7 @@ def _caveats(run: Run) -> list[str]:
     if any(map(run.settings.get, _TIMED)):
         caveats.append("It has a limit in seconds, so the weights will not be quite the same.")
     if run.defaults != defaults().number:
-        caveats.append("It began under an earlier wyb, whose agents had other defaults.")
+        caveats.append(OTHER_DEFAULTS)
     if run.resume is None and run.sources.get("opponent"):
         caveats.append(
             "An earlier wyb stored only an opponent's name: write out any that had name=."

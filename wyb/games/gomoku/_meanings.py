@@ -25,11 +25,11 @@ _THREATS = {
 }
 _STANDARD = {
     "must_block": "the opponent has a four, which must be blocked at once",
-    "enemy_open_four": "cells where the opponent would make an open four, or two fours",
+    "enemy_open_four": "root of the count of cells where the opponent would make an open four",
     "tempo": "having the move",
     "edge": _EDGE,
 } | {
-    f"{whose}_{name}": f"cells where {who} would make {threat}"
+    f"{whose}_{name}": f"root of the count of cells where {who} would make {threat}"
     for whose, who in _WHOSE.items()
     for name, threat in _THREATS.items()
 }
