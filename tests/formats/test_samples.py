@@ -44,6 +44,12 @@ def test_weights_for_each_colour():
     assert [2 * weights.values[f"black.{name}"] for name in names] == VALUES
 
 
+def test_weights_with_a_tuned_search():
+    tuning = load_weights(Path(__file__).with_name("v2") / "tuned.xml").tuning
+    expected = [300 if at == 13 else at / 64 for at in range(1, 16)]
+    assert list(tuning.values()) == expected and tuning["breadth"] == 15 / 64
+
+
 def test_weights_with_tables():
     weights = load_weights("table.xml")
     assert weights.game is load_game("fencemaster", size=5)

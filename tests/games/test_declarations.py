@@ -63,7 +63,7 @@ FEATURE_SETS = [FeatureSet("cells", cells, [], [Table("cells", CELLS)], CELLS)]
     for given in ((), game):
         assert cli("report", "run", *given).status == 0
         pictures.append(Path("run/report.html").read_text().count("data:image/svg"))
-    assert pictures[1] == pictures[0] + 1
+    assert pictures[1] == pictures[0] + 2  # one for each side
 
 
 @pytest.mark.parametrize(

@@ -1,4 +1,5 @@
 import json
+from dataclasses import replace
 from pathlib import Path
 
 import pytest
@@ -55,7 +56,9 @@ def test_the_parameters_travel_with_the_weights(cli):
     plain, tuned = (wyb.search(start, f"{name}.xml", depth=6).nodes for name in ("plain", "again"))
     assert tuned < plain
     assert "search.reduction" in cli("weights", "diff", "plain.xml", "again.xml").out
-    assert "nothing is skipped" in cli("match", "again.xml", "random", "--games", 2).err
+    replace(wyb.Weights.load("again.xml"), provenance={"SearchGames": "8"}).save("own.xml")
+    for file, is_warned in (("own.xml", True), ("again.xml", False)):  # that may be inherited
+        assert ("nothing is skipped" in cli("match", file, "random", "--games", 2).err) == is_warned
     assert cli("export", "plain.xml", "--out", "agent").status == 0
     Path("agent/weights.xml").write_text(text)
     with imported(Path("agent")) as package:

@@ -39,7 +39,8 @@ def training_report(folder: Path, features: str | None = None, game: str | None 
         remedy = error if game or run.game in SHIPPED else "Give `wyb report` your --game FILE.py."
         notices.append(f"Influence, meanings and heat maps need the run's weights. {remedy}")
     if latest:
-        before, after = (w.numbers if run.method == "search" else w.values for w in (start, latest))
+        was_tuned = run.method == "search"
+        before, after = (dict(w.numbers if was_tuned else w.values) for w in (start, latest))
     influence = influences(latest) if latest else {}
     places = {feature: place for place, feature in enumerate(influence)}
     names = sorted(after, key=lambda name: places.get(feature_of(name), len(places)))
