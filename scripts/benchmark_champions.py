@@ -1,7 +1,8 @@
 """Each game's `champion` against `first_champion` with `search=selective`, at equal time.
 
 All four take about 20 minutes on two cores. `--engine COMMAND` plays Gomoku's champion against an
-outside engine on 15 x 15 instead. Give that a longer `--move-time`, since engines keep a reserve.
+outside engine on 15 x 15 instead. Rapfi keeps 30 ms of each move in reserve, so equal time is
+`--move-time 0.05 --engine pbrain-rapfi,move-time=0.08`.
 """
 
 import argparse
