@@ -62,7 +62,7 @@ def board(browser: str, weights: wyb.Weights, file: Path) -> bytes:
     threading.Thread(target=server.run, daemon=True).start()
     with sync_playwright() as playwright:
         page = playwright.chromium.launch(executable_path=browser).new_page(
-            viewport={"width": 1140, "height": 790}, reduced_motion="reduce"
+            viewport={"width": 1140, "height": 800}, reduced_motion="reduce"
         )
         page.set_default_timeout(300_000)
         page.goto(server.url)
@@ -78,7 +78,8 @@ def board(browser: str, weights: wyb.Weights, file: Path) -> bytes:
         page.wait_for_selector(f'#graph[aria-label*="{PLIES_SHOWN + 1} of"]')
         origin, _ = wyb.search(position, weights, depth=3).action
         page.click(f'[data-cell="{notation(origin)}"]')
-        return page.screenshot(clip={"x": 0, "y": 0, "width": 1140, "height": 764})
+        page.wait_for_selector("#shares tbody tr")
+        return page.screenshot(full_page=True)
 
 
 def save(png: bytes, name: str) -> None:
