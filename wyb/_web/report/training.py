@@ -28,6 +28,8 @@ _TIMED = ("time", "move_time", "clock")
 
 def training_report(folder: Path, features: str | None = None, game: str | None = None) -> str:
     run, points = Run.read(folder), run_folder.read_points(folder)
+    before: Mapping[str, float | None]
+    after: Mapping[str, float | None]
     before, after = (points[0].weights, points[-1].weights) if points else ({}, {})
     notices, latest = [], None
     try:
@@ -40,7 +42,7 @@ def training_report(folder: Path, features: str | None = None, game: str | None 
         notices.append(f"Influence, meanings and heat maps need the run's weights. {remedy}")
     if latest:
         was_tuned = run.method == "search"
-        before, after = (dict(w.numbers if was_tuned else w.values) for w in (start, latest))
+        before, after = (w.numbers if was_tuned else w.values for w in (start, latest))
     influence = influences(latest) if latest else {}
     places = {feature: place for place, feature in enumerate(influence)}
     names = sorted(after, key=lambda name: places.get(feature_of(name), len(places)))
