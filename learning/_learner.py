@@ -92,6 +92,10 @@ class Learner(ABC):
     def update(self, experience: Any, progress: float) -> float | None:
         """Learn from it, `progress` of the way through the budget. Returns any loss to plot."""
 
+    def tracked(self, weights: Weights) -> dict[str, float]:
+        """The numbers whose paths the curves follow."""
+        return weights.values
+
     @abstractmethod
     def weights(self) -> Weights:
         """The best guess so far."""

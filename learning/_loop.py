@@ -8,7 +8,6 @@ from learning._curves import Curves
 from learning._folder import RunFolder
 from learning._learner import LARGEST_BUDGET, Learner, RunSettings
 from learning._ratings import Rivals, advice
-from learning._search_tuning import TuningSettings
 from wyb._engine import (
     Executor,
     MatchResult,
@@ -135,8 +134,6 @@ class Loop:
             "seconds": self._record.seconds,
             "loss": sum(losses) / len(losses) if losses else None,
             **dict.fromkeys(("elo", "elo_error"), None if self._learner.games else 0.0),
-            "weights": weights.numbers
-            if isinstance(self._settings, TuningSettings)
-            else weights.values,
+            "weights": self._learner.tracked(weights),
         }
         return run_folder.Point(**point)

@@ -110,6 +110,9 @@ class SearchTuning(Learner):
             name: float(f"{value:.4g}") for name, value in zip(TUNING_RANGES, values, strict=True)
         }
 
+    def tracked(self, weights: Weights) -> dict[str, float]:
+        return weights.numbers
+
     def weights(self) -> Weights:
         return replace(self._start, tuning=self._tuning_at(self._point))
 

@@ -67,7 +67,7 @@ class Line:
 
     def describe(self) -> dict[str, Any]:
         position, game = self.position, self.position.game
-        moves = [] if self.winner else position.moves()
+        legal = {} if self.winner else _legal(position, position.state)
         picture = game.picture(position.state) if has_pieces(game) else None
         return {
             "board": draw(position, self.recent),
@@ -77,8 +77,8 @@ class Line:
             "side": position.side,
             "winner": self.winner,
             "movers": [step.before.side for step in self.steps],  # sides need not alternate
-            "legal": _legal(position, position.state) if moves else {},
-            "must_pass": len(moves) == 1 and _is_pass(position, moves[0]),
+            "legal": legal,
+            "must_pass": len(legal) == 1 and _is_pass(position, *position.moves()),
             "drops": habits_of(game).drops,
             "last": self.steps[-1].path if self.steps else (),
         }

@@ -136,7 +136,6 @@ def _moved(model: Model, position: Position, picture: Picture) -> Iterator[_Read
 
 def _scores(model: Model, side: int, positions: Sequence[Position]) -> list[float]:
     """As `side`'s search sees them."""
-    by_searcher = model.inputs.base.view == "searcher"
-    views = np.array([side if by_searcher else each.side for each in positions])
+    views = np.array([model.view(each, side) for each in positions])
     scores = model.scores(side, np.array([each.state for each in positions]), views)
     return np.where(views == side, scores, -scores).tolist()
