@@ -98,3 +98,11 @@ def test_a_tournament_is_repeated_and_resumed(cli, shown):
 
     wyb.tournament([load_weights("classic"), "random"], games=2, depth=1, run_dir="python")
     assert json.loads(Path("python/tournament.json").read_text())["command"] is None
+
+
+def test_only_a_tournament_of_the_first_release_is_said_to_have_other_defaults(cli):
+    shutil.copytree(Path(__file__).parents[1] / "formats/v1/tournament", "old")
+    wyb.tournament(["classic", "random"], games=2, depth=1, run_dir="new", workers=1)
+    old, new = (Path(cli("report", each, "--json").json["report"]) for each in ("old", "new"))
+    assert "write first_champion" in old.read_text()
+    assert "write first_champion" not in new.read_text()

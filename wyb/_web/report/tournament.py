@@ -20,7 +20,7 @@ def tournament_report(folder: Path) -> str:
         verdict=tournament_verdict(event),
         command=runnable(event.command, event.directory),
         resume=not event.finished and runnable(event.command, event.directory, resume=folder),
-        caveats=[] if event.directory else [OTHER_DEFAULTS],  # the first release stored none
+        caveats=[] if "directory" in event.model_fields_set else [OTHER_DEFAULTS],  # 1.0 has none
         settings={"game": event.game, **event.options, **event.settings},
         ratings=event.ratings,
         crosstable=event.crosstable,
