@@ -7,12 +7,19 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Self
 
-import filelock
 import numpy as np
 
 from learning._learner import Arrays
 from wyb import SettingError
-from wyb._engine import PathLike, check_writable, run_folder, unwritable, write_atomically
+from wyb._engine import (
+    PathLike,
+    check_writable,
+    claim,
+    clear_drafts,
+    run_folder,
+    unwritable,
+    write_atomically,
+)
 
 EVENTS = "events.out.tfevents.*"
 _RUNS = Path("runs")
@@ -30,25 +37,25 @@ class RunFolder:
         self.latest = self.path / run_folder.LATEST
         self.earlier = self.path / run_folder.EARLIER
         self.final = self.path / run_folder.FINAL
-        metrics, lock = self.path / run_folder.METRICS, self.path / "run.lock"
-        self.needed = (self.description, self.checkpoint, self.start, metrics, lock)
+        metrics, self._lock = self.path / run_folder.METRICS, self.path / "run.lock"
+        self.needed = (self.description, self.checkpoint, self.start, metrics, self._lock)
         """What `--resume` and `wyb report` depend on."""
-        self._lock = filelock.FileLock(lock, timeout=0)
 
     def __enter__(self) -> Self:
         check_writable(self.description)
         try:
-            self._lock.acquire()
-        except filelock.Timeout:
+            self._held = self._lock.open("ab")
+        except OSError as cause:
+            raise unwritable(self._lock, cause) from None
+        if not claim(self._held):
+            self._held.close()
             raise SettingError(
                 f"another run is using {self.path}; wait for it, or choose another --run-dir"
-            ) from None
-        except OSError as cause:
-            raise unwritable(self._lock.lock_file, cause) from None
+            )
         return self
 
     def __exit__(self, *exception: object) -> None:
-        self._lock.release()
+        self._held.close()
 
     def read_description(self) -> run_folder.Run | None:
         with self._advising():
@@ -103,6 +110,7 @@ def default_folder(command: str, resume: bool) -> Iterator[Path]:
     """A new numbered folder under runs/, or the command's newest one if resuming."""
     numbers = (path.name.removeprefix(f"{command}-") for path in _RUNS.glob(f"{command}-*"))
     newest = max((int(number) for number in numbers if number.isdecimal()), default=0)
+    clear_drafts(_RUNS / f"{command}-{newest:03}")
     if resume and newest:
         yield _RUNS / f"{command}-{newest:03}"
         return

@@ -8,7 +8,6 @@ import sys
 from contextlib import contextmanager
 from pathlib import Path
 
-import filelock
 import pytest
 
 from learning._loop import Loop
@@ -117,7 +116,14 @@ def test_no_room_for_a_runs_folder(cli, monkeypatch):
 
 
 def test_no_room_for_a_runs_lock(cli, monkeypatch):
-    monkeypatch.setattr(filelock.FileLock, "acquire", no_space)
+    open_ = Path.open
+    monkeypatch.setattr(
+        Path,
+        "open",
+        lambda path, *how, **more: (no_space if path.suffix == ".lock" else open_)(
+            path, *how, **more
+        ),
+    )
     assert "cannot write runs/train-001/run.lock: No space left" in cli("train").refusal
     assert not Path("runs").exists()
 

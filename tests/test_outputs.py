@@ -1,9 +1,12 @@
 """No command loses what was there: it refuses the path, or keeps the file and says where."""
 
 import errno
+import fcntl
 import os
 import shutil
 import signal
+import subprocess
+import sys
 from pathlib import Path
 
 import pytest
@@ -12,6 +15,7 @@ import learning
 import wyb
 from tests.support import SAMPLES
 from wyb._eval.weights import load_weights
+from wyb._files import new_draft
 from wyb._outputs import WEIGHTS, check_output
 
 BOOK = "book --positions 2 --depth 1 --workers 1"
@@ -165,3 +169,29 @@ def test_convert_writes_both_files_or_neither(cli, monkeypatch):
     finally:
         signal.signal(signal.SIGINT, handler)
     assert {load_weights(path).name for path in Path("old").glob("*.xml")} == {"both"}
+
+
+def test_a_killed_commands_draft_is_cleared_by_the_next_and_a_live_one_is_not():
+    killed = "import os, wyb._files as f; os.fsync = lambda _: os._exit(9); "
+    subprocess.run([sys.executable, "-c", f"{killed}f.write_atomically('w.xml', b'half')"])
+    assert [each.read_bytes() for each in Path().glob(".wyb-*")] == [b"half"]
+    others = [Path(f".wyb-00000000-99999999-{digit * 12}.tmp") for digit in "01"]
+    for path in [*others, notes := Path(".wyb-notes.tmp")]:
+        path.touch()
+    os.utime(others[1], (0, 0))
+    with new_draft(Path()) as live:
+        live.mkdir()
+        wyb.Weights.load("material").save("other.xml")
+        assert set(Path().glob(".wyb-*")) == {live, notes, others[0]}
+    assert not live.exists()
+
+
+@pytest.mark.parametrize("cause", [errno.ENOLCK, errno.ENOSYS, errno.EOPNOTSUPP])
+@pytest.mark.parametrize("command", [TRAIN, f"{TOURNAMENT} --run-dir new"])
+def test_a_disk_needs_no_locks(cli, monkeypatch, command, cause):
+    def refuse(*arguments):
+        raise OSError(cause, os.strerror(cause))
+
+    monkeypatch.setattr(fcntl, "flock", refuse)
+    done = cli(*command.split(), "--json")
+    assert done.json["games"] > 0 and "cannot lock" in done.err

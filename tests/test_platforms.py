@@ -1,10 +1,12 @@
-"""Windows cannot be run here, so these take away what it lacks."""
+"""Other systems and terminals. Windows cannot be run here, so these take away what it lacks."""
 
+import os
 import subprocess
 import sys
 
 import pytest
 
+import wyb
 from tests.support import ROOT
 
 AS_WINDOWS = """
@@ -47,3 +49,11 @@ def test_the_scripts_point_to_wsl(tmp_path):
     done = run_as_windows(code, tmp_path)
     assert done.returncode == 1
     assert "WSL" in done.stderr and "Traceback" not in done.stderr
+
+
+def test_what_the_terminal_cannot_show_is_escaped(tmp_path):
+    command = [sys.executable, "-m", "wyb", "weights", "show", "w.xml"]
+    wyb.Weights.create(features="material", name="Łódź").save(tmp_path / "w.xml")
+    terminal = os.environ | {"PYTHONIOENCODING": "latin-1"}
+    shown = subprocess.check_output(command, cwd=tmp_path, env=terminal)
+    assert shown.startswith(b"\\u0141\xf3d\\u017a: material")

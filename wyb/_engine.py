@@ -52,7 +52,8 @@ from wyb._native.stopping import interruptibly
 # Plumbing.
 from wyb._command_line import command_line, resuming
 from wyb._errors import choices, real_number, warn_unused, whole_number
-from wyb._files import PathLike, check_writable, unreadable, unwritable, write_atomically
+from wyb._files import PathLike, check_writable, claim, clear_drafts, unreadable, unwritable
+from wyb._files import write_atomically
 from wyb._interrupts import uninterrupted
 from wyb._outputs import WEIGHTS, check_output, same_file, write_output
 from wyb._progress import Show, progress_bar

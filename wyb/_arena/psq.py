@@ -6,7 +6,7 @@ from pathlib import Path
 
 from wyb._arena.records import Record, RecordError, read_record
 from wyb._errors import WybError
-from wyb._files import PathLike, read_bytes
+from wyb._files import PathLike, read_text
 from wyb._play.openings import Opening
 from wyb._play.playing import PlayedGame
 from wyb._protocols.gomocup.files import is_gomoku
@@ -34,7 +34,7 @@ def read_games(path: PathLike, game: Game | None = None) -> Record:
     if game and not is_gomoku(game):
         raise RecordError(f"{path} is a game of gomoku, not {game.name}")
     # Only the engines' names, which are not read, can be in another encoding.
-    text = read_bytes(path, MAX_BYTES, RecordError).decode("utf-8-sig", errors="replace")
+    text = read_text(path, MAX_BYTES, RecordError, errors="replace")
     try:
         if not (found := psq_game(text)):
             raise ValueError("its first line must be like 'Piskvorky 20x20, 11:11, 0'")

@@ -1,6 +1,5 @@
 """Writing a record as a run goes, and taking it up again after an interruption."""
 
-import fcntl
 import json
 import logging
 import os
@@ -14,7 +13,7 @@ from wyb._arena.identity import edits
 from wyb._arena.records import Pairing, RecordedPair, line_of, read_record, stored_pair
 from wyb._errors import SettingError
 from wyb._eval.weights import Weights
-from wyb._files import PathLike, check_writable
+from wyb._files import PathLike, check_writable, claim
 from wyb._play.agent import Agent, SearchAgent, tuning_of
 from wyb._play.playing import Pair
 from wyb._rules.game import Game
@@ -65,12 +64,10 @@ class Recorder:
         self._write(line_of(stored_pair(pairing, pair)))
 
     def _take_over(self) -> None:
-        try:
-            fcntl.flock(self._file, fcntl.LOCK_EX | fcntl.LOCK_NB)
-        except BlockingIOError:
+        if not claim(self._file):
             raise SettingError(
                 f"another run is writing {self.path}; wait for it, or name another file"
-            ) from None
+            )
         if not self._holds_a_run():
             if self._resume:
                 _log.info("%s holds no games yet, so this run starts from the first", self.path)

@@ -7,6 +7,7 @@ import the engine only when they run, so that `--help` is instant.
 import atexit
 import gc
 import importlib
+import io
 import logging
 import os
 import pkgutil
@@ -59,6 +60,8 @@ def main(arguments: list[str] | None = None) -> None:
     # Importing Numba makes many lasting objects, and sweeping them slows the start and the exit.
     gc.set_threshold(50_000)
     atexit.register(gc.freeze)
+    if isinstance(sys.stdout, io.TextIOWrapper):  # a name may not fit the terminal's encoding
+        sys.stdout.reconfigure(errors="backslashreplace")
     log, handler = logging.getLogger("wyb"), logging.StreamHandler()
     log.addHandler(handler)
     log.setLevel(logging.INFO)

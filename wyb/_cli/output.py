@@ -32,7 +32,7 @@ def _diverted(stream: TextIO, target: int) -> Iterator[TextIO]:
     descriptor = stream.fileno()
     stream.flush()
     kept = os.dup(descriptor)
-    output = open(kept, "w", encoding=stream.encoding, closefd=False)  # noqa: SIM115
+    output = open(kept, "w", encoding=stream.encoding, errors=stream.errors, closefd=False)  # noqa: SIM115
     os.dup2(target, descriptor)
     try:
         yield output
