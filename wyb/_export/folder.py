@@ -4,14 +4,13 @@ import json
 import os
 import shutil
 import sys
-import tempfile
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 from pathlib import Path
 
 from wyb._errors import SettingError
 from wyb._export.contents import FORMAT, MANIFEST, OPTIONAL_FILES
-from wyb._files import DRAFT_PREFIX, PathLike, write_new, writing
+from wyb._files import DRAFT_PREFIX, PathLike, new_draft, write_new, writing
 from wyb._interrupts import uninterrupted
 from wyb._outputs import claim_backup, refuse_inputs, say_kept, would_lose
 
@@ -35,8 +34,8 @@ def write_folder(
         folder.parent.mkdir(parents=True, exist_ok=True)
         # Drafting first means that a full disk or a failed check leaves an earlier export whole.
         beside = folder if folder.exists() else folder.parent
-        with tempfile.TemporaryDirectory(prefix=DRAFT_PREFIX, dir=beside) as scratch:
-            (draft := Path(scratch, "draft")).mkdir()
+        with new_draft(beside) as scratch:
+            (draft := scratch / "draft").mkdir(parents=True)
             for name, data in files.items():
                 write_new(draft / name, data)
             check(draft)

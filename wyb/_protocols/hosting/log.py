@@ -4,6 +4,7 @@ import fcntl
 import logging
 import os
 import threading
+from contextlib import suppress
 from pathlib import Path
 
 from wyb._files import unwritable
@@ -35,7 +36,8 @@ class Log:
         body = bytes(self._printed).removesuffix(b"\n") + b"\n" * bool(self._printed)
         try:
             with Path(self._path).open("ab") as file:
-                fcntl.flock(file, fcntl.LOCK_EX)
+                with suppress(OSError):  # many network disks have no locks
+                    fcntl.flock(file, fcntl.LOCK_EX)
                 file.write(self._heading + body + rest)
         except OSError as cause:  # no reason to lose the game
             logging.getLogger("wyb").warning("%s", unwritable(self._path, cause))
