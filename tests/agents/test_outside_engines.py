@@ -119,7 +119,7 @@ def test_psq_files_fit_as_the_same_games_in_a_record_would(tmp_path):
         moves = played.opening.moves + played.moves
         paths.append(tmp_path / f"{number}.PSQ")
         paths[-1].write_bytes(psq(7, moves).encode("cp1250"))
-        assert wyb.load_game("gomoku").parse(psq(7, moves))._inner.outcome == played.outcome
+        assert wyb.load_game("gomoku").read(paths[-1])._inner.outcome == played.outcome
     (tmp_path / "timeout.psq").write_text(psq(7, [0, 1]))
 
     def seen(files):

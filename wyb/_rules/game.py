@@ -110,7 +110,9 @@ class Game:
         return Position(game, state)
 
     def read(self, path: PathLike, ply: int | None = None) -> Position:
-        text = read_text(path, MAX_BOARD_BYTES, BoardError)
+        # Piskvork writes its engines' names, which are not read, in a Windows code page.
+        errors = "replace" if Path(path).suffix.lower() == ".psq" else "strict"
+        text = read_text(path, MAX_BOARD_BYTES, BoardError, errors)
         try:
             return self.parse(text, ply)
         except BoardError as error:
