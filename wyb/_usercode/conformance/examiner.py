@@ -50,7 +50,8 @@ class Examiner:
         if state != self.game.start(seed).state:
             fault = Fault(
                 "gave two different states for one seed",
-                "take a parameter named seed, and draw from random.Random(seed)",
+                "take a parameter named seed, and draw from random.Random(seed). Draw only the "
+                "set-up: dice seeded in the state would let the search see every future roll",
             )
             raise self.breach("start", state, fault)
         return state

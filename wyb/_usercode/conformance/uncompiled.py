@@ -59,7 +59,8 @@ class UncompiledChecks:
         examiner, state = self._examiner, facts.state
         fault = Fault(
             "gave two different results for one position",
-            "use nothing but the state: no random numbers, and no global that changes",
+            "use no global that changes, and no random numbers. Only the set-up may be random: "
+            "dice seeded in the state would let the search see every future roll",
         )
         again = examiner.facts(state)
         names = {"side": "side_to_move", "outcome": "outcome", "moves": "generate_moves"}
