@@ -43,3 +43,8 @@ def test_a_judge_that_passes_nothing_is_not_claimed(monkeypatch):
     monkeypatch.setattr(OpeningJudge, "finds_open", lambda *_: False)
     kind, openings = OpeningChoice().deal(load_game(), seed=0)
     assert kind == "unfiltered" and len(next(openings).moves) == 4
+
+
+def test_openings_are_not_called_level_in_a_game_with_no_judge():
+    game = load_game(ROOT / "docs" / "examples" / "connect_four.py")
+    assert OpeningChoice().deal(game, seed=0)[0] == "unjudged"

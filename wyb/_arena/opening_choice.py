@@ -36,5 +36,5 @@ class OpeningChoice:
             return f"from {self.file}", itertools.cycle(self.lines)
         level = dealt_openings(game, seed)
         if not self.unfiltered and (first := next(level, None)):
-            return "level", itertools.chain([first], level)
+            return "level" if game.spec.judge else "unjudged", itertools.chain([first], level)
         return "unfiltered", dealt_openings(game, seed, level=False)

@@ -37,7 +37,7 @@ class MatchResult:
     wins_by_forfeit: int = 0
     losses_by_forfeit: int = 0
     openings: str | None = None
-    """Which were played: "level", "unfiltered", "from FILE", or "none" for the game's start."""
+    """Which were played: "level", "unjudged", "unfiltered", "from FILE", or "none"."""
     _fresh_pentanomial: list[int] | None = field(default=None, repr=False)  # pairs with a new game
     _sprt: Sprt | None = field(default=None, repr=False)
 
