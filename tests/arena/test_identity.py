@@ -1,6 +1,9 @@
 """No result blends two versions of a user's code."""
 
+import pickle
 import shutil
+import subprocess
+import sys
 from pathlib import Path
 
 import pytest
@@ -13,6 +16,7 @@ from wyb._executors.threads import Threads
 from wyb._export.assembling import assemble
 from wyb._protocols.opponents import make_opponent
 from wyb._search.settings import Limit
+from wyb._usercode.files import UserFile
 from wyb._usercode.loading import load_game
 
 OWN_CODE = SAMPLES.with_name("v1-own-code")
@@ -144,3 +148,41 @@ def test_a_run_of_version_1_resumes_with_a_word_on_its_helpers(cli, command):
     assert resumed.status == 0 and resumed.err.count("kept no note of the modules") == 1
     edit("mine.py", "SIGN *", "-SIGN *")
     assert "cannot resume" in cli(*command.split(), "--resume").refusal
+
+
+@pytest.mark.parametrize(
+    "reading",
+    [
+        "import pathlib; SIGN = int(pathlib.Path('sign.txt').read_text())",
+        "import numpy; SIGN = int(numpy.loadtxt('sign.txt'))",
+    ],
+)
+def test_a_data_file_counts_as_code(cli, reading):
+    for name in ("mine.py", "mine.xml"):
+        shutil.copy(OWN_CODE / name, name)
+    Path("knobs.py").write_text(reading)
+    Path("sign.txt").write_text("+1")
+    command = *MATCH.split(), "--games", 2, "--resume"
+    assert cli(*command).status == 0
+    (feature,) = inputs_of(load_game(), "mine.py").added
+    assert set(feature.file.program.digests) == {"__main__", "knobs", "data file sign.txt"}
+
+    Path("sign.txt").write_text("-1")
+    assert "agent 1 has changed (data file sign.txt)" in cli(*command).refusal
+    assert inputs_of(load_game(), "mine.py").added[0].file.module.SIGN == -1
+    Path("sign.txt").write_text("+1")
+    assert cli(*command).status == 0
+
+    edit("mine.jsonl", "data file sign.txt", "data file other.txt")  # as if it had noted none
+    assert cli(*command).status == 0
+
+
+def test_a_worker_with_other_data_is_refused(cli):
+    shutil.copy(OWN_CODE / "mine.py", "mine.py")
+    Path("knobs.py").write_text("SIGN = int(__import__('pathlib').Path('sign.txt').read_text())")
+    Path("sign.txt").write_text("1")
+    sent = pickle.dumps(UserFile.read("mine.py"))
+    Path("sign.txt").write_text("2")
+    receive = [sys.executable, "-c", "import pickle, sys; pickle.load(sys.stdin.buffer)"]
+    refusal = subprocess.run(receive, input=sent, capture_output=True).stderr
+    assert b"it has a different data file sign.txt" in refusal

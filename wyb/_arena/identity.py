@@ -7,9 +7,10 @@ from typing import Any
 from wyb._play.agent import Agent
 from wyb._rules.game import Game
 from wyb._usercode.closure import ROOT
+from wyb._usercode.data_files import differences
 
 Code = dict[str, dict[str, str]]
-"""For each part of a run that has any users' code, the digest of each of its modules."""
+"""For each part of a run that has any users' code, the digests of its modules and data files."""
 
 
 def code_of(game: Game, agents: Sequence[Agent], noun: str = "agent") -> Code:
@@ -30,7 +31,7 @@ def edits(before: Any, now: Code) -> list[str]:
     found = []
     for part, modules in now.items():
         earlier = before[part] if isinstance(before.get(part), Mapping) else {}
-        names = [name for name in {**modules, **earlier} if modules.get(name) != earlier.get(name)]
+        names = differences(earlier, modules)
         shown = ["its own file" if name == ROOT else name for name in names]
         found += [f"the code of {part} has changed ({', '.join(shown[:4])})"] if names else []
     return found

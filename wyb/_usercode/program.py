@@ -12,17 +12,19 @@ import itertools
 import linecache
 import sys
 import threading
+import traceback
 from collections import defaultdict
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from contextvars import ContextVar
 from importlib.machinery import ModuleSpec
 from pathlib import Path
-from types import ModuleType
+from types import FrameType, ModuleType
 from typing import Any, NamedTuple
 
 from wyb._errors import UserCodeError
 from wyb._usercode.closure import ROOT, Closure, Module, Place, digest_of
+from wyb._usercode.data_files import DataFiles, differences, readers, watch
 from wyb._usercode.import_path import ImportPath
 from wyb._usercode.rewriting import run_rewritten
 
@@ -60,7 +62,8 @@ class Program:
     def __init__(self, path: str, real: Path, source: bytes, package: str) -> None:
         self.path, self.real, self._source, self._package = path, real, source, package
         self.link_names: set[str] = set()
-        self.digests: Mapping[str, str] = {}
+        self._digests: Mapping[str, str] = {}
+        self._data = DataFiles()
         self.texts: dict[str, str] = {}  # of what has run, by the name that messages give it
         self._import_path = ImportPath(path, real, package)
         self._closure = Closure(self._find, self._import_path.beside)
@@ -69,6 +72,11 @@ class Program:
         vars(self._importlib).update(
             import_module=self._import_module, __getattr__=lambda name: getattr(importlib, name)
         )
+
+    @property
+    def digests(self) -> Mapping[str, str]:
+        """Of each module, and of each data file that it has read so far."""
+        return {**self._digests, **self._data.digests()}
 
     def parcel(self) -> Parcel:
         return Parcel(self.real, dict(self._closure.modules), self.digests)
@@ -82,6 +90,8 @@ class Program:
         # The name is part of some kernels' fingerprints, so it is the same in each new process.
         names = (f"{PREFIX}{digest_of(self._source)}_{copy}" for copy in itertools.count())
         self._name = next(name for name in names if name not in _by_package)
+        if not _by_package:
+            watch(_note_data)
         _by_package[self._name] = self
         if _Finder not in sys.meta_path:
             sys.meta_path.insert(0, _Finder)
@@ -117,8 +127,10 @@ class Program:
     def _is_current(self, path: str, source: bytes, package: str) -> bool:
         now = self._as_it_is_now(ImportPath(path, self.real, package))
         known = [each for each in list(self._closure.modules.items()) if each[0] != ROOT]
-        return (source, package) == (self._source, self._package) and all(
-            now.module(name) == module for name, module in known
+        return (
+            (source, package) == (self._source, self._package)
+            and all(now.module(name) == module for name, module in known)
+            and self._data.are_current()
         )
 
     def _shared(self) -> dict[str, Module]:
@@ -196,6 +208,15 @@ class _Finder:
         return program.find_spec(name) if program else None
 
 
+def _note_data(path: Path, frame: FrameType) -> None:
+    scopes = [each.f_globals for each in readers(frame)]
+    callers = (each.f_globals for each, _ in traceback.walk_stack(frame))
+    if program := next((scope[PROGRAM] for scope in callers if PROGRAM in scope), None):
+        shared = program._shared()
+        if any(PROGRAM in scope or scope.get("__name__") in shared for scope in scopes):
+            program._data.note(path)
+
+
 def load_program(path: str, source: bytes, package: str) -> Program:
     """The file with its helpers as they are now. It runs again only if any of them has changed."""
     real = Path(path).resolve()
@@ -205,7 +226,7 @@ def load_program(path: str, source: bytes, package: str) -> Program:
             program = Program(path, real, source, package)
             program._run()
             program._closure.complete(package)
-            program.digests = program._closure.digests()
+            program._digests = program._closure.digests()
             program._refuse_outdated()
             if known := _known(real, program.digests):  # only a helper's place has changed
                 program = known
@@ -223,8 +244,10 @@ def receive_program(path: str, source: bytes, package: str, parcel: Parcel) -> P
             return known
         program = Program(path, parcel.real, source, package)
         program._closure.modules.update(parcel.modules)
-        program.digests = parcel.digests
+        program._digests = parcel.digests
         program._run()
+        for name in differences(parcel.digests, program.digests):
+            raise UserCodeError(f"it has a different {name}")
         here = program._as_it_is_now(program._import_path)
         for name, sent in program._shared().items():
             if (found := here.module(name)) is None or found.source != sent.source:
@@ -235,4 +258,4 @@ def receive_program(path: str, source: bytes, package: str, parcel: Parcel) -> P
 
 
 def _known(real: Path, digests: Mapping[str, str]) -> Program | None:
-    return next((each for each in _versions[real] if each.digests == digests), None)
+    return next((each for each in _versions[real] if not differences(each.digests, digests)), None)
