@@ -14,6 +14,7 @@ from lxml import etree
 
 import wyb
 from tests.support import public_files, random_weights
+from wyb._eval import xml_format
 from wyb._eval.weights import create_weights, load_weights
 from wyb._usercode.loading import load_game
 
@@ -102,6 +103,11 @@ def test_files_as_people_save_them(load, data):
         (OLD.replace("<Weights>", '<Weights Colour="white">'), 3, "two with Colour"),
         ('\n<!DOCTYPE a [<!ENTITY n "1">]>' + OLD.replace("300", "&n;"), 2, "DTD or entities"),
         (OLD.replace("300", "&n;"), 4, "[Ee]ntity"),
+        (OLD.replace("</Parameters>", "<Scael>9</Scael></Parameters>"), 2, "did you mean 'Scale'"),
+        (OLD.replace("</Weights>", "</Weights><Bias>1</Bias>"), 15, "<Bias> does not belong"),
+        (OLD.replace("300", "3<b>00</b>"), 4, "<b> does not belong in <Weight>"),
+        (OLD.replace("<Weights>", '<Weights Color="black">'), 3, "did you mean 'Colour'"),
+        (OLD.replace('"5"', '"5" name="blocks"'), 9, "did you mean 'Name'"),
     ],
     ids=lambda value: str(value)[-12:],
 )
@@ -115,6 +121,29 @@ def test_the_size_limit(tmp_path):
         file.truncate(10**9)
     with pytest.raises(wyb.WeightsError, match="limit of 64,000,000 bytes"):
         load_weights(tmp_path / "big.xml")
+
+
+@pytest.mark.parametrize(
+    ("part", "cause"), [("<a/>", "does not belong"), ('<Weight Index="0"/>', "limit of 1,000")]
+)
+def test_junk_is_refused_before_its_end_is_parsed(load, monkeypatch, part, cause):
+    monkeypatch.setattr(xml_format, "MAX_PARTS", 1000)
+    with pytest.raises(wyb.WeightsError, match=cause):
+        load(HEAD + part * 100_000 + "<<<")
+
+
+def test_a_network_needs_a_width(load):
+    text = load_weights("champion", "fencemaster").to_xml()
+    with pytest.raises(wyb.WeightsError, match="Width must be from 1 to"):
+        load(re.sub(rb'Width="\d+"', b'Width="0"', text))
+
+
+def test_a_file_is_parsed_again_only_if_its_content_has_changed(load, tmp_path):
+    first, dated = load(OLD), (tmp_path / "w.xml").stat()
+    assert load(OLD) is first
+    (tmp_path / "w.xml").write_bytes(OLD.replace("300", "301").encode())
+    os.utime(tmp_path / "w.xml", ns=(dated.st_atime_ns, dated.st_mtime_ns))
+    assert load_weights(tmp_path / "w.xml").values["piece_lead"] == 301
 
 
 def test_the_2018_programs_own_files():

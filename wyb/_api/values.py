@@ -7,7 +7,7 @@ from typing import Any
 
 from wyb._api.arguments import checked
 from wyb._eval import weights as inner_weights
-from wyb._eval.inputs import warn_of_unused_features
+from wyb._eval.inputs import read_features, warn_of_unused_features
 from wyb._eval.model import Model
 from wyb._files import PathLike
 from wyb._outputs import write_output
@@ -125,7 +125,7 @@ class Weights:
     ) -> "Weights":
         """Read a weights file, or a game's weights by name.
 
-        If `game` is given, weights for another game or board size are refused. A file that needs
+        If `game` is given, weights for another game or other options are refused. A file that needs
         a user's own game or features loads only when `game` or `features` supplies them: loading
         never runs anything that a file names.
         """
@@ -145,17 +145,23 @@ class Weights:
         """Weights that are zero except for the named `values`.
 
         A name such as `white.pieces` is for one side. If `values` lists a whole feature set, as
-        `Weights.values` does, then `features` need not name it.
+        `Weights.values` does, then `features` need not name it. An edited copy of `Weights.values`
+        keeps those weights' tables, network and search, unless `features` names another set.
 
         >>> Weights.create({"pieces": 1.0}, features="material").values
         {'pieces': 1.0}
         """
+        original = _original_of(values or {})
+        if values and original and read_features(features)[0] in (None, original.inputs.name):
+            edited = inner_weights.edit_weights(original, values, inner(game), features, name)
+            return public_weights(edited)
         return public_weights(inner_weights.create_weights(values, inner(game), features, name))
 
     @checked
-    def resized(self, size: int) -> "Weights":
-        """The same numbers for another board size, as `resize=on` gives for a file."""
-        return public_weights(self._inner.for_game(self._inner.game.with_options({"size": size})))
+    def resized(self, size: int | None = None, **options: int) -> "Weights":
+        """The same numbers for another board size or other options, as `resize=on` gives."""
+        options |= {} if size is None else {"size": size}
+        return public_weights(self._inner.for_game(self._inner.game.with_options(options)))
 
     @checked
     def save(self, path: PathLike) -> None:
@@ -174,7 +180,10 @@ class Weights:
     @property
     def values(self) -> dict[str, float]:
         """The named weights in index order, prefixed by colour if each side has its own."""
-        return self._inner.values
+        original = self._inner
+        if not (self.tuning or any(table.any() for table in self._model.tables.values())):
+            return original.values
+        return {_Name(name, original): value for name, value in original.values.items()}
 
     @property
     def _inner(self) -> inner_weights.Weights:
@@ -192,6 +201,26 @@ class Weights:
         return weights_html(self._inner)
 
 
+class _Name(str):
+    """The name of one of some weights that hold more than their named ones.
+
+    The key remembers them, and not the dict, so that any copy of the dict does too.
+    """
+
+    original: inner_weights.Weights | None
+
+    def __new__(cls, name: str, original: inner_weights.Weights | None = None) -> "_Name":
+        self = super().__new__(cls, name)
+        self.original = original
+        return self
+
+
+def _original_of(values: Mapping[str, float]) -> inner_weights.Weights | None:
+    """The weights whose `values` these are, whole, whatever has been done to their numbers."""
+    original = next((name.original for name in values if isinstance(name, _Name)), None)
+    return original if original and values.keys() >= original.values.keys() else None
+
+
 @checked
 def load_game(name: PathLike | Game = "wyb", **options: int) -> Game:
     """A shipped game, one registered under the `wyb.games` entry point, or a Python file.
@@ -203,7 +232,8 @@ def load_game(name: PathLike | Game = "wyb", **options: int) -> Game:
 
 
 def public_weights(weights: inner_weights.Weights) -> Weights:
-    return Weights(weights.model, weights.name, weights.scale, weights.provenance, weights.tuning)
+    history, tuning = dict(weights.provenance), dict(weights.tuning)  # the loader keeps its own
+    return Weights(weights.model, weights.name, weights.scale, history, tuning)
 
 
 def inner(value: Any) -> Any:

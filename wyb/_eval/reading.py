@@ -1,5 +1,6 @@
 """XML to weights, in the 2018 layout or ours."""
 
+import re
 from pathlib import Path
 
 import numpy as np
@@ -11,8 +12,8 @@ from wyb._eval.layout_xml import read_layout
 from wyb._eval.model import Model
 from wyb._eval.network import MAX_WIDTH, Network
 from wyb._eval.tuning import RANGES, fault_in
-from wyb._eval.xml_format import VERSION, Document, Element
-from wyb._files import PathLike
+from wyb._eval.witness import MAX_PLIES, first_difference
+from wyb._eval.xml_format import Document, Element
 from wyb._rules.game import Game
 from wyb._usercode.loading import SHIPPED, load_game
 
@@ -20,25 +21,16 @@ Fields = tuple[Model, str, float | None, dict[str, str], dict[str, float]]
 """Those of `Weights`."""
 
 
-def read_weights(
-    path: PathLike, game: Game | None, offered: tuple[UserFeature, ...], exact_size: bool
-) -> Fields:
+def read_weights(document: Document, game: Game | None, offered: tuple[UserFeature, ...]) -> Fields:
     """`game` and `offered` are what the user supplied: nothing that the file names is loaded."""
-    return _Reader(path).read(game, offered, exact_size)
+    return _Reader(document.path, document.data).read(game, offered)
 
 
 class _Reader(Document):
-    def read(self, game: Game | None, offered: tuple[UserFeature, ...], exact_size: bool) -> Fields:
+    def read(self, game: Game | None, offered: tuple[UserFeature, ...]) -> Fields:
         root = self.parse()
-        if root.tag != "EvaluationWeights":
-            self.fail(
-                root, f"not a weights file: its root is <{root.tag}>, not <EvaluationWeights>"
-            )
-        version = self.whole(root, root.get("Version", "1"), "Version")
-        if version > VERSION:
-            self.fail(root, f"format version {version} is newer than this wyb reads; upgrade wyb")
         parameters = self.child(root, "Parameters", required=True)
-        game = self.game(parameters, game, exact_size)
+        game = self.game(parameters, game)
         inputs = self.inputs(parameters, game, offered, self.layout(root, game))
         count = self.child(parameters, "NumWeights", required=True)
         declared = self.whole(count, count.text, "NumWeights")
@@ -60,7 +52,8 @@ class _Reader(Document):
         model = Model(inputs, vectors, self.network(root, inputs.layout))
         return (model, name, self.scale(parameters), history, self.tuning(root))
 
-    def game(self, parameters: Element, given: Game | None, exact_size: bool) -> Game:
+    def game(self, parameters: Element, given: Game | None) -> Game:
+        """With the file's own options."""
         element = self.child(parameters, "Game")
         name = "wyb" if element is None else (element.text or "").strip()
         where = parameters if element is None else element
@@ -75,17 +68,9 @@ class _Reader(Document):
         stated = {} if element is None else element.attrib
         options = {key: self.whole(where, text, key) for key, text in stated.items()}
         try:
-            game = load_game(given or name, **options)
+            return load_game(given or name, **options)
         except (WybError, TypeError) as error:
             self.fail(where, str(error))
-        if exact_size and given and game.options.get("size") != given.options.get("size"):
-            self.fail(
-                where,
-                f"these weights are for {name} of size {game.options['size']}, not "
-                f"{given.options['size']}; pass --size {game.options['size']}, or add "
-                f",resize=on to the agent to use them anyway",
-            )
-        return game
 
     def inputs(
         self,
@@ -128,7 +113,22 @@ class _Reader(Document):
         layout = read_layout(self, element)
         if fault := misfit(layout, game):
             self.fail(element, f"these weights no longer fit {game.name}: {fault}")
+        if (witness := self.child(root, "Witness")) is not None:
+            self.check_witness(witness, game, layout)
         return layout
+
+    def check_witness(self, element: Element, game: Game, layout: Layout) -> None:
+        words = (element.text or "").split(maxsplit=MAX_PLIES)
+        if not all(re.fullmatch("[0-9]{1,19}:[0-9a-f]{8}", word) for word in words):
+            self.fail(element, "this <Witness> is damaged; restore the file from a copy")
+        steps = [(int(word[:-9]), int(word[-8:], 16)) for word in words]
+        if (ply := first_difference(steps, game, layout)) is not None:
+            self.fail(
+                element,
+                f"these weights no longer fit {game.name}: at ply {ply} of a game that they hold, "
+                "its state is not what it was. Undo the edit, or train again. If only the rules "
+                "have changed, and each word means what it did, delete this <Witness>",
+            )
 
     def network(self, root: Element, layout: Layout | None) -> Network | None:
         if (element := self.child(root, "Network")) is None:
@@ -136,7 +136,8 @@ class _Reader(Document):
         if layout is None:
             self.fail(element, "a <Network> needs a <Layout>, and the file has none")
         width, sizes = self.whole(element, element.get("Width"), "Width"), layout.slot_sizes
-        if not 1 <= width <= (widest := min(MAX_WIDTH, MAX_TABLE // sum(sizes))):
+        widest = min(MAX_WIDTH, MAX_TABLE // sum(sizes))
+        if not 1 <= width <= widest:
             self.fail(element, f"Width must be from 1 to {widest:,}")
         if [each.get("Name") for each in element] != ["hidden", "bias", "output"]:
             self.fail(
@@ -152,8 +153,6 @@ class _Reader(Document):
         search, found = self.child(root, "Search"), {}
         for element in () if search is None else search:
             name = element.get("Name", "").strip()
-            if element.tag != "Parameter":
-                self.fail(element, f"<{element.tag}> does not belong in <Search>")
             if name not in RANGES:
                 self.fail(element, f"the search has no parameter {name!r}: {choices(name, RANGES)}")
             if name in found:
@@ -205,14 +204,12 @@ class _Reader(Document):
                 place = self.place(element, index, inputs)
                 name = inputs.names[place]
                 vector[inputs.named_indices[place]] = self.number(element)
-            elif element.tag == "Table":
+            else:
                 name = element.get("Name", "")
                 if name not in inputs.table_slices:
                     self.fail(element, f"the {inputs} features have no table {name!r}")
                 span = inputs.table_slices[name]
                 vector[span] = self.table(element, span.stop - span.start)
-            else:
-                self.fail(element, f"<{element.tag}> does not belong in <Weights>")
             if name in filled:
                 self.fail(element, f"{name!r} is repeated")
             filled.add(name)

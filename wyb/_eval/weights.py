@@ -4,19 +4,20 @@ import logging
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
-from functools import cache
+from functools import cache, lru_cache
 
 import numpy as np
 
 from wyb._errors import WeightsError, WybError, choices
 from wyb._eval.auto.layout import misfit
 from wyb._eval.defaults import defaults
-from wyb._eval.inputs import Inputs, check_set, inputs_of, read_features
+from wyb._eval.inputs import Inputs, UserFeature, check_set, inputs_of, read_features
 from wyb._eval.model import Model
 from wyb._eval.network import Network
 from wyb._eval.reading import read_weights
 from wyb._eval.tuning import RANGES, Tuning, fault_in
 from wyb._eval.writing import to_xml
+from wyb._eval.xml_format import Document
 from wyb._files import PathLike, exists, write_atomically
 from wyb._rules.game import Game
 from wyb._usercode.loading import load_game
@@ -82,7 +83,7 @@ class Weights:
             raise WeightsError(f"{self.name}: {error}") from None
 
     def for_game(self, game: Game) -> "Weights":
-        """The same weights on another board size, if the features there are the same."""
+        """The same weights under other options, if the features there are the same."""
         if game is self.game:
             return self
         if game.source != self.game.source and game.name == self.game.name:
@@ -92,12 +93,28 @@ class Weights:
             )
         if game.source != self.game.source:
             raise WeightsError(f"{self.name} is for {self.game.name}, not {game.name}")
-        if self.inputs.layout and (fault := misfit(self.inputs.layout, game)):
-            if game.options != self.game.options and (written := self._written_part()):
-                _warn_of_other_board(self.name, repr(game))
-                return written.for_game(game)
+        if self._other_options(game).keys() - {"size"} and (game.guarded or not self._is_named()):
+            _warn_once(f"{self.name} was made for {self.game!r}, and plays in {game!r}")
+        if not (fault := self._misfit(game)):
+            return self.moved_to(replace(self.inputs, game=game))
+        if not (written := self._written_part()):
             raise WeightsError(f"{self.name} cannot be used for {game!r}: {fault}")
-        return self.moved_to(replace(self.inputs, game=game))
+        _warn_once(
+            f"{self.name} learned another board, so only its written features play in {game!r}"
+        )
+        return written.for_game(game)
+
+    def _other_options(self, game: Game) -> dict[str, int]:
+        """Those of ours that it does not share."""
+        return {name: n for name, n in self.game.options.items() if game.options.get(name) != n}
+
+    def _misfit(self, game: Game) -> str | None:
+        if (layout := self.inputs.layout) is None:
+            return None
+        has_moved = layout.fields and game.position_words != self.game.position_words
+        return misfit(layout, game) or (
+            "they read a state of another length" if has_moved else None
+        )
 
     def _written_part(self) -> "Weights | None":
         """Without all that was learned of one board, unless nothing would be left."""
@@ -108,14 +125,21 @@ class Weights:
         return replace(self, model=Model(Inputs(old.game, old.base.name, old.added), vectors))
 
     def fitting(self, game: Game) -> "Weights":
-        """As `for_game`, but only a game's named weights suit every size."""
-        moved, size = self.for_game(game), self.game.options.get("size")
-        if size != game.options.get("size") and not self._is_named():
-            raise WeightsError(
-                f"{self.name} is for {game.name} of size {size}, not {game.options['size']}; play "
-                f"on size {size}, or pass weights.resized({game.options['size']}) to use it anyway"
-            )
-        return moved
+        """As `for_game`, but only a game's named weights suit all its options."""
+        other = self._other_options(game)
+        if other and game.source == self.game.source and not self._is_named():
+            wanted = ", ".join(f"{name}={game.options[name]}" for name in other)
+            resized = f"pass weights.resized({wanted.removeprefix('size=')})"
+            raise self._other_options_error(game, self.name, f"play {self.game!r}", resized)
+        return self.for_game(game)
+
+    def _other_options_error(self, game: Game, who: str, remedy: str, anyway: str) -> WeightsError:
+        other = self._other_options(game)
+        ours = " and ".join(f"{name} {value}" for name, value in other.items())
+        theirs = " and ".join(str(game.options[name]) for name in other)
+        if not self._misfit(game) or self._written_part():
+            remedy += f", or {anyway} to use it anyway"
+        return WeightsError(f"{who} is for {game.name} with {ours}, not {theirs}; {remedy}")
 
     def _is_named(self) -> bool:
         for name in self.game.named_weights:
@@ -136,9 +160,8 @@ class Weights:
 
 
 @cache
-def _warn_of_other_board(name: str, game: str) -> None:
-    message = "Warning: %s learned another board, so only its written features play in %s"
-    logging.getLogger("wyb").warning(message, name, game)
+def _warn_once(message: str) -> None:
+    logging.getLogger("wyb").warning("Warning: %s", message)
 
 
 def create_weights(
@@ -149,6 +172,27 @@ def create_weights(
 ) -> Weights:
     rules, given = load_game(game), values or {}
     inputs = inputs_of(rules, features, _set_named_by(given, rules) if given else None)
+    return _with_values(Weights(Model(inputs, np.zeros(inputs.size)), name), given)
+
+
+def edit_weights(
+    original: Weights,
+    values: Mapping[str, float],
+    game: Game | PathLike,
+    features: PathLike | None,
+    name: str,
+) -> Weights:
+    """New named weights, with the original's tables, network, scale and search."""
+    rules = load_game(game)
+    if isinstance(game, Game) or rules.source != original.game.source:
+        original = original.for_game(rules)
+    if added := read_features(features)[1]:
+        original = original.moved_to(replace(original.inputs, added=added))
+    return _with_values(replace(original, name=name, provenance={}), values)
+
+
+def _with_values(weights: Weights, given: Mapping[str, float]) -> Weights:
+    inputs, rules = weights.inputs, weights.game
     places = dict(zip(inputs.names, inputs.named_indices.tolist(), strict=True))
     coloured = {
         f"{side}.{feature}": (row, place)
@@ -157,7 +201,7 @@ def create_weights(
     }
     if given.keys() & coloured.keys() <= places.keys():
         coloured = {}
-    vectors = np.zeros((2 if coloured else 1, inputs.size))
+    vectors = np.stack([weights.model.vector(side) for side in range(2 if coloured else 1)])
     for key in sorted(given, key=lambda key: key in coloured):  # a side's own value prevails
         if key not in coloured and key not in places:
             raise WeightsError(f"unknown feature {key!r}: {choices(str(key), inputs.names)}")
@@ -165,7 +209,7 @@ def create_weights(
             vectors[coloured.get(key) or (slice(None), places[key])] = float(given[key])
         except (TypeError, ValueError, OverflowError):
             raise WeightsError(f"{key} must be a finite number, not {given[key]!r:.60}") from None
-    return Weights(Model(inputs, vectors), name)
+    return weights.with_vectors(vectors)
 
 
 def _set_named_by(values: Mapping[str, float], game: Game) -> str | None:
@@ -188,7 +232,7 @@ def load_weights(
     features: PathLike | None = None,
     resize: bool = False,
 ) -> Weights:
-    """A file, or a game's named weights. With `resize`, another board size is accepted."""
+    """A file, or a game's named weights. With `resize`, other options are accepted."""
     wanted = None if game is None else load_game(game)
     named = (wanted or load_game()).named_weights
     is_named = isinstance(source, str) and source in named
@@ -198,10 +242,32 @@ def load_weights(
     if not is_named and str(source).isidentifier() and not exists(source):
         remedy = choices(str(source), [*named, "FILE.xml"])
         raise WeightsError(f"{source!r} is neither a file nor shipped weights: {remedy}")
-    # A game given by name alone leaves the board size to the file.
-    exact = isinstance(game, Game) and not (resize or is_named)
     feature_set, offered = read_features(features)
-    weights = Weights(*read_weights(path, wanted, offered, exact_size=exact))
+    # A game given by name alone leaves its options to the file.
+    fixed, resize = isinstance(game, Game), resize or is_named
+    weights = _read(Document.at(path), wanted, offered, str(features), fixed, resize)
     if feature_set:  # the file's own set stands, but a mistyped name must not pass unnoticed
         check_set(weights.game, feature_set)
-    return weights.for_game(game) if isinstance(game, Game) else weights
+    return weights
+
+
+@lru_cache(maxsize=16)
+def _read(
+    document: Document,
+    game: Game | None,
+    offered: tuple[UserFeature, ...],
+    spelling: str,  # of their files' paths, which the weights keep
+    fixed: bool,
+    resize: bool,
+) -> Weights:
+    """Cached by content, since a quick edit need not change a file's date."""
+    weights = Weights(*read_weights(document, game, offered))
+    if not (game and fixed):
+        return weights
+    if not resize and (other := weights._other_options(game)):
+        flags = " ".join(f"--option {name}={value}" for name, value in other.items())
+        remedy = f"pass {flags.replace('--option size=', '--size ')}"
+        raise weights._other_options_error(
+            game, document.path, remedy, "add ,resize=on to the agent"
+        )
+    return weights.for_game(game)

@@ -11,6 +11,7 @@ from lxml.builder import E
 
 from wyb._eval.layout_xml import layout_element
 from wyb._eval.model import Model
+from wyb._eval.witness import witness_of
 from wyb._eval.xml_format import TABLE_ENCODING, VERSION, Element
 
 _ML_TYPE = {"ML-Type": "TD-Leaf-Lambda"}  # the 2018 layout's label, whatever the method
@@ -53,6 +54,9 @@ def to_xml(
         root.append(block)
     if inputs.layout:
         root.append(layout_element(inputs.layout))
+    if inputs.layout and inputs.game.guarded:  # a shipped game's state never changes
+        steps = witness_of(inputs.game, inputs.layout)
+        root.append(E.Witness(" ".join(f"{move}:{checksum:08x}" for move, checksum in steps)))
     if network := model.network:
         tables = (_table(*each) for each in network.arrays.items())
         root.append(E.Network(*tables, Width=str(network.width)))

@@ -1,20 +1,23 @@
 """What the readers and writers of weights files share. docs/weights.md describes the format."""
 
 import base64
+import io
 import math
 import re
 import zlib
-from typing import Any, NoReturn
+from dataclasses import dataclass, field
+from typing import Any, NoReturn, Self
 
 import numpy as np
 from lxml import etree
 
-from wyb._errors import WeightsError
+from wyb._errors import WeightsError, choices
 from wyb._files import PathLike, read_bytes
 
 VERSION = 2
 """It adds <Layout>, <Network> and <Search>. A file with none of them is written as version 1."""
 MAX_BYTES = 64_000_000
+MAX_PARTS = 1_000_000  # elements and attributes, each of which takes about 250 bytes of memory
 TABLE_ENCODING = "float64le-zlib-base64"
 
 Element = Any
@@ -23,29 +26,71 @@ _NUMBER = re.compile(r"[+-]?(\d+\.?\d*|\.\d+)([eE][+-]?\d+)?", re.ASCII)
 _WHOLE = re.compile(r"\+?\d{1,9}", re.ASCII)
 _LONGEST_NUMBER = 400
 
+_ROOT = "EvaluationWeights"
+_CHILDREN = {
+    _ROOT: ("Parameters", "Provenance", "Search", "Weights", "Layout", "Witness", "Network"),
+    "Parameters": ("Name", "NumWeights", "Game", "Features", "UserFeature", "Scale"),
+    "Search": ("Parameter",),
+    "Weights": ("Weight", "Table"),
+    "Network": ("Table",),
+}
+_ATTRIBUTES = {"Weights": ("Colour",), "Weight": ("Index", "Name")}  # where a typo could pass
 
+
+@dataclass(frozen=True)
 class Document:
-    """A file being read. Every refusal names it, the line and the cause."""
+    """A file's content. Every refusal names the file, the line and the cause."""
 
-    def __init__(self, path: PathLike) -> None:
-        self.path = path
+    path: str
+    data: bytes = field(hash=False, repr=False)
+
+    @classmethod
+    def at(cls, path: PathLike) -> Self:
+        return cls(str(path), read_bytes(path, MAX_BYTES, WeightsError))
 
     def fail(self, where: Element | int, cause: str) -> NoReturn:
         line = where if isinstance(where, int) else where.sourceline
         raise WeightsError(f"{self.path}, line {line}: {cause}") from None
 
     def parse(self) -> Element:
-        data = read_bytes(self.path, MAX_BYTES, WeightsError)
-        parser = etree.XMLParser(resolve_entities=False, remove_comments=True, remove_pis=True)
+        """Each element is checked as it comes, so that junk is refused before it fills memory."""
+        stream = etree.iterparse(
+            io.BytesIO(self.data),
+            ["start"],
+            resolve_entities="internal",  # with False, an undefined entity gets no true message
+            remove_comments=True,
+            remove_pis=True,
+        )
+        parts = 0
         try:
-            root = etree.fromstring(data, parser)
+            for _, element in stream:
+                (self._check_part if parts else self._check_root)(element)
+                if (parts := parts + 1 + len(element.attrib)) > MAX_PARTS:
+                    self.fail(element, f"over the limit of {MAX_PARTS:,} elements and attributes")
         except etree.XMLSyntaxError as error:
             cause = re.sub(r", line \d+, column \d+$", "", str(error.msg))
             self.fail(error.lineno or 1, f"malformed XML: {cause}")
+        return stream.root
+
+    def _check_root(self, root: Element) -> None:
+        if root.tag != _ROOT:
+            self.fail(root, f"not a weights file: its root is <{root.tag}>, not <{_ROOT}>")
         if root.getroottree().docinfo.doctype:
-            line = data.replace(b"\0", b"").partition(b"<!DOCTYPE")[0].count(b"\n") + 1
+            line = self.data.replace(b"\0", b"").partition(b"<!DOCTYPE")[0].count(b"\n") + 1
             self.fail(line, "a weights file may not have a DTD or entities; remove the <!DOCTYPE>")
-        return root
+        if (version := self.whole(root, root.get("Version", "1"), "Version")) > VERSION:
+            self.fail(root, f"format version {version} is newer than this wyb reads; upgrade wyb")
+
+    def _check_part(self, element: Element) -> None:
+        """What is not understood may be meant to change the weights, so it is never skipped."""
+        tag, parent = element.tag, element.getparent().tag
+        known = _CHILDREN.get(parent, ())
+        if tag not in known and next(element.iterancestors("Layout"), None) is None:
+            remedy = choices(tag, known) if known else "remove it"
+            self.fail(element, f"<{tag}> does not belong in <{parent}>: {remedy}")
+        for name in element.attrib if tag in _ATTRIBUTES else ():
+            if name not in _ATTRIBUTES[tag]:
+                self.fail(element, f"<{tag}> has no {name!r}: {choices(name, _ATTRIBUTES[tag])}")
 
     def child(self, parent: Element, tag: str, required: bool = False) -> Element:
         found = parent.findall(tag)
@@ -81,7 +126,7 @@ class Document:
 
     def number(self, element: Element) -> float:
         text = (element.text or "").strip()
-        if len(element) or len(text) > _LONGEST_NUMBER:
+        if len(text) > _LONGEST_NUMBER:
             self.fail(element, f"<{element.tag}> must hold one number and nothing else")
         if _NUMBER.fullmatch(text) and math.isfinite(float(text)):
             return float(text)

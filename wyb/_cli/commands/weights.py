@@ -4,6 +4,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from wyb._cli import options as o
+from wyb._cli.grouping import grouped
 from wyb._errors import WeightsError
 from wyb._tables import columns
 
@@ -17,29 +18,27 @@ commands.add_typer(_group, name="weights")
 Agent = Annotated[str, typer.Argument(metavar="AGENT", help=o.AGENT_HELP)]
 
 
-def _load(
-    *specs: str, game: str | None, size: int | None = None, features: str | None = None
-) -> list["Weights"]:
-    """Unless a size is asked for, a file's own stands."""
+def _load(*specs: str, game: o.GameFlags, features: str | None = None) -> list["Weights"]:
+    """Unless options are asked for, a file's own stand."""
     from wyb._eval.inputs import warn_of_unused_features
     from wyb._play.agent_spec import weights_of
 
-    rules = game if size is None else o.GameFlags(game, size).load()
+    rules = game.load() if game.options else game.game
     loaded = [weights_of(spec, rules, features) for spec in specs]
     warn_of_unused_features(features, [each.inputs for each in loaded])
     return loaded
 
 
 @_group.command()
+@grouped
 def show(
     agent: Agent,
-    game: o.GameName = None,
-    size: o.Size = None,
+    game: o.GameFlags,
     features: o.UserFeatures = None,
     as_json: o.Json = False,
 ) -> None:
     """Print each named weight."""
-    (weights,) = _load(agent, game=game, size=size, features=features)
+    (weights,) = _load(agent, game=game, features=features)
     in_use = weights.model.tables_in_use().items()
     tables = {name: {"size": size, "nonzero": used} for name, (used, size) in in_use}
     fields = {
@@ -64,18 +63,18 @@ def show(
 
 
 @_group.command()
+@grouped
 def diff(
     first: Annotated[str, typer.Argument(metavar="A", help=o.AGENT_HELP)],
     second: Annotated[str, typer.Argument(metavar="B", help="The weights to compare with A.")],
-    game: o.GameName = None,
-    size: o.Size = None,
+    game: o.GameFlags,
     features: o.UserFeatures = None,
     as_json: o.Json = False,
 ) -> None:
     """Print the weights that differ, the largest change first."""
     from wyb._eval.comparison import compare
 
-    before, after = _load(first, second, game=game, size=size, features=features)
+    before, after = _load(first, second, game=game, features=features)
     changes, tables = compare(before, after)
     rows = [
         (name, *("-" if value is None else f"{value:.6g}" for value in change))
@@ -101,7 +100,7 @@ def convert(
     from wyb._outputs import WEIGHTS, check_output, write_outputs
     from wyb._play.agent_spec import files_in
 
-    (weights,) = _load(agent, game="wyb")
+    (weights,) = _load(agent, game=o.GameFlags("wyb"))
     if weights.features != "classic":
         raise WeightsError(
             f"the 2018 program has only the classic features, and {agent} uses "

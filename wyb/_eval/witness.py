@@ -1,0 +1,50 @@
+"""A witness: one game, with a checksum of what a layout read at each ply.
+
+`auto` and a network know a state's words only by their places. After an edit that moves a word, or
+changes what it counts, they would read something else, and nothing but their play would show it.
+"""
+
+import random
+import zlib
+from collections.abc import Sequence
+from functools import lru_cache
+
+from wyb._eval.auto.layout import Layout
+from wyb._rules.game import Game
+from wyb._rules.position import Position
+from wyb._usercode.inspector import Inspector
+
+MAX_PLIES = 120
+
+Step = tuple[int, int]
+"""A move, and the checksum after it. The first step is the start, whose move is 0."""
+
+
+@lru_cache(maxsize=8)  # a run saves its weights often
+def witness_of(game: Game, layout: Layout) -> list[Step]:
+    rng, position, move = random.Random(0), game.start(), 0
+    steps: list[Step] = []
+    while len(steps) <= MAX_PLIES and (moves := position.moves()):
+        steps.append((move, _checksum(position, layout)))
+        position = position.after(move := rng.choice(moves))
+    return steps
+
+
+def first_difference(steps: Sequence[Step], game: Game, layout: Layout) -> int | None:
+    """The ply at which the game cannot show what it did. Its moves may have been renumbered."""
+    position = game.start()
+    for ply, (move, checksum) in enumerate(steps):
+        likeliest_first = sorted(position.moves(), key=lambda each: each != move)
+        reached = map(position.after, likeliest_first) if ply else [position]
+        if not (same := next((p for p in reached if _checksum(p, layout) == checksum), None)):
+            return ply
+        position = same
+    return None
+
+
+def _checksum(position: Position, layout: Layout) -> int:
+    game, state = position.game, list(position.state)
+    board = game.spec.board() if layout.board else None
+    cells = Inspector(watching=False).cells(board, game.spec.play, state) if board else []
+    words = [state[word] for word in sorted({each.word for each in layout.fields})]
+    return zlib.crc32(" ".join(map(str, [*cells, *words, position.side])).encode())
