@@ -72,17 +72,17 @@ class Rivals:
         self, weights: Weights, games: int, limit: Limit, seed: int, executor: Executor
     ) -> list[MatchResult]:
         rivals: list[Weights | Agent] = [self._start, *self._classic, *self._agents(limit)]
-        return [self._match(weights, rival, games, limit, seed, executor) for rival in rivals]
+        return [self.match(weights, rival, games, limit, seed, executor) for rival in rivals]
 
     def rate(
         self, weights: Weights, games: int, seed: int, executor: Executor
     ) -> list[MatchResult]:
         results = self.matches(weights, games, _CURVE_LIMIT, seed, executor)
         if self._last:
-            results.append(self._match(weights, self._last, games, _CURVE_LIMIT, seed, executor))
+            results.append(self.match(weights, self._last, games, _CURVE_LIMIT, seed, executor))
         return results
 
-    def _match(
+    def match(
         self,
         weights: Weights,
         rival: Weights | Agent,
