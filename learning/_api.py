@@ -137,4 +137,6 @@ def _learn(command: str, options: dict[str, Any]) -> "wyb.Weights":
         logging.getLogger("wyb").warning(
             "The run did not improve on its start with 95% confidence."
         )
+    if outcome.spared:
+        logging.getLogger("wyb").warning("%s already exists and was not replaced.", outcome.spared)
     return public_weights(outcome.weights)

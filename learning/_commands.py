@@ -51,7 +51,7 @@ class RunFlags:
         str | None,
         Option(
             metavar="FILE",
-            help="Save here too. Only an improvement replaces a file.",
+            help="Save here too. Only weights that beat a file's replace it.",
         ),
     ] = None
     run_dir: Annotated[
@@ -174,34 +174,43 @@ def _run(command: str, flags: dict[str, Any]) -> None:
         "games": outcome.games,
         "seconds": outcome.seconds,
         "improved": outcome.improved,
+        "worse": outcome.worse if outcome.matches else None,
+        "not_replaced": outcome.spared and str(outcome.spared),
+        "advice": _advice(command, outcome) or None,
+        "report": _report_command(outcome, folder),
         "matches": [match.to_dict() for match in outcome.matches],
     }
-    o.print_result(as_json, fields, _summary(command, outcome, folder))
+    o.print_result(as_json, fields, _summary(command, outcome, fields))
 
 
-def _summary(command: str, outcome: "Outcome", folder: str) -> str:
+def _summary(command: str, outcome: "Outcome", fields: dict[str, Any]) -> str:
     verdicts = {
         True: "The weights improved on their start.",
         False: "The weights did not improve on their start, at 95% confidence.",
         None: "The weights are untested.",
     }
-    verdict = verdicts[outcome.improved]
+    verdict = verdicts[outcome.improved] + " They are worse than it." * outcome.worse
     if "SearchGames" in outcome.weights.provenance:
         verdict = verdict.replace("The weights", "The search's parameters")
     counting = ", counting each once for each pass" if command == "fit" else ""
     lines = [f"Learned from {outcome.games:,} games in {outcome.seconds:.0f} s{counting}."]
-    lines += [*map(str, outcome.matches), verdict]
-    if command == "train" and outcome.worse:
-        lines.append(
-            "They are worse than it. Give a lower --learning-rate or more --games, "
-            "or --freeze the weights that are already good."
-        )
-    lines += filter(None, [outcome.advice])
+    lines += [*map(str, outcome.matches), verdict, *filter(None, [fields["advice"]])]
     if outcome.spared:
-        lines.append(f"{outcome.spared} already exists and was not replaced.")
+        lines.append(
+            f"{outcome.spared} already exists and was not replaced: "
+            "that takes weights that beat both their start and those in it."
+        )
+    return "\n".join([*lines, f"Weights: {fields['out']}", f"Curves:  {fields['report']}"])
+
+
+def _advice(command: str, outcome: "Outcome") -> str:
+    remedy = "Give a lower --learning-rate or more --games, or --freeze the weights that are good."
+    return outcome.advice or (remedy if command == "train" and outcome.worse else "")
+
+
+def _report_command(outcome: "Outcome", folder: str) -> str:
     weights, words = outcome.weights, ["wyb", "report", folder]
     if weights.game.guarded:  # a report loads no code that it is not given
         words += ["--game", weights.game.source.label]
     words += ["--features", weights.features] if weights.inputs.added else []
-    report = shlex.join(words)
-    return "\n".join([*lines, f"Weights: {outcome.saved}", f"Curves:  {report}"])
+    return shlex.join(words)

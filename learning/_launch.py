@@ -1,9 +1,9 @@
 """A whole run: check the options, learn, test the result in fresh matches, and save it."""
 
-import hashlib
 import logging
+import re
 from collections.abc import Iterable, Iterator, Sequence
-from contextlib import ExitStack, contextmanager, suppress
+from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass, fields, replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -11,12 +11,12 @@ from typing import TYPE_CHECKING, Any
 from learning._errors import Diverged
 from learning._folder import RunFolder
 from learning._learner import Divergence
+from learning._out import Out, are_alike, resumed_out
 from learning._plan import Plan, make_plan
 from learning._ratings import Rivals, advice
 from learning._repeating import continuing, repeating
 from wyb import SettingError, UserCodeError, WeightsError
 from wyb._engine import (
-    FIRST_DEFAULTS,
     WEIGHTS,
     ClusterError,
     Executor,
@@ -69,7 +69,6 @@ class _Conduct:
     workers: int | None = None
     scheduler: str | None = None
     progress: bool = False
-    stands_in: bool = False  # whether the first champion is the start, in the present one's place
 
 
 @dataclass(frozen=True)
@@ -78,7 +77,7 @@ class Outcome:
     games: int
     seconds: float
     matches: list[MatchResult]
-    """Against the start, then against the yardsticks."""
+    """Against the start, the yardsticks, and any other weights that the result might replace."""
     improved: bool | None
     """None if the closing match was switched off."""
     saved: Path | None
@@ -96,18 +95,6 @@ class Outcome:
 
 def learn(command: str, options: dict[str, Any]) -> Outcome:
     """`options` are those of `learning.train`, `evolve` or `fit`. None means the default."""
-    try:
-        return _learn(command, options)
-    except (SettingError, WeightsError) as refusal:
-        if options.get("init") != "champion":
-            raise
-        # Programs were written for the first champions, whose features were fewer.
-        with suppress(SettingError, WeightsError):
-            return _learn(command, options | {"init": FIRST_DEFAULTS.champion, "stands_in": True})
-        raise refusal from None
-
-
-def _learn(command: str, options: dict[str, Any]) -> Outcome:
     given = {name: value for name, value in options.items() if value is not None}
     given |= {name: _listed(given[name]) for name in ("opponents", "against") if name in given}
     conduct = _Conduct(**{f.name: given.pop(f.name) for f in fields(_Conduct) if f.name in given})
@@ -122,15 +109,18 @@ def _learn(command: str, options: dict[str, Any]) -> Outcome:
         folder = (
             None if conduct.run_dir is None else stack.enter_context(RunFolder(conduct.run_dir))
         )
+        begun = folder.read_description() if folder else None
+        if begun and conduct.resume:
+            conduct = replace(conduct, out=resumed_out(begun, conduct.out))
         if conduct.out is not None:
             # Only now, since the run's folder may be in its way.
             _check_out(conduct.out, given, conduct.against, folder)
-        begun = folder.read_description() if folder else None
         usual = stored_defaults(begun.defaults) if begun else defaults()
         if "search" not in (given.get("tune"), given.get("method"), begun and begun.method):
             usual = usual._replace(search=SearchSettings().search)  # rivals search as it does
         stack.enter_context(under(usual))
-        plan = make_plan(command, given | {"referee": conduct.referee}, folder, conduct.resume)
+        with _naming_first_champion(given.get("init")):
+            plan = make_plan(command, given | {"referee": conduct.referee}, folder, conduct.resume)
         if folder:
             _note_commands(command, plan, given | _unusual(conduct), folder, begun)
         stack.enter_context(_one_torch_thread())
@@ -144,7 +134,19 @@ def _learn(command: str, options: dict[str, Any]) -> Outcome:
             plan.settings.limit if plan.method == "search" else None,
         )
         warn_of_unused_referee(conduct.referee, [*plan.materials.opponents, *rivals.yardsticks])
-        return _Run(plan, conduct, folder, executor, rivals).carry_out()
+        return _Run(plan, conduct, folder, executor, rivals).carry_out(given.get("init"))
+
+
+@contextmanager
+def _naming_first_champion(init: object) -> Iterator[None]:
+    """A command may have been written for the champions of version 1.0."""
+    try:
+        yield
+    except (SettingError, WeightsError) as refusal:
+        if init != "champion" or not re.search("features|network|weight", str(refusal)):
+            raise
+        remedy = "The shipped champions of version 1.0, with fewer features, are first_champion"
+        raise type(refusal)(f"{refusal}. {remedy}") from None
 
 
 def _listed(agents: Any) -> list[Any]:
@@ -193,9 +195,13 @@ class _Run:
     ) -> None:
         self.plan, self.conduct, self.folder, self.executor = plan, conduct, folder, executor
         self.start, self.rivals = plan.materials.start, rivals
-        self.description = plan.description
+        self.description, out = plan.description, conduct.out
+        is_own = out is not None and folder and same_file(out, folder.final)
+        self.out = None if out is None or is_own else Out(out, self.start, plan.description)
+        if self.out and conduct.test_games:
+            self.out.holder()  # so that a refusal comes before the work
 
-    def carry_out(self) -> Outcome:
+    def carry_out(self, init: object) -> Outcome:
         from learning._loop import Loop
 
         plan, folder = self.plan, self.folder
@@ -204,11 +210,8 @@ class _Run:
         if (layout := self.start.inputs.layout) and layout.board is None:
             game = self.start.game
             _log.info(_NEW_BOARD if game.spec.board() else _NO_BOARD, game.name)
-        learner = plan.learner(plan.materials, plan.settings)
-        if self.conduct.stands_in:
-            _log.warning(
-                "Warning: starting from first_champion, since these options do not suit champion"
-            )
+        with _naming_first_champion(init):
+            learner = plan.learner(plan.materials, plan.settings)
         self.description.calibration = learner.calibration
         if folder and not folder.description.exists():
             if self.conduct.resume:
@@ -221,6 +224,7 @@ class _Run:
                 loop.run(self.executor, show)
             weights = self.labelled(learner.weights(), learner.games)
             matches = self.closing_matches(weights)
+            takes_out = self.contest_out(weights, matches)
         except (KeyboardInterrupt, ClusterError):
             loop.save()
             kept = self.keep_untested(self.labelled(learner.weights(), learner.games))
@@ -238,23 +242,41 @@ class _Run:
         except UserCodeError:
             self.describe("interrupted", loop)
             raise
-        return self.finish(weights, matches, loop)
+        return self.finish(weights, matches, takes_out, loop)
+
+    @property
+    def test(self) -> tuple[int, Limit, int, Executor]:
+        seed = derive_seed(self.plan.settings.seed, "closing match")
+        return self.conduct.test_games, Limit(depth=self.conduct.test_depth), seed, self.executor
 
     def closing_matches(self, weights: Weights) -> list[MatchResult]:
-        games, limit = self.conduct.test_games, Limit(depth=self.conduct.test_depth)
-        if games == 0:
+        if self.conduct.test_games == 0:
             return []
-        if self.plan.method == "search" and limit.depth != _Conduct.test_depth:
+        if self.plan.method == "search" and self.conduct.test_depth != _Conduct.test_depth:
             warn_unused("--test-depth", "a tuned search is tested under the run's own limit")
         _log.info("Testing the result on fresh openings")
-        seed = derive_seed(self.plan.settings.seed, "closing match")
-        return self.rivals.matches(weights, games, limit, seed, self.executor)
+        return self.rivals.matches(weights, *self.test)
 
-    def finish(self, weights: Weights, matches: list[MatchResult], loop: "Loop") -> Outcome:
-        improved = None
+    def contest_out(self, weights: Weights, matches: list[MatchResult]) -> bool:
+        """Whether `--out` is to take the weights. Any match for that is added to `matches`."""
+        try:
+            holder = self.out.holder() if self.out else None
+        except SettingError:  # it was not to be tested, or has changed during the run
+            return False
+        if holder is None:
+            return True
+        if not (matches and _is_won(matches[0])):
+            return False
+        if are_alike(holder, self.start) or are_alike(holder, weights):
+            return True
+        matches.append(self.rivals.match(weights, holder, *self.test))
+        return _is_won(matches[-1])
+
+    def finish(
+        self, weights: Weights, matches: list[MatchResult], takes_out: bool, loop: "Loop"
+    ) -> Outcome:
+        improved = _is_won(matches[0]) if matches else None
         if matches:
-            lowest, _ = matches[0].elo_interval
-            improved = lowest is not None and lowest > 0
             verdict = {
                 "Improved": "yes" if improved else "no",
                 "AgainstStart": elo_text(matches[0]),
@@ -263,16 +285,11 @@ class _Run:
         saved = spared = None
         if self.folder:
             write_output(saved := self.folder.final, weights.to_xml())
-        if self.conduct.out is not None:
-            out = Path(self.conduct.out)
-            if self.is_free(out):
-                weights.save(saved := out)
-            elif improved:
-                write_output(saved := out, weights.to_xml())
-            elif not (saved and out.samefile(saved)):
-                spared = out
-        if spared and not self.conduct.progress:  # the command line says so in its summary
-            _log.warning("%s already exists and was not replaced.", spared)
+        if self.out and (takes_out or self.out.holds(weights)):
+            self.out.save(weights)
+            saved = self.out.path
+        elif self.out:
+            spared = self.out.path
         self.describe("finished", loop, matches)
         stuck = improved is False and self.start.model.is_blank
         remedy = advice(self.start, matches[0]) if stuck else ""
@@ -283,16 +300,10 @@ class _Run:
         paths = [self.folder.latest] if self.folder else []
         for path in paths:
             weights.save(path)
-        if self.conduct.out is not None and self.is_free(out := Path(self.conduct.out)):
-            weights.save(out)
-            paths.append(out)
-            self.description.untested_out = _digest(out)
+        if self.out and self.out.is_free:
+            self.out.save_untested(weights)
+            paths.append(self.out.path)
         return f" The weights are in {paths[-1]}, untested." if paths else ""
-
-    def is_free(self, out: Path) -> bool:
-        """What this run left there when it was interrupted is not the user's to lose."""
-        left = self.description.untested_out
-        return not (out.exists() and out.stat().st_size) or bool(left and left == _digest(out))
 
     def how_to_resume(self) -> str:
         if self.folder is None:
@@ -317,9 +328,10 @@ class _Run:
             self.description.write(self.folder.path)
 
 
-def _digest(path: Path) -> str:
-    with path.open("rb") as file:
-        return hashlib.file_digest(file, "sha256").hexdigest()
+def _is_won(match: MatchResult) -> bool:
+    """At 95% confidence."""
+    lowest, _ = match.elo_interval
+    return lowest is not None and lowest > 0
 
 
 @contextmanager

@@ -44,11 +44,8 @@ def test_a_champion_plays_on_another_board_by_the_same_written_weights(name, siz
         (learning.evolve, {"game": "wumpus", "population": 4}),
     ],
 )
-def test_options_that_suit_only_the_first_champion_get_it(learn, options, caplog):
-    weights = learn(init="champion", games=16, depth=1, test_games=0, **options)
-    assert weights.features == "standard" and "starting from first_champion" in caplog.text
-
-
-def test_options_that_suit_neither_are_refused_for_the_present_one():
-    with pytest.raises(wyb.WeightsError, match="the patterns features cannot carry over"):
-        learning.train(game="wumpus", init="champion", features="classic")
+def test_options_that_suit_only_the_first_champion_are_refused_with_its_name(learn, options):
+    with pytest.raises(wyb.WybError, match="first_champion"):
+        learn(init="champion", **options)
+    weights = learn(init="first_champion", games=16, depth=1, test_games=0, **options)
+    assert weights.features == "standard"

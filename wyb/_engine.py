@@ -7,7 +7,7 @@ from wyb._api.values import inner, public_weights
 from wyb._eval.auto.slots import slots_of
 from wyb._eval.auto.survey import survey
 from wyb._eval.auto.wiring import Wiring
-from wyb._eval.defaults import FIRST as FIRST_DEFAULTS, defaults, stored_defaults, under
+from wyb._eval.defaults import defaults, stored_defaults, under
 from wyb._eval.tuning import RANGES as TUNING_RANGES
 from wyb._eval.inputs import AUTO, MAX_TABLE, Inputs, read_features
 from wyb._eval.listing import rows_of, written_rows

@@ -43,8 +43,8 @@ def read_bytes(path: PathLike, limit: int, error: type[WybError]) -> bytes:
     check_name(path, error)
     try:
         with Path(path).open("rb") as file:
-            size = os.fstat(file.fileno()).st_size  # a pipe has none
-            data = b"" if size > limit else file.read(limit + 1)
+            size = os.fstat(file.fileno()).st_size if file.seekable() else 0  # a pipe has none
+            data = b"" if size > limit else file.read(size or limit + 1)
     except OSError as cause:
         raise error(unreadable(path, cause)) from None
     if max(size, len(data)) > limit:

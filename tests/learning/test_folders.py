@@ -14,6 +14,7 @@ import wyb
 from learning._curves import Curves
 from learning._folder import RunFolder
 from learning._loop import Loop
+from tests.formats.samples import interrupted_after
 from tests.support import SAMPLES
 from wyb._arena.run_folder import Point
 from wyb._eval.listing import rows_of
@@ -104,6 +105,27 @@ def test_a_resumed_run_replaces_its_own_untested_weights_but_not_a_users(cli, mo
     load_weights("material").save("out.xml")
     assert "was not replaced" in cli(*command, "--run-dir", "twin", "--resume").out
     assert load_weights("out.xml") == load_weights("material")
+
+
+@pytest.mark.parametrize("place", ["here", "elsewhere", "here, begun by the last release"])
+def test_a_bare_resume_brings_out_up_to_date(cli, monkeypatch, place):
+    with interrupted_after(maps=3):
+        assert (
+            cli(*TRAIN, "--games-per-step", 4, "--out", "o.xml", "--run-dir", "run").status == 130
+        )
+    home, description = Path.cwd(), json.loads(Path("run/run.json").read_text())
+    assert load_weights("o.xml").provenance["Games"] != "16"
+    if "release" in place:
+        del description["out"]
+        Path("run/run.json").write_text(json.dumps(description))
+    if place == "elsewhere":
+        monkeypatch.chdir("run")
+    for _ in range(2):
+        found = cli(
+            "train", "--resume", "--run-dir", home / "run", "--test-games", 0, "--json"
+        ).json
+        assert Path(found["out"]).samefile(home / "o.xml") and found["not_replaced"] is None
+        assert load_weights(home / "o.xml").provenance["Games"] == "16"
 
 
 def test_python_says_when_out_is_left_alone(tmp_path, caplog):

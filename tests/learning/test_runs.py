@@ -119,12 +119,12 @@ def test_a_real_signal_and_resume(cli, tmp_path, sent):
 
 
 def test_a_run_reports_its_matches_and_curves(cli):
-    load_weights("standard").save("mine.xml")
+    (weak := create_weights({"pieces": -1}, features="material")).save("mine.xml")
     result = cli("train", "--games", 640, "--depth", 1, "--test-games", 40, "--out", "mine.xml")
     assert all(text in result.out for text in ("against the start", "against classic", "mine.xml"))
     assert load_weights("mine.xml").provenance["Improved"] == "yes"
     assert "mine.xml is kept as mine.xml.~1~" in result.err
-    assert load_weights("mine.xml.~1~") == load_weights("standard")
+    assert load_weights("mine.xml.~1~") == weak and "against mine.xml" in result.out
     assert (
         steps("runs/train-001", "loss/td_error")[-1]
         == steps("runs/train-001", "score/against_start")[-1]
@@ -134,6 +134,21 @@ def test_a_run_reports_its_matches_and_curves(cli):
     assert load_weights(cli(*repeat, "--test-games", 0, "--json").json["out"]) == load_weights(
         "mine.xml"
     )
+
+
+def test_an_improvement_on_its_start_does_not_replace_stronger_weights(cli):
+    load_weights("champion").save("mine.xml")
+    options = "--games", 64, "--depth", 1, "--test-games", 40, "--out", "mine.xml"
+    found = cli("train", *options, "--json").json
+    assert found["improved"] and found["matches"][-1]["second"] == "mine.xml"
+    assert (found["not_replaced"], found["out"]) == ("mine.xml", "runs/train-001/weights.xml")
+    assert load_weights("mine.xml") == load_weights("champion")
+
+
+def test_out_may_not_hold_weights_that_the_run_cannot_play(cli):
+    load_weights("classic", "gomoku").save("mine.xml")
+    assert "cannot play them" in cli("train", "--out", "mine.xml").refusal
+    assert not Path("runs").exists()
 
 
 def test_a_run_that_did_not_improve_replaces_nothing(cli):

@@ -5,12 +5,14 @@ docs/training.md and docs/matches.md describe them.
 
 import json
 import os
+import shlex
 import zipfile
+from contextlib import suppress
 from pathlib import Path
 from typing import Annotated, Any, ClassVar, Self
 
 import numpy as np
-from pydantic import BaseModel, ConfigDict, Field, ValidationError
+from pydantic import BaseModel, ConfigDict, Field, ValidationError, model_validator
 
 from wyb._arena.statistics import score_of
 from wyb._errors import SettingError
@@ -123,7 +125,16 @@ class Run(_File):
     games: Count = 0  # when the status was set
     seconds: Size = 0.0
     results: list[Match] = []
-    untested_out: str | None = None  # the digest of what an interruption left in `--out`
+    out: str | None = None
+    untested_out: str | None = None  # the digest of what an interruption left there
+
+    @model_validator(mode="after")
+    def _find_out(self) -> Self:
+        """Earlier releases kept it only in the command."""
+        with suppress(ValueError, IndexError):
+            words = shlex.split(self.resume or self.command)
+            self.out = self.out or words[words.index("--out") + 1]
+        return self
 
 
 class Rated(_Stored):
