@@ -167,13 +167,20 @@ def test_the_longest_game_fits_the_clock(turn, match):
 
 def test_time_left_overrides_the_count_and_a_new_game_resets_it():
     clock = ManagerClock(turn=30.0, match=100.0)
-    fresh = clock.allowance(0.1, 50)
+    fresh = clock.allowance(0.1, 50).search
     clock.set_time_left(-3.0)
     clock.new_game()
     assert clock.allowance(0.1, 50).search == 0
     clock.charge(0.01)
     clock.new_game()
-    assert clock.allowance(0.1, 50) == fresh
+    assert clock.allowance(0.1, 50).search == fresh
+
+
+def test_the_first_move_leaves_time_for_a_start_that_the_manager_did_not_wait_for():
+    clock = ManagerClock(turn=5.0)
+    first = clock.allowance(0.1, 50).answer
+    clock.charge(first)
+    assert first < 2.5 < clock.allowance(0.1, 50).search
 
 
 def test_the_protocols_largest_time_left_means_no_limit():

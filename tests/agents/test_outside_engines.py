@@ -20,17 +20,19 @@ def move():
     cell = min({(x, y) for x in range(size) for y in range(size)} - taken)
     taken.add(cell)
     usual = "MESSAGE 1,1\\r\\n%d,%d" % cell
-    answers = {"illegal": "40,0", "error": "ERROR \\x1b[2J", "silent": "", "long": "x" * 10**6}
+    answers = {"illegal": "40,0", "negative": "-1,-1", "error": "ERROR \\x1b[2J", "silent": ""}
+    answers["chatty"] = f"ERROR a warning\\n{'x' * 10**6}\\nUNKNOWN\\n %+d , %02d" % cell
     answers["suggests"] = "SUGGEST %d,%d" % cell
     if fault == "dies":
         sys.exit()
     print(answers.get(fault, usual), flush=True)
-for line in sys.stdin:
+for line in map(bytes.decode, sys.stdin.buffer):
     heard.write(line)
-    command, _, rest = line.strip().partition(" ")
+    command, _, rest = line.rstrip("\\n").partition(" ")
     if command == "START":
         size = int(rest)
-        print("ERROR size" if fault == "size" else "OK", flush=True)
+        answers = {"size": "ERROR size", "chatty": "ERROR no settings\\nOK"}
+        print(answers.get(fault, "OK"), flush=True)
     elif command == "PLAY":
         print(rest, flush=True)
     elif command == "TURN" or command[0].isdigit():
@@ -53,7 +55,7 @@ def endings(path):
     return [each.forfeit.reason if each.forfeit else "" for each in read_record(path).games()]
 
 
-@pytest.mark.parametrize("manner", ["plain", "suggests"])
+@pytest.mark.parametrize("manner", ["plain", "suggests", "chatty"])
 def test_an_engine_plays_whole_games_from_openings(engine, manner):
     result = wyb.match(f"{engine(manner)},nodes=500", "classic", depth=2, record="r.jsonl", **SMALL)
     assert (result.losses, endings("r.jsonl")) == (2, ["", ""])
@@ -72,21 +74,33 @@ def test_our_own_engine_plays_as_its_weights_do(tmp_path):
     ("fault", "reason"),
     [
         ("illegal", "played the illegal move 40,0"),
-        ("error", r"answered 'ERROR \x1b[2J'"),
+        ("negative", "played the illegal move -1,-1"),
+        ("error", r"said 'ERROR \x1b[2J', and then gave no answer within 0.3 s"),
         ("silent", "gave no answer within 0.3 s"),
-        ("long", "wrote a line of over 65,536 bytes"),
         ("dies", "ended its process, or closed its output"),
     ],
 )
 def test_a_fault_forfeits_the_game(engine, monkeypatch, fault, reason):
-    monkeypatch.setattr(outside, "_TOLERANCE", 0.2 if fault == "silent" else 30)
+    monkeypatch.setattr(outside, "_TOLERANCE", 0.2 if "no answer" in reason else 30)
     wyb.match(f"{engine(fault)},move-time=0.1", "random", record="r.jsonl", **SMALL)
     assert endings("r.jsonl") == [reason] * 2
 
 
-def test_an_engine_that_cannot_play_is_refused_before_any_game(engine):
+def test_a_program_with_no_arguments_runs_in_its_own_folder(engine):
+    program = Path("engines/pbrain-mine")
+    program.parent.mkdir()
+    program.write_text(
+        f"#!{sys.executable}\n" + ENGINE.replace("sys.argv[1]", "open('how').read()")
+    )
+    program.chmod(0o755)
+    program.with_name("how").write_text("plain")
+    assert wyb.match(f"gomocup:{program}", "random", **SMALL).forfeits == []
+
+
+def test_an_engine_that_cannot_play_is_refused_before_any_game(engine, monkeypatch):
+    monkeypatch.setattr(outside, "_TOLERANCE", 0.1)
     for spec, game, message in [
-        (engine("size"), "gomoku", "answered 'ERROR size'"),
+        (engine("size"), "gomoku", "said 'ERROR size'"),
         (engine("plain"), "wyb", "plays only Gomoku"),
         ("gomocup:./absent", "gomoku", "a program that can be run"),
         ("gomocup:'unclosed", "gomoku", "no closing quotation"),

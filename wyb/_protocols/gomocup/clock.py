@@ -29,9 +29,14 @@ class ManagerClock(Clock):
     is_otherwise_limited: bool = False  # by a depth or by nodes
     _left: float | None = None
     _just_told: bool = False
+    _has_moved: bool = False
 
     def now(self) -> float:
         return time.monotonic()
+
+    @property
+    def spendable(self) -> float:
+        return math.inf  # `allowance` decides
 
     def set_time_left(self, seconds: float) -> None:
         self._left = None if seconds >= UNLIMITED_MILLISECONDS / 1000 else seconds
@@ -44,6 +49,7 @@ class ManagerClock(Clock):
     def charge(self, seconds: float) -> None:
         """Keep count, since a manager need not say what is left before every move."""
         self._left, self._just_told = self._remaining() - seconds, False
+        self._has_moved = True
         if self._left == math.inf:
             self._left = None
 
@@ -55,6 +61,8 @@ class ManagerClock(Clock):
     def allowance(self, share: float, most_moves_left: int) -> Allowance:
         """`share` is the part of the game's remaining time that this move deserves."""
         turn = math.inf if self.turn is None else self.turn
+        if not self._has_moved:  # Gomocup's judge waits for no OK, so this move pays for our start
+            turn /= 2
         remaining = self._remaining()
         limit = min(turn, remaining / 2)
         if limit == math.inf and self.is_otherwise_limited:

@@ -8,12 +8,14 @@ import shlex
 import shutil
 import time
 from contextlib import closing
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
+from typing import Any
 
 from wyb._errors import SettingError, real_number
 from wyb._play.agent import Agent
 from wyb._play.forfeit import Forfeited
+from wyb._play.mishaps import note_mishap
 from wyb._protocols.gomocup.clock import UNLIMITED_MILLISECONDS
 from wyb._protocols.gomocup.files import is_gomoku
 from wyb._protocols.gomocup.process import EngineProcess
@@ -25,7 +27,8 @@ from wyb.games.gomoku._board import cell_at, column_of, has_stone, row_of
 
 _SECONDS_TO_START = 60.0
 _TOLERANCE = 3.0  # seconds past a time limit, as c-gomoku-cli allows
-_MOVE = re.compile(r"(SUGGEST\s+)?([0-9]{1,3})\s*,\s*([0-9]{1,3})", re.IGNORECASE)
+_MOVE = re.compile(r"(SUGGEST\s+)?([+-]?[0-9]{1,20})\s*,\s*([+-]?[0-9]{1,20})", re.IGNORECASE)
+_READY = re.compile(r"OK\b.*|(ERROR.*)", re.IGNORECASE)
 
 
 @dataclass(frozen=True)
@@ -35,6 +38,7 @@ class OutsideEngine(Agent):
     limit: Limit
     wall: float  # seconds for a move that has no time limit
     memory: float  # megabytes
+    folder: str = field(compare=False)  # where the command was given
 
     def join(self, side: int, seed: int) -> "EngineSeat":
         return EngineSeat(self)
@@ -46,6 +50,26 @@ class OutsideEngine(Agent):
             except Forfeited as fault:
                 raise SettingError(f"{self.name} is no working engine: it {fault.reason}") from None
 
+    def start(self) -> EngineProcess:
+        words, folder = shlex.split(self.command), Path(self.folder)
+        if len(words) == 1 and os.sep in words[0]:
+            # Managers run it in its own folder, where it keeps its settings and weights.
+            words, folder = [str(folder / words[0])], (folder / words[0]).parent
+        return EngineProcess(words, str(folder) if folder.is_dir() else None)
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return _own_copy, (vars(self),)
+
+
+def _own_copy(fields: dict[str, Any]) -> OutsideEngine:
+    sent = OutsideEngine(**fields)
+    if (here := _digest(shlex.split(sent.command), Path(sent.folder))) != sent.program:
+        raise SettingError(
+            f"it has {'a different' if here else 'no'} {sent.command} for {sent.folder}, "
+            "and an engine is never sent"
+        )
+    return sent
+
 
 class EngineSeat(Seat):
     def __init__(self, engine: OutsideEngine) -> None:
@@ -54,17 +78,17 @@ class EngineSeat(Seat):
         self._running: EngineProcess | None = None
         self._expected: Position | None = None  # after its own last move
         self._reply: int | None = None  # to that move
+        self._complaint = ""  # its last ERROR since its last move
 
     @property
     def _process(self) -> EngineProcess:
-        self._running = self._running or EngineProcess(shlex.split(self._engine.command))
+        self._running = self._running or self._engine.start()
         return self._running
 
     def begin(self) -> None:
         self._process.send(f"START {self._size}")
-        for line in self._process.lines(_SECONDS_TO_START):
-            if _checked(line).upper() == "OK":
-                break
+        if self._await(_READY, _SECONDS_TO_START)[1]:  # an ERROR may be only a warning
+            self._await(re.compile(r"OK\b.*", re.IGNORECASE), _TOLERANCE)
         limit = self._engine.limit
         seconds = limit.move_time or limit.clock or self._engine.wall
         settings = {
@@ -89,7 +113,8 @@ class EngineSeat(Seat):
             self._left -= time.monotonic() - began
             if self._left <= 0:
                 raise Forfeited(f"ran out of time ({self._engine.limit.clock:g} s a game)")
-        if max(column, row) >= self._size or cell_at(column, row) not in position.moves():
+        on_board = 0 <= column < self._size and 0 <= row < self._size
+        if not on_board or cell_at(column, row) not in position.moves():
             raise Forfeited(f"played the illegal move {column},{row}")
         self._expected, self._reply = position.after(cell_at(column, row)), None
         return cell_at(column, row)
@@ -111,10 +136,26 @@ class EngineSeat(Seat):
         return ["BOARD", *stones, "DONE"] if stones else ["BEGIN"]
 
     def _answer(self, seconds: float) -> tuple[int, int]:
-        lines = map(_checked, self._process.lines(seconds))
-        while (move := next(filter(None, map(_MOVE.fullmatch, lines))))[1]:
+        deadline = time.monotonic() + seconds
+        while (move := self._await(_MOVE, seconds))[1]:
             self._process.send(f"PLAY {move[2]},{move[3]}")
+            seconds = max(deadline - time.monotonic(), 0.0)
+        self._complaint = ""
         return int(move[2]), int(move[3])
+
+    def _await(self, wanted: re.Pattern[str], seconds: float) -> re.Match[str]:
+        """Managers skip every other line, even an ERROR."""
+        lines = self._process.lines(seconds)
+        try:
+            while True:
+                if (line := next(lines)).upper().startswith("ERROR"):
+                    self._complaint = f"said {line!a:.200}, and then "
+                if found := wanted.fullmatch(line):
+                    return found
+        except Forfeited as fault:
+            if self._expected is None or self._process.was_killed():
+                note_mishap(self._complaint + fault.reason)
+            raise Forfeited(self._complaint + fault.reason) from None
 
     def close(self) -> None:
         if process := self._running:
@@ -131,21 +172,22 @@ def outside_engine(
         words = [command] if shutil.which(command) else shlex.split(command)
     except ValueError as cause:
         raise SettingError(f"{name}: {str(cause).lower()}") from None
-    if not (words and (program := shutil.which(words[0]))):
+    if not (digest := _digest(words, Path.cwd())):
         raise SettingError(f"{name}: write gomocup: and then a program that can be run")
+    limits = real_number("wall", wall, 1e-3, 1e6), real_number("memory", memory, 1, 1e7)
+    return OutsideEngine(name, game, shlex.join(words), digest, limit, *limits, str(Path.cwd()))
+
+
+def _digest(words: list[str], folder: Path) -> str:
+    """Of the program and the files that it is given, since it may be a script. Empty for none."""
+    first, *rest = words or [""]
+    if not (program := shutil.which(str(folder / first) if os.sep in first else first)):
+        return ""
     digests = []
-    for path in [program, *filter(os.path.isfile, words[1:])]:  # an engine may be a script
+    for path in [program, *filter(os.path.isfile, (str(folder / word) for word in rest))]:
         with Path(path).open("rb") as file:
             digests.append(hashlib.file_digest(file, "sha256").hexdigest()[:16])
-    digest = " ".join(digests)
-    limits = real_number("wall", wall, 1e-3, 1e6), real_number("memory", memory, 1, 1e7)
-    return OutsideEngine(name, game, shlex.join(words), digest, limit, *limits)
-
-
-def _checked(line: str) -> str:
-    if line.upper().startswith("ERROR"):
-        raise Forfeited(f"answered {line!a:.200}")
-    return line
+    return " ".join(digests)
 
 
 def _milliseconds(seconds: float) -> int:
