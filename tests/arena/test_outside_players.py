@@ -43,6 +43,9 @@ HARMLESS = {
         assert colour is "white" or colour is "black"
         super().__init__(colour)
     """,
+    "a deque for a tuple": acting(
+        "from collections import deque; return (a := super().action(turns)) and deque(a)"
+    ),
     "a light process": acting("assert not {'wyb', 'numpy'} & set(sys.modules)"),
     "a thread left running": acting(
         "import threading; threading.Thread(target=time.sleep, args=[999]).start()", 23
@@ -160,6 +163,23 @@ def test_forfeits(student, statement, reason, trace):
         assert reason in forfeit.reason
         assert trace is None or trace in forfeit.traceback
         assert "host.py" not in forfeit.traceback
+
+
+SPIN = "[sys.executable, '-Sc', 'import time\\nwhile time.process_time() < {}: pass']"
+CHILDREN = {
+    "that it waits for": f"subprocess.run({SPIN.format(0.15)})",
+    "that never ends": f"subprocess.run({SPIN.format(999)})",
+    "that it leaves running": f"subprocess.Popen({SPIN.format(999)}); time.sleep(0.2)",
+    "that it disowns": f"os.system(shlex.join({SPIN.format(999)}) + '&'); time.sleep(0.2)",
+}
+
+
+@pytest.mark.parametrize("statement", CHILDREN.values(), ids=CHILDREN)
+def test_a_child_is_on_the_clock(student, statement):
+    result = pair(student(acting(statement, 0), "import shlex, subprocess") + ",clock=0.3,wall=99")
+    assert [each.reason for each in result.forfeits] == [
+        "ran out of time (0.3 CPU seconds a game)"
+    ] * 2
 
 
 def test_sleep_runs_out_the_wall_clock(student):

@@ -2,12 +2,15 @@
 
 import json
 import re
+import sys
 from pathlib import Path
 
 import pytest
 
 import wyb
+from tests.support import public_files
 from wyb._errors import SettingError
+from wyb._protocols.course.referee import find_referee
 from wyb._usercode.loading import load_game
 from wyb._web.catalogue import Catalogue
 from wyb._web.line import Line
@@ -148,3 +151,56 @@ def test_a_friends_own_referee_is_not_the_one_that_runs(cli, project, agent):
     Path("friend/referee/game/__init__.py").write_text("raise ImportError")
     Path("friend/spare.py").write_text("class Agent: ...")
     assert cli("match", "friend", "random", *project, "--games", 2, "--json").json["forfeits"] == []
+
+
+def host(text, file="subprocess.py"):
+    Path("referee/agent").mkdir(exist_ok=True)
+    Path("referee/agent", file).write_text(text)
+
+
+def test_each_reply_has_the_referees_limit(cli, project, agent):
+    host("RECV_TIMEOUT = 0.5", "__init__.py")
+    agent("def action(self, **told): time.sleep(99)")
+    late = "gave no reply within the referee's 0.5 s"
+    assert late in cli("check-agent", "agent", *project).out
+    assert late in cli("match", "agent", "random", *project, "--games", 2).out
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="only Linux keeps the virtual peak")
+@pytest.mark.parametrize(("text", "status"), [("", 1), ("if True:\n    import numpy", 0)])
+def test_numpy_counts_unless_the_referee_loads_it_first(cli, project, agent, text, status):
+    host(text)
+    assert cli("check-agent", agent(top="import numpy"), *project, "--memory", 30).status == status
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="elsewhere it is always None")
+@pytest.mark.parametrize(("megabytes", "status"), [(0, 1), (20, 0)])
+def test_only_an_agent_that_has_grown_is_sure_of_its_space(cli, project, agent, megabytes, status):
+    body = """
+    def __init__(self, color, **told):
+        assert (told["time_remaining"], told["space_remaining"]) == (180, 250)
+        super().__init__(color)
+    def action(self, **told):
+        assert 200 < told["space_remaining"] < 235
+        return super().action()
+    """
+    run = cli("check-agent", agent(body, f"BALLAST = bytes({megabytes} << 20)"), *project)
+    assert run.status == status and ("NoneType" in run.out) == bool(status)
+
+
+def test_an_older_kind_of_referee_is_called_that(cli, project, agent):
+    Path("old/referee").mkdir(parents=True)
+    for name in ("__main__.py", "game.py"):
+        Path("old/referee", name).touch()
+    for folder in ("old", "old/referee"):
+        message = cli("check-agent", agent(), *project[:3], folder).refusal
+        assert "a kind that is not supported" in message
+
+
+@pytest.mark.parametrize(
+    ("year", "limits"),
+    [(2023, (180, 250, 60, True)), (2024, (180, 250, 180, False)), (2025, (180, 250, 180, False))],
+)
+def test_the_official_referees_limits(year, limits):
+    (folder,) = public_files(f"referees/{year}")
+    assert find_referee(folder).limits == limits

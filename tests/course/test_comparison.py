@@ -74,3 +74,60 @@ def test_a_missing_tetromino_is_found(cli):
     not_upright = "for piece in pieces if len({cell % N for cell in piece}) > 1)"
     found = difference(rules.replace("for piece in pieces)", not_upright), referee, 20)
     assert "no such move" in found.what
+
+
+def edit_referee(old, new):
+    file = Path("referee/game/__init__.py")
+    assert old in file.read_text()
+    file.write_text(file.read_text().replace(old, new))
+
+
+def test_a_board_that_cannot_draw_itself_still_shows_the_difference(project):
+    edit_referee("self.render()", "self._rows()")
+    edit_referee("def render(", "def _rows(")
+    rules = Path("freckers.py").read_text()
+    assert difference(rules, ".", 1) is None
+    found = difference(rules.replace(*MISREADINGS["no sideways moves"][:2]), ".", 1)
+    assert "no such move" in found.what and "render() fails" in str(found)
+
+
+def test_a_broken_board_is_blamed(cli, project):
+    edit_referee("self._ponds.pop()", "self.ponds.pop()")
+    assert "raised AttributeError" in cli("check-game", *project[1:], "--games", 1).refusal
+
+
+TALLY = """
+from wyb.kernel import DRAW, ONGOING
+MAX_MOVES = 50
+def start(): return [0, 0]
+def side_to_move(state): return state[1] % 2
+def outcome(state): return ONGOING if state[1] < 12 else DRAW if not state[0] else int(state[0] < 0)
+def generate_moves(state, moves):
+    moves[:] = range(50)
+    return 50
+def play(state, move): state[:] = state[0] + move * (-1) ** state[1], state[1] + 1
+def to_referee(state, move):
+    from referee.game import Action
+    return Action(move)
+"""
+TALLY_BOARD = """
+Action = __import__("dataclasses").make_dataclass("Action", [("points", int)])
+Action.__module__ = __name__
+class Board:
+    def __init__(self): self.past = []
+    def apply_action(self, action): self.past.append(range(50).index(action.points))
+    def undo_action(self): self.past.pop()
+    turn_color = property(lambda self: PlayerColor(len(self.past) % 2))
+    game_over = property(lambda self: len(self.past) == 12)
+    @property
+    def winner_color(self):
+        lead = sum(self.past[::2]) - sum(self.past[1::2])
+        return None if abs(lead) < 2 else PlayerColor(int(lead < 0))
+"""
+
+
+def test_a_margin_that_decides_one_game_in_sixty_is_found(project, monkeypatch):
+    monkeypatch.setattr("wyb._protocols.course.comparison._THOROUGH_WORK", 0)
+    with Path("referee/game/__init__.py").open("a") as file:
+        file.write(TALLY_BOARD)
+    assert "by the referee's it is a draw" in difference(TALLY, ".", None).what

@@ -7,6 +7,7 @@ import re
 import shlex
 import subprocess
 import sys
+from dataclasses import dataclass
 from pathlib import Path
 from types import SimpleNamespace
 
@@ -16,6 +17,7 @@ from tests.auto.test_scores import drawn_at_random
 from tests.support import ROOT, public_files
 from tests.test_tutorial import blocks
 from wyb._export.checking import imported
+from wyb._protocols.course.protocol import move_of
 from wyb._usercode.loading import load_game
 
 # In a bare Python: a game between two of one export, with any use of a file or a thread noted.
@@ -76,7 +78,7 @@ def test_it_plans_by_the_time_that_the_referee_says_is_left(cli, network, monkey
         agent, limits = package.Agent(SimpleNamespace(value=0), time_remaining=900.0), []
         search = agent._searcher.search
         agent._searcher.search = lambda state, limit, **_: limits.append(limit) or search(state, 1)
-        for left in (900.0, 90.0, 1.0):
+        for left in (900.0, 90.0, 7.5):
             agent.action(time_remaining=left)
     assert 1 < limits[1] < 0.6 * limits[0] < 20 and limits[2] < 0.1
 
@@ -152,3 +154,45 @@ def to_referee(state, move):
         rules + adapter.replace("    action =", "    global X\n    action =")
     )
     assert "`global`" in cli("export", *network, "--out", "mine").refusal
+
+
+@pytest.mark.parametrize("form", ["--out agent", "--single-file --out agent/program.py"])
+def test_it_fills_the_courses_template_and_keeps_what_was_there(cli, network, agent, form):
+    init = Path(agent(), "__init__.py")
+    init.write_bytes(given := b"# Project Part B\r\n\r\nfrom .program import Agent\r\n")
+    before = Path("agent/program.py").read_bytes()
+    assert "not an earlier export" in cli("export", *network[:3], *form.split()).refusal
+    for _ in range(2):
+        assert cli("export", *network, *form.split(), "--depth", 1, "--clock", 999).status == 0
+    (kept,) = [*Path().glob("agent.~*/program.py"), *Path().glob("agent/program.py.~*")]
+    assert (init.read_bytes(), kept.read_bytes()) == (given, before)
+    subprocess.check_output([sys.executable, "-I", "-S", "-c", BARE_GAME, "agent"])
+
+
+def test_a_player_and_an_agent_meet_with_their_own_limits(cli, project, network):
+    assert cli("export", *network, "--depth", 1, "--out", "one").status == 0
+    assert cli("export", *network[:3], "--nodes", 20, "--out", "two").status == 0
+    found = cli("match", "one", "two", *project, "--games", 2, "--json").json
+    assert (found["limit"], found["forfeits"]) == ("depth 1 against 20 nodes a move", [])
+
+
+def test_no_move_outlasts_a_referees_patience(cli, network):
+    assert cli("export", *network, "--clock", 100_000, "--out", "mine").status == 0
+    with imported(Path("mine")) as package:
+        agent = package.Agent(SimpleNamespace(value=0))
+    agent._searcher.search = lambda state, limit, **_: sys.exit(limit)
+    with pytest.raises(SystemExit) as asked:
+        agent.action()
+    assert 10 < asked.value.code < 60
+
+
+def test_a_pieces_cells_may_come_in_any_order():
+    @dataclass
+    class Place:
+        first: object
+        rest: object
+
+    spellings = [Place((0, 1), [2, 3]), Place((0, 1), [2, 4]), Place(5, 6), Place(6, 5)]
+    rules = SimpleNamespace(to_referee=lambda state, move: spellings[move])
+    heard = [Place([4, 2], (1, 0)), Place(6, 5), Place([5], [6]), Place((0, 1), [2, 5])]
+    assert [move_of(rules, [], [0, 1, 2, 3], each) for each in heard] == [1, 3, None, None]

@@ -53,6 +53,13 @@ def test_a_damaged_request_is_answered_or_refused(post, route, data):
         assert answer.status_code in (400, 404, 422) and answer.text
 
 
+def as_unpacked(value):
+    """To the referee a bool is an int, and any collection will do for a tuple."""
+    if isinstance(value, list | tuple | dict | set | bytes):
+        return (list if type(value) is list else tuple)(map(as_unpacked, value))
+    return int(value) if type(value) is bool else value
+
+
 class Returning:
     def __init__(self, value):
         self.action = lambda turns: value
@@ -73,4 +80,4 @@ def test_what_a_player_returns_reaches_the_arena_unchanged_or_as_a_fault(value):
     if "fault" in reply:
         assert reply["fault"].startswith("returned the malformed action")
     else:
-        assert repr(literal_eval(reply["action"])) == repr(value)
+        assert repr(literal_eval(reply["action"])) == repr(as_unpacked(value))

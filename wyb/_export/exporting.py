@@ -1,18 +1,23 @@
 """Writing an export, as a package or as one file."""
 
 from collections.abc import Sequence
+from functools import partial
 from pathlib import Path
+from time import process_time
 
 from wyb._errors import SettingError
 from wyb._eval.weights import Weights
 from wyb._export.checking import check_entrant, check_evaluation, executed, imported
+from wyb._export.clock import check_clock, measure_upkeep, with_upkeep
 from wyb._export.contents import package_files, single_file
-from wyb._export.folder import check_module_name, write_folder
+from wyb._export.folder import PROGRAM, check_module_name, is_template, write_folder
 from wyb._export.readable import evaluation_module
 from wyb._files import PathLike, exists, is_python
-from wyb._outputs import EXPORTED_MODULE, check_output, write_output
+from wyb._outputs import EXPORTED_MODULE, Kind, check_output, write_output
 from wyb._play.agent import Agent, SearchAgent
 from wyb._protocols.session import Entry
+
+_ANY_PROGRAM = Kind("a program", "")
 
 
 def write_package(
@@ -20,13 +25,18 @@ def write_package(
 ) -> Path:
     """`inputs` are files that it must not replace. Returns the folder."""
     entrant = _exportable(agent)
+    upkeep = measure_upkeep(entry, entrant.game, protocol)
+    entry = with_upkeep(entry, upkeep)
 
     def check(draft: Path) -> None:
+        began = process_time()
         with imported(draft) as package:
+            check_clock(entry, upkeep, (process_time() - began) * (protocol == "agent"))
             check_entrant(package, entrant.weights.model)
 
     needed = [*inputs, *_sources(entrant.weights)]
-    return write_folder(out, lambda: package_files(entry, entrant, protocol), check, needed)
+    files = partial(package_files, entry, entrant, protocol)
+    return write_folder(out, files, check, needed, is_agent=protocol == "agent")
 
 
 def write_single_file(
@@ -34,9 +44,14 @@ def write_single_file(
 ) -> str:
     """Returns its text."""
     entrant = _exportable(agent)
-    _check_file(out, entrant.weights, inputs)
-    text = single_file(entry, entrant, protocol)
-    check_entrant(executed(text), entrant.weights.model)
+    fills_template = protocol == "agent" and Path(out).name == PROGRAM
+    kind = _ANY_PROGRAM if fills_template and is_template(Path(out).parent) else EXPORTED_MODULE
+    _check_file(out, entrant.weights, inputs, kind)
+    upkeep = measure_upkeep(entry, entrant.game, protocol)
+    text, began = single_file(with_upkeep(entry, upkeep), entrant, protocol), process_time()
+    module = executed(text)
+    check_clock(entry, upkeep, (process_time() - began) * (protocol == "agent"))
+    check_entrant(module, entrant.weights.model)
     return _written(out, text)
 
 
@@ -62,7 +77,9 @@ def _sources(weights: Weights) -> list[str]:
     return [weights.game.source.label, *(each.file.path for each in weights.inputs.added)]
 
 
-def _check_file(out: PathLike, weights: Weights, inputs: Sequence[str]) -> None:
+def _check_file(
+    out: PathLike, weights: Weights, inputs: Sequence[str], kind: Kind = EXPORTED_MODULE
+) -> None:
     if not is_python(out):
         raise SettingError(f"this export is one module, so --out must end in .py, and not be {out}")
     check_module_name(Path(out).stem)
@@ -71,7 +88,7 @@ def _check_file(out: PathLike, weights: Weights, inputs: Sequence[str]) -> None:
             f"a referee would import the package {namesake.parent} in place of {out}; "
             "choose another name"
         )
-    check_output(out, EXPORTED_MODULE, [*inputs, *_sources(weights)])
+    check_output(out, kind, [*inputs, *_sources(weights)])
 
 
 def _written(out: PathLike, text: str) -> str:

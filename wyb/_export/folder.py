@@ -1,5 +1,6 @@
 """Writing an export's folder, without harm to anything that is already there."""
 
+import ast
 import json
 import os
 import shutil
@@ -14,7 +15,8 @@ from wyb._files import DRAFT_PREFIX, PathLike, new_draft, write_new, writing
 from wyb._interrupts import uninterrupted
 from wyb._outputs import claim_backup, refuse_inputs, say_kept, would_lose
 
-_ENTRANCE = "__init__.py"
+_INIT, PROGRAM = "__init__.py", "program.py"
+_TEMPLATE = "from .program import Agent"
 
 
 def write_folder(
@@ -22,12 +24,18 @@ def write_folder(
     make_files: Callable[[], dict[str, bytes]],
     check: Callable[[Path], None],
     inputs: Sequence[str],
+    is_agent: bool,
 ) -> Path:
-    """An earlier export is updated, and any other files in it are kept. Returns the folder."""
+    """An earlier export or the course's template is updated, and its other files are kept."""
     folder = Path(out).resolve()
     with writing(out):
-        _check_destination(folder, out)
+        fills_template = is_agent and is_template(folder)
+        if not fills_template:
+            _check_destination(folder, out)
+        check_module_name(folder.name)
         files = make_files()
+        if fills_template:
+            files[PROGRAM], files[_INIT] = files[_INIT], (folder / _INIT).read_bytes()
         # An export's own weights may be exported again: the manual invites replacing them.
         for name in files.keys() - {"weights.xml"}:
             refuse_inputs(Path(out, name), inputs)
@@ -48,6 +56,14 @@ def write_folder(
     return folder
 
 
+def is_template(folder: Path) -> bool:
+    """Whether it is laid out as the course hands it out, with the Agent in program.py."""
+    with suppress(OSError, SyntaxError, ValueError):
+        body = ast.parse((folder / _INIT).read_bytes()).body
+        return [ast.unparse(each) for each in body if type(each) is not ast.Expr] == [_TEMPLATE]
+    return False
+
+
 def _update(folder: Path, draft: Path, names: list[str], out: PathLike) -> None:
     """File by file, since the folder may hold the user's own, or be where a shell stands."""
     stale = [name for name in _former_files(folder) if name not in names]
@@ -60,18 +76,18 @@ def _update(folder: Path, draft: Path, names: list[str], out: PathLike) -> None:
                 shutil.copy2(folder / name, backup)
         say_kept(out, backup)
     # Until this is back there is no Player, so not even a kill leaves a blend that plays.
-    for name in [_ENTRANCE, *stale]:
+    entrance = PROGRAM if PROGRAM in names else _INIT
+    for name in [entrance, *stale]:
         (folder / name).unlink(missing_ok=True)
     # Python trusts bytecode whose source has the same size and second of writing.
     shutil.rmtree(folder / "__pycache__", ignore_errors=True)
-    for name in sorted(names, key=lambda name: (name == _ENTRANCE, name != MANIFEST)):
+    for name in sorted(names, key=lambda name: (name == entrance, name != MANIFEST)):
         (draft / name).replace(folder / name)
 
 
 def _check_destination(folder: Path, out: PathLike) -> None:
     if folder.exists() and not (folder.is_dir() and _is_empty_or_export(folder)):
         raise SettingError(f"{out} exists and is not an earlier export; choose a new folder")
-    check_module_name(folder.name)
 
 
 def check_module_name(name: str) -> None:
@@ -86,7 +102,7 @@ def check_module_name(name: str) -> None:
 def _former_files(folder: Path) -> list[str]:
     """Those that only an export of its kind has. Left beside another kind, they would mislead."""
     kinds = [kind for kind in OPTIONAL_FILES if all((folder / name).is_file() for name in kind)]
-    return [name for kind in kinds for name in kind]
+    return [name for kind in kinds for name in kind] + [PROGRAM] * is_template(folder)
 
 
 def _is_empty_or_export(folder: Path) -> bool:

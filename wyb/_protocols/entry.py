@@ -12,14 +12,18 @@ from wyb._rules.game import Game
 from wyb._search.settings import Limit
 
 
+def usual_clock(game: Game) -> float:
+    """That of the game's tournament for Players."""
+    protocol = game.spec.protocol()
+    return (protocol and protocol.clock) or DEFAULT_CLOCK
+
+
 def enter(
     spec: str, game: Game, clock: float | None = None, features: PathLike | None = None
 ) -> tuple[CompiledAgent, Entry]:
-    """The clock defaults to that of the game's tournament for Players."""
     _, settings = split_spec(spec)
     protocol = game.spec.protocol()
-    if clock is None:
-        clock = (protocol and protocol.clock) or DEFAULT_CLOCK
+    clock = usual_clock(game) if clock is None else clock
     if "clock" in settings:
         clock, spec = settings["clock"], without_setting(spec, "clock")
     if clock < SHORTEST_CLOCK:
@@ -40,6 +44,7 @@ def entry_of(agent: CompiledAgent) -> Entry:
         sides=game.sides,
         start=game.start().state,
         max_moves=game.spec.max_moves,
+        max_plies=game.spec.max_plies,
         position_words=game.position_words,
         limit={name: value for name, value in given.items() if name != "clock"},
         endgame=agent.plays_solved_positions_perfectly,

@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Iterable
+from pathlib import Path
 from typing import Any
 
 from wyb._errors import warn_unused
@@ -30,7 +31,7 @@ def make_opponent(
     features: PathLike | None = None,
     referee: PathLike | None = None,
 ) -> Agent:
-    """With a `referee`, Python code is taken for an Agent, and otherwise for a Player."""
+    """With a `referee`, Python code is taken for an Agent, unless it holds only a Player."""
     if isinstance(spec, Agent):
         return spec
     head, settings = split_spec(str(spec)) if isinstance(spec, str | os.PathLike) else ("", {})
@@ -47,14 +48,18 @@ def make_opponent(
     # psutil is slow to import.
     from wyb._protocols.course.outside import course_agent
     from wyb._protocols.course.referee import find_referee
+    from wyb._protocols.entry import usual_clock
+    from wyb._protocols.hosting.outside import holds_only
     from wyb._protocols.player.outside import outside_player
 
     name = settings.pop("name", str(spec))
     own: dict[str, Any] = {"clock": limit.clock, **take(settings, _OF_A_GUEST)}
     refuse_unused(spec, head, settings)
-    if referee is None:
-        return outside_player(name, game, head, **own)
-    return course_agent(name, game, head, find_referee(referee), **own)
+    given = own["clock"], own.get("wall")
+    if referee is None or holds_only(Path(head), "Player"):
+        return outside_player(name, game, head, **own).with_own_limit(usual_clock(game), *given)
+    found = find_referee(referee)
+    return course_agent(name, game, head, found, **own).with_own_limit(found.limits.clock, *given)
 
 
 def warn_of_unused_referee(referee: PathLike | None, agents: Iterable[Agent]) -> None:

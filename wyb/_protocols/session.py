@@ -9,6 +9,7 @@ import random
 from collections import Counter
 from collections.abc import Mapping, Sequence
 from contextlib import contextmanager
+from itertools import takewhile
 from time import process_time
 from typing import Any, Callable, Iterator, NamedTuple
 
@@ -16,10 +17,11 @@ from wyb._search.budget import even_share
 from wyb.kernel import DRAW, ONGOING, UNSOLVED, State
 
 DEFAULT_CLOCK = 60.0
-SHORTEST_CLOCK = 0.2  # below this, only keeping track of a long game could use it up
+SHORTEST_CLOCK = 0.2
 
 # The referee's stopwatch also runs just outside our calls, and endless play needs something left.
-_UNSPENT_SHARE, _UNSPENT_SECONDS = 0.04, 0.06
+UNSPENT_SHARE, UNSPENT_SECONDS = 0.04, 0.06
+_PLIES_TO_TELL = 50  # before the upkeep so far says much of the upkeep to come
 _SHARE_FOR_TRAPS = 0.02  # with less of the clock than this, solved positions get the quickest move
 _HORIZON = 8  # plies that a fallible opponent is assumed to see, at best
 _LONGEST_RESULT = 1 << 20
@@ -32,6 +34,7 @@ class Entry(NamedTuple):
     sides: Sequence[str]
     start: Sequence[int]
     max_moves: int
+    max_plies: int
     position_words: int  # how many of a state's first words the book goes by
     limit: Mapping[str, Any]  # any depth, nodes or move time; the clock then only guards
     endgame: bool  # whether solved positions are played without search
@@ -41,10 +44,14 @@ class Entry(NamedTuple):
     pass_move: int | None = None  # the forfeit, if the game has one
     repetitions: int = 0  # of one position, which draw the game
     usual_moves: int = 0  # of one side in a game, or 0 to go by `rules.clock_share`
+    upkeep: float = 0.0  # seconds to keep for each ply to come, if that is known and counts
 
 
 class Clock:
     """The CPU seconds that one side has for a game."""
+
+    upkeep = 0.0  # what it has spent on keeping track of the game
+    kept = 0.0  # for doing so in the plies to come
 
     def __init__(self, whole: float) -> None:
         self.whole = self.left = whole
@@ -61,11 +68,20 @@ class Clock:
         try:
             yield
         finally:
-            self.charge(self.now() - self.started)
+            seconds = self.now() - self.started
+            self.upkeep += seconds
+            self.charge(seconds)
+
+    @contextmanager
+    def thinking(self) -> Iterator[None]:
+        """A part of its running that is no upkeep."""
+        began = self.now()
+        yield
+        self.upkeep -= self.now() - began
 
     @property
     def spendable(self) -> float:
-        return max(self.left - _UNSPENT_SHARE * self.whole - _UNSPENT_SECONDS, 0.0)
+        return max(self.left - max(UNSPENT_SHARE * self.whole, self.kept) - UNSPENT_SECONDS, 0.0)
 
 
 class Session:
@@ -77,7 +93,7 @@ class Session:
         self.random = random.Random(random.getrandbits(62))  # so `random.seed` repeats a game
         self._buffer = [0] * entry.max_moves
         self._occurrences = Counter([self._identity()])
-        self._moves_made = 0
+        self.ply = self._moves_made = 0
 
     def _identity(self) -> tuple[int, ...]:
         return tuple(self.state[: self._entry.position_words])
@@ -101,16 +117,20 @@ class Session:
 
     def play(self, move: int) -> None:
         self._entry.rules.play(self.state, move)
+        self.ply += 1
         if self._entry.repetitions:
             self._occurrences[self._identity()] += 1
 
     def choose(self) -> int:
+        # This machine may be slower than the one that measured the entry's upkeep.
+        upkeep = max(self._entry.upkeep, 2 * self.clock.upkeep / (self.ply + _PLIES_TO_TELL))
+        self.clock.kept = upkeep * (self._entry.max_plies - self.ply)
         move = self._best_move()
         self._moves_made += 1
         return move
 
     def _best_move(self) -> int:
-        """The only move, the book's, a solved position's best, or else the search's."""
+        """The only move, the book's, a solved position's best, the search's, or in haste any."""
         entry, state, moves = self._entry, self.state, self.moves(self.state)
         if len(moves) == 1:
             return moves[0]
@@ -121,13 +141,18 @@ class Session:
             return move
         if entry.endgame and entry.rules.exact_result(state) != UNSOLVED:
             return self._solved_move(state, moves)
-        return self._search(state, self.clock)
+        if not self.clock.spendable:
+            return self.random.choice(moves)
+        with self.clock.thinking():
+            return self._search(state, self.clock)
 
     def _solved_move(self, state: State, moves: list[int]) -> int:
         """The quickest win. Failing that, the best result with the most room for a blunder."""
         options = [(move, *self._try(state, move)) for move in moves]
         move, _, best = max(options, key=lambda option: _merit(option[2]))
-        if best > 0 or self.clock.left < _SHARE_FOR_TRAPS * self.clock.whole:
+        clock = self.clock
+        spare = clock.left - max(_SHARE_FOR_TRAPS * clock.whole, clock.kept)
+        if best > 0 or spare <= 0:
             return move
 
         def promise(option: tuple[int, State, int]) -> float:
@@ -138,7 +163,11 @@ class Session:
             # A distant win is hard to see, so length counts for as much as the number of traps.
             return (self._risk(child, 1) + 0.5) * -result
 
-        return max((each for each in options if each[2] == 0 or best < 0), key=promise)[0]
+        worthy = [each for each in options if each[2] == 0 or best < 0]
+        worthy.sort(key=lambda option: option[2])  # the slowest loss first
+        in_time = takewhile(lambda _: clock.now() < clock.started + spare / 3, worthy)
+        with clock.thinking():
+            return max(in_time, key=promise, default=worthy[0])[0]
 
     def _risk(self, state: State, due: int) -> float:
         """The share of the mover's moves that give away its draw (0) or its win (1).

@@ -73,6 +73,7 @@ def read_protocol(
             faults.append(f"has {stated[key]!r:.40} for {key!r}, which must be {wanted}")
     if not _takes(turns := declared.get("protocol_turns"), "state"):
         faults.append("lacks the function protocol_turns(state)")
+        turns = None
     return PlayerProtocol(faults, turns, **sound)
 
 

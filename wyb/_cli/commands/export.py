@@ -21,7 +21,11 @@ _PROTOCOLS = ("player", "agent", "evaluation")
 def export(
     agent: Annotated[str, typer.Argument(metavar="AGENT", help=o.AGENT_HELP)],
     out: Annotated[
-        str, typer.Option(metavar="PATH", help="A new folder or FILE.py, or an earlier export.")
+        str,
+        typer.Option(
+            metavar="PATH",
+            help="A new folder or FILE.py, an earlier export, or the course's agent.",
+        ),
     ],
     protocol: Annotated[
         str,
@@ -52,6 +56,7 @@ def export(
     from wyb._play.unused import warn_of_unused
     from wyb._protocols.course.referee import USUAL_CLOCK
     from wyb._protocols.entry import enter
+    from wyb._search.settings import Limit
 
     if protocol not in _PROTOCOLS:
         raise SettingError(f"unknown protocol {protocol!r}: {choices(protocol, _PROTOCOLS)}")
@@ -77,16 +82,20 @@ def export(
     else:
         folder = exporting.write_package(entered, entry, out, protocol, files_in(agent))
         fields = {"folder": str(folder), "module": folder.name}
-    fields |= {"clock": entry.clock, "book": entered.book is not None}
+    fields |= {"clock": entry.clock, "limit": entry.limit, "book": entered.book is not None}
+    own = f"{Limit(**entry.limit)} within " if entry.limit else ""
     lines = [
-        f"Wrote {out}: the module {fields['module']}, with {entry.clock:g} s a game and "
+        f"Wrote {out}: the module {fields['module']}, with {own}{entry.clock:g} s a game and "
         f"{'an' if fields['book'] else 'no'} opening book."
     ]
     if single_file:
         lines.append(_size(fields["characters"]))
-    if protocol == "agent" or rules.spec.protocol():
-        referee = {"referee": "DIR" if protocol == "agent" else None}
-        lines.append(f"Try it with: {command_line(['check-agent', out], vars(game) | referee)}")
+        if entry.limit.get("move_time", 1) >= 0.05:
+            lines.append("That site times each turn, by default at 50 ms: add --move-time 0.04.")
+    has_rules = protocol == "agent" or rules.spec.protocol()
+    trial = ["check-agent", out] if has_rules else ["match", out, "random"]
+    referee = {"referee": "DIR" if protocol == "agent" else None}
+    lines.append(f"Try it with: {command_line(trial, vars(game) | referee)}")
     o.print_result(as_json, fields, "\n".join(lines))
 
 

@@ -48,11 +48,12 @@ def entrant_class(
 
         def _search(self, state: State, clock: Clock) -> int:
             share, clock_left = self._session.clock_share(), clock.spendable
+            longest = min(time_limit(clock_left, share), self._longest_move)
             found = self._searcher.search(
                 state,
                 depth=limit.get("depth", MAX_DEPTH),
                 nodes=limit.get("nodes", math.inf),
-                limit=min(time_limit(clock_left, share), limit.get("move_time", math.inf)),
+                limit=min(longest, limit.get("move_time", math.inf)),
                 target=None if limit else time_target(clock_left, share),
                 brink=self._session.brink(),
             )

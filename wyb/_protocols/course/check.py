@@ -1,6 +1,7 @@
 """Trying an Agent under its referee's rules and limits, before it is submitted."""
 
 import logging
+import math
 from contextlib import closing
 
 from wyb._errors import real_number
@@ -16,6 +17,10 @@ from wyb._rules.game import Game
 from wyb._search.seat import Seat
 from wyb._seeds import check_seed, derive_seed
 
+# Whether a small Agent has grown at all is chance. So one colour is told that it has not, and
+# gets None for its remaining space, and the other always gets a number.
+_SLACK_MEGABYTES = (4.0, -math.inf)
+
 _log = logging.getLogger("wyb")
 
 
@@ -23,7 +28,7 @@ def check_agent(
     path: str, game: Game, referee: Referee, clock: float | None, memory: float | None, seed: int
 ) -> CheckReport:
     """The limits default to the referee's."""
-    memory = real_number("memory", referee.limits()[1] if memory is None else memory, 1, 1e6)
+    memory = real_number("memory", referee.limits.memory if memory is None else memory, 1, 1e6)
     # It is stopped only well above the memory limit, so that its true peak can be reported.
     agent = course_agent(path, game, path, referee, clock, memory=max(DEFAULT_MEMORY, 2 * memory))
     check = trial.Trial(agent, memory)
@@ -35,13 +40,13 @@ def check_agent(
 
 
 def _spar(check: trial.Trial, agent: CourseAgent, side: int, run_seed: int) -> None:
-    game, spent = agent.game, 0.0
+    game, spent, memory = agent.game, 0.0, check.report.memory_limit_mb
     _log.info("Playing as %s", game.sides[side])
     for number in range(trial.MOST_GAMES_A_SIDE):
         seed = derive_seed(run_seed, "check", side, number)
         seats: list[Seat] = [SparringPartner(game, 1 - side, seed)]
         with closing(check.start(seed)) as process:
-            seats.insert(side, AgentSeat(agent, process, side, check.report.memory_limit_mb))
+            seats.insert(side, AgentSeat(agent, process, side, memory, _SLACK_MEGABYTES[side]))
             played = play_refereed(seats, [agent.name] * 2, Opening.at(game.start()))
         # The referee counts virtual size, on the systems that have it.
         check.add(side, played, process.usage, process.usage.virtual or process.usage.resident)

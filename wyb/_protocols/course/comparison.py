@@ -6,14 +6,17 @@ from itertools import zip_longest
 from typing import Any
 
 from wyb._progress import Show
+from wyb._protocols.course.board import RefereeBoard
 from wyb._protocols.course.guesses import Guesser
-from wyb._protocols.course.referee import Referee, colour_of, outcome_on
+from wyb._protocols.course.referee import Referee
 from wyb._rules.game import Game
 from wyb._rules.position import Position
 from wyb._seeds import derive_seed
 from wyb.kernel import DRAW, ONGOING
 
-_DEFAULT_GAMES, _DEFAULT_WORK = 40, 30_000  # legal actions played: fewer games if they have many
+_THOROUGH_GAMES, _THOROUGH_WORK = 40, 30_000  # legal actions played: fewer games if they have many
+# The rest try only the move that is played. 300 find 95% of the mistakes that touch 1% of endings.
+_ENDINGS, _FEWEST_ENDINGS, _POSITIONS = 300, 40, 150_000
 _MOST_MOVES, _GUESSES = 48, 80  # tried in each position
 _SHOWN_ACTIONS = 4
 
@@ -53,14 +56,14 @@ def compare_with_referee(
 ) -> Comparison:
     """It stops at the first difference."""
     chance = random.Random(derive_seed(seed, "referee"))
-    comparer, wanted = _Comparer(game, referee, chance), games or _DEFAULT_GAMES
-    found = comparer.found
-    while found.games < wanted and not found.difference:
-        work = 0.0 if games else found.legal_actions / _DEFAULT_WORK
-        if work > 1 and found.games >= 2:
-            break
-        show(min(max(found.games / wanted, work), 1.0), f"{found.positions:,} positions")
-        comparer.play()
+    comparer = _Comparer(game, referee, chance)
+    found, done = comparer.found, 0.0
+    while done < 1 and not found.difference:
+        show(done, f"{found.positions:,} positions")
+        has_work_left = found.games < _THOROUGH_GAMES and found.legal_actions < _THOROUGH_WORK
+        comparer.play(thoroughly=bool(games) or found.games < 2 or has_work_left)
+        enough = min(found.games / _FEWEST_ENDINGS, found.positions / _POSITIONS)
+        done = found.games / games if games else max(found.games / _ENDINGS, enough)
     return found
 
 
@@ -68,10 +71,11 @@ class _Comparer:
     def __init__(self, game: Game, referee: Referee, chance: random.Random) -> None:
         self._game, self._referee, self._chance = game, referee, chance
         self._guesser = Guesser(getattr(referee.game, "Action", None), chance)
-        self._first_side, self.found = game.start().side, Comparison()
+        self.found = Comparison()
 
-    def play(self) -> None:
-        found, position, board = self.found, self._game.start(), self._referee.game.Board()
+    def play(self, thoroughly: bool) -> None:
+        found, position = self.found, self._game.start()
+        board = RefereeBoard(self._referee, self._game)
         actions: list[str] = []
         found.games += 1
         while True:
@@ -80,13 +84,15 @@ class _Comparer:
             outcome = DRAW if is_cut_off else position.outcome
             what = self._result_differs(outcome, board)
             if not what and outcome == ONGOING:
-                what = self._turn_differs(position, board) or self._moves_differ(position, board)
+                what = self._turn_differs(position, board)
+            if not what and outcome == ONGOING and thoroughly:
+                what = self._moves_differ(position, board)
             if not what and outcome == ONGOING:
                 move = self._chance.choice(position.moves())
                 (action,) = self._referee.actions(position, [move])
                 what = self._refusal(position, move, action, board)
             if what:
-                boards = str(position), board.render()
+                boards = str(position), board.picture() or "(its render() fails)"
                 found.difference = Difference(what, found.games, len(actions), actions, *boards)
                 return
             if outcome != ONGOING:
@@ -96,25 +102,25 @@ class _Comparer:
             position = position.after(move)
             actions.append(str(action))
 
-    def _result_differs(self, ours: int, board: Any) -> str | None:
+    def _result_differs(self, ours: int, board: RefereeBoard) -> str | None:
         words = {ONGOING: "play goes on", DRAW: "it is a draw"}
         words |= {side: f"{name} has won" for side, name in enumerate(self._game.sides)}
-        if (theirs := outcome_on(board, self._first_side)) == ours:
+        if (theirs := board.outcome()) == ours:
             return None
         return f"by your rules {words[ours]}, but by the referee's {words[theirs]}"
 
-    def _turn_differs(self, position: Position, board: Any) -> str | None:
-        if colour_of(position.side, self._first_side) == board.turn_color.value:
+    def _turn_differs(self, position: Position, board: RefereeBoard) -> str | None:
+        if (theirs := self._game.sides[board.side()]) == position.turn:
             return None
-        return f"by your rules {position.turn} is to move, but by the referee's {board.turn_color}"
+        return f"by your rules {position.turn} is to move, but by the referee's {theirs}"
 
-    def _moves_differ(self, position: Position, board: Any) -> str | None:
+    def _moves_differ(self, position: Position, board: RefereeBoard) -> str | None:
         referee, moves = self._referee, position.moves()
         actions = referee.actions(position, moves)
         for at in sorted(self._chance.sample(range(len(moves)), min(len(moves), _MOST_MOVES))):
             if what := self._refusal(position, moves[at], actions[at], board):
                 return what
-            board.undo_action()
+            board.undo()
             self._guesser.learn(actions[at])
             has_reader = self._game.spec.adapter().from_referee
             if has_reader and referee.move(position, actions[at]) != moves[at]:
@@ -125,38 +131,43 @@ class _Comparer:
                 return what
         return None
 
-    def _refusal(self, position: Position, move: int, action: Any, board: Any) -> str | None:
+    def _refusal(
+        self, position: Position, move: int, action: Any, board: RefereeBoard
+    ) -> str | None:
         """Plays it on the board, if the referee will."""
         self.found.legal_actions += 1
-        if objection := self._referee.objection(board, action):
+        if objection := board.objection(action):
             return (
                 f"your rules allow {position.action(move)!r}, but the referee refuses {action}: "
                 f"{objection.rstrip('.')}"
             )
         return None
 
-    def _gap(self, position: Position, actions: list[Any], guess: Any, board: Any) -> str | None:
+    def _gap(
+        self, position: Position, actions: list[Any], guess: Any, board: RefereeBoard
+    ) -> str | None:
         """An action that the referee allows must be one of our moves, perhaps spelled otherwise."""
-        if (result := self._board_after(board, guess)) is None:
+        if board.objection(guess):
             self.found.illegal_actions += 1
             return None
         self.found.legal_actions += 1
-        has_reader = self._game.spec.adapter().from_referee
-        if not has_reader and guess in actions:
-            return None
-        if has_reader and (move := self._referee.move(position, guess)) is not None:
+        result = board.picture()
+        board.undo()
+        if (move := self._referee.move(position, guess)) is not None:
             (own,) = self._referee.actions(position, [move])
-            if self._board_after(board, own) == result:
+            if _picture_after(board, own) == result:
                 return None
-        twin = next((each for each in actions if self._board_after(board, each) == result), None)
-        if twin is None:
+        twins = (each for each in actions if result and _picture_after(board, each) == result)
+        if (twin := next(twins, None)) is None:
             return f"the referee allows {guess}, but your rules have no such move"
+        has_reader = self._game.spec.adapter().from_referee
         remedy = "mend from_referee" if has_reader else "define from_referee(state, action)"
         return f"an opponent may write your {twin} as {guess}, which is not understood: {remedy}"
 
-    def _board_after(self, board: Any, action: Any) -> str | None:
-        if self._referee.objection(board, action):
-            return None
-        shown = board.render()
-        board.undo_action()
-        return shown
+
+def _picture_after(board: RefereeBoard, action: Any) -> str | None:
+    if board.objection(action):
+        return None
+    shown = board.picture()
+    board.undo()
+    return shown

@@ -68,7 +68,10 @@ class Guesser:
         # A piece of another shape has one cell moved next to one of its others.
         near = chance.choice([each for each in parts if type(each) is type(parts[at])])
         near = parts[at] if type(near) is int else near
-        parts[at] = chance.choice(others) if swaps else self._changed(near)
+        if len(parts) > 1 and len(set(map(type, parts))) == 1 and chance.random() < 0.1:
+            chance.shuffle(parts)  # which may be only another spelling
+        else:
+            parts[at] = chance.choice(others) if swaps else self._changed(near)
         return type(value)(parts) if isinstance(value, tuple | list) else type(value)(*parts)
 
     def _invented(self, kind: Any) -> Any:

@@ -9,16 +9,19 @@ from typing import Any, Iterator
 from wyb._protocols.session import Clock, Entry, Session
 from wyb.kernel import State
 
+LONGEST_MOVE = 40.0  # CPU seconds: the 2023 referee waits 60 on the wall clock for each reply
+
 
 class ProtocolAgent(ABC):
     """One side of one game. The referee tells it of every action, its own included."""
 
     _entry: Entry
+    _longest_move = LONGEST_MOVE
 
     def __init__(self, color: Any, **referee: Any) -> None:
         entry = self._entry
         clock = Clock(min(entry.clock, referee.get("time_remaining") or entry.clock))
-        with clock.running():
+        with clock.running(), clock.thinking():
             self._session = Session(entry, clock, self._search)
             self._chosen: tuple[Any, int] | None = None
             # The referee numbers its colours in the order of their first turns.
@@ -65,4 +68,20 @@ def move_of(rules: Any, state: State, moves: list[int], action: Any) -> int | No
     if getattr(rules, "from_referee", None):
         move = rules.from_referee(list(state), action)
         return move if move in moves else None
-    return next((move for move in moves if rules.to_referee(list(state), move) == action), None)
+    spellings = {}
+    for move in moves:
+        spellings[move] = rules.to_referee(list(state), move)
+        if spellings[move] == action:
+            return move
+    # A piece's cells may come in any order, and a list may stand for a tuple.
+    parts = _parts(action)
+    alike = [move for move in moves if _parts(spellings[move]) == parts]
+    return alike[0] if len(alike) == 1 else None
+
+
+def _parts(action: Any) -> tuple[type, list[str]]:
+    parts: list[Any] = []
+    fields = [getattr(action, name) for name in getattr(action, "__dataclass_fields__", ())]
+    for field in fields or [action]:
+        parts += field if isinstance(field, (tuple, list, set, frozenset)) else [field]
+    return type(action), sorted(map(repr, parts))

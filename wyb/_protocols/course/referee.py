@@ -1,13 +1,17 @@
-"""A course's referee: its `Board`, its limits, and the way between its actions and our moves."""
+"""A course's referee: its limits, and the way between its actions and our moves."""
 
 import importlib
 import itertools
+import math
 import pickle
+import re
 import threading
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 from wyb._errors import SettingError, UserCodeError
 from wyb._files import PathLike, exists
@@ -15,13 +19,19 @@ from wyb._protocols.course.protocol import move_of
 from wyb._protocols.hosting.wyb_host.referees import load_game_package, unpickled
 from wyb._rules.position import Position
 from wyb._usercode.program import lending
-from wyb.kernel import DRAW, ONGOING
 
 USUAL_CLOCK, USUAL_MEMORY = 180.0, 250.0
 LIBRARIES = ("numpy",)
 _NEEDED = ("Board", "PlayerColor", "Player", "IllegalActionException")
 
 _copies, _loading = itertools.count(), threading.Lock()
+
+
+class Limits(NamedTuple):
+    clock: float  # CPU seconds: what its `-t` means with no number
+    memory: float  # megabytes, likewise for `-s`
+    reply: float  # seconds on the wall clock for each call
+    counts_numpy: bool  # from 2024 it loads NumPy before it begins to count
 
 
 @dataclass(frozen=True)
@@ -39,12 +49,12 @@ class Referee:
     def _name(self) -> str:
         return self.game.__name__.partition(".")[0]
 
-    def limits(self) -> tuple[float, float]:
-        """CPU seconds and megabytes: what its `-t` and `-s` mean with no number."""
-        has_options = Path(self.referee, "options.py").is_file()
-        options = vars(importlib.import_module(f"{self._name}.options")) if has_options else {}
-        clock = options.get("TIME_LIMIT_NOVALUE", USUAL_CLOCK)
-        return clock, options.get("SPACE_LIMIT_NOVALUE", USUAL_MEMORY)
+    @property
+    def limits(self) -> Limits:
+        return _limits(self.referee, self._name)
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return find_referee, (self.referee,)  # a worker must have it too
 
     def actions(self, position: Position, moves: list[int]) -> list[Any]:
         game, to_referee = position.game, position.game.spec.adapter().to_referee
@@ -68,33 +78,11 @@ class Referee:
             except Exception as failure:
                 raise game.blame(adapter.from_referee or adapter.to_referee, failure) from None
 
-    def objection(self, board: Any, action: Any) -> str | None:
-        """Play the action on the referee's board, or say why it will not."""
-        try:
-            board.apply_action(action)
-        except self.game.IllegalActionException as refusal:
-            return str(refusal.args[0])
-        except Exception as failure:  # a malformed action can get past its own checks
-            return f"{type(failure).__name__}: {failure}"
-        return None
-
     def pickled(self, action: Any) -> str:
         return pickle.dumps(action).hex()
 
     def unpickled(self, text: str) -> Any:
         return unpickled(text, self._name)
-
-
-def colour_of(side: int, first_side: int) -> int:
-    """Or the other way round: a referee numbers its colours in the order of their first turns."""
-    return side ^ first_side
-
-
-def outcome_on(board: Any, first_side: int) -> int:
-    if not board.game_over:
-        return ONGOING
-    winner = board.winner_color
-    return DRAW if winner is None else colour_of(winner.value, first_side)
 
 
 def find_referee(folder: PathLike) -> Referee:
@@ -104,22 +92,48 @@ def find_referee(folder: PathLike) -> Referee:
             referee = Referee(str(package.resolve()))
             referee.game  # noqa: B018 (it refuses one that does not import)
             return referee
-    is_older = exists(Path(folder, "referee.py")) or Path(folder).name == "referee.py"
+    if exists(Path(folder, "referee.py")) or Path(folder).name == "referee.py":
+        raise SettingError(f"{folder} holds the 2018 referee, whose Players need no --referee")
+    if any(exists(Path(folder, each, "__main__.py")) for each in ("referee", "")):
+        raise SettingError(
+            f"the referee in {folder} is of a kind that is not supported: only those of 2018, and "
+            "of 2023 and later, are. The later ones have referee/game/__init__.py"
+        )
     raise SettingError(
-        f"{folder} holds the 2018 referee, whose Players need no --referee"
-        if is_older
-        else f"{folder} holds no referee/game; name the folder in which `python -m referee` runs"
+        f"{folder} holds no referee/game; name the folder in which `python -m referee` runs"
     )
 
 
-@cache
-def _game_package(folder: str) -> Any:
+@contextmanager
+def _importing(folder: str) -> Iterator[None]:
     try:
-        package = load_game_package(folder, f"wyb_referee_{next(_copies)}")
+        yield
     except Exception as failure:
         raise SettingError(
             f"cannot import the referee in {folder}: {type(failure).__name__}: {failure}"
         ) from None
+
+
+@cache
+def _limits(folder: str, name: str) -> Limits:
+    def constants(module: str, file: str) -> dict[str, Any]:
+        has_it = Path(folder, file).is_file()
+        return vars(importlib.import_module(f"{name}.{module}")) if has_it else {}
+
+    with _importing(folder):
+        options, host = constants("options", "options.py"), Path(folder, "agent", "subprocess.py")
+        return Limits(
+            options.get("TIME_LIMIT_NOVALUE", USUAL_CLOCK),
+            options.get("SPACE_LIMIT_NOVALUE", USUAL_MEMORY),
+            constants("agent", "agent/__init__.py").get("RECV_TIMEOUT") or math.inf,
+            host.is_file() and not re.search(rb"(?m)^[ \t]*import numpy\b", host.read_bytes()),
+        )
+
+
+@cache
+def _game_package(folder: str) -> Any:
+    with _importing(folder):
+        package = load_game_package(folder, f"wyb_referee_{next(_copies)}")
     if missing := [name for name in _NEEDED if not hasattr(package, name)]:
         raise SettingError(f"{folder} is no referee of 2023 or later: it has no game.{missing[0]}")
     return package

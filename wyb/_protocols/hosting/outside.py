@@ -1,13 +1,14 @@
 """An agent that is somebody's Python code, and where that code is."""
 
 import hashlib
+import math
 import os
 import re
 from collections.abc import Mapping
 from contextlib import closing
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
-from typing import Any, ClassVar
+from typing import Any, ClassVar, Self
 
 from wyb._errors import SettingError, UserCodeError, real_number
 from wyb._files import is_python, read_bytes
@@ -17,6 +18,7 @@ from wyb._play.forfeit import Forfeited
 from wyb._protocols.hosting.log import Log
 from wyb._protocols.hosting.process import Allowance, Guest, GuestProcess
 from wyb._protocols.hosting.snapshot import Snapshot
+from wyb._search.settings import Limit
 from wyb._usercode.files import MAX_SOURCE_BYTES
 
 DEFAULT_MEMORY = 1000.0  # enough to contain a leak; `wyb check-agent` applies the tournament's
@@ -55,6 +57,18 @@ class OutsideAgent(Agent):
                     f"cannot import {self.name}: it {with_place(fault)}; mend that, or leave it out"
                 ) from None
 
+    def with_own_limit(self, usual: float, clock: float | None, wall: float | None) -> Self:
+        """An export of ours keeps to its own limit, and gets its whole clock unless given one."""
+        self.prepare()
+        if not (export := self.snapshot.export):
+            return self
+        given = clock or max(usual, export["clock"])
+        own, true_clock = Limit(**export["limit"]), min(given, export["clock"])
+        text = str(own or Limit(clock=true_clock))
+        text += f" within {true_clock:g} s a game" if own and true_clock < usual else ""
+        limit = replace(self.limit, clock=given, wall=wall or _usual_wall(given), own=text)
+        return replace(self, limit=limit)
+
     def code(self) -> Mapping[str, str]:
         self.prepare()
         return self.snapshot.digests
@@ -72,12 +86,6 @@ class OutsideAgent(Agent):
 
     def __reduce__(self) -> tuple[Any, ...]:
         return _own_copy, (type(self), vars(self))
-
-
-class SpelledMove(int):
-    """A move that remembers its action, so that the opponent is told of it as it was written."""
-
-    action: Any
 
 
 def _own_copy(kind: type[OutsideAgent], fields: dict[str, Any]) -> OutsideAgent:
@@ -104,18 +112,24 @@ def hosted(
     wall: float | None = None,
     memory: float = DEFAULT_MEMORY,
     log: str | None = None,
+    reply: float = math.inf,
 ) -> dict[str, Any]:
     """The fields that every OutsideAgent has, from a user's settings."""
     allowance = Allowance(
         real_number("clock", clock, 1e-3, 1e7),
-        real_number("wall", 3 * clock + 10 if wall is None else wall, 1e-3, 1e8),
+        real_number("wall", _usual_wall(clock) if wall is None else wall, 1e-3, 1e8),
         real_number("memory", memory, 1, 1e7),
+        reply,
     )
     module = module_of(Path(path), class_name)
     if log is not None:
         check_output(log, LOG)
         log = os.path.abspath(log)  # noqa: PTH100 (a link stays a link)
     return {"path": str(module), "source": _digest(module), "limit": allowance, "log": log}
+
+
+def _usual_wall(clock: float) -> float:
+    return 3 * clock + 10
 
 
 def _digest(module: Path) -> str:
@@ -155,14 +169,15 @@ def module_of(path: Path, class_name: str) -> Path:
     return path.resolve() / found[0]
 
 
-def holds_only_an_agent(path: Path) -> bool:
-    """By its text, and only to choose a message."""
+def holds_only(path: Path, class_name: str) -> bool:
+    """An Agent and no Player, or the other way round, by its text."""
     if not os.path.isdir(path):  # noqa: PTH112 (it never raises)
         sources = [_source(path)] if is_python(path) else []
     else:
         sources = [*_sources(path).values()] or [*_sources(path / "agent").values()]
-    has_agent = any(_defines(source, "Agent") for source in sources)
-    return has_agent and not any(re.search(rb"\bPlayer\b", source) for source in sources)
+    has_it = any(_defines(source, class_name) for source in sources)
+    other = rb"\bPlayer\b" if class_name == "Agent" else rb"\bAgent\b"
+    return has_it and not any(re.search(other, source) for source in sources)
 
 
 def _defines(source: bytes, class_name: str) -> bool:

@@ -2,6 +2,7 @@
 
 import json
 import marshal
+import math
 import os
 import signal
 import socket
@@ -16,8 +17,11 @@ from typing import IO, Any, NamedTuple, cast
 
 import psutil
 
+from wyb._errors import SettingError
 from wyb._native.stopping import raise_if_stopped
 from wyb._play.forfeit import Forfeited
+from wyb._play.mishaps import note_mishap
+from wyb._protocols.hosting.family import Family
 from wyb._protocols.hosting.log import Log
 from wyb._protocols.hosting.stopwatch import Stopwatch
 
@@ -40,6 +44,7 @@ class Guest(NamedTuple):
     path: str
     folder: str  # to work in
     referee: str | None = None
+    preloads_numpy: bool = False  # so that neither its memory nor its import counts
     pinned: Mapping[str, tuple[str, bytes]] = {}
     """The file and the source of modules that must not come from the disk."""
     home: str | None = None
@@ -53,16 +58,18 @@ class Allowance:
     clock: float  # CPU seconds
     wall: float  # seconds, without those spent waiting for a core
     memory: float  # megabytes
+    reply: float = field(default=math.inf, compare=False)  # as `wall`, but for each call
+    own: str = field(default="", compare=False)  # the limit that an export has within these
 
     def __str__(self) -> str:
-        return f"{self.clock:g} s a game"
+        return self.own or f"{self.clock:g} s a game"
 
 
 @dataclass
 class Usage:
     cpu: float = 0.0
     wall: float = 0.0
-    resident: float = 0.0  # the peak's growth in megabytes, from before the import
+    resident: float = 0.0  # megabytes by which the peak is above the size before the import
     virtual: float = 0.0
     current: float = 0.0  # the virtual size now, and not its peak
     noticed: dict[str, str] = field(default_factory=dict)
@@ -76,7 +83,6 @@ class GuestProcess:
     ) -> None:
         self.usage, self._allowance, self._log = Usage(), allowance, log
         self._times_the_import = bool(guest.home and guest.referee)
-        self._worker: psutil.Process | None = None
         self._cpu_at_reply, self._resident_at_start = 0.0, 0
         self.fault: Forfeited | None = None
         most_bytes = int((2 * allowance.memory + 1024) * MEGABYTE)
@@ -86,30 +92,41 @@ class GuestProcess:
         self._channel.settimeout(_SECONDS_BETWEEN_LOOKS)
         with theirs:
             arguments = [str(_HOST.parent), str(theirs.fileno()), json.dumps(settings)]
-            self._keeper = subprocess.Popen(
-                [sys.executable, "-B", "-P", "-c", _LAUNCH, *arguments],
-                stdin=subprocess.PIPE,
-                stdout=subprocess.PIPE,
-                pass_fds=[theirs.fileno(), *([log.writing] if log else [])],
-                env=_environment(guest, seed),
-                start_new_session=True,  # Ctrl-C is for the arena, and must not look like a forfeit
-            )
+            try:
+                self._keeper = subprocess.Popen(
+                    [sys.executable, "-B", "-P", "-c", _LAUNCH, *arguments],
+                    stdin=subprocess.PIPE,
+                    stdout=subprocess.PIPE,
+                    pass_fds=[theirs.fileno(), *([log.writing] if log else [])],
+                    env=_environment(guest, seed),
+                    start_new_session=True,  # Ctrl-C is for the arena, and is no forfeit
+                )
+            except OSError as cause:
+                raise SettingError(f"cannot start a process: {cause.strerror}") from None
         if log:
             os.close(log.writing)
         with suppress(BrokenPipeError):  # loading will say why
             pipe = cast(IO[bytes], self._keeper.stdin)
             pipe.write(marshal.dumps(dict(guest.pinned)))
             pipe.flush()
-        self._stopwatch = Stopwatch(psutil.Process(self._keeper.pid))
+        self._family = Family(psutil.Process(self._keeper.pid))
+        self._stopwatch = Stopwatch(self._family)
+
+    @property
+    def _worker(self) -> psutil.Process | None:
+        return self._family.worker
 
     def load(self) -> None:
         if self._worker:  # for another Player in the same process
             return
         wall = max(self._allowance.wall, _LEAST_IMPORT_SECONDS)
-        self._worker = psutil.Process(self._exchange(None, wall, timed=False)["pid"])
-        self._stopwatch = Stopwatch(self._worker)
-        self._resident_at_start = self._worker.memory_info().rss
-        self._exchange({"call": "load"}, wall, timed=self._times_the_import)
+        try:
+            self._family.worker = psutil.Process(self._exchange(None, wall, timed=False)["pid"])
+            self._resident_at_start = self._family.worker.memory_info().rss
+            self._exchange({"call": "load"}, wall, timed=self._times_the_import)
+        except Forfeited as fault:
+            note_mishap(f"could not be imported: it {fault.reason}")
+            raise
         self.usage.wall = 0.0
 
     def survey(self) -> dict[str, Any]:
@@ -159,11 +176,14 @@ class GuestProcess:
 
     def _receive(self, wall: float, timed: bool) -> dict[str, Any]:
         line, earlier = b"", self.usage.wall
+        longest = self._allowance.reply if timed else math.inf
 
         def charge(until: float) -> None:
             self.usage.wall = earlier + self._stopwatch.read(until)
             if self.usage.wall > wall:
                 raise self._stopped(f"ran out of wall-clock time ({wall:g} s)")
+            if self.usage.wall - earlier > longest:
+                raise self._stopped(f"gave no reply within the referee's {longest:g} s")
 
         while not line.endswith(b"\n") and len(line) < _LONGEST_REPLY:
             raise_if_stopped()
@@ -193,9 +213,11 @@ class GuestProcess:
         usage.resident, usage.virtual = reply["resident"] / MEGABYTE, reply["virtual"] / MEGABYTE
         usage.current = reply["current"] / MEGABYTE
         usage.noticed = reply.get("noticed", {})
-        if timed:
-            usage.cpu += reply.get("seconds", 0.0)
+        seconds = reply.get("seconds", 0.0) + (self._family.new_seconds() if self._worker else 0.0)
+        usage.cpu += seconds if timed else 0.0
         if "fault" in reply:
+            if reply.get("is_mishap"):
+                note_mishap(printable(reply["fault"]))
             raise Forfeited(printable(reply["fault"]), printable(reply.get("traceback", "")))
         if reason := self._excess(usage.cpu, usage.resident):
             raise Forfeited(reason)
@@ -210,6 +232,7 @@ class GuestProcess:
             times, resident = self._worker.cpu_times(), self._worker.memory_info().rss
         except psutil.NoSuchProcess:
             raise self._died() from None
+        self.usage.cpu += self._family.new_seconds() if timed else 0.0
         cpu = self.usage.cpu + (times.user + times.system - self._cpu_at_reply if timed else 0.0)
         megabytes = (resident - self._resident_at_start) / MEGABYTE
         if reason := self._excess(cpu, megabytes):
@@ -234,6 +257,8 @@ class GuestProcess:
 
     def _died(self) -> Forfeited:
         stack, status = self.close(), self._keeper.returncode
+        if {status - 128, -status} & {signal.SIGKILL, signal.SIGTERM}:
+            note_mishap("was killed, perhaps for want of memory")
         if status - 128 in signal.valid_signals():
             return Forfeited(
                 f"died of signal {status - 128} ({signal.strsignal(status - 128)})", stack

@@ -23,10 +23,12 @@ class Snapshot:
     def __init__(self) -> None:
         self.digests: dict[str, str] = {}  # empty until it is taken
         self.sources: dict[str, tuple[str, bytes]] = {}  # each module's file and source
+        self.export: Mapping[str, Any] | None = None  # the `clock` and `limit` of one of ours
         self._data: dict[Path, str | None] = {}
 
     def take(self, path: Path, survey: Mapping[str, Any]) -> None:
         """`survey` is a host's word on what importing the Player at `path` did in fact import."""
+        self.export = survey["export"]
         closure = _closure(path if path.is_dir() else path.parent, survey)
         self.sources = {
             name: (module.place.file, module.source)

@@ -12,22 +12,23 @@ from pathlib import Path
 
 import psutil
 
+from wyb._protocols.hosting.family import Family
+
 _COUNTS_WAITS = os.path.exists("/proc/self/schedstat")  # noqa: PTH110 (it never raises)
 _LONGEST_GAP = 1.0  # between two readings; any more means that the arena was suspended
-_SECONDS_BETWEEN_SEARCHES = 0.25  # for children, which means reading about every process
 
 
 class Stopwatch:
     """Of a process's threads and children, the one that has waited longest counts."""
 
-    def __init__(self, process: psutil.Process) -> None:
-        self._process, self._pids = process, [process.pid]
+    def __init__(self, family: Family) -> None:
+        self._family = family
 
     def start(self, send: Callable[[], None]) -> None:
         """We may be kept waiting too, so the time counts only once the request has been sent."""
-        self._before = {thread: waited for thread, _, waited in _threads(self._pids)}
+        self._before = {thread: waited for thread, _, waited in _threads(self._family.members())}
         self._seen: dict[Path, tuple[object, float]] = {}  # its counts, and since when
-        self._elapsed = self._longest_wait = self._searched = 0.0
+        self._elapsed = self._longest_wait = 0.0
         send()
         self._read_at = time.monotonic()
 
@@ -35,8 +36,7 @@ class Stopwatch:
         """The seconds up to a time, by `time.monotonic`, at which the call had not yet ended."""
         self._elapsed += min(until - self._read_at, _LONGEST_GAP) * _share_of_a_core()
         self._read_at = until
-        self._find_children()
-        for thread, cpu, waited in _threads(self._pids):
+        for thread, cpu, waited in _threads(self._family.members()):
             # Linux counts a wait only as it ends, so one that is still going on is added here.
             counts, since = self._seen.get(thread, (None, until))
             since = since if counts == (cpu, waited) and _wants_a_core(thread) else until
@@ -45,20 +45,12 @@ class Stopwatch:
             self._longest_wait = max(self._longest_wait, wait)
         return max(self._elapsed - self._longest_wait, 0.0)
 
-    def _find_children(self) -> None:
-        if self._elapsed > self._searched + _SECONDS_BETWEEN_SEARCHES:
-            self._searched = self._elapsed
-            with suppress(psutil.Error):
-                if self._process.status() != psutil.STATUS_RUNNING:
-                    family = [self._process, *self._process.children(recursive=True)]
-                    self._pids = [each.pid for each in family]
 
-
-def _threads(pids: Iterable[int]) -> Iterator[tuple[Path, float, float]]:
+def _threads(processes: Iterable[psutil.Process]) -> Iterator[tuple[Path, float, float]]:
     """Each thread's folder, its CPU seconds, and the seconds that it has waited for a core."""
-    for pid in pids if _COUNTS_WAITS else ():
+    for process in processes if _COUNTS_WAITS else ():
         with suppress(OSError):  # it has just ended
-            for thread in Path(f"/proc/{pid}/task").iterdir():
+            for thread in Path(f"/proc/{process.pid}/task").iterdir():
                 cpu, waited, _ = (thread / "schedstat").read_bytes().split()
                 yield thread, int(cpu) / 1e9, int(waited) / 1e9
 

@@ -1,4 +1,4 @@
-"""Other people's Players, in a game that declares PLAYER_PROTOCOL and `protocol_turns`."""
+"""Other people's Players, and our own exports."""
 
 from ast import literal_eval
 from collections.abc import Callable
@@ -8,7 +8,8 @@ from typing import Any
 
 from wyb._errors import IllegalAction, SettingError, UserCodeError, whole_number
 from wyb._play.forfeit import Forfeited
-from wyb._protocols.hosting.outside import OutsideAgent, SpelledMove, holds_only_an_agent, hosted
+from wyb._protocols.entry import usual_clock
+from wyb._protocols.hosting.outside import OutsideAgent, holds_only, hosted
 from wyb._protocols.hosting.process import GuestProcess
 from wyb._rules.game import Game
 from wyb._rules.position import Position
@@ -22,38 +23,55 @@ class OutsidePlayer(OutsideAgent):
     class_name = "Player"
 
     def join(self, side: int, seed: int) -> "PlayerSeat":
-        return PlayerSeat(self.start(side, seed), self.game.sides[side], self.check_export)
+        colour = self.game.sides[side]
+        return PlayerSeat(self.start(side, seed), colour, self.limit.clock, self.check_export)
+
+
+class _SpelledMove(int):
+    """It remembers its action, so that another Player is told of it as it was written."""
+
+    action: Any
 
 
 class PlayerSeat(Seat):
     def __init__(
-        self, process: GuestProcess, colour: str, on_load: Callable[[], None] = lambda: None
+        self,
+        process: GuestProcess,
+        colour: str,
+        clock: float | None = None,
+        on_load: Callable[[], None] = lambda: None,
     ) -> None:
-        self.process, self._colour, self._on_load = process, colour, on_load
+        """An export is fitted to the `clock`."""
+        self.process, self._colour, self._clock, self._on_load = process, colour, clock, on_load
+        self._plies = 0
 
     def begin(self) -> None:
         try:
             self.process.load()
         finally:  # a failure may be the fault of what it checks
             self._on_load()
-        self.process.call("create", colour=self._colour)
+        self.process.call("create", colour=self._colour, clock=self._clock)
 
     def choose(self, position: Position) -> int:
-        turns = position.game.call(protocol_of(position.game).turns, list(position.state))
-        turns = whole_number("what protocol_turns returns", turns, 0, 2**62)
+        turns, protocol = self._plies, position.game.spec.protocol()
+        if protocol and protocol.turns:
+            turns = position.game.call(protocol.turns, list(position.state))
+            turns = whole_number("what protocol_turns returns", turns, 0, 2**62)
+        self._plies += 1
         reply = self.process.call("action", colour=self._colour, turns=turns)
         action = literal_eval(reply["action"])
         try:
-            move = SpelledMove(position.move(action))
+            move = _SpelledMove(position.move(action))
         except IllegalAction:
             raise Forfeited(f"played the illegal action {action!r:.80}") from None
         move.action = action
         return move
 
     def observe(self, before: Position, move: int) -> None:
-        self.tell(move.action if isinstance(move, SpelledMove) else before.action(move))
+        self.tell(move.action if isinstance(move, _SpelledMove) else before.action(move))
 
     def tell(self, action: Action) -> None:
+        self._plies += 1
         self.process.call("update", colour=self._colour, action=repr(action))
 
     def close(self) -> None:
@@ -61,11 +79,12 @@ class PlayerSeat(Seat):
 
 
 def protocol_of(game: Game) -> PlayerProtocol:
+    """For a check, which needs all of it."""
     protocol = game.spec.protocol()
     if protocol is None:
         raise SettingError(
-            f"{game.name} has no player protocol, so no outside Player can play it. For an Agent, "
-            "add --referee DIR. For a Player, the game needs protocol_turns(state) and a dict "
+            f"{game.name} has no player protocol, so there are no rules to check a Player by. For "
+            "an Agent, add --referee DIR. For a Player, declare protocol_turns(state) and a dict "
             f"PLAYER_PROTOCOL with {', '.join(PROTOCOL_KEYS)}"
         )
     if protocol.faults:
@@ -76,10 +95,13 @@ def protocol_of(game: Game) -> PlayerProtocol:
 def outside_player(
     name: str, game: Game, path: str, clock: float | None = None, **settings: Any
 ) -> OutsidePlayer:
-    if holds_only_an_agent(Path(path)):
+    if holds_only(Path(path), "Agent"):
         raise SettingError(
             f"{path} holds an Agent; add --referee DIR, the folder with the course's referee"
         )
-    usual = protocol_of(game).clock
-    clock = usual if clock is None else clock
+    if game.spec.seeded_start and not game.spec.protocol():
+        raise SettingError(
+            f"{game.name} has no player protocol, and a random set-up that no Player can be told"
+        )
+    clock = usual_clock(game) if clock is None else clock
     return OutsidePlayer(name, game, **hosted(path, "Player", clock, **settings))

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from abc import ABC, abstractmethod
+from collections.abc import Collection
 from typing import Any
 
 from wyb._protocols.session import Clock, Entry, Session
@@ -13,6 +14,7 @@ class ProtocolPlayer(ABC):
     """One side of one game. It charges its clock for its own calls only, as the referee does."""
 
     _entry: Entry
+    _longest_move = float("inf")
     _Mistake: type[ValueError] = ValueError
 
     def __init__(self, colour: str) -> None:
@@ -21,7 +23,7 @@ class ProtocolPlayer(ABC):
             raise self._Mistake(
                 f"colour must be {' or '.join(map(repr, entry.sides))}, not {colour!r}"
             )
-        with clock.running():
+        with clock.running(), clock.thinking():
             self._session = Session(entry, clock, self._search)
             self._begin(entry.sides.index(colour), self._session.random.getrandbits(31))
 
@@ -45,7 +47,7 @@ class ProtocolPlayer(ABC):
             return action
 
     def update(self, action: Any) -> None:
-        """Apply the opponent's action. Lists may stand for tuples."""
+        """Apply the opponent's action. Any sequence may stand for a tuple."""
         session, wanted = self._session, _with_tuples(action)
         with session.clock.running():
             if session.is_over():
@@ -67,4 +69,5 @@ class ProtocolPlayer(ABC):
 
 
 def _with_tuples(action: Any) -> Any:
-    return tuple(map(_with_tuples, action)) if isinstance(action, (list, tuple)) else action
+    has_parts = isinstance(action, Collection) and not isinstance(action, str)
+    return tuple(map(_with_tuples, action)) if has_parts else action

@@ -1,14 +1,14 @@
 """The calls of each protocol. Each gives the fields of a reply."""
 
-import gc
-import importlib
-import importlib.util
 import pickle
 import sys
 from ast import literal_eval
+from collections.abc import Collection
 from typing import Any
 
 from .referees import load_game_package, unpickled
+
+_LONGEST_ACTION, _DEEPEST_ACTION = 100_000, 8  # characters, and levels of tuples
 
 
 class Players:
@@ -19,9 +19,6 @@ class Players:
     def __init__(self) -> None:
         self.made: dict[str, Any] = {}
 
-    def tidy(self) -> None:
-        """Before each call, off the clock."""
-
     def create(self, kind: Any, colour: str) -> dict[str, Any]:
         # Interned as a literal is, for players that compare it with `is`.
         self.made[colour] = kind(sys.intern(colour))
@@ -30,7 +27,9 @@ class Players:
     def action(self, colour: str, turns: int) -> dict[str, Any]:
         action = self.made[colour].action(turns)
         try:
-            return {"action": repr(_plain(action))}
+            if len(text := repr(_plain(action))) > _LONGEST_ACTION:
+                raise TypeError("it is too long")
+            return {"action": text}
         except TypeError as flaw:
             return {"fault": f"returned the malformed action {action!r:.80}: {flaw}"}
 
@@ -53,15 +52,10 @@ class Agents:
 
     def __init__(self, referee: str, is_exact: bool) -> None:
         self.made: dict[str, Any] = {}
-        self._colour, self._is_exact = load_game_package(referee, "referee").PlayerColor, is_exact
+        self._colour = load_game_package(referee, "referee").PlayerColor
         self._update = "update" if hasattr(sys.modules["referee.game"].Player, "update") else "turn"
-        importlib.import_module("numpy")  # the referee does, before it begins to count
         if is_exact:
             vars(sys)["__stdout__"] = _Reserved()
-
-    def tidy(self) -> None:
-        if self._is_exact:
-            gc.collect()
 
     def create(self, kind: Any, colour: int, told: dict[str, Any]) -> dict[str, Any]:
         self.made["agent"] = kind(color=self._colour(colour), **told)
@@ -81,16 +75,17 @@ class Agents:
 
 
 def _plain(action: Any, depth: int = 0) -> Any:
-    """The action in built-in types, with its lists and tuples as they are."""
+    """The action in built-in types, with its lists as they are.
+
+    The referee only unpacks it, and takes any kind of int, so a bool or a deque will do.
+    """
     if action is None:
         return None
-    if isinstance(action, int | str) and not isinstance(action, bool):
-        if len(str(action)) > 100:
-            raise TypeError("it is too long")
+    if isinstance(action, int | str):
         return int(action) if isinstance(action, int) else str(action)
-    if not isinstance(action, list | tuple):
+    if not isinstance(action, Collection):
         raise TypeError(f"only Python's int, tuple and list will do, not {type(action).__name__}")
-    if depth > 2 or len(action) > 8:
+    if depth >= _DEEPEST_ACTION or len(action) > _LONGEST_ACTION:
         raise TypeError("it is too long")
     parts = [_plain(part, depth + 1) for part in action]
     if {list, tuple} <= set(map(type, parts)):

@@ -9,7 +9,7 @@ from typing import Any
 
 from .importing import folder_of, packages_of
 
-_PROCESS_EVENTS = {"os.fork", "os.posix_spawn", "os.system", "subprocess.Popen"}
+_PROCESS_EVENTS = {"os.fork", "os.forkpty", "os.posix_spawn", "os.system", "subprocess.Popen"}
 # Imports and tracebacks read files too, and those are not the guest's doing.
 _OPENERS = {"numpy", *sys.stdlib_module_names} - {
     "importlib",

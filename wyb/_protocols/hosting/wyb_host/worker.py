@@ -1,5 +1,6 @@
 """Answering the arena's requests, a JSON object a line."""
 
+import gc
 import importlib
 import importlib.util
 import io
@@ -30,9 +31,12 @@ class Worker:
         self._path, self._seed = Path(settings["path"]), settings["seed"]
         self._home, referee = settings["home"], settings["referee"]
         self._guests = Agents(referee, is_exact=bool(self._home)) if referee else Players()
+        if settings["preloads_numpy"]:
+            importlib.import_module("numpy")
         self._watch = Watch(self._path) if self._home else None
         self._ours = {__package__, *["referee"] * bool(referee)}
-        self._at_start = _memory()
+        resident, _, size = _memory()
+        self._at_start = resident, size, size
 
     def serve(self) -> None:
         self.reply(pid=os.getpid())
@@ -40,7 +44,8 @@ class Worker:
             request = json.loads(line)
             name = request.pop("call")
             call = getattr(self, name, None) or getattr(self._guests, name)
-            self._guests.tidy()
+            if self._home:
+                gc.collect()  # every referee does, off the clock
             started = time.process_time()
             try:
                 result = call(**request)
@@ -62,7 +67,7 @@ class Worker:
         random.seed(self._seed)
         home, name = self._home, self._guests.class_name
         module = import_from(Path(home), self._path) if home else import_anyhow(self._path)
-        self._class = getattr(module, name, None)
+        self._class: Any = getattr(module, name, None)
         return {} if callable(self._class) else {"fault": f"defines no class named {name}"}
 
     def survey(self) -> dict[str, Any]:
@@ -79,13 +84,18 @@ class Worker:
             is_ours = name.partition(".")[0] in self._ours
             if scope.get("__name__") == name and (file or folders) and not (installed or is_ours):
                 modules[name] = file, folders
+        entry = _entry_of(self._class)
         return {
+            "export": entry and {"clock": entry.clock, "limit": dict(entry.limit)},
             "modules": modules,
             "ours": [*self._ours],
             "path": [*map(os.path.abspath, sys.path)],
         }
 
-    def create(self, **arguments: Any) -> dict[str, Any]:
+    def create(self, clock: float | None = None, **arguments: Any) -> dict[str, Any]:
+        """A Player is told no `clock`, but one of ours can be fitted to a shorter one."""
+        if clock and (entry := _entry_of(self._class)) and clock < entry.clock:
+            self._class._entry = entry._replace(clock=clock)
         return self._guests.create(self._class, **arguments)
 
 
@@ -107,6 +117,12 @@ class ForbiddenInput(io.RawIOBase):
         os._exit(0)
 
 
+def _entry_of(kind: Any) -> Any:
+    """What an export of ours plays by, or None for any other guest."""
+    entry = getattr(kind, "_entry", None)
+    return entry if {"clock", "limit", "rules"} <= {*getattr(entry, "_fields", ())} else None
+
+
 def _described(failure: BaseException) -> dict[str, Any]:
     traceback.clear_frames(failure.__traceback__)
     report = traceback.TracebackException.from_exception(failure)
@@ -117,7 +133,11 @@ def _described(failure: BaseException) -> dict[str, Any]:
         reason = f"called sys.exit({failure.code!r:.80})"
     elif isinstance(failure, MemoryError):
         reason = "ran out of memory (MemoryError)"
-    return {"fault": reason, "traceback": "".join(report.format())[-_LONGEST_TRACEBACK:]}
+    return {
+        "fault": reason,
+        "traceback": "".join(report.format())[-_LONGEST_TRACEBACK:],
+        "is_mishap": isinstance(failure, ImportError | OSError | MemoryError),
+    }
 
 
 def _without_host(stack: traceback.StackSummary) -> traceback.StackSummary:

@@ -1,0 +1,65 @@
+"""A referee's own `Board`, in our terms."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import Any
+
+from wyb._errors import SettingError
+from wyb._protocols.course.referee import Referee
+from wyb._rules.game import Game
+from wyb.kernel import DRAW, ONGOING
+
+
+class RefereeBoard:
+    """Students edit their copies, so any of its methods may fail."""
+
+    def __init__(self, referee: Referee, game: Game) -> None:
+        self._referee, self._first_side = referee, game.start().side
+        with self._asking():
+            self._board = referee.game.Board()
+
+    def colour_of(self, side: int) -> int:
+        """Or the other way round: a referee numbers its colours in the order of their turns."""
+        return side ^ self._first_side
+
+    def side(self) -> int:
+        with self._asking():
+            return self.colour_of(self._board.turn_color.value)
+
+    def outcome(self) -> int:
+        with self._asking():
+            if not self._board.game_over:
+                return ONGOING
+            winner = self._board.winner_color
+            return DRAW if winner is None else self.colour_of(winner.value)
+
+    def objection(self, action: Any) -> str | None:
+        """Play the action, or say why it will not."""
+        try:
+            self._board.apply_action(action)
+        except self._referee.game.IllegalActionException as refusal:
+            return str(refusal.args[0] if refusal.args else "") or "it is illegal"
+        except Exception as failure:  # a malformed action can get past its own checks
+            return f"{type(failure).__name__}: {failure}"
+        return None
+
+    def undo(self) -> None:
+        with self._asking():
+            self._board.undo_action()
+
+    def picture(self) -> str | None:
+        """None if it cannot draw this position."""
+        try:
+            return str(self._board.render())
+        except Exception:
+            return None
+
+    @contextmanager
+    def _asking(self) -> Iterator[None]:
+        try:
+            yield
+        except Exception as failure:
+            raise SettingError(
+                f"the Board in {self._referee.referee} raised {type(failure).__name__}: {failure}; "
+                "use the referee as the course gave it out"
+            ) from None
