@@ -4,6 +4,8 @@ import os
 import time
 from pathlib import Path
 
+from distributed import Status
+
 from wyb import UserCodeError
 from wyb._native.stopping import raise_if_stopped
 
@@ -27,3 +29,9 @@ def run_until_stopped(folder, item):
             time.sleep(0.01)
     finally:
         Path(folder, f"ended {item}").touch()
+
+
+def set_status(status, dask_worker):
+    """As Dask does when a worker's memory fills, and empties."""
+    dask_worker.memory_manager.memory_pause_fraction = False
+    dask_worker.status = Status[status]

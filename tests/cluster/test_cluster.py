@@ -5,6 +5,7 @@ The local run comes first, so that the workers find its compiled code in the cac
 
 import json
 import logging
+import os
 import pickle
 import shutil
 import sys
@@ -15,10 +16,12 @@ from logging.handlers import BufferingHandler
 from pathlib import Path
 
 import pytest
+from distributed import Client
 
 import learning
 import wyb
 from scripts._local_cluster import LocalCluster
+from tests.agents.test_outside_engines import ENGINE
 from tests.cluster import jobs
 from tests.support import ROOT
 from wyb._arena.event import Event
@@ -129,6 +132,61 @@ def test_a_player_must_be_on_the_worker_already(cluster, tmp_path):
         for change, cause in ({"path": f"{file}.py"}, "no"), ({"source": "0"}, "a different"):
             with pytest.raises(wyb.SettingError, match=f"worker (one|two) .*has {cause} .*agent"):
                 list(executor.map(jobs.fail_at, replace(agent, **change), [0]))
+
+
+@pytest.mark.parametrize(
+    ("fault", "cause"),
+    [
+        ("if ON_A_WORKER: 1 / 0", "could not be imported"),
+        ("if ON_A_WORKER: Student.pick = lambda *_: open('absent')", "FileNotFoundError"),
+        ("if ON_A_WORKER: Student.pick = lambda *_: os.kill(os.getpid(), 9)", "was killed"),
+        ("Student.pick = lambda *_: open('absent')", None),
+    ],
+)
+def test_a_player_forfeits_for_its_own_fault_and_never_for_a_workers(cli, cluster, fault, cause):
+    source = (ROOT / "tests" / "arena" / "student.py").read_text()
+    here = f"import os, psutil\nON_A_WORKER = psutil.Process().parent().ppid() != {os.getpid()}"
+    Path("agent.py").write_text(f"{source}\n{here}\n{fault}\n")
+    run = cli("match", "agent.py", "random", "--games", 2, "--json", "--scheduler", cluster.address)
+    if cause:
+        assert "but not here" in run.refusal and cause in run.refusal
+    else:
+        assert run.json["losses_by_forfeit"] == 2
+
+
+def test_an_engine_must_be_on_the_worker_already(cli, cluster):
+    Path("engine.py").write_text(ENGINE)
+    spec, game = f"gomocup:'{sys.executable}' engine.py plain", load_game("gomoku", size=7)
+    assert not wyb.match(spec, "random", game=game, games=2, scheduler=cluster.address).forfeits
+    engine = make_opponent(spec, game, Limit(depth=1))
+    Path("engine.py").unlink()
+    with (
+        make_executor(scheduler=cluster.address) as executor,
+        pytest.raises(wyb.SettingError, match=r"worker (one|two) .*an engine is never sent"),
+    ):
+        list(executor.map(jobs.fail_at, engine, [0]))
+
+
+def test_a_paused_worker_holds_nothing_up_and_is_named(cli, cluster, monkeypatch):
+    monkeypatch.setattr(cluster_link, "_SECONDS_WITHOUT_WORKERS", 0)
+    with Client(cluster.address, set_as_default=False) as client:
+        workers = list(client.nthreads())
+
+        def set_status(status, *which):
+            client.run(jobs.set_status, status, workers=which)
+            known = lambda: client.scheduler_info(-1)["workers"]  # noqa: E731
+            until(lambda: all(known()[each]["status"] == status for each in which))
+
+        try:
+            with make_executor(scheduler=cluster.address) as executor:
+                results = executor.map(jobs.look_up, range(99), range(99))
+                next(results)
+                set_status("paused", workers[0])
+                assert [value for value, _ in results] == list(range(1, 99))
+            set_status("paused", workers[1])
+            assert "--memory-limit" in cli(*MATCH, "--scheduler", cluster.address).refusal
+        finally:
+            set_status("running", *workers)
 
 
 def test_an_installed_game_travels_as_a_file_does(cluster, tmp_path, monkeypatch):

@@ -9,14 +9,15 @@ import time
 from collections import Counter, deque
 from collections.abc import Callable, Generator, Iterable, Iterator
 from dataclasses import dataclass
+from functools import partial
 from typing import Any, TypeVar
 
 from distributed import Future
 
 from wyb._executors.cluster_link import SECONDS_BETWEEN_ROLL_CALLS, Link
-from wyb._executors.cluster_worker import Report
-from wyb._executors.executor import Executor, Item, Result, Shared
-from wyb._native.stopping import Stopped
+from wyb._executors.cluster_worker import Report, work_through
+from wyb._executors.executor import ClusterError, Executor, Item, Result, Shared
+from wyb._native.stopping import Stopped, interruptibly
 
 _Items = TypeVar("_Items", range, list[Any])
 
@@ -36,6 +37,7 @@ class Cluster(Executor):
         self._link = Link(address)
         self._sizes: dict[Callable[..., Any], _BatchSize] = {}
         self._short_maps = 0
+        self._believed: set[str] = set()  # mishaps that are no worker's fault
         try:
             self._link.call_roll()
         except BaseException:
@@ -48,7 +50,8 @@ class Cluster(Executor):
         began, size = time.monotonic(), self._sizes.setdefault(function, _BatchSize())
         flight = _Flight(self._link, pickle.dumps((function, shared)), size)
         try:
-            for report in flight.reports(self._batches(iter(items), size)):
+            for batch, report in flight.reports(self._batches(iter(items), size)):
+                self._confirm(partial(work_through, function, shared), batch, report)
                 yield from report.results
                 if report.mistake:
                     raise report.mistake
@@ -69,6 +72,19 @@ class Cluster(Executor):
 
     def close(self) -> None:
         self._link.close()
+
+    def _confirm(self, work: Callable[..., Report], batch: bytes, report: Report) -> None:
+        """An agent must not forfeit for what only the worker lacks, so that is tried here too."""
+        for place, mishaps in report.mishaps.items():
+            if not (doubted := [each for each in mishaps if each not in self._believed]):
+                continue
+            here = interruptibly(partial(work, [pickle.loads(batch)[place]], ""))
+            if len(here.mishaps.get(0, ())) < len(mishaps):
+                raise ClusterError(
+                    f"on worker {report.worker}, but not here, an agent {doubted[0]}; give every "
+                    "worker the same files, packages and memory, or leave out --scheduler"
+                )
+            self._believed.update(doubted)
 
     def _batches(self, items: Iterator[Item], size: "_BatchSize") -> Iterator[list[Item]]:
         """A round of one batch for each thread at a time, so that the last items are shared too."""
@@ -102,7 +118,7 @@ class _BatchSize:
 @dataclass
 class _Batch:
     items: bytes
-    worker: str = ""
+    worker: str = ""  # the last that it went to
     report: Report | None = None
 
 
@@ -112,14 +128,17 @@ class _Flight:
     def __init__(self, link: Link, work: bytes, size: _BatchSize) -> None:
         self._link, self._size = link, size
         self._work = link.share(work)
-        self._running: dict[Future, _Batch] = {}
-        self._load: Counter[str] = Counter()  # running batches, by worker
+        self._running: dict[Future, tuple[_Batch, str]] = {}  # and the worker that it went to
         self._done: queue.SimpleQueue[Future] = queue.SimpleQueue()
 
-    def reports(self, batches: Iterator[list[Any]]) -> Iterator[Report]:
+    def reports(self, batches: Iterator[list[Any]]) -> Iterator[tuple[bytes, Report]]:
+        """Each with its items."""
         unread: deque[_Batch] = deque()
         while True:
             self._link.call_roll()
+            for batch in unread if self._link.paused else ():  # Dask leaves it waiting there
+                if not batch.report and batch.worker not in self._link.threads:
+                    self._start(batch)
             threads = sum(self._link.threads.values())
             room = min(
                 _RUNNING_PER_THREAD * threads - len(self._running),
@@ -131,8 +150,7 @@ class _Flight:
             if not unread:
                 return
             if report := unread[0].report:
-                unread.popleft()
-                yield report
+                yield unread.popleft().items, report
             else:
                 self._collect()
 
@@ -143,11 +161,10 @@ class _Flight:
 
     def _start(self, batch: _Batch) -> None:
         """Left to itself, Dask would heap the batches on the worker that holds the shared part."""
-        threads = self._link.threads
-        batch.worker = min(threads, key=lambda worker: self._load[worker] / threads[worker])
+        threads, load = self._link.threads, Counter(at for _, at in self._running.values())
+        batch.worker = min(threads, key=lambda worker: load[worker] / threads[worker])
         future = self._link.start(self._work, batch.items, batch.worker)
-        self._running[future] = batch
-        self._load[batch.worker] += 1
+        self._running[future] = batch, batch.worker
         future.add_done_callback(self._done.put)
 
     def _collect(self) -> None:
@@ -155,14 +172,16 @@ class _Flight:
             future = self._done.get(timeout=SECONDS_BETWEEN_ROLL_CALLS)
         except queue.Empty:
             return
-        batch = self._running[future]
+        if future not in self._running:  # another worker was quicker
+            return
+        batch, _ = self._running[future]
         try:
             parcel = self._link.fetch(future)
         except Stopped:  # its worker was closing
             parcel = None
-        del self._running[future]
-        self._load[batch.worker] -= 1
-        future.release()
+        for twin in [each for each, (held, _) in self._running.items() if held is batch]:
+            del self._running[twin]
+            twin.release()
         if parcel is None:
             self._start(batch)
         else:

@@ -32,6 +32,8 @@ class Link:
     def __init__(self, address: str) -> None:
         self.address = address
         self.threads: dict[str, int] = {}  # by worker
+        self.paused: set[str] = set()  # for want of memory
+        self._names: dict[str, str] = {}
         self._next_roll_call = 0.0
         self._quiet = ExitStack()
         for log in _dask_logs:  # each has a level of its own, and would retell failures at length
@@ -57,12 +59,12 @@ class Link:
             return
         deadline = time.monotonic() + _SECONDS_WITHOUT_WORKERS
         if not (threads := self._present()):
-            _log.info("Waiting for a worker: start one with `dask worker %s`", self.address)
+            _log.info("Waiting for a worker: %s", self._remedy())
         while not threads:
             if time.monotonic() > deadline:
                 raise ClusterError(
-                    f"the scheduler at {self.address} has had no workers for "
-                    f"{_SECONDS_WITHOUT_WORKERS} s; start some with `dask worker {self.address}`"
+                    f"the scheduler at {self.address} has had no workers at work for "
+                    f"{_SECONDS_WITHOUT_WORKERS} s; {self._remedy()}"
                 )
             time.sleep(0.2)
             threads = self._present()
@@ -113,8 +115,20 @@ class Link:
         raise failure
 
     def _present(self) -> dict[str, int]:
+        """The threads of each worker that takes work."""
         with self._talking():
-            return self._client.nthreads(callback_timeout=_SECONDS_TO_ANSWER)
+            ask = self._client.scheduler.identity
+            about = self._client.sync(ask, n_workers=-1, callback_timeout=_SECONDS_TO_ANSWER)
+        workers = about["workers"].items()
+        self._names = {worker: title(each["name"], worker) for worker, each in workers}
+        self.paused = {worker for worker, each in workers if each["status"] == "paused"}
+        return {worker: each["nthreads"] for worker, each in workers if each["status"] == "running"}
+
+    def _remedy(self) -> str:
+        if self.paused:
+            name = self._names[min(self.paused)]
+            return f"Dask has paused worker {name}, so give it a higher --memory-limit"
+        return f"start one with `dask worker {self.address}`"
 
     def _check_code(self, workers: list[str]) -> None:
         """One that does not answer is let through: each batch is checked again where it runs."""
@@ -133,10 +147,7 @@ class Link:
             if code != CODE and not isinstance(code, OSError)
         }
         if others:
-            with self._talking():
-                known = self._client.scheduler_info(n_workers=-1)["workers"]
-            names = {worker: known.get(worker, {}).get("name", worker) for worker in others}
-            raise other_code({title(names[each], each): others[each] for each in others}, CODE)
+            raise other_code({self._names[each]: others[each] for each in others}, CODE)
 
     @contextmanager
     def _talking(self) -> Iterator[None]:

@@ -8,7 +8,7 @@ import hashlib
 import pickle
 import threading
 import time
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -21,6 +21,7 @@ from wyb._errors import WybError
 from wyb._executors.executor import ClusterError
 from wyb._native.memory import words
 from wyb._native.stopping import obeying
+from wyb._play.mishaps import noting_mishaps
 
 _SECONDS_BETWEEN_LOOKS = 0.2
 _LEAVING = (Status.closing, Status.closed)
@@ -46,6 +47,8 @@ class Report(NamedTuple):
     mistake: WybError | None  # of the item after the last result
     seconds: float
     cpu_seconds: float
+    worker: str
+    mishaps: dict[int, list[str]]  # by the item's place
 
 
 def other_code(workers: dict[str, str], wanted: str) -> ClusterError:
@@ -71,21 +74,28 @@ def run_batch(code: str, work: bytes, items: bytes) -> bytes:
     try:
         with _unpacking:
             (function, shared), batch = pickle.loads(work), pickle.loads(items)
-    except WybError as error:  # the client loaded all of it, so the cause is on this machine
+    except Exception as error:  # the client loaded all of it, so the cause is on this machine
         raise ClusterError(
             f"worker {name} cannot load this run ({error}); give every worker the same files and "
             "packages at the same paths, or leave out --scheduler"
         ) from None
-    results, mistake = [], None
+    with _raised_on_cancelling(worker) as flag:
+        return pickle.dumps(obeying(flag, work_through, function, shared, batch, name))
+
+
+def work_through(
+    function: Callable[[Any, Any], Any], shared: Any, items: list[Any], worker: str
+) -> Report:
+    results, mistake, mishaps = [], None, {}
     began, cpu_began = time.perf_counter(), time.thread_time()
     try:
-        with _raised_on_cancelling(worker) as flag:
-            for item in batch:
-                results.append(obeying(flag, function, shared, item))
+        for place, item in enumerate(items):
+            with noting_mishaps() as mishaps[place]:
+                results.append(function(shared, item))
     except WybError as error:
         mistake = error
     seconds = time.perf_counter() - began, time.thread_time() - cpu_began
-    return pickle.dumps(Report(results, mistake, *seconds))
+    return Report(results, mistake, *seconds, worker, {at: m for at, m in mishaps.items() if m})
 
 
 @contextmanager
