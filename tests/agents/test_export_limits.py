@@ -1,6 +1,8 @@
 """An export keeps to its limits, and `match` plays it and says what they are."""
 
 import itertools
+import subprocess
+import sys
 from pathlib import Path
 
 import pytest
@@ -88,3 +90,15 @@ def test_an_only_move_is_played_with_no_search(export):
         player = package.Player("white")
     player._session._search = None
     assert player.action(0)[-1] == (((0,),),)
+
+
+def test_a_killed_exports_draft_is_not_handed_in(export):
+    assert export().status == 0
+    killed = (
+        "import os, sys, wyb._cli, wyb._export.exporting as exporting\n"
+        "exporting.check_entrant = lambda *_: os._exit(9)\n"
+        "wyb._cli.main(sys.argv[1:])"
+    )
+    subprocess.run([sys.executable, "-c", killed, "export", "w.xml", *GAME, "--out", "mine"])
+    assert list(Path("mine").glob(".*/*/*.py"))
+    assert export().status == 0 and not list(Path("mine").glob(".*"))
