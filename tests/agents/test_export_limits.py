@@ -62,7 +62,7 @@ def test_half_a_protocol_is_enough_for_a_match(cli, export):
 
 
 def test_a_clock_that_the_longest_game_could_use_up_is_refused(export):
-    assert "game of 10,000 plies" in export("--clock", 0.3, plies=10_000).refusal
+    assert "game of 4,000 plies" in export("--clock", 0.2, plies=4000).refusal
     assert not Path("mine").exists()
 
 
