@@ -132,6 +132,11 @@ def test_junk_is_refused_before_its_end_is_parsed(load, monkeypatch, part, cause
         load(HEAD + part * 100_000 + "<<<")
 
 
+def test_a_huge_dtd_is_refused_before_it_is_parsed(load):
+    with pytest.raises(wyb.WeightsError, match="too long for any part"):
+        load(f"<!DOCTYPE a [<!ELEMENT a ({'b|' * 10**6}b)>]><a/>")
+
+
 def test_a_network_needs_a_width(load):
     text = load_weights("champion", "fencemaster").to_xml()
     with pytest.raises(wyb.WeightsError, match="Width must be from 1 to"):

@@ -1,10 +1,10 @@
 """What the readers and writers of weights files share. docs/weights.md describes the format."""
 
 import base64
-import io
 import math
 import re
 import zlib
+from collections.abc import Iterator
 from dataclasses import dataclass, field
 from typing import Any, NoReturn, Self
 
@@ -18,6 +18,8 @@ VERSION = 2
 """It adds <Layout>, <Network> and <Search>. A file with none of them is written as version 1."""
 MAX_BYTES = 64_000_000
 MAX_PARTS = 1_000_000  # elements and attributes, each of which takes about 250 bytes of memory
+_BLOCK = 2**16
+_LONGEST_PROLOGUE, _LONGEST_ELEMENT = 1_000_000, 10_000_000  # bytes; a table takes up to 8.6 MB
 TABLE_ENCODING = "float64le-zlib-base64"
 
 Element = Any
@@ -54,23 +56,34 @@ class Document:
 
     def parse(self) -> Element:
         """Each element is checked as it comes, so that junk is refused before it fills memory."""
-        stream = etree.iterparse(
-            io.BytesIO(self.data),
-            ["start"],
-            resolve_entities="internal",  # with False, an undefined entity gets no true message
-            remove_comments=True,
-            remove_pis=True,
-        )
-        parts = 0
+        elements = self._elements()
         try:
-            for _, element in stream:
-                (self._check_part if parts else self._check_root)(element)
+            self._check_root(root := next(elements))
+            parts = 0
+            for element in elements:
+                self._check_part(element)
                 if (parts := parts + 1 + len(element.attrib)) > MAX_PARTS:
                     self.fail(element, f"over the limit of {MAX_PARTS:,} elements and attributes")
         except etree.XMLSyntaxError as error:
             cause = re.sub(r", line \d+, column \d+$", "", str(error.msg))
             self.fail(error.lineno or 1, f"malformed XML: {cause}")
-        return stream.root
+        return root
+
+    def _elements(self) -> Iterator[Element]:
+        # With resolve_entities=False, an undefined entity would get no true message.
+        parser = etree.XMLPullParser(
+            ["start"], resolve_entities="internal", remove_comments=True, remove_pis=True
+        )
+        due, line = _LONGEST_PROLOGUE, 1
+        for at in range(0, len(self.data), _BLOCK):
+            if at > due:  # libxml2 would take in all of one tag or DTD, at 60 times its size
+                self.fail(line, "what follows is too long for any part of a weights file")
+            parser.feed(self.data[at : at + _BLOCK])
+            for _, element in parser.read_events():
+                due, line = at + _LONGEST_ELEMENT, element.sourceline
+                yield element
+        parser.close()
+        yield from (element for _, element in parser.read_events())
 
     def _check_root(self, root: Element) -> None:
         if root.tag != _ROOT:
