@@ -189,3 +189,11 @@ def test_a_game_may_gain_a_feature_after_its_weights_were_saved(cli):
     assert "each needs a Name" in cli("weights", "show", "bare.xml", "--game", "four.py").refusal
     gained.save("new.xml")
     assert "has 4 weights" in cli("weights", "show", "new.xml", "--game", EXAMPLE).refusal
+
+
+def test_bench_says_when_it_times_no_weights(cli):
+    bench = "bench", "--game", (four := ROOT / "docs" / "examples" / "connect_four.py")
+    wyb.Weights.create({"centre": 1}, four).save("mine.xml")
+    assert "Every weight is zero" in cli(*bench).out
+    assert cli(*bench, "--json").json["agent"] == "untrained"
+    assert "zero" not in cli(*bench, "--agent", "mine.xml").out

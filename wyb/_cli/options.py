@@ -16,6 +16,7 @@ if TYPE_CHECKING:
 
 AGENT_HELP = "A shipped name or a weights file, with any settings: mine.xml,depth=4."
 PLAYER_HELP = "A shipped name, a weights file or the path of a Player or Agent, with any settings."
+BLANK_WEIGHTS = "Every weight is zero, so moves tie. Give trained weights with --agent FILE.xml"
 
 GameName = Annotated[
     str | None,

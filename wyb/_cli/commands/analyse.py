@@ -132,6 +132,8 @@ def _best_line(
         if by_slot := model.explain_slots(scored, position.side):
             fields |= by_slot._asdict()
             lines += _slot_lines(scored, by_slot)
+        if model.is_blank:
+            lines += ["", o.BLANK_WEIGHTS]
     return fields, lines
 
 

@@ -44,10 +44,13 @@ def bench(
     visited, seconds = sum(each.nodes for each in results), sum(each.seconds for each in results)
     speed = round(visited / max(seconds, 1e-9))
     fields = {
+        "agent": chosen.name,
         "nodes": visited,
         "nodes_per_second": speed,
         "seconds": seconds,
         "positions": len(results),
     }
     text = f"{visited:,} nodes in {seconds:.2f} s at {chosen.limit}: {speed:,} nodes/s"
+    if chosen.weights.model.is_blank:
+        text += f"\n{o.BLANK_WEIGHTS}"
     o.print_result(as_json, fields, text)
