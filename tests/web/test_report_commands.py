@@ -15,6 +15,7 @@ from tests.formats.samples import interrupted_after
 from tests.support import SAMPLES
 from wyb._eval.weights import load_weights
 from wyb._web.report import training
+from wyb._web.report.paths import Paths
 
 QUICK = "--games", 32, "--games-per-step", 8, "--depth", 1, "--test-games", 2, "--workers", 1
 FEATURE = (
@@ -98,6 +99,31 @@ def test_a_tournament_is_repeated_and_resumed(cli, shown):
 
     wyb.tournament([load_weights("classic"), "random"], games=2, depth=1, run_dir="python")
     assert json.loads(Path("python/tournament.json").read_text())["command"] is None
+
+
+@pytest.mark.parametrize("command", ["train", "tournament"])
+def test_a_report_holds_no_absolute_path(cli, shown, tmp_path, command):
+    (folder := tmp_path / "Zoë's work, 2").mkdir()
+    (folder / "my.py").write_text(FEATURE)
+    (folder / "book").write_text("3,3 4,4")
+    wyb.Weights.create({"odd": 1}, features=f"material+{folder}/my.py").save(folder / "w.xml")
+    mine = f"{folder}/w.xml,features={folder}/my.py"
+    words = {
+        "train": ["--init", mine, "--against", mine, "--out", folder / "out.xml", *QUICK],
+        "tournament": [mine, "random", "--openings", folder / "book", "--depth", 1],
+    }[command]
+    assert cli(command, *words, "--run-dir", folder / "run").status == 0
+    Path("other").mkdir()
+    os.chdir("other")
+    page = Path(cli("report", folder / "run", "--json").json["report"]).read_text()
+    assert tmp_path.name not in page and "w.xml" in page
+    assert cli(*shown(folder / "run", "command")).status == 0
+
+
+def test_folders_far_away_are_told_apart_but_not_named():
+    text = "gomocup:/usr/bin/env /opt/a b/e,log=/home/me/x/log /opt/a b/f 1 / 2 tcp://host/"
+    expected = "gomocup:ELSEWHERE1/env ELSEWHERE2/e,log=../x/log ELSEWHERE2/f 1"
+    assert Paths().text(text, "/home/me/y") == f"{expected} / 2 tcp://host/"
 
 
 def test_only_a_tournament_of_the_first_release_is_said_to_have_other_defaults(cli):

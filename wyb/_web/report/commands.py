@@ -5,6 +5,7 @@ from contextlib import suppress
 from pathlib import Path
 
 from wyb._command_line import resuming
+from wyb._web.report.paths import Paths
 
 OTHER_DEFAULTS = (
     "It began under an earlier wyb. To repeat it, write first_champion for champion, "
@@ -12,11 +13,16 @@ OTHER_DEFAULTS = (
 )
 
 
-def runnable(line: str | None, directory: str, resume: Path | None = None) -> str:
+def runnable(line: str | None, directory: str, paths: Paths, resume: Path | None = None) -> str:
     """With `resume`, it continues the run in that folder."""
     is_elsewhere = False
     with suppress(OSError, ValueError):  # the folder may have come from another computer
         is_elsewhere = not Path(directory).samefile(".")
     if line and resume:
-        line = resuming(line, resume.resolve() if is_elsewhere else resume)
-    return f"cd {shlex.quote(directory)} && {line}" if line and is_elsewhere else line or ""
+        is_absolute = is_elsewhere or resume.is_absolute()
+        line = resuming(
+            line, paths.folder(str(resume.resolve()), directory) if is_absolute else resume
+        )
+    if line and is_elsewhere:
+        return f"cd {shlex.quote(paths.folder(directory, str(Path.cwd())))} && {line}"
+    return line or ""

@@ -7,19 +7,21 @@ from wyb._arena.run_folder import Tournament
 from wyb._display.templating import render
 from wyb._web.report import plots
 from wyb._web.report.commands import OTHER_DEFAULTS, runnable
+from wyb._web.report.paths import Paths
 from wyb._web.report.verdict import tournament_verdict
 
 
 def tournament_report(folder: Path) -> str:
-    event = Tournament.read(folder)
+    stored, paths = Tournament.read(folder), Paths()
+    event = paths.stored(stored, stored.directory)
     rated = any(each.elo is not None for each in event.ratings)
     return render(
         "tournament_report.html",
         name=folder.resolve().name,
         event=event,
         verdict=tournament_verdict(event),
-        command=runnable(event.command, event.directory),
-        resume=not event.finished and runnable(event.command, event.directory, resume=folder),
+        command=runnable(event.command, event.directory, paths),
+        resume=not event.finished and runnable(event.command, event.directory, paths, folder),
         caveats=[] if "directory" in event.model_fields_set else [OTHER_DEFAULTS],  # 1.0 has none
         settings={"game": event.game, **event.options, **event.settings},
         ratings=event.ratings,

@@ -17,6 +17,7 @@ from wyb._usercode.loading import SHIPPED
 from wyb._web.report import plots
 from wyb._web.report.commands import OTHER_DEFAULTS, runnable
 from wyb._web.report.influence import feature_of, influences
+from wyb._web.report.paths import Paths
 from wyb._web.report.squares import heat_maps
 from wyb._web.report.verdict import training_verdict
 
@@ -27,7 +28,9 @@ _TIMED = ("time", "move_time", "clock")
 
 
 def training_report(folder: Path, features: str | None = None, game: str | None = None) -> str:
-    run, points = Run.read(folder), run_folder.read_points(folder)
+    stored, paths = Run.read(folder), Paths()
+    run = paths.stored(stored, stored.directory)
+    points = [paths.stored(each, run.directory) for each in run_folder.read_points(folder)]
     before: Mapping[str, float | None]
     after: Mapping[str, float | None]
     before, after = (points[0].weights, points[-1].weights) if points else ({}, {})
@@ -38,7 +41,8 @@ def training_report(folder: Path, features: str | None = None, game: str | None 
         latest = load_weights(newest, game, features) if newest.exists() else None
     except WeightsError as error:
         # A folder never loads a user's code by itself.
-        remedy = error if game or run.game in SHIPPED else "Give `wyb report` your --game FILE.py."
+        cause = paths.text(str(error), str(Path.cwd()))
+        remedy = cause if game or run.game in SHIPPED else "Give `wyb report` your --game FILE.py."
         notices.append(f"Influence, meanings and heat maps need the run's weights. {remedy}")
     if latest:
         was_tuned = run.method == "search"
@@ -58,8 +62,8 @@ def training_report(folder: Path, features: str | None = None, game: str | None 
         name=folder.resolve().name,
         run=run,
         verdict=training_verdict(run, points),
-        command=runnable(run.command, run.directory),
-        resume=can_resume and runnable(resume, run.directory, resume=folder),
+        command=runnable(run.command, run.directory, paths),
+        resume=can_resume and runnable(resume, run.directory, paths, folder),
         caveats=_caveats(run),
         settings=run.settings,
         spent=_spent(folder, run, points),
