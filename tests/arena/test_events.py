@@ -11,7 +11,7 @@ from hypothesis import strategies as st
 
 import wyb
 from wyb._arena.event import Event
-from wyb._arena.openings_file import read_openings
+from wyb._arena.openings_file import OpeningsFile
 from wyb._arena.records import read_record
 from wyb._executors.threads import Threads
 from wyb._protocols.opponents import make_opponent
@@ -91,7 +91,7 @@ def test_openings_read_however_they_are_written(tmp_path):
     lines = ["(3, 3) (4, 5)", "  3,3\t4,5  # a comment", "", "[[3,3],[4,5]]", "3-3; 4-5"]
     lines += [json.dumps({"actions": [[3, 3], [4, 5]]}), json.dumps({"board": str(position)})]
     path.write_bytes("\r\n".join(lines).encode("utf-8-sig"))
-    assert [each.position for each in read_openings(path, game)] == [position] * 6
+    assert [each.position for each in OpeningsFile(path, game).first] == [position] * 6
 
 
 @pytest.mark.parametrize(
@@ -104,7 +104,7 @@ def test_openings_read_however_they_are_written(tmp_path):
         ('{"board": "X"}', "line 1: the board has 1 rows"),
         ('{"board": "X--X\\n-OO-\\n----\\nX--X"}', "already over"),
         ("{", "whole JSON object"),
-        ("x" * 4_000_001, "larger than the limit"),
+        ("x" * 200_001, "line 1: over the limit"),
     ],
     ids=lambda text: text[:20],
 )
@@ -119,7 +119,7 @@ def test_any_openings_text_is_legal_or_refused(tmp_path_factory, text):
     path = tmp_path_factory.getbasetemp() / "openings"
     path.write_text(text)
     try:
-        openings = read_openings(path, load_game())
+        openings = OpeningsFile(path, load_game()).first
     except wyb.SettingError as error:
         assert str(path) in str(error)
     else:

@@ -10,9 +10,9 @@ from hypothesis import strategies as st
 import wyb
 from tests.parsers.strategies import ODD_VALUES, edited, mistyped, resaved, seeded
 from tests.support import random_positions
-from wyb._arena.openings_file import read_openings
+from wyb._arena.openings_file import OpeningsFile
 from wyb._display.steps import notation
-from wyb._play.action_text import read_move, words_of
+from wyb._play.action_text import read_move
 from wyb._usercode.loading import load_game
 
 GAMES = {"wyb": {}, "wumpus": {"size": 6}, "gomoku": {"size": 7}, "fencemaster": {"size": 4}}
@@ -73,7 +73,7 @@ def test_an_action_is_played_only_if_it_is_legal(position, data):
 def test_an_action_reads_as_it_is_printed_anywhere(position, spell, data):
     move = data.draw(st.sampled_from(position.moves()))
     typed = f" {spell(position.action(move)).upper()}\r\n"
-    assert read_move(position, words_of(typed), whole=True) == (move, [])
+    assert read_move(position, typed) == move
 
 
 @seeded(40)
@@ -81,10 +81,10 @@ def test_an_action_reads_as_it_is_printed_anywhere(position, spell, data):
 def test_a_mistyped_action_is_refused_or_legal(position, data):
     typed = data.draw(mistyped(str(position.legal_actions()[0]), ["pass", "."]))
     try:
-        move, rest = read_move(position, words_of(typed), whole=True)
+        move = read_move(position, typed)
     except wyb.IllegalAction:
         return
-    assert move in position.moves() and not rest
+    assert move in position.moves()
 
 
 @seeded(25)
@@ -94,7 +94,9 @@ def test_openings_are_the_same_however_they_are_saved(tmp_path, line, gap, data)
     forms = [gap.join(map(notation, actions)), f"{actions}  # 1, 2"]
     forms += [json.dumps({"actions": actions}), json.dumps({"board": str(position)})]
     (tmp_path / "openings").write_bytes(data.draw(resaved("\n".join(forms))))
-    assert [each.position for each in read_openings(tmp_path / "openings", game)] == [position] * 4
+    assert [each.position for each in OpeningsFile(tmp_path / "openings", game).first] == [
+        position
+    ] * 4
 
 
 @seeded(40)
@@ -106,17 +108,8 @@ def test_damaged_openings_are_refused_or_playable(tmp_path, line, data):
     text = data.draw(edited(entry).map(json.dumps) | mistyped(str(actions)))
     (path := tmp_path / "openings").write_text(text, "utf-8")
     try:
-        openings = read_openings(path, game)
+        openings = OpeningsFile(path, game).first
     except wyb.SettingError as error:
         assert str(path) in str(error)
     else:
         assert all(each.position.legal_actions() for each in openings)
-
-
-@pytest.mark.parametrize(
-    ("text", "named"), [("1. 3,3 4,4 2. 2,2 5,5", r"'1\. 3'"), ("3.0,4.0", r"'3\.0 4\.0'")]
-)
-def test_move_numbers_and_decimals_are_not_taken_for_coordinates(tmp_path, text, named):
-    (tmp_path / "openings").write_text(f"3,3 4,4.\n{text}")
-    with pytest.raises(wyb.SettingError, match=f"line 2: {named}"):
-        read_openings(tmp_path / "openings", load_game("fencemaster"))

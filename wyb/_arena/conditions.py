@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from wyb._arena.opening_choice import OpeningChoice
-from wyb._arena.openings_file import read_openings
+from wyb._arena.openings_file import OpeningsFile
 from wyb._arena.records import first_entry
 from wyb._errors import SettingError, whole_number
 from wyb._eval.defaults import Defaults, defaults, stored_defaults, under
@@ -61,8 +61,11 @@ class Conditions:
             return OpeningChoice(self.unfiltered)
         if self.unfiltered:
             raise SettingError("your own --openings are never filtered; leave out --unfiltered")
-        return OpeningChoice(file=self.openings, lines=read_openings(self.openings, game))
+        return OpeningChoice(file=OpeningsFile(self.openings, game))
 
-    def pairs(self, default_games: int) -> int:
+    def pairs(self, default_games: int, file: OpeningsFile | None) -> int:
+        """By default, one for each line of a `file`."""
+        if self.games is None and file:
+            return file.count()
         games = default_games if self.games is None else self.games
         return (whole_number("games", games, 1, MAX_GAMES) + 1) // 2

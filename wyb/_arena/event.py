@@ -63,16 +63,15 @@ class Event:
         recorder = None if record is None else Recorder(record, self.game, self.header(), resume)
         for agent in sorted(self.agents, key=lambda agent: agent.takes_openings):
             agent.prepare()  # outside Players first: one that will not import need not wait
-        openings = self._deal()
+        fixtures = itertools.islice(self._fixtures(self._deal()), self.planned)
         with ExitStack() as stack:
             if recorder:
                 stack.enter_context(recorder)
                 if resume:
-                    self._count_earlier(recorder)
+                    self._count_earlier(recorder, fixtures)
             on_progress()
             if self._decided():
                 return
-            fixtures = itertools.islice(self._fixtures(openings), self.played, self.planned)
             pairs = stack.enter_context(closing(executor.map(_play_fixture, self.agents, fixtures)))
             for pair in pairs:
                 if recorder:
@@ -90,13 +89,18 @@ class Event:
         self.tallies[self._next_pairing].add(pair)
         self.played += 1
 
-    def _count_earlier(self, recorder: Recorder) -> None:
-        record = recorder.path
+    def _count_earlier(self, recorder: Recorder, fixtures: Iterator[_Fixture]) -> None:
+        record, book = recorder.path, self._openings.file
         for pairing, pair, _ in recorder.earlier_pairs():
             if self.played == self.planned:
                 raise SettingError(f"{record} already holds more games than that; raise --games")
             if pairing != self._next_pairing:
                 raise SettingError(f"cannot resume {record}: lines have been removed or reordered")
+            _, opening, _ = next(fixtures)
+            if book and book.is_large and str(opening.position) != str(pair[0].opening.position):
+                raise SettingError(
+                    f"cannot resume {record}: it has other openings than {book.path}"
+                )
             self._count(pair)
 
     def _decided(self) -> bool:

@@ -6,6 +6,7 @@ from contextlib import contextmanager
 
 from wyb._arena.conditions import Conditions
 from wyb._arena.event import Event
+from wyb._arena.openings_file import FaultyOpening
 from wyb._arena.result import MatchResult, elo_text
 from wyb._arena.sprt import Sprt
 from wyb._errors import SettingError
@@ -20,13 +21,14 @@ from wyb._search.settings import Limit, SearchSettings
 
 DEFAULT_GAMES = 200
 DEFAULT_SPRT_GAMES = 20_000
+INTERRUPTIONS = KeyboardInterrupt, ClusterError, FaultyOpening
 
 
 def run_match(specs: Sequence[AgentSpec], conditions: Conditions, test: Sprt | None) -> MatchResult:
     agents = conditions.agents(specs)
     openings = conditions.opening_choice(agents[0].game)
-    games = DEFAULT_SPRT_GAMES if test else 2 * len(openings.lines) or DEFAULT_GAMES
-    event = Event(agents, [(0, 1)], conditions.pairs(games), conditions.seed, openings, test)
+    usual = (DEFAULT_SPRT_GAMES, None) if test else (DEFAULT_GAMES, openings.file)
+    event = Event(agents, [(0, 1)], conditions.pairs(*usual), conditions.seed, openings, test)
     tally = event.tallies[0, 1]
 
     with (
@@ -54,7 +56,7 @@ def run_match(specs: Sequence[AgentSpec], conditions: Conditions, test: Sprt | N
 def reporting_interruption(so_far: Callable[[], object], record: PathLike | None) -> Iterator[None]:
     try:
         yield
-    except (KeyboardInterrupt, ClusterError):
+    except INTERRUPTIONS:
         remedy = f"\nThe games are in {record}; add --resume to go on." if record else ""
         logging.getLogger("wyb").info("Interrupted. So far:\n%s%s", so_far(), remedy)
         raise

@@ -1,13 +1,16 @@
 """Which openings an event plays, and what its results call them."""
 
 import itertools
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from dataclasses import dataclass
 
-from wyb._files import PathLike
+from wyb._arena.openings_file import OpeningsFile
 from wyb._play.openings import Opening, dealt_openings
 from wyb._rules.game import Game
 from wyb._usercode.closure import digest_of
+
+LARGE_BOOK = "a large book"
+"""In place of a digest. Resuming holds its lines to those that the record has played."""
 
 
 @dataclass(frozen=True)
@@ -15,25 +18,26 @@ class OpeningChoice:
     """By default, dealt ones that the game's judge finds level."""
 
     unfiltered: bool = False
-    file: PathLike | None = None
-    lines: Sequence[Opening] = ()  # the file's
+    file: OpeningsFile | None = None
 
     @property
     def flag(self) -> str | None:
-        return "--openings" if self.lines else "--unfiltered" if self.unfiltered else None
+        return "--openings" if self.file else "--unfiltered" if self.unfiltered else None
 
     @property
     def settings(self) -> dict[str, object]:
         """For a record's header."""
-        if self.lines:
-            states = [opening.position.state for opening in self.lines]
+        if self.file and self.file.is_large:
+            return {"openings": LARGE_BOOK}
+        if self.file:
+            states = [opening.position.state for opening in self.file.first]
             return {"openings": digest_of(repr(states).encode())}
         return {"unfiltered": True} if self.unfiltered else {}
 
     def deal(self, game: Game, seed: int) -> tuple[str, Iterator[Opening]]:
         """Their name, and an endless supply. If the judge passes none, they are unfiltered."""
-        if self.lines:
-            return f"from {self.file}", itertools.cycle(self.lines)
+        if self.file:
+            return f"from {self.file.path}", iter(self.file)
         level = dealt_openings(game, seed)
         if not self.unfiltered and (first := next(level, None)):
             return "level" if game.spec.judge else "unjudged", itertools.chain([first], level)

@@ -10,6 +10,7 @@ from pathlib import Path
 from typing import Any, Self
 
 from wyb._arena.identity import edits
+from wyb._arena.opening_choice import LARGE_BOOK
 from wyb._arena.records import Pairing, RecordedPair, line_of, read_record, stored_pair
 from wyb._errors import SettingError
 from wyb._eval.weights import Weights
@@ -92,6 +93,8 @@ class Recorder:
 
     def _check_settings(self, recorded: Mapping[str, Any]) -> None:
         before, now = _by_name(recorded), _by_name(json.loads(line_of(self._header)))
+        if now.get("openings") == LARGE_BOOK and "openings" in before:
+            before["openings"] = LARGE_BOOK  # a line may have been mended, or a digest been stored
         changes = [
             f"{name} was {before.get(name, 'not set')} and is now {now.get(name, 'not set')}"
             for name in {**now, **before}

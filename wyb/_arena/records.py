@@ -5,6 +5,7 @@ docs/matches.md describes the format.
 """
 
 import json
+import re
 from collections.abc import Generator, Iterator, Mapping
 from contextlib import closing, contextmanager, suppress
 from dataclasses import asdict, dataclass, fields
@@ -90,11 +91,19 @@ class Record:
             raise RecordError("'seed' is out of range")
         start = start_of(self.game, seed)
         if "board" in entry:
-            start = self.game.parse(_field(entry, "board", str))
+            start = self._board(_field(entry, "board", str))
             if start.game is not self.game:
                 raise RecordError("the board's size is not the header's")
         moves = _numbers(entry, "opening")
         return Opening(start, moves, Position(self.game, replay(start, moves)[-1].tolist()), seed)
+
+    def _board(self, text: str) -> Position:
+        """A game with no `format_board` has its state's words written instead."""
+        if self.game.spec.format_board:
+            return self.game.parse(text)
+        if not re.fullmatch(rf"(?:-?[0-9]{{1,18}} ){{{self.game.state_size}}}", f"{text} "):
+            raise RecordError(f"'board' must hold a state's {self.game.state_size} words")
+        return Position(self.game, map(int, text.split()))
 
     def _game(self, opening: Opening, entry: dict[str, Any]) -> PlayedGame:
         moves, winner = _numbers(entry, "moves"), _field(entry, "winner", str)

@@ -9,13 +9,12 @@ from pathlib import Path
 
 from wyb._arena.conditions import DEFAULT_LIMIT, Conditions
 from wyb._arena.event import Event
-from wyb._arena.match import reporting_interruption
+from wyb._arena.match import INTERRUPTIONS, reporting_interruption
 from wyb._arena.run_folder import RECORD, Tournament
 from wyb._arena.standings import TournamentResult, standings
 from wyb._command_line import command_line
 from wyb._errors import SettingError
 from wyb._executors.choosing import make_executor
-from wyb._executors.executor import ClusterError
 from wyb._files import PathLike, exists
 from wyb._outputs import STANDINGS, check_output, keep
 from wyb._play.agent import Agent
@@ -42,7 +41,7 @@ def run_tournament(
     agents = _named_apart(replace(conditions, record=record).agents(specs))
     game = agents[0].game
     openings = conditions.opening_choice(game)
-    pairs = conditions.pairs(2 * len(openings.lines) or DEFAULT_GAMES)
+    pairs = conditions.pairs(DEFAULT_GAMES, openings.file)
     everyone = itertools.combinations(range(len(specs)), 2)
     pairings = [pairing for pairing in everyone if pairing[0] == 0 or not gauntlet]
     event = Event(agents, pairings, pairs, conditions.seed, openings)
@@ -72,7 +71,7 @@ def run_tournament(
         try:
             with reporting_interruption(lambda: _result(event), record):
                 event.play(executor, record, resume, on_progress)
-        except (KeyboardInterrupt, ClusterError):
+        except INTERRUPTIONS:
             summary.close()
             raise
     summary.close()

@@ -4,7 +4,7 @@ import io
 import sys
 
 from wyb._errors import IllegalAction
-from wyb._play.action_text import read_move, words_of
+from wyb._play.action_text import read_move
 from wyb._play.agent_spec import default_spec, make_agent
 from wyb._play.analysis import search_with
 from wyb._rules.position import Position
@@ -40,7 +40,7 @@ class Human(Seat):
             if line in written:  # a game's actions may differ only in case or punctuation
                 return written[line]
             try:
-                return read_move(position, words_of(line), whole=True)[0]
+                return read_move(position, line)
             except IllegalAction as error:
                 print(self._obey(line.lower(), position) or f"{error}.\n{HELP}")
 
