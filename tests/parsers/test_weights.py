@@ -67,6 +67,13 @@ def test_a_damaged_file_is_refused_by_name_or_read_alike_by_both(tmp_path, file,
         assert [len(each) for each in found] == [sound.inputs.size] * 2
 
 
+def test_an_export_refuses_weights_for_another_option(tmp_path):
+    weights = load_weights("classic", "wumpus")
+    weights.for_game(weights.game.with_options({"quiet_limit": 9})).save(tmp_path / "w.xml")
+    with pytest.raises(ValueError, match="its quiet_limit is 9, but this agent's is 100"):
+        assert_an_export_agrees(tmp_path / "w.xml", weights)
+
+
 @pytest.mark.parametrize("path", ["a\0b.xml", "\ud800.xml", ""])
 def test_text_that_cannot_be_a_path_is_refused(path):
     with pytest.raises(wyb.WeightsError, match="not a file's name"):

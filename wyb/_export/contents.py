@@ -196,6 +196,7 @@ def _layout(inputs: Inputs) -> dict[str, Any]:
     return {
         "version": xml_format.VERSION,
         "game": inputs.game.name,
+        "options": dict(inputs.game.options),
         "features": inputs.name,
         "names": list(inputs.base.names),
         "tables": {table.name: table.size for table in inputs.tables},

@@ -54,6 +54,10 @@ def _vectors(root: Any, layout: dict[str, Any], sides: list[str]) -> list[array[
         stated, wanted = root.findtext(f"Parameters/{tag}", default).strip(), layout[tag.lower()]
         if stated != wanted:
             raise ValueError(f"its <{tag}> is {stated!r}, but this agent's is {wanted!r}")
+    for game in root.findall("Parameters/Game"):
+        for name, value in game.attrib.items():
+            if int(value) != (wanted := layout["options"].get(name)):
+                raise ValueError(f"its {name} is {value}, but this agent's is {wanted}")
     blocks = root.findall("Weights")
     colours = [block.get("Colour", "").strip().lower() for block in blocks]
     if colours == [""]:
