@@ -44,4 +44,4 @@ class Player(ProtocolPlayer):
         if limit := self._entry.limit:
             longest = time_limit(clock.spendable, self._session.clock_share())
             turn.move_time = max(min(longest, limit.get("move_time", longest)), 1e-9)
-        return self._seat.choose(Position(_game, state))
+        return self._seat.choose(Position(_game, state, self._session.ply))

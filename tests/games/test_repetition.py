@@ -79,7 +79,8 @@ def test_the_export_knows_it_too(cli):
     )
     plain = package.Player("black")._searcher
     assert player.action(0) == 2 and player.action(0) is None
-    found = plain.search(list(position.state), 6, brink={*position.past[:3], position.identity})
+    seen = Counter(each[:3] for each in (*position.past, position.state))
+    found = plain.search(list(position.state), 6, occurrences=seen)
     assert found.score == compiled.score
 
 
@@ -88,10 +89,13 @@ def test_the_table_ignores_words_beyond_the_position(cli):
     ahead(0).save("w.xml")
     Path("short.py").write_text(text)
     Path("long.py").write_text(text.replace("POSITION_WORDS = 3", ""))
-    short, long = (
-        wyb.search(wyb.load_game(name).start(), "w.xml,search=selective", depth=14).nodes
-        for name in ("short.py", "long.py")
-    )
+
+    def nodes(name):
+        game = load_game(name)
+        seat = make_agent("w.xml,search=selective", game, Limit(depth=14)).compiled_seat(0, 0)
+        return seat.analyse(game.start()).nodes - seat.search.proof_nodes
+
+    short, long = nodes("short.py"), nodes("long.py")
     assert short < 0.9 * long
 
 

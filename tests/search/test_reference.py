@@ -9,8 +9,7 @@ from tests.support import random_positions, random_weights
 from wyb._eval.weights import load_weights
 from wyb._export.contents import reference_switches
 from wyb._play.agent import SearchAgent
-from wyb._search.reference_adaptive import AdaptiveSearcher
-from wyb._search.reference_negamax import NegamaxSearcher
+from wyb._search.reference import PlainSearcher
 from wyb._search.settings import Limit, SearchSettings, orderings
 from wyb._usercode.loading import load_game
 
@@ -34,18 +33,18 @@ def reference(agent, side, seed):
     rules = SimpleNamespace(**game.spec.kernels)
     if not game.spec.has_hash_key:
         del rules.hash_key
+    if not game.spec.has_move_score:
+        del rules.move_score
     rules.heuristic = game.spec.orderings().get(agent.settings.ordering_for(game))
-    kind = AdaptiveSearcher if agent.settings.adapts_under(agent.limit) else NegamaxSearcher
-    return kind(rules, evaluate, reference_switches(agent), seed)
+    return PlainSearcher(rules, evaluate, reference_switches(agent), seed)
 
 
 def assert_same_search(compiled, plain, position, **limit):
     result = compiled.analyse(position)
-    found = plain.search(list(position.state), **limit)
+    found = plain.search(list(position.state), plies_left=compiled.turn.plies_left, **limit)
     line = compiled.search.best_line[: compiled.search.best_length].tolist()
     assert (found.score, list(found.line), found.depth) == (compiled.turn.score, line, result.depth)
-    if "nodes" not in limit:  # compiled code takes a few more to unwind
-        assert found.nodes == result.nodes
+    assert (found.move, found.nodes) == (compiled.search.best_move, result.nodes)
 
 
 def compare(game, features, positions, depth, tuning=(), **switches):

@@ -129,7 +129,7 @@ class Recorder:
 def describe(agent: Agent) -> dict[str, Any]:
     """Whatever decides how an agent plays, so that a resumed run can notice a change."""
     described = dict(_described(agent))
-    if isinstance(agent, SearchAgent) and agent.settings.is_adaptive:
+    if isinstance(agent, SearchAgent) and agent.settings.variant.adaptive:
         described["tuning"] = digest_of(repr(tuning_of(agent.weights)).encode())
     return described
 

@@ -95,7 +95,8 @@ class Record:
             if start.game is not self.game:
                 raise RecordError("the board's size is not the header's")
         moves = _numbers(entry, "opening")
-        return Opening(start, moves, Position(self.game, replay(start, moves)[-1].tolist()), seed)
+        last = Position(self.game, replay(start, moves)[-1].tolist(), len(moves))
+        return Opening(start, moves, last, seed)
 
     def _board(self, text: str) -> Position:
         """A game with no `format_board` has its state's words written instead."""

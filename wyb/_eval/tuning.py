@@ -1,4 +1,4 @@
-"""The parameters of the search `adaptive`, which a weights file may carry.
+"""The parameters of the search, which a weights file may carry.
 
 Exported agents run this too. docs/search.md and docs/design.md explain their steps.
 """

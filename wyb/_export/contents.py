@@ -21,15 +21,7 @@ from wyb._protocols import session
 from wyb._protocols.course import protocol as agent_protocol
 from wyb._protocols.player import protocol as player_protocol
 from wyb._protocols.session import Entry
-from wyb._search import (
-    budget,
-    conventions,
-    parameters,
-    reference,
-    reference_adaptive,
-    reference_negamax,
-    shortcuts,
-)
+from wyb._search import budget, conventions, reference, reference_tables, shortcuts, variants
 from wyb._search.searcher import ORDERING_KINDS, table_bits
 
 MANIFEST, FORMAT, VERSION = "agent.json", "wyb-export", 1
@@ -40,13 +32,12 @@ HEADING = '"""A tournament agent, made by `wyb export`. It needs only Python 3.8
 _SHARED = (
     kernel,
     conventions,
-    parameters,
     budget,
     tuning,
+    variants,
     shortcuts,
+    reference_tables,
     reference,
-    reference_adaptive,
-    reference_negamax,
     session,
     primitives,
     player,
@@ -64,12 +55,12 @@ from pathlib import Path
 from . import game
 from .player import entrant_class
 from .protocol import ProtocolPlayer
-from .reference_{{search}} import {{searcher}}
+from .reference import PlainSearcher
 from .weights_file import read_folder
 
 __all__ = ["Player"]
 
-Player = entrant_class(ProtocolPlayer, {{searcher}}, game, *read_folder(Path(__file__).parent))
+Player = entrant_class(ProtocolPlayer, PlainSearcher, game, *read_folder(Path(__file__).parent))
 '''
 
 _SELF_CONTAINED = f'''{HEADING}"""
@@ -78,13 +69,13 @@ from . import game
 from .learned import learned_scorer
 from .player import entrant_class
 from .protocol import Protocol{{name}}
-from .reference_{{search}} import {{searcher}}
+from .reference import PlainSearcher
 from .weights import AGENT, LEARNED, WEIGHTS
 
 __all__ = ["{{name}}"]
 
 _learned = [learned_scorer(each, game.read_slots) for each in LEARNED]
-{{name}} = entrant_class(Protocol{{name}}, {{searcher}}, game, AGENT, WEIGHTS, _learned)
+{{name}} = entrant_class(Protocol{{name}}, PlainSearcher, game, AGENT, WEIGHTS, _learned)
 '''
 
 
@@ -95,7 +86,7 @@ def package_files(entry: Entry, agent: SearchAgent, protocol: str) -> dict[str, 
     if protocol == "player" and not weights.inputs.layout:
         about |= _settings(entry, agent) | {"weights": _layout(weights.inputs)}
         texts = _copies(*_SHARED, player_protocol, weights_file)
-        texts["__init__.py"] = _READING_ITS_FILES.format(**_searcher(agent))
+        texts["__init__.py"] = _READING_ITS_FILES
         files["weights.xml"] = weights.to_xml()
     else:
         texts = _self_contained(entry, agent, protocol)
@@ -141,13 +132,8 @@ def _self_contained(entry: Entry, agent: SearchAgent, protocol: str) -> dict[str
     )
     return _copies(*_SHARED, _PROTOCOLS[protocol], learned) | {
         "weights.py": data,
-        "__init__.py": _SELF_CONTAINED.format(name=protocol.title(), **_searcher(agent)),
+        "__init__.py": _SELF_CONTAINED.format(name=protocol.title()),
     }
-
-
-def _searcher(agent: SearchAgent) -> dict[str, str]:
-    search = "adaptive" if agent.settings.adapts_under(agent.limit) else "negamax"
-    return {"search": search, "searcher": f"{search.title()}Searcher"}
 
 
 def reference_switches(agent: SearchAgent) -> reference.Switches:
@@ -160,6 +146,7 @@ def reference_switches(agent: SearchAgent) -> reference.Switches:
         endgame=settings.endgame,
         ordering=ORDERING_KINDS.get(settings.ordering_for(agent.game), conventions.BY_HEURISTIC),
         searcher_view=agent.weights.inputs.base.view == "searcher",
+        has_candidates=agent.game.spec.has_candidates,
         table_bits=min(bits, _LARGEST_TABLE_BITS) if agent.limit.clock else bits,
         max_moves=agent.game.spec.max_moves,
         position_words=agent.game.position_words,
@@ -175,7 +162,7 @@ def _functions(agent: SearchAgent, protocol: str) -> dict[str, Any]:
     del functions["random_move"]
     if not game.spec.has_hash_key:
         del functions["hash_key"]
-    if ordering != "action":
+    if not game.spec.has_move_score:
         del functions["move_score"]
     if ordering not in ORDERING_KINDS:
         functions["heuristic"] = game.spec.orderings()[ordering]

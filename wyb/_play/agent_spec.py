@@ -16,7 +16,7 @@ from wyb._files import PathLike, exists, is_python
 from wyb._play.agent import Agent, CompiledAgent, MctsAgent, RandomAgent, SearchAgent, with_book
 from wyb._play.length import usual_moves
 from wyb._rules.game import Game
-from wyb._search.settings import Limit, SearchSettings
+from wyb._search.settings import Limit, SearchSettings, usual_search
 from wyb._usercode.loading import load_game
 
 AgentSpec = PathLike | Weights | Agent
@@ -125,8 +125,8 @@ def make_agent(
     """`limit` and `features` are shared by all agents; the spec's own settings override them."""
     if isinstance(spec, CompiledAgent):
         return spec
-    usual = SearchSettings(defaults().search)
     if isinstance(spec, Weights):
+        usual = _usual_settings(limit)
         return planning(SearchAgent(spec.name, game, spec.fitting(game), limit, usual), limit)
     head, settings = split_spec(str(spec))
     name = settings.pop("name", str(spec))
@@ -147,19 +147,23 @@ def make_agent(
         raise SettingError(f"{game.name} has no agent {head!r}: {choices(head, known)}")
     else:
         chosen = take(settings, _SWITCHES)
-        switches = replace(usual, **chosen)
+        switches = replace(_usual_settings(limit), **chosen)
         switches.ordering_for(game)
         if chosen.get("table") and not switches.uses_table:
             _warn_of_settings(spec, ["table"], f"{switches.search} keeps none")
         weights = _own_weights(head, settings, game, features)
         agent = SearchAgent(name, game, weights, limit, switches)
         is_own = "SearchGames" in weights.provenance  # and not inherited from a champion
-        if is_own and weights.tuning and switches.is_adaptive and not switches.adapts_under(limit):
+        if is_own and weights.tuning and "search" not in chosen and not switches.variant.adaptive:
             warn_unused(f"the tuned search of {head}", f"at {limit} nothing is skipped; use nodes")
     if "book" in settings:
         agent = with_book(agent, settings.pop("book"))
     refuse_unused(spec, head, settings)
     return planning(agent, limit)
+
+
+def _usual_settings(limit: Limit) -> SearchSettings:
+    return SearchSettings(usual_search(limit) if defaults().search == "adaptive" else "selective")
 
 
 def planning(agent: CompiledAgent, limit: Limit) -> CompiledAgent:

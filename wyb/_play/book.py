@@ -23,7 +23,7 @@ class Book:
     scripted: bool = False  # whether to ask the game's own `book_move` as well
 
     def move(self, position: Position) -> int | None:
-        if position.identity in position.past:  # following it again would lead to a draw
+        if position.occurrences > 1:  # following it again would lead to a draw
             return None
         if position.identity in self.moves:
             return self.moves[position.identity]

@@ -110,7 +110,10 @@ def random_opening(game: Game, seed: int, for_learning: bool, extra_plies: int =
     start = start_for(game, seed)
     deal.start = start.words()
     plies = deal_kernel(game)(deal, game.spec.opening_plies + extra_plies, seed, for_learning)
-    moves, position = tuple(deal.played[:plies].tolist()), Position(game, deal.state.tolist())
+    moves, position = (
+        tuple(deal.played[:plies].tolist()),
+        Position(game, deal.state.tolist(), plies),
+    )
     if game.spec.repetitions:  # then a position must know its past, which may already draw it
         line = list(itertools.accumulate(moves, Position.after, initial=start))
         live = list(itertools.takewhile(lambda each: not each.is_repeated, line))

@@ -13,8 +13,7 @@ from wyb._play.openings import Opening
 from wyb._rules import calls as rules
 from wyb._rules.calls import NativeGame, copy_state
 from wyb._rules.game import Game
-from wyb._rules.history import note
-from wyb._rules.states import adjudicated
+from wyb._rules.history import adjudicated, note
 from wyb._search.seat import CompiledSeat
 from wyb._search.turn import Turn
 from wyb.kernel import DRAW, ONGOING
@@ -68,15 +67,17 @@ def _play(
     game, state = playout.game, playout.state
     playout.generator[0], trace.plies = seed, 0
     while True:
-        outcome = adjudicated(game, state) if adjudicates else rules.outcome(game, state)
-        ply = trace.plies
+        outcome, ply = rules.outcome(game, state), trace.plies
         note(game, playout.first.history, state)
         trace.repeated = note(game, playout.second.history, state) and outcome == ONGOING
+        if adjudicates and not trace.repeated and ply < max_plies:
+            outcome = adjudicated(game, playout.first.history, state, max_plies - ply)
         if outcome != ONGOING or trace.repeated or ply >= max_plies:
             break
         side = rules.side_to_move(game, state)
         turn = playout.first if side == 0 else playout.second
         copy_state(game, state, turn.state)
+        turn.plies_left = max_plies - ply
         best = move = call_for_int(turn.think, turn.thinker)
         if load_flag(turn.stop):
             break

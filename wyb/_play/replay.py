@@ -9,8 +9,7 @@ from wyb._native.memory import Struct, Words, advance, words
 from wyb._rules import calls as rules
 from wyb._rules.calls import NativeGame
 from wyb._rules.position import Position
-from wyb._rules.states import adjudicated
-from wyb.kernel import ONGOING
+from wyb.kernel import ONGOING, UNSOLVED
 
 
 class _Replay(Struct):
@@ -41,7 +40,7 @@ def _mark_quiet(replay: _Replay, count: int) -> None:
     for row in range(count):
         state = advance(replay.states, row * game.size)
         is_live = rules.outcome(game, state) == ONGOING
-        is_open = adjudicated(game, state) == ONGOING
+        is_open = is_live and rules.exact_result(game, state) == UNSOLVED
         quiet = is_open and rules.noisy_moves(game, state, replay.legal) == 0
         replay.moves[row] = 2 * quiet + (rules.side_to_move(game, state) if is_live else 0)
 

@@ -9,7 +9,7 @@ import numpy as np
 
 from wyb._eval.weights import Weights
 from wyb._native.reuse import per_thread
-from wyb._play.agent import Agent
+from wyb._play.agent import Agent, tuning_of
 from wyb._play.forfeit import refuse_to_learn_from
 from wyb._play.openings import Opening, random_opening
 from wyb._play.playing import referee
@@ -51,11 +51,6 @@ class SelfPlay:
         """Compile on the caller's thread."""
         Series(self.weights.inputs, self.limit)
 
-    @property
-    def _breadth(self) -> int:
-        """Weights must learn about all the moves that they will be choosing among."""
-        return int(self.weights.tuning.get("breadth", 0))
-
     def learning_sides(self, number: int) -> tuple[int, ...]:
         """Against an opponent, the learner takes each side in turn."""
         return (0, 1) if self.opponent is None else (number % 2,)
@@ -69,10 +64,10 @@ class SelfPlay:
             for number, seed in zip(numbers, seeds, strict=True):
                 yield self._against(self.opponent, number % 2, seed, logs[number % 2])
             return
-        series = _series_for(self.weights.inputs, self.limit)
+        series, tuning = _series_for(self.weights.inputs, self.limit), tuning_of(self.weights)
         for first in range(0, len(seeds), SERIES_LENGTH):
             some = seeds[first : first + SERIES_LENGTH]
-            yield from series.play(self.weights.model, some, self.exploration, logs, self._breadth)
+            yield from series.play(self.weights.model, some, self.exploration, logs, tuning)
 
     def searched_nodes(self, number: int) -> Iterator[SearchedNodes]:
         """Play one game, and give each learning side's nodes. They last until the next game."""
@@ -91,8 +86,9 @@ class SelfPlay:
             random_opening(game, seed, for_learning=True) if dealt else Opening.at(game.start())
         )
         own_seed, rival_seed = derive_seed(seed, side), derive_seed(seed, 1 - side)
-        own = recycled_searcher(model, side, self.limit, SearchSettings(), own_seed, log)
-        own.search.breadth = self._breadth
+        own = recycled_searcher(
+            model, side, self.limit, SearchSettings(), own_seed, log, tuning_of(self.weights)
+        )
         with closing(opponent.join_next(1 - side, rival_seed)) as rival:
             if not isinstance(rival, CompiledSeat):
                 return _play_refereed(own, rival, opponent.name, side, opening)

@@ -10,6 +10,7 @@ import numpy as np
 
 from wyb._eval.inputs import Inputs
 from wyb._eval.model import Model
+from wyb._eval.tuning import Tuning
 from wyb._native.compiler import plain_kernel
 from wyb._native.memory import Struct, Words, advance, call_for_int, words
 from wyb._native.stopping import raise_if_stopped
@@ -84,12 +85,11 @@ class Series:
         seeds: Sequence[int],
         exploration: float,
         logs: Sequence[NodeLog],
-        breadth: int,
+        tuning: Tuning,
     ) -> list[Trace]:
         """A game for each seed, up to SERIES_LENGTH. The next series overwrites their traces."""
         for side, searcher in enumerate(self._searchers):
-            searcher.take_over(model, side, logs[side])
-            searcher.search.breadth = breadth
+            searcher.take_over(model, side, tuning, logs[side])
         for row, seed in enumerate(seeds):
             self._starts[row] = start_for(model.inputs.game, seed).words()
             self._seeds[row] = seed, *(derive_seed(seed, use) for use in (0, 1, "exploration"))

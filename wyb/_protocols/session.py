@@ -92,20 +92,15 @@ class Session:
         self.state = list(entry.start)
         self.random = random.Random(random.getrandbits(62))  # so `random.seed` repeats a game
         self._buffer = [0] * entry.max_moves
-        self._occurrences = Counter([self._identity()])
+        self.occurrences = Counter([self._identity()])
         self.ply = self._moves_made = 0
 
     def _identity(self) -> tuple[int, ...]:
         return tuple(self.state[: self._entry.position_words])
 
     def is_over(self) -> bool:
-        repeated = 0 < self._entry.repetitions <= self._occurrences[self._identity()]
+        repeated = 0 < self._entry.repetitions <= self.occurrences[self._identity()]
         return repeated or self._entry.rules.outcome(self.state) != ONGOING
-
-    def brink(self) -> set[tuple[int, ...]]:
-        """The positions that would draw the game if they came once more."""
-        fatal = self._entry.repetitions - 1
-        return {each for each, count in self._occurrences.items() if count == fatal}
 
     def clock_share(self) -> float:
         if self._entry.usual_moves:
@@ -119,7 +114,7 @@ class Session:
         self._entry.rules.play(self.state, move)
         self.ply += 1
         if self._entry.repetitions:
-            self._occurrences[self._identity()] += 1
+            self.occurrences[self._identity()] += 1
 
     def choose(self) -> int:
         # This machine may be slower than the one that measured the entry's upkeep.
@@ -137,7 +132,7 @@ class Session:
         move = entry.book.get(self._identity(), -1)
         if move < 0 and entry.scripted:
             move = entry.rules.book_move(state)
-        if move in moves and self._occurrences[self._identity()] < 2:
+        if move in moves and self.occurrences[self._identity()] < 2:
             return move
         if entry.endgame and entry.rules.exact_result(state) != UNSOLVED:
             return self._solved_move(state, moves)

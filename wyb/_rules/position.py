@@ -23,11 +23,15 @@ Identity = tuple[int, ...]
 class Position:
     """A moment in a game. A move is the rules' number for an action."""
 
-    __slots__ = ("game", "past", "state")
+    __slots__ = ("game", "past", "ply", "state")
 
-    def __init__(self, game: "Game", state: Iterable[int], past: tuple[Identity, ...] = ()) -> None:
-        """`past` has the positions before this one, if repetition can draw the game."""
-        self.game, self.state, self.past = game, tuple(map(int, state)), past
+    def __init__(
+        self, game: "Game", state: Iterable[int], ply: int = 0, past: tuple[Identity, ...] = ()
+    ) -> None:
+        """`ply` counts from the start, or from a board that was read. `past` has the states before
+        this one, if repetition can draw the game.
+        """
+        self.game, self.state, self.ply, self.past = game, tuple(map(int, state)), ply, past
 
     @property
     def side(self) -> int:
@@ -42,9 +46,14 @@ class Position:
         return DRAW if self.is_repeated else self.game.ask("outcome", self.state)
 
     @property
+    def occurrences(self) -> int:
+        identity = self.identity
+        return 1 + sum(state[: len(identity)] == identity for state in self.past)
+
+    @property
     def is_repeated(self) -> bool:
         """Whether repetition has drawn the game."""
-        often = bool(self.past) and self.past.count(self.identity) + 1 >= self.game.spec.repetitions
+        often = bool(self.past) and self.occurrences >= self.game.spec.repetitions
         return often and self.game.ask("outcome", self.state) == ONGOING
 
     @property
@@ -71,8 +80,8 @@ class Position:
         return self.game.listed("generate_moves", self.state) if self.outcome == ONGOING else []
 
     def after(self, move: int) -> "Position":
-        past = (*self.past, self.identity) if self.game.spec.repetitions else ()
-        return Position(self.game, self.game.played(self.state, int(move)), past)
+        past = (*self.past, self.state) if self.game.spec.repetitions else ()
+        return Position(self.game, self.game.played(self.state, int(move)), self.ply + 1, past)
 
     def action(self, move: int) -> Action:
         return self.game.action(self.state, int(move))

@@ -123,6 +123,10 @@ class GameSpec:
         return {name: getattr(self, name) for name in KERNELS}
 
     @property
+    def has_candidates(self) -> bool:
+        return self.candidate_moves is not self.generate_moves
+
+    @property
     def has_hash_key(self) -> bool:
         return self.hash_key is not no_hash_key
 

@@ -4,7 +4,7 @@ from wyb._native.memory import Words
 from wyb._native.random import absorb, random_below, random_bits, scramble
 from wyb._rules import calls as rules
 from wyb._rules.calls import NativeGame, position_words
-from wyb.kernel import DRAW, ONGOING, UNSOLVED, Moves, State
+from wyb.kernel import Moves, State
 
 
 def key_of_words(state: State, words: int, salt: int) -> int:
@@ -29,15 +29,3 @@ def pick_random_move(game: NativeGame, state: State, moves: Moves, generator: Wo
     if move >= 0:
         return move
     return moves[random_below(generator, rules.generate_moves(game, state, moves))]
-
-
-def adjudicated(game: NativeGame, state: State) -> int:
-    """The outcome, taking a solved position as played out."""
-    outcome = rules.outcome(game, state)
-    if outcome != ONGOING:
-        return outcome
-    result = rules.exact_result(game, state)
-    if result == UNSOLVED:
-        return ONGOING
-    side = rules.side_to_move(game, state)
-    return DRAW if result == 0 else side if result > 0 else 1 - side

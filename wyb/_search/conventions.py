@@ -13,8 +13,10 @@ WIN = 1e9
 DECIDED = WIN - 100_000  # any score beyond this is a forced result
 LARGEST_EVALUATION = WIN / 2
 INFINITY = 2 * WIN
-SCOUT_WINDOW = 1e-6  # any narrow window is sound; this one survives being added to WIN
+NULL_WINDOW = 1e-6  # any narrow window is sound; this one survives being added to WIN
 
+NO_LIMIT = 1 << 62
+SMALLEST_PROOF = 128  # nodes
 FORCED_CANDIDATES = 4  # so few are taken to be forced, whatever the breadth
 SLOTS = 4096
 HISTORY_LIMIT = 1 << 14
@@ -49,6 +51,11 @@ def heuristic_score(value: float) -> int:
     return int(max(-LARGEST_MOVE_SCORE, min(value * HEURISTIC_RESOLUTION, LARGEST_MOVE_SCORE)))
 
 
+def merit_of(score: float) -> int:
+    """A whole number that sorts as scores do."""
+    return int(score * (1 << 18))
+
+
 def rewarded(history: int, bonus: int) -> int:
     """Old results fade as new ones arrive, which keeps a history within HISTORY_LIMIT."""
     return history + bonus - (history * abs(bonus) >> 14)
@@ -61,8 +68,34 @@ def solved_score(result: int, ply: int) -> float:
     return WIN - ply - result if result > 0 else ply - result - WIN
 
 
+def plies_left(max_plies: int, ply: int) -> int:
+    """A game that has gone past its limit is being refereed by somebody who has none."""
+    return max_plies - ply if ply < max_plies else NO_LIMIT
+
+
+def is_shortest(score: float, proved_plies: int) -> bool:
+    """Whether this is a forced result that proofs of so many plies could not hasten."""
+    return WIN - abs(score) <= proved_plies + (score > 0)
+
+
+def plies_worth_searching(score: float, proved_plies: int) -> int:
+    return 0 if is_shortest(score, proved_plies) else int(min(WIN - abs(score), MAX_DEPTH))
+
+
+def proof_allowance(nodes: int, depth_limit: int, score: float) -> int:
+    """The nodes that proofs may have had. A depth limit adds some, more if a result is in hand."""
+    return nodes // 24 + (1 << min(depth_limit + 4 * (abs(score) > DECIDED), 22))
+
+
 def shifted(score: float, plies: int) -> float:
     """A forced result that is `plies` nearer. The table counts from its node, not the root."""
     if score > DECIDED:
         return score + plies
     return score - plies if score < -DECIDED else score
+
+
+def safe_work(done: int, elapsed: float, limit: float) -> int:
+    """How much more to do before looking at the clock again: half of what should fit, or none."""
+    if elapsed >= limit:
+        return 0
+    return max(1, int(done * min((limit - elapsed) / (2 * elapsed + 1e-9), 1.0)))

@@ -4,21 +4,22 @@ import math
 
 import numpy as np
 
-from wyb._native.memory import Floats, Struct, Words, load_flag, words
+from wyb._native.memory import Floats, Struct, Words, words
 from wyb._native.random import random_below
 from wyb._rules import calls as rules
 from wyb._rules.calls import NativeGame, copy_state
 from wyb._rules.game import Game
-from wyb._rules.history import repeats
-from wyb._rules.states import adjudicated, pick_random_move
+from wyb._rules.history import adjudicated, repeats
+from wyb._rules.states import pick_random_move
 from wyb._search.conventions import MAX_PLY
 from wyb._search.seat import CompiledSeat
 from wyb._search.settings import Limit
-from wyb._search.turn import Turn, begin_turn, elapsed, end_turn, new_turn
+from wyb._search.turn import Turn, begin_turn, end_turn, new_turn, work_until_poll
 from wyb.kernel import DRAW, ONGOING
 
 SIMULATIONS_PER_DEPTH = 1000  # a depth limit means nothing to MCTS, so it becomes a budget
 _MAX_NODES = 2_000_000  # a full tree stops growing, and its playouts go on
+_LONGEST_POLL = 16  # simulations
 _EXPLORATION = math.sqrt(2)
 
 
@@ -73,9 +74,9 @@ def _select(tree: Tree, node: int) -> int:
     return best
 
 
-def _play_out(tree: Tree) -> int:
-    for _ in range(tree.max_plies):
-        result = adjudicated(tree.game, tree.state)
+def _play_out(tree: Tree, plies: int) -> int:
+    for ply in range(plies + 1):
+        result = adjudicated(tree.game, tree.turn.history, tree.state, plies - ply)
         if result != ONGOING:
             return result
         rules.play(
@@ -87,11 +88,14 @@ def _play_out(tree: Tree) -> int:
 
 
 def _simulate(tree: Tree) -> None:
-    copy_state(tree.game, tree.turn.state, tree.state)
+    game, history, plies = tree.game, tree.turn.history, min(tree.max_plies, tree.turn.plies_left)
+    copy_state(game, tree.turn.state, tree.state)
     node = length = 0
     repeated = False
-    while length < tree.max_plies and (node == 0 or adjudicated(tree.game, tree.state) == ONGOING):
-        repeated = length < MAX_PLY and repeats(tree.game, tree.turn.history, tree.state, length)
+    while length < plies:
+        if node != 0 and adjudicated(game, history, tree.state, plies - length) != ONGOING:
+            break
+        repeated = length < MAX_PLY and repeats(game, history, tree.state, length, False)
         if repeated:
             break
         if tree.child_count[node] == 0 and (node == 0 or tree.visits[node] > 0):
@@ -102,7 +106,7 @@ def _simulate(tree: Tree) -> None:
         tree.path[length], tree.movers[length] = node, rules.side_to_move(tree.game, tree.state)
         length += 1
         rules.play(tree.game, tree.state, tree.move[node])
-    result = DRAW if repeated else _play_out(tree)
+    result = DRAW if repeated else _play_out(tree, plies - length)
     tree.visits[0] += 1
     for step in range(length):
         tree.visits[tree.path[step]] += 1
@@ -114,11 +118,14 @@ def _think(tree: Tree) -> int:
     begin_turn(turn)
     tree.node_count = 1
     tree.child_count[0] = tree.visits[0] = tree.simulations = 0
-    while tree.simulations < tree.max_simulations:
-        _simulate(tree)
-        tree.simulations += 1
-        timed_out = turn.target > 0 and tree.simulations % 8 == 0 and elapsed(turn) >= turn.target
-        if timed_out or load_flag(turn.stop):
+    more = 1
+    while more > 0:
+        for _ in range(more):
+            _simulate(tree)
+        tree.simulations += more
+        more = min(work_until_poll(turn, tree.simulations, turn.target), _LONGEST_POLL)
+        more = min(more, tree.max_simulations - tree.simulations)
+        if turn.saves_time and tree.child_count[0] == 1:
             break
     best = tree.first_child[0]
     for child in range(best + 1, best + tree.child_count[0]):

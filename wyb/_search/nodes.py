@@ -1,33 +1,38 @@
-"""What the compiled searchers share: their memory, a node's first steps, and quiescence.
+"""The search's memory, and the steps that a node takes.
 
-Every search fails soft. A score inside (alpha, beta) is exact, and `lines` then holds the moves to
-the leaf that gave it. A score at or below alpha is an upper bound; at or above beta, a lower one.
+A score inside (alpha, beta) is exact, and `lines` then holds the moves to the leaf that gave it. A
+score at or below alpha is an upper bound; at or above beta, a lower one.
 """
 
+from typing import Any, get_type_hints
+
 from wyb._eval.evaluator import Evaluator, evaluate
-from wyb._native.memory import Floats, Struct, Words, advance, load_flag
+from wyb._eval.tuning import Tuning
+from wyb._native.memory import Floats, Struct, Words, advance
 from wyb._rules import calls as rules
 from wyb._rules.calls import NativeGame, state_size
-from wyb._rules.history import repeats
+from wyb._rules.history import path_digest, repeats, solved_result
+from wyb._rules.states import key_of_words
 from wyb._search import table as tt
 from wyb._search.conventions import (
+    DECIDED,
     FORCED_CANDIDATES,
     INFINITY,
     LARGEST_EVALUATION,
     MAX_PLY,
     WIN,
+    shifted,
     solved_score,
 )
-from wyb._search.ordering import (
-    NativeParameters,
-    NativeTuning,
-    Ordering,
-)
-from wyb._search.turn import Turn, must_stop
+from wyb._search.ordering import Ordering, key_of
+from wyb._search.turn import Turn, work_until_poll
+from wyb._search.variants import Variant
 from wyb.kernel import DRAW, ONGOING, UNSOLVED, Moves, State
 
 UNKNOWN = -2 * INFINITY
-_POLL_INTERVAL = 1024
+
+NativeVariant: Any = type("NativeVariant", (Struct,), {"__annotations__": get_type_hints(Variant)})
+NativeTuning: Any = type("NativeTuning", (Struct,), {"__annotations__": get_type_hints(Tuning)})
 
 
 class NodeLog(Struct):
@@ -44,7 +49,8 @@ class NodeLog(Struct):
 class Search(Struct):
     game: NativeGame
     turn: Turn
-    parameters: NativeParameters
+    variant: NativeVariant
+    tuning: NativeTuning
     evaluator: Evaluator
     ordering: Ordering
     table: tt.Transpositions
@@ -52,32 +58,42 @@ class Search(Struct):
 
     max_depth: int
     max_nodes: int
+    to_depth: bool  # whether the depth is its only limit
     uses_table: bool
     quiescence: bool
     endgame: bool
     searcher_view: bool
+    has_candidates: bool
+    has_move_score: bool
+    leaves_out_moves: bool  # by the game's candidates, or by pruning
 
-    breadth: int  # see `Tuning`. It is 0 for the released variants, except in self-play
     max_moves: int
     states: Words  # a state for each ply; the first is the turn's
     lists: Words  # for each ply: its moves, their keys, and the keys in order
     lines: Words  # for each ply: the best line from there
     line_lengths: Words
-
-    # For `adaptive` alone.
-    tuning: NativeTuning
     statics: Floats  # for side 0, at each ply from two before the root
-    root_slot: int  # of the move to try first there
     logarithms: Floats
-    thresholds: Floats  # of its shortcuts, which last through a game
+    thresholds: Floats  # of the shortcuts, which last through a game
 
     barred: Words  # moves that the root leaves out, as already given a line of their own
     barred_count: int
     root_side: int
+    root_slot: int  # of the move to try first there
+    root_result: float  # if the root is solved, or else UNKNOWN
     nodes: int
     next_poll: int
+    last_node: int
     aborted: bool
 
+    proving: bool  # see `proofs`
+    proved_plies: int  # within which no forced result has been missed
+    proof_nodes: int
+    last_proof: int  # its nodes
+    checked_move: int
+    checked_plies: int
+
+    best_move: int  # the first of `best_line`, unless another has just proved better
     best_line: Words
     best_length: int
     depth: int  # of the last whole iteration
@@ -97,25 +113,28 @@ def enter(search: Search, ply: int) -> None:
     search.line_lengths[ply] = 0
     search.nodes += 1
     if search.nodes >= search.next_poll:
-        search.next_poll = search.nodes + _POLL_INTERVAL
-        if search.nodes < search.max_nodes:
-            search.next_poll = min(search.next_poll, search.max_nodes)
-        # No limit cuts the first iteration short, since there must be a move to play.
-        spent = search.depth > 0 and (search.nodes >= search.max_nodes or must_stop(search.turn))
-        search.aborted = spent or load_flag(search.turn.stop) != 0
+        poll(search)
+
+
+def poll(search: Search) -> None:
+    more = min(
+        work_until_poll(search.turn, search.nodes, search.turn.limit),
+        search.last_node - search.nodes,
+    )
+    search.next_poll, search.aborted = search.nodes + more, more <= 0
 
 
 def known_score(search: Search, state: State, ply: int) -> float:
     """The score of a finished, repeated or solved position, or UNKNOWN."""
-    game = search.game
+    game, turn = search.game, search.turn
     outcome = rules.outcome(game, state)
     if outcome == DRAW:
         return 0.0
     if outcome != ONGOING:
         return WIN - ply if outcome == rules.side_to_move(game, state) else ply - WIN
-    if repeats(game, search.turn.history, state, ply):
+    if repeats(game, turn.history, state, ply, search.proving) or ply >= turn.plies_left:
         return 0.0
-    result = rules.exact_result(game, state)
+    result = solved_result(game, turn.history, state, turn.plies_left - ply)
     return solved_score(result, ply) if result != UNSOLVED and search.endgame else UNKNOWN
 
 
@@ -131,6 +150,47 @@ def static_score(search: Search, state: State) -> float:
     return score if view == rules.side_to_move(search.game, state) else -score
 
 
+def context_key(search: Search, state: State, ply: int) -> int:
+    """Of all that a forced result depends on: every word, and the positions that came before."""
+    return key_of_words(state, state_size(search.game), 2 + path_digest(search.turn.history, ply))
+
+
+def table_cutoff(
+    search: Search, key: int, ply: int, depth: int, alpha: float, beta: float
+) -> float:
+    """The table's score, if it puts the node outside the window, or else UNKNOWN.
+
+    A score inside the window is never taken: that node may be on the principal variation, whose
+    leaf the learners need. A forced result that was found in another context is only a large score.
+    """
+    entry = tt.entry_for(search.table, key)
+    if tt.depth_of(entry) < depth:
+        return UNKNOWN
+    score, bound = shifted(tt.score_of(entry), -ply), tt.bound_of(entry)
+    if abs(score) > DECIDED:
+        context = context_key(search, state_at(search, ply), ply)
+        is_in_time = WIN - abs(score) <= search.turn.plies_left
+        if not (is_in_time and context == tt.context_for(search.table, key)[0]):
+            if search.proving:
+                return UNKNOWN
+            bound &= tt.LOWER if score > 0 else tt.UPPER
+            score = LARGEST_EVALUATION if score > 0 else -LARGEST_EVALUATION
+    is_outside = (bound & tt.LOWER and score >= beta) or (bound & tt.UPPER and score <= alpha)
+    return score if is_outside else UNKNOWN
+
+
+def store(
+    search: Search, key: int, ply: int, slot: int, depth: int, bound: int, score: float
+) -> None:
+    """The newest entry wins, unless it is only a bound on a position that was searched deeper."""
+    entry = tt.entry_for(search.table, key)
+    if bound != tt.EXACT and tt.holds(entry, key) and tt.depth_of(entry) > depth:
+        return
+    tt.store(entry, key, slot, depth, bound, shifted(score, ply))
+    if abs(score) > DECIDED:
+        tt.context_for(search.table, key)[0] = context_key(search, state_at(search, ply), ply)
+
+
 def extend_line(search: Search, ply: int, move: int) -> None:
     line, rest = advance(search.lines, ply * MAX_PLY), advance(search.lines, (ply + 1) * MAX_PLY)
     line[0] = move
@@ -139,60 +199,52 @@ def extend_line(search: Search, ply: int, move: int) -> None:
     search.line_lengths[ply] = search.line_lengths[ply + 1] + 1
 
 
-def stand_pat(search: Search, ply: int, beta: float) -> tuple[float, int]:
-    """A leaf's score, and how many noisy moves it has listed that might do better.
-
-    Most leaves have none, so this part of quiescence is kept apart, where it can be inlined.
-    """
-    enter(search, ply)
-    state = state_at(search, ply)
-    known = known_score(search, state, ply)
-    if known != UNKNOWN:
-        return known, 0
-    score = static_score(search, state)
-    if score >= beta or not search.quiescence or ply == MAX_PLY - 1:
-        return score, 0
-    return score, rules.noisy_moves(search.game, state, moves_at(search, ply))
-
-
-def quiesce(search: Search, ply: int, count: int, best: float, alpha: float, beta: float) -> float:
-    """Try to improve on `best` by the noisy moves that `stand_pat` has listed."""
-    game = search.game
-    state, child = state_at(search, ply), state_at(search, ply + 1)
-    side, moves = rules.side_to_move(game, state), moves_at(search, ply)
-    for index in range(count):
-        alpha = max(alpha, best)
-        rules.make_move(game, state, moves[index], child)
-        sign = 1.0 if rules.side_to_move(game, child) == side else -1.0
-        floor, ceiling = (alpha, beta) if sign > 0 else (-beta, -alpha)
-        score, replies = stand_pat(search, ply + 1, ceiling)
-        if replies > 0:
-            score = quiesce(search, ply + 1, replies, score, floor, ceiling)
-        if sign * score > best:
-            best = sign * score
-            if best >= beta:
-                break
-            extend_line(search, ply, moves[index])
-        if search.aborted:
-            break
-    return best
+def copy_line(search: Search, source: int, target: int) -> None:
+    search.line_lengths[target] = search.line_lengths[source]
+    for index in range(search.line_lengths[source]):
+        search.lines[target * MAX_PLY + index] = search.lines[source * MAX_PLY + index]
 
 
 def adopt_line(search: Search, score: float) -> None:
     """The last iteration's best move is searched first, so a part of this one is still usable."""
-    search.turn.score = score
+    search.turn.score, search.best_move = score, search.lines[0]
     search.best_length = search.line_lengths[0]
     for index in range(search.best_length):
         search.best_line[index] = search.lines[index]
 
 
 def moves_to_search(search: Search, state: State, ply: int, moves: Moves) -> int:
-    count = rules.candidate_moves(search.game, state, moves)
-    if ply < search.breadth and count > FORCED_CANDIDATES:
-        count = rules.generate_moves(search.game, state, moves)
+    count = 0
+    if not search.proving:
+        count = _unbarred(search, ply, moves, rules.candidate_moves(search.game, state, moves))
+    is_broad = search.has_candidates and ply + 1 <= search.tuning.breadth
+    if count == 0 or (is_broad and count > FORCED_CANDIDATES):
+        count = _unbarred(search, ply, moves, rules.generate_moves(search.game, state, moves))
+    return count
+
+
+def add_other_moves(search: Search, state: State, ply: int, count: int) -> int:
+    """Put the legal moves that a node lacks after its `count`, last in order. Returns the total."""
+    moves, legal, total = moves_at(search, ply), search.ordering.noisy, count
+    keys, ordered = advance(moves, search.max_moves), advance(moves, 2 * search.max_moves)
+    for index in range(
+        _unbarred(search, ply, legal, rules.generate_moves(search.game, state, legal))
+    ):
+        matches = 0
+        for place in range(count):
+            matches += moves[place] == legal[index]
+        if matches == 0 and total < search.max_moves:
+            moves[total] = legal[index]
+            keys[total] = ordered[total] = key_of(0, total)
+            total += 1
+    return total
+
+
+def _unbarred(search: Search, ply: int, moves: Moves, count: int) -> int:
     for barred in range(search.barred_count if ply == 0 else 0):
         for place in range(count):
             if moves[place] == search.barred[barred]:
-                moves[place] = moves[count - 1]
-        count -= 1
+                count -= 1
+                moves[place] = moves[count]
+                break
     return count

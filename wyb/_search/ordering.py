@@ -4,9 +4,6 @@ Each move gets a key: its rank (see `conventions`), above its place in the list 
 Keys are then all different, and equal ranks keep the generator's order.
 """
 
-from typing import Any, get_type_hints
-
-from wyb._eval.tuning import Tuning
 from wyb._native.memory import Struct, Words, advance
 from wyb._rules import calls as rules
 from wyb._rules.calls import NativeGame
@@ -26,7 +23,6 @@ from wyb._search.conventions import (
     slot_of,
     tie_break,
 )
-from wyb._search.parameters import Parameters
 from wyb._usercode.guarded_calls import feature_value
 from wyb.kernel import Moves, State
 
@@ -36,23 +32,17 @@ _RUN = 128  # keys that are quicker to sort by counting than by merging
 _NOISY = NOISY_TIER // SECOND_KILLER_TIER
 
 
-NativeParameters: Any = type(
-    "NativeParameters", (Struct,), {"__annotations__": get_type_hints(Parameters)}
-)
-
-
-NativeTuning: Any = type("NativeTuning", (Struct,), {"__annotations__": get_type_hints(Tuning)})
-
-
 class Ordering(Struct):
     game: NativeGame
     kind: int
     heuristic: int  # the address of a game's own ordering, if that is the kind
     learns: bool  # whether history counts
+    shuffles_root: bool  # whether the seeded order replaces its history, or only breaks near ties
     tie_seed: int
     history: Words  # by side and slot: how often a move has refuted its node
     killers: Words  # two for each ply: the slots that last refuted a node there
     noisy: Words  # scratch space, for a list of moves
+    noisy_count: int  # of the node that was ranked last, if the kind of ordering lists them
     child: Words  # scratch space, for a state
 
 
@@ -74,12 +64,9 @@ def rank_moves(
     count: int,
     first_slot: int,
     keys: Words,
-    shuffles_root: bool,
+    hinted: bool,
 ) -> int:
-    """Fill `keys` and return the highest. The move in `first_slot` goes before all others.
-
-    At the root, a seeded order either replaces the history or only breaks its near ties.
-    """
+    """Fill `keys` and return the highest. The move in `first_slot` goes before all others."""
     history = history_of(ordering, rules.side_to_move(ordering.game, state))
     first_killer, second_killer = ordering.killers[2 * ply], ordering.killers[2 * ply + 1]
     # Lifting three slots' histories for a moment is quicker than comparing each move with them.
@@ -89,19 +76,23 @@ def rank_moves(
     history[first_killer] += first_tier
     history[second_killer] += second_tier
     for place in range(count):
-        keys[place] = (BASE_RANK + history[slot_of(moves[place])]) * PLACES + PLACES - 1 - place
+        keys[place] = key_of(BASE_RANK + history[slot_of(moves[place])], place)
     history[first_slot] -= TABLE_TIER
     history[first_killer] -= first_tier
     history[second_killer] -= second_tier
     for place in range(count if ply == 0 else 0):
         noise = tie_break(ordering.tie_seed, moves[place])
-        noise = noise - history[slot_of(moves[place])] if shuffles_root else noise >> 12
+        noise = noise - history[slot_of(moves[place])] if ordering.shuffles_root else noise >> 12
         keys[place] += noise * PLACES
-    return _add_hints(ordering, state, moves, count, keys)
+    if hinted:
+        _add_hints(ordering, state, moves, count, keys)
+    highest = 0
+    for place in range(count):
+        highest = max(highest, keys[place])
+    return highest
 
 
-def _add_hints(ordering: Ordering, state: State, moves: Moves, count: int, keys: Words) -> int:
-    """Add what the game's own hints say, and return the highest key."""
+def _add_hints(ordering: Ordering, state: State, moves: Moves, count: int, keys: Words) -> None:
     if ordering.kind == BY_ACTION:
         for place in range(count):
             keys[place] += (
@@ -115,14 +106,11 @@ def _add_hints(ordering: Ordering, state: State, moves: Moves, count: int, keys:
             keys[place] += heuristic_score(value) * SCORE_STEP * PLACES
     if ordering.kind <= BY_ACTION:
         _promote_noisy(ordering, state, moves, count, keys)
-    highest = 0
-    for place in range(count):
-        highest = max(highest, keys[place])
-    return highest
 
 
 def _promote_noisy(ordering: Ordering, state: State, moves: Moves, count: int, keys: Words) -> None:
-    for index in range(rules.noisy_moves(ordering.game, state, ordering.noisy)):
+    ordering.noisy_count = rules.noisy_moves(ordering.game, state, ordering.noisy)
+    for index in range(ordering.noisy_count):
         noisy = ordering.noisy[index]
         for place in range(count):
             if moves[place] == noisy:
@@ -160,6 +148,10 @@ def _sort_run(keys: Words, count: int, ordered: Words) -> None:
         for other in range(count):
             higher += keys[other] > key
         ordered[higher] = key
+
+
+def key_of(rank: int, place: int) -> int:
+    return rank * PLACES + PLACES - 1 - place
 
 
 def place_of(key: int) -> int:

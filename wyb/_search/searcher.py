@@ -5,7 +5,7 @@ import sys
 import time
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, lru_cache
 
 import numpy as np
 
@@ -13,28 +13,31 @@ from wyb._eval.inputs import Inputs
 from wyb._eval.model import Model
 from wyb._eval.tuning import Tuning
 from wyb._native.compiler import plain_kernel
-from wyb._native.memory import words
+from wyb._native.memory import Struct, words
 from wyb._native.reuse import per_thread
 from wyb._native.stopping import stop_flag
 from wyb._rules.game import Game
 from wyb._rules.position import Position
 from wyb._rules.spec import MAX_MOVES, Action
-from wyb._search import adaptive, conventions, negamax
+from wyb._search import conventions
+from wyb._search.alpha_beta import think
 from wyb._search.conventions import (
     DECIDED,
     MAX_DEPTH,
     MAX_PLY,
+    NO_LIMIT,
     TIE_SEED_MASK,
     WIN,
 )
 from wyb._search.deepening import begin_game
-from wyb._search.nodes import NodeLog, Search
-from wyb._search.ordering import HISTORY_SIZE, NativeParameters, NativeTuning, Ordering
+from wyb._search.nodes import NativeTuning, NativeVariant, NodeLog, Search
+from wyb._search.ordering import HISTORY_SIZE, Ordering
 from wyb._search.seat import CompiledSeat
 from wyb._search.settings import Limit, SearchSettings
 from wyb._search.shortcuts import THRESHOLDS
 from wyb._search.table import new_table
 from wyb._search.turn import NO_LEAF, new_turn
+from wyb._search.variants import Variant, tuning_for
 from wyb._usercode.guards import compile_feature
 
 ORDERING_KINDS = {
@@ -80,46 +83,50 @@ class Searcher(CompiledSeat):
         seed: int,
         tuning: Tuning = USUAL_TUNING,
     ) -> None:
-        game, parameters = model.inputs.game, NativeParameters(**settings.parameters._asdict())
+        game, variant = model.inputs.game, settings.variant
         states = words((MAX_PLY + 1) * game.state_size)
         turn = new_turn(game, limit, states)
-        self._model, adapts = model, settings.adapts_under(limit)
+        self._variant = variant
         self.search = Search(
             game=game.native,
             turn=turn,
-            parameters=parameters,
+            variant=NativeVariant(**variant._asdict()),
             evaluator=model.evaluator(side),
             ordering=_new_ordering(game, settings, seed),
             table=new_table(table_bits(limit) if settings.uses_table else 0),
-            log=NO_LOG,
             max_depth=limit.depth or MAX_DEPTH,
-            max_nodes=limit.nodes or 2**62,
+            max_nodes=limit.nodes or NO_LIMIT,
+            to_depth=limit.depth is not None,
             uses_table=settings.uses_table,
             quiescence=settings.quiescence,
             endgame=settings.endgame,
             searcher_view=model.inputs.base.view == "searcher",
-            breadth=int(tuning.breadth) if adapts else 0,
+            has_candidates=game.spec.has_candidates,
+            has_move_score=game.spec.has_move_score,
+            leaves_out_moves=game.spec.has_candidates or variant.adaptive or variant.greedy,
             max_moves=game.spec.max_moves,
             states=states,
             lists=np.empty(3 * MAX_PLY * game.spec.max_moves, np.int64),
             lines=np.empty((MAX_PLY + 1) * MAX_PLY, np.int64),
             line_lengths=words(MAX_PLY + 1),
             best_line=words(MAX_PLY),
-            tuning=NativeTuning(**tuning._asdict()),
             statics=np.zeros(MAX_PLY + 2),
             thresholds=np.zeros(THRESHOLDS),
             logarithms=_LOGARITHMS,
         )
-        think = adaptive.think if adapts else negamax.think
+        self.take_over(model, side, tuning)
         super().__init__(game, turn, game.compile(think, "the searcher"), self.search)
 
-    def take_over(self, model: Model, side: int, log: NodeLog = NO_LOG) -> None:
+    def take_over(self, model: Model, side: int, tuning: Tuning, log: NodeLog = NO_LOG) -> None:
         """Play other weights on the same features, under this thread's stop flag."""
-        self._model, self.search.log, self.turn.stop = model, log, stop_flag()
-        model.install(self.search.evaluator, side)
+        search = self.search
+        self._model, search.log, search.turn.stop = model, log, stop_flag()
+        search.tuning = _native_tuning(self._variant, tuning)
+        model.install(search.evaluator, side)
 
     def analyse(self, position: Position) -> SearchResult:
-        started = time.thread_time()
+        """It takes its time over an only move, since the score is wanted too."""
+        started, self.turn.saves_time = time.thread_time(), False
         self.choose(position)
         seconds = time.thread_time() - started
         line, leaf = [], position
@@ -149,12 +156,14 @@ def recycled_searcher(
     if not shelf:
         shelf.append(Searcher(model, side, limit, settings, seed))
     (searcher,) = shelf
-    searcher.take_over(model, side, log)
-    searcher.search.breadth = int(tuning.breadth) if settings.adapts_under(limit) else 0
-    if settings.is_adaptive:
-        searcher.search.tuning = NativeTuning(**tuning._asdict())
+    searcher.take_over(model, side, tuning, log)
     plain_kernel(begin_game, "the searcher's reset")(searcher.search, seed)
     return searcher
+
+
+@lru_cache(maxsize=64)
+def _native_tuning(variant: Variant, tuning: Tuning) -> Struct:
+    return NativeTuning(**tuning_for(variant, tuning)._asdict())
 
 
 @per_thread
@@ -185,7 +194,8 @@ def _new_ordering(game: Game, settings: SearchSettings, seed: int) -> Ordering:
         game=game.native,
         kind=ORDERING_KINDS.get(name, conventions.BY_HEURISTIC),
         heuristic=0 if name in ORDERING_KINDS else _heuristic_address(game, name),
-        learns=name != "none" and settings.parameters.learns_history,
+        learns=name != "none" and not settings.variant.greedy,
+        shuffles_root=not settings.variant.adaptive,
         tie_seed=seed & TIE_SEED_MASK,
         history=words(2 * HISTORY_SIZE),
         killers=words(2 * MAX_PLY),

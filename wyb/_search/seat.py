@@ -9,8 +9,9 @@ from wyb._native.compiler import Kernel
 from wyb._native.memory import Struct
 from wyb._native.stopping import raise_if_stopped, stop_flag
 from wyb._rules.game import Game
-from wyb._rules.history import Identities, recall
-from wyb._rules.position import Identity, Position
+from wyb._rules.history import Line, recall
+from wyb._rules.position import Position
+from wyb._search.conventions import plies_left
 from wyb._search.turn import Turn
 
 
@@ -36,20 +37,21 @@ class CompiledSeat(Seat):
         self.game, self.turn, self._thinker, self._kernel = game, turn, thinker, kernel
         turn.think, turn.thinker = kernel.address, thinker.address
 
-    def recall(self, line: Sequence[Identity]) -> None:
-        """Make these the positions that the game has been through."""
+    def recall(self, line: Sequence[Sequence[int]]) -> None:
+        """Make these the states that the game has been through."""
         game = self.game
         if game.spec.repetitions:
             rows = np.array(line[-game.spec.max_plies - 1 :], np.int64)
-            identities = Identities(game=game.native, rows=rows)
-            game.compile(recall, "repetitions")(self.turn.history, identities, len(rows))
+            line_of = Line(game=game.native, states=rows)
+            game.compile(recall, "repetitions")(self.turn.history, line_of, len(rows))
 
     def choose(self, position: Position) -> int:
         if position.game is not self.game or position.winner is not None:
             raise ValueError("a seat needs an unfinished position of its own game")
         np.copyto(np.asarray(self.turn.state)[: self.game.state_size], position.words())
         self.turn.stop = stop_flag()
-        self.recall([*position.past, position.identity])
+        self.turn.plies_left = plies_left(self.game.spec.max_plies, position.ply)
+        self.recall([*position.past, position.state])
         move = self._kernel(self._thinker)
         raise_if_stopped()
         return move

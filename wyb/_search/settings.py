@@ -5,10 +5,10 @@ from dataclasses import dataclass, fields
 from wyb._errors import SettingError, choices, real_number, whole_number
 from wyb._rules.game import Game
 from wyb._search.conventions import MAX_DEPTH
-from wyb._search.parameters import VARIANTS, Parameters
-from wyb._search.shortcuts import EXACT_DEPTH
+from wyb._search.variants import VARIANTS, Variant
 
 _LONGEST_SECONDS = 1e7
+_EXACT_DEPTH = 3  # to such a limit, pruning would save too little to be worth its risk
 
 
 @dataclass(frozen=True)
@@ -52,10 +52,7 @@ class Limit:
 
 @dataclass(frozen=True)
 class SearchSettings:
-    """The searcher's switches. docs/search.md explains each.
-
-    The search here is the learners'. Agents that users name get the one in `defaults`.
-    """
+    """The searcher's switches, which docs/search.md explains. The defaults are the learners'."""
 
     search: str = "selective"
     table: bool = True
@@ -68,24 +65,17 @@ class SearchSettings:
             raise SettingError(f"unknown search {self.search!r}: {choices(self.search, VARIANTS)}")
 
     @property
-    def parameters(self) -> Parameters:
+    def variant(self) -> Variant:
         return VARIANTS[self.search]
 
     @property
-    def is_adaptive(self) -> bool:
-        return self.search == "adaptive"
-
-    def adapts_under(self, limit: Limit) -> bool:
-        return self.is_adaptive and (limit.depth or MAX_DEPTH) > EXACT_DEPTH
-
-    @property
     def uses_table(self) -> bool:
-        return self.table and self.parameters.prunes
+        return self.table and self.variant.alpha_beta
 
     def ordering_for(self, game: Game) -> str:
         known = orderings(game)
         if self.ordering is None:
-            if not self.parameters.greedy:
+            if not self.variant.greedy:
                 return game.spec.default_ordering()
             if len(known) == 2:
                 raise SettingError(f"search=greedy needs a move score, and {game.name} has none")
@@ -95,6 +85,11 @@ class SearchSettings:
                 f"unknown ordering {self.ordering!r}: {choices(self.ordering, known)}"
             )
         return self.ordering
+
+
+def usual_search(limit: Limit) -> str:
+    """For an agent that names none."""
+    return "adaptive" if (limit.depth or MAX_DEPTH) > _EXACT_DEPTH else "selective"
 
 
 def orderings(game: Game) -> list[str]:

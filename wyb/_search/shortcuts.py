@@ -8,14 +8,14 @@ would have been wrong. The threshold settles where that happens as often as the 
 from __future__ import annotations
 
 from wyb._eval.tuning import Tuning
+from wyb._search.conventions import DECIDED, INFINITY, NULL_WINDOW
 
 DEEPEST_SHORTCUT = 7
 LEAD, FUTILITY, LATENESS = (kind * (DEEPEST_SHORTCUT + 1) for kind in range(3))
 THRESHOLDS = 3 * (DEEPEST_SHORTCUT + 1)
 NEVER = 1e300
-FIRST_ASPIRED_DEPTH = 4
-EXACT_DEPTH = 3  # to such a limit, a shortcut would save too little to be worth its risk
 
+_FIRST_ASPIRED_DEPTH = 4
 _STEP = 0.005  # of a threshold, after each case that was right
 _LARGEST_RISE = 2.0
 _FEWEST_MOVES = 4.0  # with fewer, no quiet move would be left to show a mistake
@@ -37,12 +37,22 @@ def corrected(kind: int, threshold: float, was_wrong: bool, risk: float) -> floa
 
 
 def reduction_of(
-    tuning: Tuning, lateness: float, merit: float, is_worse: bool, is_sharp: bool
+    tuning: Tuning, lateness: float, merit: float, improving: bool, is_sharp: bool
 ) -> int:
     """`lateness` is log(depth) * log(the move's place), and `merit` its history, within 1 of 0."""
     plies = tuning.reduction + tuning.reduction_growth * lateness
-    plies += tuning.reduction_when_worse * is_worse - tuning.relief_when_sharp * is_sharp
+    plies += tuning.reduction_when_worse * (not improving) - tuning.relief_when_sharp * is_sharp
     return int(plies - tuning.relief_by_history * merit)
+
+
+def aspiration_window(tuning: Tuning, depth: int, last: float) -> tuple[float, float]:
+    """Around the last score. A forced result is real, so only a quicker one can replace it."""
+    if abs(last) > DECIDED:
+        return (last, INFINITY) if last > 0 else (-INFINITY, last)
+    if depth < _FIRST_ASPIRED_DEPTH or tuning.aspiration == 0:
+        return -INFINITY, INFINITY
+    reach = max(tuning.aspiration * tuning.scale, NULL_WINDOW)
+    return last - reach, last + reach
 
 
 def bonus_at(tuning: Tuning, depth: int) -> int:

@@ -11,10 +11,11 @@ from wyb._rules.calls import NativeGame
 from wyb._rules.game import Game
 from wyb._rules.history import History
 from wyb._search.budget import even_share, time_limit, time_target
-from wyb._search.conventions import MAX_PLY
+from wyb._search.conventions import MAX_PLY, NO_LIMIT, safe_work
 from wyb._search.settings import Limit
 
 NO_LEAF = -1
+_LONGEST_POLL = 1024
 _NO_HISTORY = History()
 
 
@@ -24,11 +25,13 @@ class Turn(Struct):
     state: Words  # the position to move from
     game: NativeGame
     history: History  # of the game, up to and with that position
+    plies_left: int  # before the game is drawn by MAX_PLIES
     stop: Words
 
     clock_id: int
     move_time: float  # 0 if there is no such limit
     on_clock: bool
+    saves_time: bool  # whether an only move is played at once
     whole_clock: float
     clock_left: float
     usual_moves: int  # of one side in a game, or 0 to go by the game's `clock_share`
@@ -58,8 +61,15 @@ def elapsed(turn: Turn) -> float:
     return read_clock(turn.clock_id) - turn.started
 
 
-def must_stop(turn: Turn) -> bool:
-    return load_flag(turn.stop) != 0 or (turn.limit > 0 and elapsed(turn) >= turn.limit)
+def work_until_poll(turn: Turn, done: int, seconds: float) -> int:
+    """The nodes or simulations that are safe within so many `seconds`, if any. 0 is to stop."""
+    if load_flag(turn.stop) != 0:
+        return 0
+    return (
+        _LONGEST_POLL
+        if seconds == 0
+        else min(safe_work(done, elapsed(turn), seconds), _LONGEST_POLL)
+    )
 
 
 def end_turn(turn: Turn) -> None:
@@ -73,10 +83,12 @@ def new_turn(game: Game, limit: Limit, state: np.ndarray | None = None) -> Turn:
         state=words(game.state_size) if state is None else state,
         game=game.native,
         history=_new_history(game),
+        plies_left=NO_LIMIT,
         stop=stop_flag(),
         clock_id=time.CLOCK_THREAD_CPUTIME_ID,
         move_time=limit.move_time or 0.0,
         on_clock=limit.clock is not None,
+        saves_time=bool(limit.clock or limit.move_time),
         whole_clock=limit.clock or 0.0,
         clock_left=limit.clock or 0.0,
         leaf=words(game.state_size),

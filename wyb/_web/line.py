@@ -31,7 +31,9 @@ class Line:
         for number, move in enumerate(moves, 1):
             position = line.position
             try:
-                line.steps.append(_step(position, move, position.state, position.past))
+                line.steps.append(
+                    _step(position, move, position.state, position.ply, position.past)
+                )
             except IllegalAction as error:
                 raise IllegalAction(f"move {number}: {error}") from None
         return line

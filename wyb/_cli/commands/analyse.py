@@ -118,7 +118,11 @@ def _best_line(
         fields["features"] = {name: each.share for name, each in shares.items()}
         fields["feature_values"] = {name: each.value for name, each in shares.items()}
         fields["features_of"] = "leaf" if found.evaluated else "position"
-        where = "at the end of that line" if found.evaluated else "here (the score is exact)"
+        where = (
+            "at the end of that line"
+            if found.evaluated
+            else "here (the line ends in a known result)"
+        )
         rows = [
             (
                 name,

@@ -8,7 +8,7 @@ from typing import Any, Callable, Sequence
 
 from wyb._protocols.session import Clock, Entry
 from wyb._search.budget import time_limit, time_target
-from wyb._search.conventions import MAX_DEPTH
+from wyb._search.conventions import NO_LIMIT, plies_left
 from wyb._search.reference import Switches
 from wyb.kernel import State
 
@@ -51,13 +51,14 @@ def entrant_class(
             longest = min(time_limit(clock_left, share), self._longest_move)
             found = self._searcher.search(
                 state,
-                depth=limit.get("depth", MAX_DEPTH),
-                nodes=limit.get("nodes", math.inf),
+                depth=limit.get("depth"),
+                nodes=limit.get("nodes", NO_LIMIT),
                 limit=min(longest, limit.get("move_time", math.inf)),
                 target=None if limit else time_target(clock_left, share),
-                brink=self._session.brink(),
+                occurrences=self._session.occurrences,
+                plies_left=plies_left(self._entry.max_plies, self._session.ply),
             )
-            return found.line[0]
+            return found.move
 
     Entrant.__name__ = Entrant.__qualname__ = protocol.__name__.replace("Protocol", "")
     return Entrant

@@ -21,7 +21,7 @@ from wyb._native.memory import Words
 from wyb._play.agent import tuning_of
 from wyb._play.openings import random_opening
 from wyb._rules.position import Position
-from wyb._search.searcher import Searcher
+from wyb._search.searcher import USUAL_TUNING, Searcher
 from wyb._search.settings import Limit, SearchSettings
 from wyb.kernel import UNSOLVED
 
@@ -75,7 +75,7 @@ def influences(weights: Weights) -> dict[str, Influence]:
     for name in features if choices else ():
         lacking = _without(model, features[name])
         for side, player in enumerate(players):
-            player.take_over(lacking, side)
+            player.take_over(lacking, side, USUAL_TUNING)
         moves = (players[each.position.side].choose(each.position) for each in choices)
         losses = np.array([*itertools.starmap(loss, enumerate(moves))])
         found[name] = Influence(float(np.mean(losses > 1e-9)), float(losses.mean()))
@@ -125,7 +125,7 @@ def _self_play(searchers: list[Searcher]) -> Iterator[_Choice]:
 
 
 def _score_of(move: int, position: Position, searcher: Searcher) -> float:
-    others = set(position.game.listed("candidate_moves", position.state)) - {move}
+    others = set(position.moves()) - {move}
     searcher.search.barred = cast(Words, np.array([*others], np.int64))
     searcher.search.barred_count = len(others)
     searcher.choose(position)

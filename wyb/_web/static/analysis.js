@@ -30,7 +30,8 @@ function inWords({ basis, chance, score, forced, depth }, sides) {
     return [chance === 0.5 ? "A draw" : `${leader} has won`, "The game is over."];
   if (basis === "proof") {
     const moves = counted(Math.abs(forced), "move");
-    const verdict = forced ? `${leader} wins in ${moves}` : "A draw with best play";
+    if (!forced) return ["Heading for a draw", "The best line that the search sees ends in one."];
+    const verdict = `${leader} wins in ${moves}`;
     return [verdict, "The search sees the end of the game. It counts the moves of both sides."];
   }
   const found = `Score ${signed(score)} for ${sides[0]}, looking ${counted(depth, "move")} ahead.`;

@@ -1,25 +1,19 @@
 """What `adaptive` promises whatever it skips, and the best few lines."""
 
-import itertools
 from dataclasses import replace
-from functools import cache
 
 import pytest
 
 import wyb
-from tests.auto import rows
-from tests.support import random_positions, random_weights
+from tests.search.test_soundness import RECKLESS
+from tests.support import random_positions
 from wyb._eval.tuning import RANGES, Tuning
 from wyb._eval.weights import load_weights
 from wyb._play.agent import SearchAgent
 from wyb._play.analysis import search_with
 from wyb._play.self_play import SelfPlay
 from wyb._search.settings import ADAPTIVE, Limit, SearchSettings
-from wyb._usercode.loading import load_game
-from wyb.kernel import DRAW, ONGOING
 
-RECKLESS = {"reduction": 3, "margin": 0.01, "futility_fade": 2, "aspiration": 0.001}
-RECKLESS |= dict.fromkeys(("lead_risk", "futility_risk", "lateness_risk"), 0.4)
 CAREFUL = {"reduction": -9, "reduction_growth": 0, "forced_extension": 0}
 CAREFUL |= dict.fromkeys(("lead_risk", "futility_risk", "lateness_risk"), 0)
 
@@ -37,36 +31,6 @@ def test_the_score_is_that_of_the_lines_own_leaf(name, tuning):
         found = search(weights, position, tuning, Limit(nodes=500 * nodes))
         if found.evaluated:
             assert found.score == weights.model.score(found.leaf, position.side)
-
-
-@cache
-def wins_within(position, side, plies):
-    if (outcome := position.outcome) != ONGOING or plies == 0:
-        return outcome != DRAW and outcome == side
-    results = (wins_within(position.after(move), side, plies - 1) for move in position.moves())
-    return any(results) if position.side == side else all(results)
-
-
-def test_every_forced_result_is_real():
-    game, claims = load_game(rows.__file__), 0
-    weights = replace(random_weights(game, "auto", seed=1), scale=1.0)
-    for position in random_positions(game, 300, seed=6, every=2):
-        forced = search(weights, position, RECKLESS, Limit(depth=7)).forced
-        if forced and position.state[rows.PLY] >= 4:
-            claims += abs(forced) > 2
-            assert wins_within(position, position.side ^ (forced < 0), abs(forced))
-    assert claims >= 5
-
-
-def test_an_iteration_that_is_cut_short_claims_no_loss():
-    game = load_game(rows.__file__)
-    weights = replace(random_weights(game, "auto", seed=2), scale=1.0)
-    late = [
-        each for each in random_positions(game, 60, seed=7, every=2) if each.state[rows.PLY] > 4
-    ]
-    for position, nodes in itertools.product(late, range(15, 200, 7)):
-        forced = search(weights, position, {}, Limit(nodes=nodes)).forced
-        assert not forced or wins_within(position, position.side ^ (forced < 0), abs(forced))
 
 
 def test_with_every_shortcut_off_it_is_exact_and_with_them_it_is_quicker():
@@ -94,8 +58,8 @@ def test_breadth_reaches_past_the_candidates_in_play_and_in_learning():
             strays(each, each.move(action)) for each, action in zip(early, best, strict=True)
         )
 
-    assert found_strays(wide, ADAPTIVE)
-    assert not found_strays({}, ADAPTIVE) and not found_strays(wide, SearchSettings("selective"))
+    assert found_strays(wide, ADAPTIVE) and found_strays(wide, SearchSettings("selective"))
+    assert not found_strays({}, ADAPTIVE)
     plays = (SelfPlay(replace(weights, tuning=t), Limit(depth=1), 0.0, 1) for t in ({}, wide, {}))
     narrow, broad, again = ([each.plies for each in play.traces(range(8))] for play in plays)
     assert narrow == again != broad
