@@ -127,7 +127,7 @@ def test_a_match_goes_on_with_the_search_that_it_began_with(cli, name):
     size = [f"--size={size}" for size in GAMES[name].values()]
     match = "match", "classic", "classic,depth=2", "--game", name, *size, "--depth", 1
     assert cli(*match, "--games", 8, "--record", f"{name}.jsonl", "--resume").status == 0
-    assert cli(*match, "--games", 2, "--record", "new.jsonl").status == 0
+    assert cli(*match[:-1], 4, "--games", 2, "--record", "new.jsonl").status == 0
     searches = [
         read_record(f"{each}.jsonl").header["agents"][0]["search"] for each in (name, "new")
     ]
@@ -151,5 +151,5 @@ def test_what_began_with_the_first_champion_goes_on_with_it(cli):
 
 def test_only_a_resumed_book_keeps_the_search_of_its_draft(cli):
     shutil.copytree(Path(__file__).with_name("v1-paced-and-drafted"), ".", dirs_exist_ok=True)
-    assert cli("book", "classic", "--positions", 1, "--depth", 1, "--out", "book.json").status == 0
+    assert cli("book", "classic", "--positions", 1, "--depth", 4, "--out", "book.json").status == 0
     assert stored("book.json")["settings"]["search"] == "adaptive"

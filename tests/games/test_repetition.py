@@ -86,6 +86,7 @@ def test_the_export_knows_it_too(cli):
 
 def test_the_table_ignores_words_beyond_the_position(cli):
     text = RING.read_text().replace("REPETITION = Repetition(3)", "NAME = 'ring'")
+    text = text.replace("state[0] == state[1]", "state[PLY] > 99")
     ahead(0).save("w.xml")
     Path("short.py").write_text(text)
     Path("long.py").write_text(text.replace("POSITION_WORDS = 3", ""))

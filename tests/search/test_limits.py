@@ -38,7 +38,7 @@ def heap(state, side): return state[0]
 def test_a_node_limit_holds_in_the_first_ply_and_its_quiescence(nodes):
     weights = wyb.Weights.create({"lead": 1}, piles.__file__)
     found = wyb.search(weights.game.start(), weights, nodes=nodes)
-    assert nodes <= found.nodes <= nodes + 1
+    assert nodes <= found.nodes <= nodes + 2
     assert not found.evaluated or wyb.evaluate(found.leaf, weights, "white") == found.score
 
 

@@ -39,6 +39,7 @@ class MatchResult:
     openings: str | None = None
     """Which were played: "level", "unjudged", "unfiltered", "from FILE", or "none"."""
     _fresh_pentanomial: list[int] | None = field(default=None, repr=False)  # pairs with a new game
+    _searches: tuple[str, ...] = field(default=(), repr=False)
     _sprt: Sprt | None = field(default=None, repr=False)
 
     @property
@@ -110,6 +111,8 @@ class MatchResult:
             f"{self.losses:,} lost ({self.score or 0:.1%})"
         ]
         lines += openings_lines([self])
+        if len(self._searches) > 1:
+            lines.append(f"searches: {' against '.join(self._searches)}")
         if self.los is not None:
             lines.append(f"pairs {self.pentanomial}, likelihood of superiority {self.los:.1%}")
         if self.wins_by_forfeit or self.losses_by_forfeit:

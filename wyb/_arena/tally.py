@@ -4,7 +4,7 @@ from collections import Counter
 
 from wyb._arena.result import MatchResult
 from wyb._arena.sprt import Sprt
-from wyb._play.agent import Agent
+from wyb._play.agent import Agent, SearchAgent
 from wyb._play.forfeit import Forfeit
 from wyb._play.playing import ENDINGS, Pair, pair_half_points
 from wyb._play.seen import Seen
@@ -18,6 +18,8 @@ class Tally:
         self._names = agents[0].name, agents[1].name
         limits = (str(agent.limit) for agent in agents if hasattr(agent, "limit"))
         self._limit = " against ".join(dict.fromkeys(limits)) or "no limit"
+        searching = (each for each in agents if isinstance(each, SearchAgent))
+        self._searches = tuple(dict.fromkeys(each.settings.search for each in searching))
         self._ply_limit = agents[0].game.spec.max_plies
         self._seen, self._sprt = seen, sprt
         self._by_half_points = [0, 0, 0]
@@ -64,5 +66,6 @@ class Tally:
             wins_by_forfeit=self._forfeited[1],
             openings=self.openings,
             _fresh_pentanomial=list(self._fresh_pentanomial),
+            _searches=self._searches,
             _sprt=self._sprt,
         )

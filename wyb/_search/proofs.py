@@ -93,8 +93,6 @@ def end_proof(search: Search, score: float) -> bool:
     if abs(score) > DECIDED and abs(score) >= abs(search.turn.score):
         adopt_line(search, score)
     elif abs(search.turn.score) < DECIDED and search.root_slot != slot_of(search.best_move):
-        search.depth = min(
-            search.depth, search.max_depth - 1
-        )  # it loses, so find the next best
+        search.depth = min(search.depth, search.max_depth - 1)  # it loses, so find the next best
         return False
     return not search.turn.on_clock
