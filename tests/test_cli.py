@@ -83,7 +83,7 @@ def test_help_shows_each_summary_whole(cli):
 
 def test_the_bench_count(cli):
     """Change this number only with a change to the search that has passed an SPRT."""
-    for search, nodes in (("selective", 586_073), ("adaptive", 120_486)):
+    for search, nodes in (("selective", 586_071), ("adaptive", 122_602)):
         found = cli("bench", "--agent", f"classic,search={search}", "--depth", 6, "--json").json
         assert found["nodes"] == nodes
 

@@ -86,7 +86,8 @@ def test_the_export_knows_it_too(cli):
 
 def test_the_table_ignores_words_beyond_the_position(cli):
     text = RING.read_text().replace("REPETITION = Repetition(3)", "NAME = 'ring'")
-    text = text.replace("state[0] == state[1]", "state[PLY] > 99")
+    text = text.replace("state[0] == state[1]", "state[PLY] > 3**30")
+    text = text.replace("state[PLY] += 1", "state[PLY] = 3 * state[PLY] + move")
     ahead(0).save("w.xml")
     Path("short.py").write_text(text)
     Path("long.py").write_text(text.replace("POSITION_WORDS = 3", ""))
@@ -97,7 +98,7 @@ def test_the_table_ignores_words_beyond_the_position(cli):
         return seat.analyse(game.start()).nodes - seat.search.proof_nodes
 
     short, long = nodes("short.py"), nodes("long.py")
-    assert short < 0.9 * long
+    assert short < long / 2
 
 
 def test_check_game_sees_an_end_to_it(cli):

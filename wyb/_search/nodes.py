@@ -182,11 +182,7 @@ def table_cutoff(
 def store(
     search: Search, key: int, ply: int, slot: int, depth: int, bound: int, score: float
 ) -> None:
-    """The newest entry wins, unless it is only a bound on a position that was searched deeper."""
-    entry = tt.entry_for(search.table, key)
-    if bound != tt.EXACT and tt.holds(entry, key) and tt.depth_of(entry) > depth:
-        return
-    tt.store(entry, key, slot, depth, bound, shifted(score, ply))
+    tt.store(tt.entry_for(search.table, key), key, slot, depth, bound, shifted(score, ply))
     if abs(score) > DECIDED:
         tt.context_for(search.table, key)[0] = context_key(search, state_at(search, ply), ply)
 

@@ -505,7 +505,7 @@ class PlainSearcher:
                 if may_be_futile:
                     self._correct(FUTILITY, depth, deficit, best >= beta, tuning.futility_risk)
                 self._correct(LATENESS, depth, tried - 1, best >= beta, tuning.lateness_risk)
-        if table and ply > 0 and (bound == EXACT or table.entry_for(key) >> 2 & 127 <= depth):
+        if table and ply > 0:
             best_slot = slots[places[0]] if best_slot == NO_SLOT else best_slot
             table.store(key, best_slot, depth, bound, shifted(best, ply))
             if abs(best) > DECIDED:

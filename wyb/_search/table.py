@@ -1,4 +1,4 @@
-"""The transposition table: a fixed number of two-word entries.
+"""The transposition table: a fixed number of two-word entries, where the newest always wins.
 
 The first word packs the top 43 bits of the key, the best move's slot, the depth and the kind of
 bound. The second is the score. A forced result also has a context, which is kept apart so that the
