@@ -99,7 +99,7 @@ def test_files_as_people_save_them(load, data):
             "no feature set",
         ),
         (OLD.replace("</Parameters>", "<Scale>0</Scale></Parameters>"), 2, "above zero"),
-        (OLD.replace("ML-Type", 'Version="3" ML-Type'), 1, "newer"),
+        (OLD.replace("ML-Type", 'Version="99" ML-Type'), 1, "newer"),
         (OLD.replace("<Weights>", '<Weights Colour="white">'), 3, "two with Colour"),
         ('\n<!DOCTYPE a [<!ENTITY n "1">]>' + OLD.replace("300", "&n;"), 2, "DTD or entities"),
         (OLD.replace("300", "&n;"), 4, "[Ee]ntity"),

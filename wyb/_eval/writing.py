@@ -37,9 +37,9 @@ def to_xml(
     )
     if scale is not None:
         parameters.append(E.Scale(repr(float(scale))))
-    root = E.EvaluationWeights(
-        _ML_TYPE, parameters, Version=str(VERSION if inputs.layout or tuning else 1)
-    )
+    layout = inputs.layout
+    version = VERSION if layout and (layout.moves or layout.tuples) else 1 + bool(layout or tuning)
+    root = E.EvaluationWeights(_ML_TYPE, parameters, Version=str(version))
     if provenance:
         root.append(E.Provenance({key: _printable(text) for key, text in provenance.items()}))
     if tuning:

@@ -14,8 +14,11 @@ from lxml import etree
 from wyb._errors import WeightsError, choices
 from wyb._files import PathLike, read_bytes
 
-VERSION = 2
-"""It adds <Layout>, <Network> and <Search>. A file with none of them is written as version 1."""
+VERSION = 3
+"""2 added <Layout>, <Network> and <Search>, and 3 a layout's `Inputs` and <Tuples>.
+
+A file is written in the lowest version that can hold it.
+"""
 MAX_BYTES = 64_000_000
 MAX_PARTS = 1_000_000  # elements and attributes, each of which takes about 250 bytes of memory
 _BLOCK = 2**16

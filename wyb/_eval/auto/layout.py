@@ -4,7 +4,7 @@ A *slot* is one thing that is read: a cell, a field of a word, or last of all th
 *input* is a slot with one of its values, so a position shows exactly one input for each slot.
 """
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from typing import Literal
 
 from wyb._eval.auto.geometry import Permutation, Shape
@@ -14,9 +14,12 @@ from wyb.kernel import Board, Content
 MAX_INPUTS = 16_384
 MAX_VALUES = 256  # a slot is a byte
 MAX_ENTRIES = 4_000_000  # over all the windows
+MAX_FILLINGS = 729  # of one window: more would each be seen too seldom
 MAX_STAGES = 4
 
 Kind = Literal["symbol", "number", "bit"]
+Family = tuple[tuple[int, ...], ...]
+"""The slots of windows that share their weights, as those of one shape do."""
 
 
 @dataclass(frozen=True)
@@ -46,6 +49,12 @@ class Layout:
     """How the second side's cells become the first's. With none, inputs are the first side's."""
     fields: tuple[Field, ...]
     shapes: tuple[Shape, ...]  # of the windows
+    moves: tuple[Permutation, ...] = field(default=(), repr=False)
+    """Where the fields' inputs go under each of `symmetries`, and last under `flip`.
+
+    With none, they stay where they are, except that the flip exchanges partners.
+    """
+    tuples: tuple[Family, ...] = field(default=(), repr=False)  # more windows, which hold words
 
     @property
     def cells(self) -> int:
