@@ -72,11 +72,18 @@ class Trainer:
             start["ramps"] = np.zeros((len(model.vectors), basis.shape[1]))
         if model.network or width:
             network = model.network or _new_network(wiring, width, means, seed)
+            self._views = (
+                wiring.views
+                if model.network is None or _is_tied(network, wiring)
+                else wiring.views[:1]
+            )
+            units = network.width // len(self._views)
+            hidden = network.hidden[:, :units]
             start |= {
-                "hidden": network.hidden,
-                "shared": np.zeros((basis.shape[1], network.width)),
-                "bias": network.bias + means @ network.hidden,
-                "output": network.output / self._scale,
+                "hidden": hidden,
+                "shared": np.zeros((basis.shape[1], units)),
+                "bias": network.bias[:units] + means @ hidden,
+                "output": network.output[:units] / self._scale,
             }
         self._parameters = {name: tensor(each).requires_grad_() for name, each in start.items()}
         shares = dict.fromkeys(("hidden", "shared", "bias", "output"), _TRAINED_RATE)
@@ -137,17 +144,19 @@ class Trainer:
         ramps = self._parameters["ramps"] @ self._basis[words].T
         return offsets.index_add(1, self._input_weights[words], ramps)
 
-    def _layer(self) -> tuple[torch.Tensor, torch.Tensor]:
+    def _layer(self) -> tuple[torch.Tensor, ...]:
         """Inputs are measured from their means, or the commonest would swamp every gradient."""
         hidden = self._parameters["hidden"] + self._basis @ self._parameters["shared"]
-        return hidden, self._parameters["bias"] - self._means @ hidden
+        bias, copies = self._parameters["bias"] - self._means @ hidden, len(self._views)
+        seen = hidden.index_select(0, self._on_device(self._views.T.ravel())).view(len(hidden), -1)
+        return seen, bias.repeat(copies), self._parameters["output"].repeat(copies)
 
     def scores(self, samples: Samples, chance: np.random.Generator | None = None) -> torch.Tensor:
         """From each mover's view, over the scale. With `chance`, each is seen in any symmetry."""
         wiring, weights = self._wiring, self._weights()
         sides = samples.sides.astype(np.int64) % len(weights)
         inputs = wiring.offsets + samples.slots
-        if chance and len(self._symmetries) > 1 and "hidden" in self._parameters:
+        if chance and "hidden" in self._parameters and len(self._symmetries) > len(self._views):
             turns = chance.integers(len(self._symmetries), size=(samples.rows, 1))
             inputs = self._symmetries.take(turns * wiring.inputs + inputs)
         shown = torch.zeros(samples.rows, wiring.inputs, device=self._device)
@@ -155,9 +164,9 @@ class Trainer:
 
         learned = torch.zeros(samples.rows, device=self._device)
         if "hidden" in self._parameters:
-            hidden, bias = self._layer()
+            hidden, bias, output = self._layer()
             active = torch.nn.functional.hardtanh(torch.addmm(bias, shown, hidden), 0, 1)
-            learned = active * active @ self._parameters["output"]
+            learned = active * active @ output
         if self._inputs.has_auto:
             counts = weights[:, self._inputs.written_size :][:, : wiring.kinds]
             by_input = _columns(weights, self._input_weights) + counts @ self._counted.T
@@ -210,9 +219,7 @@ class Trainer:
         weights = self._start.with_vectors(self._start.model.vectors + change)
         if "hidden" not in self._parameters:
             return weights
-        hidden, bias, output = (
-            each.detach().cpu().numpy() for each in (*self._layer(), self._parameters["output"])
-        )
+        hidden, bias, output = (each.detach().cpu().numpy() for each in self._layer())
         sizes = tuple(self._wiring.layout.slot_sizes)
         return weights.with_network(
             Network(hidden, bias, output.astype(float) * self._scale, sizes)
@@ -266,5 +273,18 @@ def _basis(wiring: Wiring) -> np.ndarray:
 def _new_network(wiring: Wiring, width: int, means: np.ndarray, seed: int) -> Network:
     """It adds nothing yet, so a run begins exactly where its starting weights are."""
     spread = 0.3 / math.sqrt(wiring.slots)
-    hidden = np.random.default_rng(seed).normal(0, spread, (wiring.inputs, width))
-    return Network(hidden, 0.3 - means @ hidden, np.zeros(width), tuple(wiring.layout.slot_sizes))
+    units = width // len(wiring.views)
+    hidden = np.random.default_rng(seed).normal(0, spread, (wiring.inputs, units))
+    return _tied(hidden, 0.3 - means @ hidden, np.zeros(units), wiring)
+
+
+def _tied(hidden: np.ndarray, bias: np.ndarray, output: np.ndarray, wiring: Wiring) -> Network:
+    """Each unit has a copy for each view, so a position and its images get one score."""
+    copies, sizes = len(wiring.views), tuple(wiring.layout.slot_sizes)
+    seen = np.hstack(list(hidden[wiring.views]))
+    return Network(seen, np.tile(bias, copies), np.tile(output, copies), sizes)
+
+
+def _is_tied(network: Network, wiring: Wiring) -> bool:
+    own = np.s_[..., : max(network.width // len(wiring.views), 1)]
+    return network == _tied(network.hidden[own], network.bias[own], network.output[own], wiring)

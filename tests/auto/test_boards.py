@@ -3,7 +3,6 @@
 import math
 from pathlib import Path
 
-import numpy as np
 import pytest
 
 from tests.auto import rows
@@ -74,9 +73,17 @@ def test_only_what_play_confirms_is_a_symmetry(rules, order, flip):
     assert (len(geometry.closure(layout.symmetries, 16)), layout.flip) == (order, flip)
 
 
-@pytest.mark.parametrize(("rules", "order"), [(rows.ONE_SWEEP, 8), (rows.TWO_SWEEPS, 2)])
-def test_a_lopsided_rule_at_one_ply_alone_is_forgiven(rules, order):
-    assert len(geometry.closure(survey(load_game(ROWS, rules=rules)).symmetries, 16)) == order
+@pytest.mark.parametrize("rules", [rows.ONE_SWEEP, rows.TWO_SWEEPS])
+def test_a_lopsided_rule_counts_even_at_one_ply_alone(rules):
+    assert len(geometry.closure(survey(load_game(ROWS, rules=rules)).symmetries, 16)) == 2
+
+
+def test_the_side_to_move_may_be_the_plys_parity_where_the_ply_ends_games(tmp_path):
+    ending = """def outcome(state):
+    lead = state[:8].count(0) - state[:8].count(1)
+    if state[PLY] < 3 or (abs(lead) < 2 and state[PLY] < 9): return ONGOING
+    return DRAW if lead == 0 else int(lead < 0)"""
+    assert survey(variant(tmp_path, ending)).flip == tuple(range(16))
 
 
 def test_stages_begin_where_the_rules_change_by_the_clock():
@@ -90,6 +97,7 @@ def test_each_sides_count_stands_for_the_others():
     partners = {each.word: fields[each.partner].word for each in fields}
     assert partners == {
         rows.PLY: rows.PLY,
+        rows.RULES: rows.RULES,
         rows.PLACED: rows.PLACED + 1,
         rows.PLACED + 1: rows.PLACED,
     }
@@ -169,15 +177,12 @@ def test_check_game_says_what_it_found(cli):
     assert found["board"] == {"cells": 42, "symmetries": 2, "both_sides": True, "words": []}
 
 
-def test_bitboards_are_read_bit_by_bit_and_a_hash_not_at_all():
-    from wyb._eval.auto.fields import Behaviour, whole_state
-
-    chance = np.random.default_rng(0)
-    games = [
-        np.c_[np.cumsum(1 << chance.permutation(40)), chance.integers(2**63, size=40)]
-        for _ in range(20)
-    ]
-    fields = whole_state(Behaviour(load_game(ROWS), games))
-    assert [(each.kind, each.word, each.shift) for each in fields] == [
-        ("bit", 0, at) for at in range(40)
-    ]
+def test_with_no_board_a_bitboard_is_read_bit_by_bit(tmp_path):
+    ending = """del BOARD
+plain_start, plain_play = start, play
+def start(rules): return plain_start(rules) + [0]
+def play(state, move):
+    plain_play(state, move)
+    state[21] |= 1 << 2 * move"""
+    fields = [each for each in survey(variant(tmp_path, ending)).fields if each.word == 21]
+    assert [(each.kind, each.shift) for each in fields] == [("bit", at) for at in range(31)]

@@ -10,7 +10,7 @@ import numpy as np
 import pytest
 
 import wyb
-from tests.auto import rows
+from tests.auto import nested, rows
 from tests.support import ROOT, random_positions
 from wyb._eval.auto import geometry
 from wyb._eval.auto.slots import slots_of
@@ -25,6 +25,7 @@ CASES = {
     "a transposed view": (ROWS, {"rules": rows.CROSSED_GOALS}, "auto"),
     "no view": (ROWS, {"rules": rows.HANDICAP}, "auto"),
     "written features too": (CONNECT_FOUR, {}, "standard+auto"),
+    "windows with words": (Path(nested.__file__), {}, "auto"),
     "captures and shrinks": ("wyb", {}, "classic+auto"),
 }
 
@@ -139,14 +140,14 @@ def test_a_network_that_could_overflow_is_refused():
 @pytest.mark.parametrize(
     ("old", "new", "message"),
     [
-        (r"<Symmetry>\d+", "<Symmetry>99", "<Symmetry> is damaged"),
-        ("<Flip>0 1 2", "<Flip>0 0 2", "<Flip> is damaged"),
+        (r"(<Symmetry .*?>)\d+", r"\g<1>99", "<Symmetry> is damaged"),
+        ("(<Flip .*?>)0 1 2", r"\g<1>0 0 2", "<Flip> is damaged"),
         ('Word="16"', 'Word="21"', "<Layout> is damaged"),
         ('Word="20"', 'Word="2000"', "words that its positions do not have"),
         ('Partner="0"', 'Partner="1"', "<Layout> is damaged"),
         ('Partner="0"', 'Partner="0" Stages="3 2"', "<Field> is damaged"),
         ('Partner="0"', 'Partner="0" Stages="200"', "<Field> is damaged"),
-        ('Partner="1"', 'Partner="1" Stages="1"', "<Layout> is damaged"),
+        ('Partner="2"', 'Partner="2" Stages="1"', "<Layout> is damaged"),
         ('Shift="1"', 'Shift="64"', "<Field> is damaged"),
         ("<Window>0 0", "<Window>0", "<Window> is damaged"),
         ('Rows="4 4 4 4"', 'Rows="4 4 4 5"', "<Board> is damaged"),

@@ -58,8 +58,9 @@ class Model:
     @property
     def numbers(self) -> bytes:
         """With the features' code, all that decides a score."""
-        layout = repr(self.inputs.layout).encode() if self.inputs.layout else b""
-        return self.vectors.tobytes() + layout + (self.network.digest if self.network else b"")
+        layout, network = self.inputs.layout, self.network.digest if self.network else b""
+        text = f"{layout}{layout.moves or ''}{layout.tuples or ''}" if layout else ""
+        return self.vectors.tobytes() + text.encode() + network
 
     @property
     def is_blank(self) -> bool:

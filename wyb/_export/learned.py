@@ -53,7 +53,6 @@ def _learned(model: Model, side: int, unit: float) -> dict[str, Any]:
     step = linear_step(inputs, entries)
     return {
         "sizes": tuple(wiring.layout.slot_sizes),
-        "kinds": wiring.kinds,
         "plain_cells": _plain_cells(model.inputs),
         "flips": wiring.flips,
         "flipped": wiring.flipped,
@@ -117,7 +116,8 @@ def _windows(wiring: Wiring, weights: np.ndarray, in_use: bool) -> dict[str, Any
 def _placed(wiring: Wiring) -> Iterator[tuple[np.ndarray, np.ndarray]]:
     """Each window's cells from the highest digit down, and its entries with an axis for each."""
     windows = wiring.windows
-    for cells, digits, first in zip(windows.cells, windows.digits, windows.firsts, strict=True):
-        length = np.count_nonzero(digits)
-        entries = first + np.arange(wiring.kinds**length)
-        yield cells[:length][::-1], entries.reshape((wiring.kinds,) * length)
+    for cells, digits, bases, first in zip(
+        windows.cells, windows.digits, windows.bases, windows.firsts, strict=True
+    ):
+        entries = first + np.arange(bases.prod())
+        yield cells[digits > 0][::-1], entries.reshape(bases[digits > 0][::-1])

@@ -3,13 +3,29 @@
 import random
 from functools import cache
 
+from wyb._errors import UserCodeError
 from wyb._rules.game import Game
 from wyb._rules.position import Position
+from wyb._seeds import derive_seed
+from wyb.kernel import ONGOING
 
 _MOST_GAMES = 8
 _FEWEST_PLIES = 60
 _WORK = 25_000  # words and moves, summed over the plies: uncompiled play is slow
 _SPREAD = 40
+_SET_UPS = 1000
+
+
+def playable_set_up(game: Game, seed: int) -> tuple[int, Position]:
+    """A start, and its seed. A random set-up that is already over is drawn again."""
+    for _ in range(_SET_UPS):
+        if (start := game.start(seed)).outcome == ONGOING:
+            return seed, start
+        seed = derive_seed(seed, "set-up")
+    raise UserCodeError(
+        f"{game.source.label}: {_SET_UPS:,} set-ups in a row were over before the first move; "
+        "make start give positions that can be played"
+    )
 
 
 @cache

@@ -1,3 +1,4 @@
+from collections.abc import Sequence
 from dataclasses import asdict
 from typing import TYPE_CHECKING, Annotated, Any
 
@@ -71,25 +72,31 @@ def _describe_comparison(game: "Game", found: "Comparison") -> str:
 
 def _board_findings(game: "Game") -> dict[str, Any]:
     from wyb._eval.auto.geometry import closure
-    from wyb._eval.auto.survey import survey
+    from wyb._eval.auto.survey import findings
 
-    layout = survey(game)
+    layout, unfollowed = findings(game)
     return {
         "cells": layout.cells,
         "symmetries": len(closure(layout.symmetries, layout.cells)),
         "both_sides": layout.flip is not None,
-        "words": [each.word for each in layout.fields],
-    }
+        "words": sorted({each.word for each in layout.fields}),
+    } | ({"unfollowed": list(unfollowed)} if unfollowed else {})
 
 
-def _describe_board(cells: int, symmetries: int, both_sides: bool, words: list[int]) -> str:
+def _describe_board(
+    cells: int, symmetries: int, both_sides: bool, words: list[int], unfollowed: Sequence[int] = ()
+) -> str:
     parts = [
         f"{cells} cells",
         f"the same in {symmetries} orientations" if symmetries > 1 else "no symmetry",
         "the same for both sides" if both_sides else "different for each side",
         *([f"and auto also reads words {', '.join(map(str, words))}"] if words else []),
     ]
-    return f"board:      {', '.join(parts)}"
+    note = (
+        f"\nnote:       a symmetry is given up, since play did not show how it moves words "
+        f"{', '.join(map(str, unfollowed))}; put any that the rest imply after the POSITION_WORDS"
+    )
+    return f"board:      {', '.join(parts)}" + note * bool(unfollowed)
 
 
 def _describe(game: "Game", report: "Report") -> str:
@@ -104,6 +111,8 @@ def _describe(game: "Game", report: "Report") -> str:
         f"most moves: {report.most_moves} (MAX_MOVES is {game.spec.max_moves})",
         f"most plies: {report.longest_game} (MAX_PLIES is {game.spec.max_plies})",
     ]
+    if report.results["cut off"] == report.games:
+        lines.append("note:       no random game ended, so how games end has not been checked")
     if type(times := vars(game.source.module).get("REPETITION")) is int:
         lines.append(f"note:       for the engine to draw by repetition, write Repetition({times})")
     return "\n".join(lines)

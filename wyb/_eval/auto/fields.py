@@ -1,136 +1,110 @@
-"""Which of a state's words are worth reading, judged by how they behave in random games."""
+"""How to read each of a position's words, judged by how it behaves in the sample games."""
 
 from collections import Counter
 from collections.abc import Sequence
-from dataclasses import replace
+from typing import NamedTuple
 
 import numpy as np
 
-from wyb._eval.auto.layout import Field
-from wyb._eval.auto.symmetries import Symmetry
-from wyb._rules.game import Game
+from wyb._eval.auto.layout import MAX_VALUES, Field
+from wyb._eval.auto.sampling import Sample
 
 _MOST_SYMBOLS = 16
-_WIDEST_NUMBER = 4096
-_NUMBER_VALUES, _CLOCK_VALUES = 32, 128
-_MOST_BESIDE_A_BOARD = 48
-_MOST_INPUTS = 4096
+_WIDEST_NUMBER = 2**16
+_COARSE_VALUES, _CLOCK_VALUES = 32, 128
+
+
+class Part(NamedTuple):
+    """A word that is read as a number, or one bit of another."""
+
+    word: int
+    bit: int = -1
+    low: int = 0  # taken off before a bit is read
+
+    def column(self, states: np.ndarray) -> np.ndarray:
+        words = states[:, self.word]
+        return words if self.bit < 0 else words - self.low >> self.bit & 1
 
 
 class Behaviour:
-    """Of each word that belongs to the position."""
+    def __init__(self, sample: Sample) -> None:
+        self._sample, self._states = sample, np.asfortranarray(sample.states)
+        self._pairs = {plies: sample.pairs(plies) for plies in (1, 2)}
+        self.lows, self.highs = self._states.min(axis=0).tolist(), self._states.max(axis=0).tolist()
 
-    def __init__(self, game: Game, games: Sequence[np.ndarray]) -> None:
-        self._game = game
-        lines = [each[:, : game.position_words] for each in games]
-        states = np.concatenate(lines)
-        self.lows, self.highs = states.min(axis=0).tolist(), states.max(axis=0).tolist()
-        self._used_bits = np.bitwise_or.reduce(states ^ states[0]).view(np.uint64)
-        self._before, self._after = (
-            np.concatenate([line[part] for line in lines]) for part in (np.s_[:-1], np.s_[1:])
-        )
-        self._bits_in_one = _mean_bits(self._before ^ self._after)
-        self._bits_in_two = _mean_bits(np.concatenate([line[2:] ^ line[:-2] for line in lines]))
+    def _changes(self, word: int, plies: int = 1) -> tuple[np.ndarray, np.ndarray]:
+        earlier, later = self._pairs[plies]
+        return self._states[earlier, word], self._states[later, word]
+
+    def _flips(self, word: int, plies: int = 1) -> np.ndarray:
+        """How many of its bits differ so many plies later."""
+        return np.bitwise_count(np.bitwise_xor(*self._changes(word, plies)).view(np.uint64))
 
     def span(self, word: int) -> int:
         return self.highs[word] - self.lows[word]
 
     def is_clock(self, word: int) -> bool:
-        steps = self._after[:, word] - self._before[:, word]
-        return self.span(word) > 2 and abs(steps.mean()) > 0.95 and np.abs(steps).max() == 1
+        steps = np.subtract(*self._changes(word))
+        return self.span(word) > 2 and abs(steps).max(initial=0) == 1 and abs(steps.mean()) > 0.95
 
     def is_number(self, word: int) -> bool:
-        """A count moves by small steps, and a set of bits by steps of every size."""
-        if not 0 < self.span(word) <= _WIDEST_NUMBER:
-            return False
-        steps = np.abs(self._after[:, word] - self._before[:, word])
-        usual = np.quantile(steps[steps > 0], 0.9) if steps.any() else 0
-        return bool(usual <= max(24, self.span(word) / 8))
+        """A count moves by small steps, and a set of bits by steps of every size, a bit or two."""
+        span, steps = self.span(word), np.abs(np.subtract(*self._changes(word)))
+        if span > _WIDEST_NUMBER or not steps.any():
+            return span < MAX_VALUES
+        if np.quantile(steps[steps > 0], 0.9) <= max(24, span / 8):
+            return True
+        return span < MAX_VALUES and self._flips(word)[steps > 0].mean() > 2
 
     def is_hash(self, word: int) -> bool:
-        used = int(self._used_bits[word]).bit_count()
-        return used >= 16 and min(self._bits_in_one[word], self._bits_in_two[word]) > 0.4 * used
+        """Whenever it changes, so do half of its bits."""
+        used = used_bits(self._states[:, word]).bit_count()
+        flips = [self._flips(word, plies) for plies in (1, 2)]
+        is_wild = all(each.any() and each[each > 0].mean() > 0.4 * used for each in flips)
+        return is_wild and self.span(word) >= _WIDEST_NUMBER // 2
 
     def follows_the_mover(self, word: int) -> bool:
         """As when a state keeps the mover's pieces first. A word of two values only names it."""
-        varies = len(np.unique(self._before[:, word])) > 2
-        return varies and self._bits_in_two[word] < self._bits_in_one[word] / 2
+        varies = len(np.unique(self._states[:, word])) > 2
+        return varies and self._flips(word, 2).sum() < self._flips(word).sum() / 2
 
-    def number(self, *words: int) -> Field:
-        """Good play goes further than random play, so there is room at both ends."""
-        low, high = min(self.lows[at] for at in words), max(self.highs[at] for at in words)
-        span, clock = high - low, self.is_clock(words[0])
-        low = max(low - span // 2, min(low, 0))
-        high += min(span, self._game.spec.max_plies - span) if clock else span // 2
-        shift = max(
-            int(clock), ((high - low) // (_CLOCK_VALUES if clock else _NUMBER_VALUES)).bit_length()
-        )
-        return Field("number", words[0], shift, low, (high - low >> shift) + 1, 0)
+    def symbols(self) -> dict[int, Field]:
+        """With no board, words that share a few small values are probably its cells."""
+        words = range(self._sample.game.position_words)
+        small = [at for at in words if self.span(at) < _MOST_SYMBOLS and not self.is_clock(at)]
+        ranges = Counter((self.lows[at], self.highs[at]) for at in small if self.span(at))
+        ((usual_low, usual_high), alike), *_ = [*ranges.most_common(1), ((0, 0), 0)]
+        found = {}
+        for word in small:
+            low, high = min(usual_low, self.lows[word]), max(usual_high, self.highs[word])
+            if alike >= 4 and high - low < _MOST_SYMBOLS:
+                found[word] = Field("symbol", word, 0, low, high - low + 1, 0)
+        return found
 
-    def bits(self, word: int) -> list[Field]:
-        highest = int(self._used_bits[word]).bit_length()
-        return [Field("bit", word, bit, 0, 2, 0) for bit in range(highest)]
+    def number(self, word: int, low: int, high: int, most: int) -> list[Field]:
+        """One field of up to `most` values, or else a coarse one and the bits below it.
 
+        Good play goes further than the sample's, so there is room at both ends.
+        """
+        span = high - low
+        if self.is_clock(word):
+            low, high = max(low - span // 2, min(low, 0)), high + self._clock_room(span)
+            shift = max(1, ((high - low) // min(most, _CLOCK_VALUES)).bit_length())
+            parities = self._states[:, word] + self._sample.slots[:, -1] & 1
+            bits: Sequence[int] = range(int(np.ptp(parities)))  # unless the mover tells it
+        else:
+            room = max(span // 2, 2)
+            room = min(room, (most - 1 - span) // 2) if span < most else room
+            low, high = low - (room if low < 0 else min(room, low)), high + room
+            shift = 0 if span < most else ((high - low) // min(most, _COARSE_VALUES)).bit_length()
+            bits = range(shift)
+        coarse = Field("number", word, shift, low, (high - low >> shift) + 1, 0)
+        return [coarse, *(Field("bit", word, bit, low, 2, 0) for bit in bits)]
 
-def whole_state(behaviour: Behaviour) -> tuple[Field, ...]:
-    """With no board, words that share a few small values are probably its cells."""
-    words = range(len(behaviour.lows))
-    small = [
-        at for at in words if behaviour.span(at) < _MOST_SYMBOLS and not behaviour.is_clock(at)
-    ]
-    ranges = Counter(
-        (behaviour.lows[at], behaviour.highs[at]) for at in small if behaviour.span(at)
-    )
-    ((usual_low, usual_high), alike), *_ = [*ranges.most_common(1), ((0, 0), 0)]
-    fields: list[Field] = []
-    for word in words:
-        low, high = min(usual_low, behaviour.lows[word]), max(usual_high, behaviour.highs[word])
-        if word in small and alike >= 4 and high - low < _MOST_SYMBOLS:
-            fields.append(Field("symbol", word, 0, low, high - low + 1, 0))
-        elif behaviour.is_number(word):
-            fields.append(behaviour.number(word))
-        elif not behaviour.is_hash(word):
-            fields += behaviour.bits(word)
-    room = np.searchsorted(np.cumsum([each.values for each in fields]), _MOST_INPUTS, "right")
-    return tuple(replace(each, partner=at) for at, each in enumerate(fields[:room]))
+    def _clock_room(self, span: int) -> int:
+        return max(0, min(span, self._sample.game.spec.max_plies - span))
 
 
-def beside_a_board(
-    behaviour: Behaviour,
-    board_words: set[int],
-    symmetries: Sequence[Symmetry],
-    flip: Symmetry | None,
-) -> tuple[Field, ...]:
-    """The counts that no symmetry changes, and that the other side has too."""
-    counts = [
-        word
-        for word in range(len(behaviour.lows))
-        if (word not in board_words or behaviour.is_clock(word))
-        and all((each.states[:, word] == each.images[:, word]).all() for each in symmetries)
-        and behaviour.is_number(word)
-    ]
-    partners: dict[int, int] = {}
-    for word in counts:
-        free = [other for other in [word, *counts] if other not in partners]
-        matches = [other for other in free if not flip or _stands_for(flip, word, other)]
-        if matches and word not in partners and len(partners) < _MOST_BESIDE_A_BOARD:
-            partners |= {word: matches[0], matches[0]: word}
-    order = sorted(partners)
-    return tuple(
-        replace(
-            behaviour.number(*sorted({at, partners[at]})),
-            word=at,
-            partner=order.index(partners[at]),
-        )
-        for at in order
-    )
-
-
-def _stands_for(flip: Symmetry, word: int, other: int) -> bool:
-    """A shadow's clock may be a ply ahead."""
-    gaps = flip.images[:, other] - flip.states[:, word]
-    return bool((gaps == gaps[0]).all() and abs(gaps[0]) <= (word == other))
-
-
-def _mean_bits(differences: np.ndarray) -> np.ndarray:
-    return np.bitwise_count(differences.view(np.uint64)).sum(axis=0) / max(len(differences), 1)
+def used_bits(column: np.ndarray) -> int:
+    """Those that vary."""
+    return int(np.bitwise_or.reduce(column ^ column[0]).view(np.uint64))

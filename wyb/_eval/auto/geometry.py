@@ -60,7 +60,9 @@ def lines(board: Board, length: int) -> Iterator[Shape]:
         yield tuple((step * down, step * right) for step in range(length))
 
 
-def closure(generators: Sequence[Permutation], size: int, most: int = 4096) -> np.ndarray:
+def closure(
+    generators: Sequence[Permutation | np.ndarray], size: int, most: int = 4096
+) -> np.ndarray:
     """Every product of the generators, or the first `most`. The identity comes first."""
     found = [np.arange(size, dtype=np.int32)]
     known = {found[0].tobytes()}

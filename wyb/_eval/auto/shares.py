@@ -38,7 +38,7 @@ def slot_shares(
     if network:
         shares += network.attributions(shown, usual)
     if position.side == 1:
-        shares = shares[wiring.slot_of[wiring.flipped[wiring.offsets]]]
+        shares = shares[wiring.slots_under(wiring.flipped)]
     shares = shares * wiring.signs(slots, np.array([side])) + 0.0
     names = (each.name for each in layout.fields)
     words = dict(zip(names, shares[layout.cells : -1].tolist(), strict=True))

@@ -5,16 +5,28 @@ from dataclasses import replace
 
 import numpy as np
 
-from wyb._eval.auto.layout import MAX_STAGES, Field
+from wyb._eval.auto.fields import Behaviour
+from wyb._eval.auto.layout import MAX_STAGES, Layout
+from wyb._eval.auto.sampling import Sample
+from wyb._eval.auto.slots import slots_of
+from wyb._eval.auto.wiring import Wiring
 
 _SHORTEST = 8  # plies in a stage
 _CERTAINTY = 4.5  # standard deviations
 
 
-def staged(clock: Field, readings: np.ndarray, boards: Sequence[np.ndarray]) -> Field:
-    """`boards` has each random game's cells, ply by ply, and `readings` the clock's values."""
-    plies = _turning_points(boards)[: MAX_STAGES - 1]
-    return replace(clock, stages=tuple(sorted({int(readings[ply + 1]) for ply in plies} - {0})))
+def staged(layout: Layout, sample: Sample, behaviour: Behaviour) -> Layout:
+    """With stages for its first clock, if that stands for itself from every view."""
+    fields, wiring = list(layout.fields), Wiring(layout)
+    clocks = [at for at, each in enumerate(fields) if behaviour.is_clock(each.word)]
+    if not (clocks and layout.shapes and wiring.stays(layout.cells + clocks[0])):
+        return layout
+    longest = max((line.states for line in sample.lines), key=len)
+    readings = slots_of(sample.game, layout, longest)[:, layout.cells + clocks[0]]
+    boards = np.split(sample.slots[:, :-1], np.flatnonzero(sample.plies == 0)[1:])
+    starts = {int(readings[ply + 1]) for ply in _turning_points(boards)[: MAX_STAGES - 1]}
+    fields[clocks[0]] = replace(fields[clocks[0]], stages=tuple(sorted(starts - {0})))
+    return replace(layout, fields=tuple(fields))
 
 
 def _turning_points(boards: Sequence[np.ndarray]) -> list[int]:

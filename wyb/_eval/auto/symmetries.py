@@ -1,230 +1,272 @@
-"""Symmetries, found by play.
+"""Symmetries, shown by play.
 
-A game is played beside its *shadow*, whose board is always the image of the game's. At every ply,
-the boards that one can reach by a move must be the images of the other's, with the same results.
-That needs no knowledge of how moves are numbered or cells are stored.
+Each sample game is played again by its *shadow*, whose board is always the image of the game's. At
+every ply, the boards that one can reach by a move must be the images of the other's, with the same
+results. That needs no knowledge of how moves are numbered or cells are stored.
 """
 
-import random
-from collections import Counter
-from collections.abc import Iterator, Set
-from dataclasses import dataclass
+from collections.abc import Iterator
+from functools import cached_property, partial
 from typing import Any, NamedTuple
 
 import numpy as np
 
 from wyb._errors import UserCodeError
-from wyb._eval.auto import geometry
-from wyb._eval.auto.layout import Layout, counterparts
-from wyb._eval.auto.slots import Reader, new_reader, read_slots, slots_of
+from wyb._eval.auto.geometry import Permutation
+from wyb._eval.auto.layout import MAX_STAGES, counterparts
+from wyb._eval.auto.sampling import (
+    CHILDREN,
+    CHOSEN,
+    NOTES,
+    TWINS,
+    WINNERS,
+    WINS,
+    Expansion,
+    Sample,
+    expand,
+    new_expansion,
+    sides_in,
+)
+from wyb._eval.auto.slots import slots_of
 from wyb._native.memory import Struct, Words, advance, words
 from wyb._rules import calls as rules
-from wyb._rules.game import Game
-from wyb.kernel import DRAW, ONGOING, Board
+from wyb._rules.calls import copy_state
+from wyb.kernel import ONGOING
 
-_PLIES = 4000
-_BOARDS = 300_000  # compared for one candidate, in a game with very many moves
-_MOST_GAMES = 200
+# How a ply went for the shadow.
+_ALIKE, _ALIKE_AT_ANOTHER_TIME, _OTHER_MOVES, _OTHER_WINS = range(4)
+
+_FEWEST_GAMES = 4  # that count as evidence
 _FORGIVEN_PLIES = 4
-_DOUBT = 3
-
-
-class _Expansion(Struct):
-    reader: Reader
-    kinds: int
-    keys: Words  # a random number for each cell and content
-    endings: Words  # and for each side to move, and then each outcome
-    state: Words
-    moves: Words
-    children: Words
-    outcomes: Words
-    signatures: Words
-
-
-def _expand(expansion: _Expansion) -> int:
-    reader, game = expansion.reader, expansion.reader.game
-    count = rules.generate_moves(game, expansion.state, expansion.moves)
-    for index in range(count):
-        child = advance(expansion.children, index * game.size)
-        rules.make_move(game, expansion.state, expansion.moves[index], child)
-        mover, outcome = read_slots(reader, child), rules.outcome(game, child)
-        signature = expansion.endings[mover if outcome == ONGOING else 2 + outcome]
-        for cell in range(reader.cells):
-            signature += expansion.keys[cell * expansion.kinds + reader.values[cell]]
-        expansion.signatures[index], expansion.outcomes[index] = signature, outcome
-    return count
 
 
 class Symmetry(NamedTuple):
     """A symmetry, with the states in which it was seen to hold."""
 
-    cells: geometry.Permutation
+    cells: Permutation
+    swaps_sides: bool
     states: np.ndarray
     images: np.ndarray
 
 
-@dataclass(frozen=True)
-class _Candidate:
-    cells: geometry.Permutation
-    contents: list[int]
-    swaps_sides: bool
+class _Shadow(Struct):
+    expansion: Expansion
+    states: Words  # the game's
+    notes: Words
+    images: Words
+    verdicts: Words
+
+    # Where a clock favours one side, the shadow's must differ from the game's. Each try has a lead
+    # for it, and a lag. With no tries, the clock is left alone.
+    tries: int
+    leads: Words
+    lags: Words
+    phase_count: int
+    phases: Words  # words that the clock sets, which must not run ahead with it
 
 
-def _by_signature(expansion: Any, count: int) -> dict[int, int]:
-    return dict(zip(expansion.signatures[:count].tolist(), range(count), strict=True))
+def _follow(shadow: _Shadow, plies: int) -> int:
+    """From the first image, as far as it has the game's moves. Returns how many plies it judged."""
+    expansion, game = shadow.expansion, shadow.expansion.reader.game
+    for ply in range(plies):
+        image, notes = advance(shadow.images, ply * game.size), advance(shadow.notes, ply * NOTES)
+        verdict, follows, clock = _OTHER_WINS, False, expansion.clock
+        for at in range(shadow.phase_count):
+            image[shadow.phases[at]] = shadow.states[ply * game.size + shadow.phases[at]]
+        for attempt in range(max(shadow.tries, 1)):
+            if shadow.tries > 0:
+                image[clock] = shadow.states[ply * game.size + clock] + shadow.leads[attempt]
+                expansion.lag = shadow.lags[attempt]
+            if rules.outcome(game, image) != ONGOING:
+                continue
+            twins = notes[TWINS]
+            for index in range(expand(expansion, image)):
+                if expansion.signatures[index] == notes[CHOSEN] and twins >= 0:
+                    child = advance(expansion.children, index * game.size)
+                    copy_state(game, child, advance(image, game.size))
+                    twins, follows = twins - 1, True
+            if expansion.notes[CHILDREN] == notes[CHILDREN]:
+                verdict = _ALIKE if attempt == 0 else _ALIKE_AT_ANOTHER_TIME
+                break
+            if expansion.notes[WINS] == notes[WINS]:
+                verdict = _OTHER_MOVES
+        shadow.verdicts[ply] = verdict
+        if not follows:
+            return ply + 1
+    return plies
 
 
-class _Evidence:
-    """Two kinds of disagreement are forgiven, since they hardly change what a position is worth.
+class _Handover(NamedTuple):
+    """How a start becomes the shadow's: a change to one word, and how to set its clock."""
 
-    A shadow that swaps sides may be a ply ahead by its own count, so nearly every game disagrees at
-    the few plies where the rules change by the clock. Any other may disagree now and then at one
-    ply in mid-game, as when the clock sets off captures that are taken from left to right.
-    """
-
-    def __init__(self, swaps_sides: bool) -> None:
-        self._swaps_sides = swaps_sides
-        self._reached, self._disagreed, self._boards = Counter[int](), Counter[int](), 0
-
-    def note(self, ply: int, mine: Set[int], its: Set[int]) -> None:
-        self._reached[ply] += 1
-        self._boards += len(mine)
-        if mine != its:
-            self._disagreed[ply] += 1
-
-    @property
-    def is_damning(self) -> bool:
-        return len(self._disagreed) > (_FORGIVEN_PLIES if self._swaps_sides else 1)
-
-    @property
-    def is_enough(self) -> bool:
-        """After one disagreement, a rare rule is given time to show itself at another ply."""
-        doubt = _DOUBT if self._disagreed and not self._swaps_sides else 1
-        return self._reached.total() > doubt * _PLIES or self._boards > doubt * _BOARDS
-
-    @property
-    def holds(self) -> bool:
-        disagreed, reached = self._disagreed, self._reached
-        if not self._swaps_sides:
-            return all(
-                2 * count < reached[ply] and reached[ply + _FORGIVEN_PLIES]
-                for ply, count in disagreed.items()
-            )
-        by_the_clock = all(count >= 0.9 * reached[ply] for ply, count in disagreed.items())
-        return by_the_clock and 8 * disagreed.total() <= reached.total()
+    word: int = 0
+    change: int = 0
+    clock: int = 0
+    tries: tuple[tuple[int, int], ...] = ()
 
 
 class Trial:
-    def __init__(self, game: Game, board: Board, games: list[np.ndarray]) -> None:
-        self._game, self._board, self._games = game, board, games
-        self._layout = Layout(board, (), None, (), ())
-        self._starts = np.array([each[0] for each in games])
-        self._boards = self._cells(self._starts)
-        chance = np.random.default_rng(0)
-        self._keys = chance.integers(2**63, size=(self._layout.cells, len(board.contents)))
-        self._endings = chance.integers(2**63, size=3 + DRAW)
+    def __init__(self, sample: Sample) -> None:
+        self._sample, self._game, self._layout = sample, sample.game, sample.layout
+        self._starts = sample.states[sample.plies == 0]
+        self._slots = sample.slots[sample.plies == 0]
+        self._longest = int(sample.plies.max()) + 1
 
-    def symmetries(self) -> list[Symmetry]:
-        """Enough of them to generate the rest."""
-        found: list[Symmetry] = []
-        same = list(range(len(self._board.contents)))
-        for cells in geometry.isometries(self._board):
-            known = geometry.closure([each.cells for each in found], len(cells))
-            if not (known == cells).all(axis=1).any():
-                found += filter(None, [self._try(_Candidate(cells, same, False))])
-        return found
-
-    def flip(self) -> Symmetry | None:
-        """How the board looks from the other side."""
-        if (contents := counterparts(self._layout.contents)) is None:
+    def shown(self, cells: Permutation, swaps_sides: bool) -> Symmetry | None:
+        kinds = self._layout.contents
+        contents = counterparts(kinds) if swaps_sides else list(range(len(kinds)))
+        if contents is None or not self._shows_endings(np.s_[:], swaps_sides, False):
             return None
-        candidates = (_Candidate(each, contents, True) for each in geometry.isometries(self._board))
-        return next(filter(None, map(self._try, candidates)), None)
-
-    def _try(self, candidate: _Candidate) -> Symmetry | None:
-        try:
-            return self._play(candidate)
-        except UserCodeError:  # a shadow's state may be one that the rules were not written for
-            return None
-
-    def _play(self, candidate: _Candidate) -> Symmetry | None:
-        own, other = self._expansion(None), self._expansion(candidate)
-        expand, chance = self._game.compile(_expand, "symmetries"), random.Random(0)
-        evidence, seen = _Evidence(candidate.swaps_sides), []
-        for number in range(_MOST_GAMES):
-            own.state[:] = self._starts[number % len(self._starts)]
-            if (shadow := self._shadow_of(number % len(self._starts), candidate)) is None:
-                return None
-            other.state[:] = shadow
-            for ply in range(self._game.spec.max_plies):
-                seen.append((own.state.copy(), other.state.copy()))
-                mine, its = (_by_signature(each, expand(each)) for each in (own, other))
-                evidence.note(ply, mine.keys(), its.keys())
-                if evidence.is_damning:
-                    return None
-                common = [each for each in mine if each in its]
-                if not common or own.outcomes[mine[pick := chance.choice(common)]] != ONGOING:
-                    break
-                own.state[:], other.state[:] = own.children[mine[pick]], other.children[its[pick]]
-            if number >= 3 and evidence.is_enough:
-                break
-        return Symmetry(candidate.cells, *np.array(seen).swapaxes(0, 1)) if evidence.holds else None
-
-    def _shadow_of(self, number: int, candidate: _Candidate) -> np.ndarray | None:
-        wanted = np.empty_like(self._boards[number])
-        wanted[list(candidate.cells)] = np.array(candidate.contents)[self._boards[number]]
-        shadow = self._showing(number, wanted)
-        mover = self._movers(self._starts[number])[0] ^ candidate.swaps_sides
-        for each in self._handed_over(shadow) if candidate.swaps_sides else [shadow]:
-            if self._movers(each)[0] == mover and (self._cells(each) == wanted).all():
-                return each
+        wanted = self._slots ^ np.uint8(swaps_sides)
+        wanted[:, list(cells)] = np.array(contents)[self._slots[:, :-1]]
+        showing = np.array([self._showing(*each) for each in enumerate(wanted[:, :-1])])
+        moves_the_start = (self._slots == self._slots[0]).all() and (showing != self._starts).any()
+        for handover in self._handovers() if swaps_sides else [_Handover()]:
+            starts = showing.copy()
+            starts[:, handover.word] += handover.change
+            try:
+                if (slots_of(self._game, self._layout, starts) != wanted).any():
+                    continue
+                shadow = self._shadow(cells, contents, swaps_sides, handover)
+                if not (played := self._play(shadow, starts)):
+                    continue
+            except UserCodeError:  # a shadow's state may be one that the rules were not written for
+                continue
+            rows, images, verdicts = played
+            plies = self._sample.plies[rows]
+            unlike = np.unique(plies[verdicts >= _OTHER_MOVES]).tolist()
+            forgives = partial(self._is_a_turns_lead, handover) if swaps_sides else self._is_a_sweep
+            if all(forgives(ply, verdicts[plies == ply]) for ply in unlike) and (
+                self._shows_endings(rows[~np.isin(plies, unlike)], swaps_sides, moves_the_start)
+            ):
+                states = self._sample.states[rows]
+                if handover.tries:
+                    images[:, handover.clock] = states[:, handover.clock]
+                return Symmetry(cells, swaps_sides, states, images)
         return None
+
+    def _play(self, shadow: Any, starts: np.ndarray) -> tuple[np.ndarray, ...] | None:
+        """The sample's rows that the shadow reached, with its states and verdicts."""
+        follow, first = self._game.compile(_follow, "symmetries"), 0
+        played, unlike = [], set()
+        for line, start in zip(self._sample.lines, starts, strict=True):
+            shadow.states, shadow.notes, shadow.images[0] = line.states, line.notes, start
+            plies = follow(shadow, len(line.states))
+            images, verdicts = shadow.images[:plies].copy(), shadow.verdicts[:plies].copy()
+            played.append((first + np.arange(plies), images, verdicts))
+            first += len(line.states)
+            unlike.update(np.flatnonzero(verdicts >= _OTHER_MOVES).tolist())
+            if len(unlike) > _FORGIVEN_PLIES:
+                return None
+        return tuple(map(np.concatenate, zip(*played, strict=True)))
+
+    def _is_a_turns_lead(self, handover: _Handover, ply: int, verdicts: np.ndarray) -> bool:
+        """The sides may differ by a pie rule, or by which of them moves as the clock strikes."""
+        by_the_clock = bool(handover.tries) or ply < _FORGIVEN_PLIES
+        decides = verdicts.max() == _OTHER_WINS and ply + _FORGIVEN_PLIES >= self._longest
+        return bool(by_the_clock and np.mean(verdicts != _ALIKE) >= 0.9 and not decides)
+
+    def _is_a_sweep(self, ply: int, verdicts: np.ndarray) -> bool:
+        """What the clock does to the board in every game, it may do from left to right."""
+        lines = [each for each in self._sample.lines if len(each.states) > ply]
+        steps = np.array([np.vstack([each.states, each.last])[ply : ply + 2] for each in lines])
+        before, after = (slots_of(self._game, self._layout, steps[:, at]) for at in (0, 1))
+        in_all = len(lines) >= _FEWEST_GAMES and (before != after)[:, :-1].all(axis=0).any()
+        return bool(in_all and np.mean(verdicts != _ALIKE) < 0.25)
+
+    def _shows_endings(
+        self, rows: np.ndarray | slice, swaps_sides: bool, moves_the_start: bool
+    ) -> bool:
+        """Each side must have been seen to win, in the games or in their shadows.
+
+        If all wins come at one ply, they may only break ties before a goal that nobody reached.
+        That goal would lie across from the start, so the start must then stay where it is.
+        """
+        sample = self._sample
+        winners = np.zeros(len(sample.plies), np.int64)
+        winners[rows] = np.concatenate([line.notes[:, WINNERS] for line in sample.lines])[rows]
+        games = np.split(winners, np.flatnonzero(sample.plies == 0)[1:])
+        at_one_ply = len(np.unique(sample.plies[winners > 0])) == 1
+        won = np.sum([sides_in(each) for each in games], axis=0)
+        fewest = won.sum() if swaps_sides else won.min()
+        return fewest >= _FEWEST_GAMES and not (at_one_ply and moves_the_start)
 
     def _showing(self, number: int, wanted: np.ndarray) -> np.ndarray:
         """A start, changed to show another board where it is clear how."""
-        state = self._starts[number].copy()
-        for cell in np.flatnonzero(self._boards[number] != wanted):
-            if self._board.content_at is None:
-                state[cell] = wanted[cell]
-                continue
+        state, board = self._starts[number].copy(), self._game.spec.board()
+        for word, content in self._pointers.items():
+            state[word] = np.argmax(wanted == content)
+        if board and board.content_at is None:
+            state[: len(wanted)] = wanted
+            return state
+        for cell in np.flatnonzero(self._slots[number, :-1] != wanted):
             # Where the set-up is random, other starts show which bits hold this cell.
-            held = self._boards[:, cell]
+            held = self._slots[:, cell]
             now, then = self._starts[held == held[number]], self._starts[held == wanted[cell]]
             if len(then):
                 always = np.bitwise_and.reduce
                 state ^= always(now) & always(~then) | always(~now) & always(then)
         return state
 
-    def _handed_over(self, start: np.ndarray) -> Iterator[np.ndarray]:
-        """The start with one word as it stands once the other side is to move."""
-        line = max(self._games, key=len)
-        movers = self._movers(line)
-        for later in line[movers != movers[0]][:1]:
-            changed = np.flatnonzero(later != line[0])
-            for word in sorted(changed, key=lambda word: len(np.unique(line[:, word]))):
-                handed = start.copy()
-                handed[word] = later[word]
-                yield handed
+    @cached_property
+    def _pointers(self) -> dict[int, int]:
+        """The words that say which cell holds a lone piece, each with that content."""
+        states, cells, found = self._sample.states, self._sample.slots[:, :-1], dict[int, int]()
+        for content in range(len(self._layout.contents)):
+            if ((held := cells == content).sum(axis=1) == 1).all() and np.ptp(held.argmax(axis=1)):
+                words = np.flatnonzero((states == held.argmax(axis=1)[:, None]).all(axis=0))
+                found |= dict.fromkeys(words.tolist(), content)
+        return found
 
-    def _expansion(self, candidate: _Candidate | None) -> Any:
-        game, keys, endings = self._game, self._keys, self._endings
-        if candidate:
-            keys = np.empty_like(keys)
-            keys[np.ix_(candidate.cells, candidate.contents)] = self._keys
-            endings = endings[[1, 0, 3, 2, 4]] if candidate.swaps_sides else endings
-        rows = {name: words(game.spec.max_moves) for name in ("moves", "outcomes", "signatures")}
-        return _Expansion(
-            reader=new_reader(game, self._layout),
-            kinds=keys.shape[1],
-            keys=keys,
-            endings=endings,
-            state=words(game.state_size),
-            children=words(game.spec.max_moves, game.state_size),
-            **rows,
+    def _handovers(self) -> Iterator[_Handover]:
+        """One word as it stands once the other side is to move."""
+        sample = self._sample
+        earlier, later = sample.pairs(1)
+        steps, movers = sample.states[later] - sample.states[earlier], sample.slots[earlier, -1]
+        if not 0 < movers.sum() < len(movers):
+            return
+        # A count of plies goes up alike after each side's move, and one of rounds after one side's.
+        first, second = (steps[movers == side] for side in (0, 1))
+        is_steady = (first == first[0]).all(axis=0) & (second == second[0]).all(axis=0)
+        rounds = np.flatnonzero(is_steady & (abs(first[0]) + abs(second[0]) == 1)).tolist()
+        line = max((each.states for each in sample.lines), key=len)
+        sides = slots_of(self._game, self._layout, line)[:, -1]
+        for state in line[sides != sides[0]][:2]:
+            for word in np.flatnonzero(state != line[0]).tolist():
+                change = int(state[word] - line[0, word])
+                if is_steady[word] and first[0, word] == second[0, word]:
+                    tries = (change, 0), (-change, 0), (-change, change)
+                    yield _Handover(word, change, word, tries)
+                elif len(rounds) == 1:
+                    yield _Handover(word, change, rounds[0], ((0, 0), (-1, 0), (1, 0), (0, 1)))
+                else:
+                    yield _Handover(word, change)
+
+    def _phases(self) -> np.ndarray:
+        """The words that change at the same few plies in every game."""
+        line = max((each.states for each in self._sample.lines), key=len)
+        changes = (line[1:] != line[:-1]).sum(axis=0)
+        is_timed = (self._sample.states == line[self._sample.plies]).all(axis=0)
+        return np.flatnonzero(is_timed & (changes > 0) & (changes < MAX_STAGES))
+
+    def _shadow(
+        self, cells: Permutation, contents: list[int], swaps_sides: bool, handover: _Handover
+    ) -> _Shadow:
+        """Its signatures are those of the boards that its own are the images of."""
+        expansion = new_expansion(self._game, self._layout)
+        expansion.keys[np.ix_(cells, contents)] = expansion.keys.copy()
+        if swaps_sides:
+            expansion.endings = expansion.endings[[1, 0, 3, 2, 4]]
+        expansion.clock = handover.clock
+        leads, lags = np.array(handover.tries, np.int64).reshape(-1, 2).T.copy()
+        phases = self._phases() if handover.tries else words(0)
+        return _Shadow(
+            phase_count=len(phases),
+            phases=phases,
+            expansion=expansion,
+            images=words(self._longest + 1, self._game.state_size),
+            verdicts=words(self._longest),
+            tries=len(leads),
+            leads=leads,
+            lags=lags,
         )
-
-    def _cells(self, states: np.ndarray) -> np.ndarray:
-        return slots_of(self._game, self._layout, states)[:, :-1]
-
-    def _movers(self, states: np.ndarray) -> np.ndarray:
-        return slots_of(self._game, self._layout, states)[:, -1]

@@ -78,7 +78,7 @@ class Tracker(Struct):
     first_touches: Words  # a slot's touches are the windows that it lies in
     touched: Ints
     digits: Ints
-    digit_of: Ints  # each input: a content, or a stage, which is a digit of every window
+    digit_of: Ints  # each input: its value, or a stage, which is a digit of every window
 
 
 def _change_windows(tracker: Tracker, entries: Ints, old: int, new: int) -> int:
@@ -170,7 +170,7 @@ def new_tracker(game: Game, wiring: Wiring) -> Tracker:
     every = np.arange(len(windows.firsts))
     touched, cells = np.r_[touched, every], np.r_[cells, np.full_like(every, wiring.clock)]
     digits = np.r_[digits, np.full_like(every, windows.size)]
-    digit_of = np.where(np.arange(wiring.inputs) < wiring.cell_inputs, wiring.value_of, 0)
+    digit_of = wiring.value_of.copy()
     digit_of[wiring.slot_of == wiring.clock] = wiring.stage_at
     order = np.argsort(cells, kind="stable")
 

@@ -8,13 +8,17 @@ shape's entries one more for each stage. Whatever a symmetry connects has the sa
 Stored weights depend on this numbering, so it must never change.
 """
 
+from collections.abc import Sequence
 from functools import cached_property, lru_cache
+from itertools import repeat
 
 import numpy as np
 
 from wyb._eval.auto import geometry
 from wyb._eval.auto.layout import Layout, counterparts
 from wyb.kernel import Table
+
+_MOST_VIEWS = 12
 
 
 class Wiring:
@@ -35,33 +39,61 @@ class Wiring:
         self.stage_at = np.searchsorted(starts, np.arange(sizes[self.clock]), "right")
         """For each value of the slot `clock`."""
 
-    def moved(self, cells: np.ndarray) -> np.ndarray:
-        """Where each input goes when the cells do."""
-        slots = np.r_[cells, self.layout.cells : self.slots].astype(np.int64)
-        return self.offsets[slots[self.slot_of]] + self.value_of
+    def _moved(
+        self, cells: geometry.Permutation, contents: Sequence[int], words: Sequence[int]
+    ) -> np.ndarray:
+        """Where each input goes. `words` counts from the first field's."""
+        on_the_board = np.add.outer(np.multiply(cells, self.kinds), contents).ravel()
+        beside = self.cell_inputs + np.array(words)
+        return np.r_[on_the_board, beside, self.inputs - 2, self.inputs - 1].astype(np.int64)
+
+    @cached_property
+    def generators(self) -> list[np.ndarray]:
+        layout, still = self.layout, range(self.inputs - 2 - self.cell_inputs)
+        moves = zip(layout.symmetries, layout.moves or repeat(still), strict=False)
+        return [self._moved(cells, range(self.kinds), words) for cells, words in moves]
 
     @cached_property
     def symmetries(self) -> np.ndarray:
-        """A row of `moved` for each of them."""
-        cells = geometry.closure(self.layout.symmetries, self.layout.cells)
-        return np.array([self.moved(each) for each in cells], np.int32)
+        """Where each of them takes each input. The identity comes first."""
+        return geometry.closure(self.generators, self.inputs)
+
+    @cached_property
+    def views(self) -> np.ndarray:
+        """Those that a network is built to obey: all but a torus's shifts, which are too many.
+
+        A layout with no `moves` is from when networks were only shown the images, and stays so.
+        """
+        generators = self.generators[: len(self.layout.moves)]
+        while len(found := geometry.closure(generators, self.inputs)) > _MOST_VIEWS:
+            generators.pop()
+        return found
+
+    def slots_under(self, symmetry: np.ndarray) -> np.ndarray:
+        return self.slot_of[symmetry[self.offsets]]
+
+    def stays(self, slot: int) -> bool:
+        """Whether every symmetry leaves its inputs alone, and the flip does too."""
+        inputs = np.flatnonzero(self.slot_of == slot)
+        return all((each[inputs] == inputs).all() for each in [*self.generators, self.flipped])
 
     def _flipped(self) -> np.ndarray:
         layout = self.layout
         if layout.flip is None:
             return np.arange(self.inputs)
-        partners = [layout.cells + each.partner for each in layout.fields]
-        slots = np.array([*layout.flip, *partners, self.slots - 1])
-        values = self.value_of.copy()
-        values[: self.cell_inputs] = np.tile(counterparts(layout.contents) or [], layout.cells)
-        return self.offsets[slots[self.slot_of]] + values
+        firsts = self.offsets[layout.cells :] - self.cell_inputs
+        partners = [
+            firsts[each.partner] + at for each in layout.fields for at in range(each.values)
+        ]
+        words = layout.moves[-1] if layout.moves else partners
+        return self._moved(layout.flip, counterparts(layout.contents) or [], words)
 
     def oriented(self, values: np.ndarray) -> np.ndarray:
         """Rows of slots as their movers see them."""
         if not self.flips:
             return values
         second = values[:, -1] == 1
-        sources = self.slot_of[self.flipped[self.offsets]].argsort()
+        sources = self.slots_under(self.flipped).argsort()
         seen = values.copy()
         seen[second] = self.value_of[self.flipped][(self.offsets + values[second])[:, sources]]
         return seen
@@ -73,18 +105,18 @@ class Wiring:
 
     @cached_property
     def windows(self) -> "Windows":
-        return Windows(self.layout)
+        return Windows(self)
 
     @cached_property
-    def _cell_orbits(self) -> np.ndarray:
-        moves = [self.moved(np.array(each))[: self.cell_inputs] for each in self.layout.symmetries]
-        return geometry.orbits(self.cell_inputs, moves)
+    def input_weights(self) -> np.ndarray:
+        """The index of each input's own weight."""
+        return self.kinds + geometry.orbits(self.inputs, self.generators)
 
     @cached_property
     def tables(self) -> tuple[Table, ...]:
         sizes = {
-            "cells": int(self._cell_orbits.max(initial=-1)) + 1,
-            "words": self.inputs - self.cell_inputs,
+            "cells": len(np.unique(self.input_weights[: self.cell_inputs])),
+            "words": len(np.unique(self.input_weights[self.cell_inputs :])),
             "windows": self.windows.weights,
             "stages": self._staged_size,
         }
@@ -100,13 +132,6 @@ class Wiring:
     @cached_property
     def size(self) -> int:
         return self.kinds + sum(table.size for table in self.tables)
-
-    @cached_property
-    def input_weights(self) -> np.ndarray:
-        """The index of each input's own weight."""
-        first_word = int(self._cell_orbits.max(initial=-1)) + 1
-        words = first_word + np.arange(self.inputs - self.cell_inputs)
-        return self.kinds + np.r_[self._cell_orbits, words]
 
     @cached_property
     def entry_weights(self) -> np.ndarray:
@@ -159,23 +184,25 @@ class Wiring:
 
 
 class Windows:
-    """Entries count through the windows. Within one, its cells' contents are the digits."""
+    """Entries count through the windows. Within one, its slots' values are the digits."""
 
-    def __init__(self, layout: Layout) -> None:
-        self._kinds = len(layout.contents)
+    def __init__(self, wiring: Wiring) -> None:
+        layout, sizes = wiring.layout, np.array(wiring.layout.slot_sizes)
         placed = [geometry.windows(layout.board, shape) for shape in layout.shapes if layout.board]
+        placed += map(np.array, layout.tuples)
         self._rows = [tuple(row) for rows in placed for row in rows.tolist()]
         self._shapes = np.repeat(np.arange(len(placed)), [len(rows) for rows in placed])
         longest = max(map(len, self._rows), default=0)
         self.cells = np.zeros((len(self._rows), longest), np.int64)
-        self.digits = np.zeros(self.cells.shape, np.int32)
-        """What each cell's content counts for. A shorter window is padded with zeros."""
+        self.bases = np.ones_like(self.cells)
         for number, row in enumerate(self._rows):
-            self.cells[number, : len(row)] = row
-            self.digits[number, : len(row)] = self._kinds ** np.arange(len(row))
-        self._sizes = np.array([self._kinds ** len(row) for row in self._rows], np.int64)
+            self.cells[number, : len(row)], self.bases[number, : len(row)] = row, sizes[list(row)]
+        is_used = np.arange(longest) < np.array([len(row) for row in self._rows])[:, None]
+        self.digits = (self.bases.cumprod(axis=1) // self.bases * is_used).astype(np.int32)
+        """What each slot's value counts for. A shorter window is padded with zeros."""
+        self._sizes = self.bases.prod(axis=1)
         self.firsts = np.cumsum(self._sizes) - self._sizes
-        self.indices = self._number(layout)
+        self.indices = self._number(wiring)
         self.weights = int(self.indices.max(initial=-1)) + 1
         self.shape_weights = self.weights - int(self.indices[0].max(initial=-1)) - 1
         self.size = int(self._sizes.sum())
@@ -187,10 +214,10 @@ class Windows:
             total += columns[cells] * digits[:, None]
         return total.T
 
-    def _number(self, layout: Layout) -> np.ndarray:
+    def _number(self, wiring: Wiring) -> np.ndarray:
         window_of = np.repeat(np.arange(len(self._rows)), self._sizes)
         codes = np.arange(len(window_of)) - self.firsts[window_of]
-        moves = [self._moved(each, window_of, codes) for each in layout.symmetries]
+        moves = [self._moved(wiring, each, window_of, codes) for each in wiring.generators]
         own = geometry.orbits(len(codes), moves)
         # The same entry in the first window of its shape stands for all of them.
         leaders = self.firsts[np.searchsorted(self._shapes, self._shapes)][window_of] + codes
@@ -198,20 +225,22 @@ class Windows:
         return np.stack([own, shared + own.max(initial=-1) + 1])
 
     def _moved(
-        self, symmetry: geometry.Permutation, window_of: np.ndarray, codes: np.ndarray
+        self, wiring: Wiring, symmetry: np.ndarray, window_of: np.ndarray, codes: np.ndarray
     ) -> np.ndarray:
         """Where a symmetry takes each entry. One whose image is no window stays where it is."""
         numbers = {frozenset(row): number for number, row in enumerate(self._rows)}
         targets, digits = np.arange(len(self._rows)), self.digits.astype(np.int64)
+        slots, values = wiring.slots_under(symmetry).tolist(), wiring.value_of[symmetry]
         for number, row in enumerate(self._rows):
-            image = [symmetry[cell] for cell in row]
+            image = [slots[cell] for cell in row]
             if (target := numbers.get(frozenset(image))) is not None:
                 targets[number] = target
                 order = [self._rows[target].index(cell) for cell in image]
                 digits[number, : len(row)] = self.digits[target, order]
         moved = self.firsts[targets][window_of]
-        for place, column in enumerate(digits.T):
-            moved += codes // self._kinds**place % self._kinds * column[window_of]
+        for cells, bases, column in zip(self.cells.T, self.bases.T, digits.T, strict=True):
+            codes, held = np.divmod(codes, bases[window_of])
+            moved += values[wiring.offsets[cells][window_of] + held] * column[window_of]
         return moved
 
 

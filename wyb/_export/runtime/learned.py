@@ -7,6 +7,7 @@ lowest bit up: 16 bits for each hidden unit, 16 for each window's filling, and t
 from __future__ import annotations
 
 from array import array
+from itertools import accumulate
 from operator import getitem
 from struct import Struct
 from typing import Any, Callable, Sequence
@@ -20,16 +21,19 @@ def _in_lanes(numbers: Sequence[int]) -> int:
 
 def _input_rows(model: dict[str, Any]) -> list[int]:
     """What each input adds to the big integer. An input is a slot with one of its values."""
-    width, windows, kinds = len(model["output"]), model["windows"], model["kinds"]
+    width, windows, sizes = len(model["output"]), model["windows"], model["sizes"]
     rows = [
         (weight << 16 * (width + len(windows)))
         + _in_lanes(model["hidden"][at * width : (at + 1) * width])
         for at, weight in enumerate(model["inputs"])
     ]
-    for lane, (_, *cells) in enumerate(windows, width):
-        for digit, cell in enumerate(cells):
-            for content in range(kinds):
-                rows[cell * kinds + content] += content * kinds**digit << 16 * lane
+    offsets = [0, *accumulate(sizes)]
+    for lane, (_, *slots) in enumerate(windows, width):
+        digit = 1
+        for slot in slots:
+            for value in range(sizes[slot]):
+                rows[offsets[slot] + value] += value * digit << 16 * lane
+            digit *= sizes[slot]
     return rows
 
 

@@ -103,7 +103,6 @@ def _play(examiner: Examiner, report: Report, seed: int) -> list[Facts]:
 def _check_endings(examiner: Examiner, report: Report, samples: list[Facts]) -> None:
     """Rules without an end are allowed only if the author has said where to cut games off."""
     game, cut_off = examiner.game, report.results["cut off"]
-    never_ends = cut_off == report.games > 1 and game.guarded
-    if never_ends or (cut_off and not game.spec.limits_plies):
+    if cut_off and not game.spec.limits_plies:
         last = [facts for facts in samples if facts.outcome == ONGOING][-1]
         raise examiner.endless(f"{cut_off} of {report.games} random games", last.state)
