@@ -78,7 +78,7 @@ class _Step(NamedTuple):
 
 
 def _study(play: SelfPlay, number: int, trace: Trace, decay: float) -> tuple[np.ndarray, ...]:
-    """The evaluated leaves, with the sides that searched, their targets, and the errors."""
+    """The first position and the evaluated leaves, with their searchers, targets and errors."""
     movers, explored = (np.asarray(each)[: trace.plies] for each in (trace.movers, trace.explored))
     plies = np.flatnonzero(np.isin(movers, play.learning_sides(number)))
     scores = np.asarray(trace.scores)[plies] * (1 - 2 * movers[plies])
@@ -87,8 +87,10 @@ def _study(play: SelfPlay, number: int, trace: Trace, decay: float) -> tuple[np.
     result = result_for_first_side(trace.outcome)
     targets = np.array(lambda_returns(values.tolist(), cuts.tolist(), result, decay))
     kept = np.asarray(trace.leaf_views)[plies] != NO_LEAF
-    leaves = np.asarray(trace.leaves)[plies[kept]]
-    return leaves, movers[plies[kept]], targets[kept], (targets - values)[kept] ** 2
+    leaves, rows = np.asarray(trace.leaves)[plies[kept]], np.flatnonzero(kept)
+    if len(plies) and plies[0] == 0:  # an opening's positions are seldom leaves, and some never are
+        leaves, rows = np.vstack([trace.first, leaves]), np.r_[0, rows]
+    return leaves, movers[plies[rows]], targets[rows], (targets - values)[rows] ** 2
 
 
 def _play_games(job: tuple[SelfPlay, float], numbers: range) -> list[_Played]:

@@ -6,7 +6,7 @@ import pytest
 from tests.support import random_weights
 from wyb._eval.weights import load_weights
 from wyb._executors.threads import Threads
-from wyb._play.openings import random_opening
+from wyb._play.openings import plies_skipped, random_opening
 from wyb._play.playout import play_out
 from wyb._play.self_play import SelfPlay
 from wyb._search.searcher import Searcher, recycled_searcher
@@ -27,7 +27,7 @@ def played_from_scratch(play, number):
         Searcher(play.weights.model, side, play.limit, SearchSettings(), derive_seed(seed, side))
         for side in (0, 1)
     ]
-    opening = random_opening(play.weights.game, seed, for_learning=True)
+    opening = random_opening(play.weights.game, seed, True, -plies_skipped(play.weights.game, seed))
     return play_out(opening, searchers, True, play.exploration, derive_seed(seed, "exploration"))
 
 

@@ -1,7 +1,8 @@
 """Openings: a few seeded random plies.
 
 A position's hash assigns it either to matches or to learning. No match can therefore be played on
-an opening that weights were trained or selected on.
+an opening that weights were trained or selected on. Some of self-play's are cut short, since an
+agent must also know the plies before them.
 """
 
 import itertools
@@ -27,10 +28,12 @@ from wyb._search.conventions import DECIDED
 from wyb._search.searcher import Searcher
 from wyb._search.settings import Limit, SearchSettings
 from wyb._seeds import derive_seed
+from wyb._usercode.samples import playable_set_up
 from wyb.kernel import ONGOING, State
 
 _ATTEMPTS = 64
 _MOST_EXTRA_PLIES = 8
+_SHORT_ONE_IN = 4
 _SAMPLE = 256  # deals, of which half must differ for their length to be enough
 _PATIENCE = 2000  # deals in a row with nothing new, after which a game has no more openings
 _JUDGING_LIMIT = Limit(depth=2)
@@ -55,6 +58,7 @@ class Deal(Struct):
     moves: Words
     played: Words
     generator: Words
+    usual_plies: int  # a shorter opening is no match's, so it may be of either kind
 
 
 def _is_for_learning(game: NativeGame, state: State) -> bool:
@@ -76,7 +80,7 @@ def _deal(deal: Deal, plies: int, seed: int, for_learning: bool) -> int:
             if rules.outcome(deal.game, deal.state) != ONGOING:
                 break
         else:
-            if _is_for_learning(deal.game, deal.state) == for_learning:
+            if plies < deal.usual_plies or _is_for_learning(deal.game, deal.state) == for_learning:
                 return plies
     copy_state(deal.game, deal.start, deal.state)
     return 0
@@ -93,21 +97,28 @@ def new_deal(game: Game) -> Deal:
         moves=words(game.spec.max_moves),
         played=words(game.spec.opening_plies + _MOST_EXTRA_PLIES),
         generator=words(1),
+        usual_plies=game.spec.opening_plies,
     )
 
 
 _spare_deal = per_thread(new_deal)
 
 
-def start_for(game: Game, seed: int) -> Position:
-    """Where the opening of this seed begins."""
-    return start_of(game, seed if game.spec.seeded_start else 0)
+def start_for(game: Game, seed: int) -> tuple[int, Position]:
+    """Where the opening of this seed begins, and the seed of that set-up."""
+    return _set_up(game, seed if game.spec.seeded_start else 0)
+
+
+def plies_skipped(game: Game, seed: int) -> int:
+    """How many of its opening's random plies a game of self-play leaves to the search."""
+    draw, plies = derive_seed(seed, "short opening"), game.spec.opening_plies
+    return 0 if draw % _SHORT_ONE_IN or not plies else 1 + draw // _SHORT_ONE_IN % plies
 
 
 def random_opening(game: Game, seed: int, for_learning: bool, extra_plies: int = 0) -> Opening:
     """Neither judged nor compared with others. A game too small to deal from gives its start."""
     deal: Any = _spare_deal(game)
-    start = start_for(game, seed)
+    set_up, start = start_for(game, seed)
     deal.start = start.words()
     plies = deal_kernel(game)(deal, game.spec.opening_plies + extra_plies, seed, for_learning)
     moves, position = (
@@ -118,7 +129,7 @@ def random_opening(game: Game, seed: int, for_learning: bool, extra_plies: int =
         line = list(itertools.accumulate(moves, Position.after, initial=start))
         live = list(itertools.takewhile(lambda each: not each.is_repeated, line))
         moves, position = moves[: len(live) - 1], live[-1]
-    return Opening(start, moves, position, seed if game.spec.seeded_start else 0)
+    return Opening(start, moves, position, set_up)
 
 
 def level_opening(judge: "OpeningJudge", seed: int) -> Opening:
@@ -200,6 +211,7 @@ def judge_of(game: Game) -> OpeningJudge:
 
 
 _spare_searcher = per_thread(OpeningJudge.searcher)
+_set_up = lru_cache(maxsize=16)(playable_set_up)
 
 
 @lru_cache(maxsize=16)

@@ -27,6 +27,7 @@ class Trace(Struct):
     cut_off: bool  # whether it was drawn at the ply limit
     repeated: bool  # or by repetition
     plies: int
+    first: Words  # the state at the first of them
     moves: Words
     movers: Words
     scores: Floats  # the searcher's, from the mover's view
@@ -48,7 +49,8 @@ def result_for_first_side(outcome: int) -> float:
 def new_trace(game: Game) -> Trace:
     rows = game.spec.max_plies
     columns = {name: words(rows) for name in ("moves", "movers", "leaf_views", "explored")}
-    return Trace(scores=np.zeros(rows), leaves=words(rows, game.state_size), **columns)
+    first, leaves = words(game.state_size), words(rows, game.state_size)
+    return Trace(first=first, scores=np.zeros(rows), leaves=leaves, **columns)
 
 
 class Playout(Struct):
@@ -66,6 +68,7 @@ def _play(
     """Fills the trace, and returns its length."""
     game, state = playout.game, playout.state
     playout.generator[0], trace.plies = seed, 0
+    copy_state(game, state, trace.first)
     while True:
         outcome, ply = rules.outcome(game, state), trace.plies
         note(game, playout.first.history, state)

@@ -11,7 +11,7 @@ from wyb._eval.weights import Weights
 from wyb._native.reuse import per_thread
 from wyb._play.agent import Agent, tuning_of
 from wyb._play.forfeit import refuse_to_learn_from
-from wyb._play.openings import Opening, random_opening
+from wyb._play.openings import Opening, plies_skipped, random_opening
 from wyb._play.playing import referee
 from wyb._play.playout import Trace, new_trace, play_out
 from wyb._play.series import SERIES_LENGTH, Series
@@ -81,10 +81,9 @@ class SelfPlay:
 
     def _against(self, opponent: Agent, side: int, seed: int, log: NodeLog) -> Trace:
         model, game = self.weights.model, self.weights.game
-        dealt = opponent.takes_openings
-        opening = (
-            random_opening(game, seed, for_learning=True) if dealt else Opening.at(game.start())
-        )
+        opening = Opening.at(game.start())
+        if opponent.takes_openings:
+            opening = random_opening(game, seed, True, -plies_skipped(game, seed))
         own_seed, rival_seed = derive_seed(seed, side), derive_seed(seed, 1 - side)
         own = recycled_searcher(
             model, side, self.limit, SearchSettings(), own_seed, log, tuning_of(self.weights)
@@ -119,7 +118,8 @@ class _Tracer(Seat):
 
     def choose(self, position: Position) -> int:
         move, turn, trace = self._seat.choose(position), self._seat.turn, self.trace
-        row = trace.plies
+        if (row := trace.plies) == 0:
+            np.asarray(trace.first)[:] = position.state
         trace.moves[row], trace.movers[row], trace.scores[row] = move, position.side, turn.score
         np.asarray(trace.leaves)[row], trace.leaf_views[row] = turn.leaf, turn.leaf_view
         trace.plies += 1

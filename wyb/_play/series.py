@@ -14,7 +14,7 @@ from wyb._eval.tuning import Tuning
 from wyb._native.compiler import plain_kernel
 from wyb._native.memory import Struct, Words, advance, call_for_int, words
 from wyb._native.stopping import raise_if_stopped
-from wyb._play.openings import Deal, deal_kernel, new_deal, start_for
+from wyb._play.openings import Deal, deal_kernel, new_deal, plies_skipped, start_for
 from wyb._play.playout import Playout, Trace, game_loop, new_playout, new_trace
 from wyb._search.deepening import begin_game
 from wyb._search.nodes import NodeLog, Search
@@ -32,11 +32,11 @@ class _Series(Struct):
     playout: Playout  # plays on from the deal's state
     first: Search
     second: Search
-    opening_plies: int
     max_plies: int
 
     # A row for each game.
     starts: Words
+    opening_plies: Words
     seeds: Words  # of the opening, the two searchers and the exploration
     traces: Words  # their addresses
 
@@ -46,7 +46,7 @@ def _play_series(series: _Series, count: int, exploration: float) -> None:
     for game in range(count):
         seeds = advance(series.seeds, 4 * game)
         deal.start = advance(series.starts, deal.game.size * game)
-        dealt = call_for_int(series.deals, deal, series.opening_plies, seeds[0], True)
+        dealt = call_for_int(series.deals, deal, series.opening_plies[game], seeds[0], True)
         begin_game(series.first, seeds[1])
         begin_game(series.second, seeds[2])
         trace, plies = series.traces[game], series.max_plies - dealt
@@ -72,7 +72,7 @@ class Series:
             playout=playout,
             first=first.search,
             second=second.search,
-            opening_plies=game.spec.opening_plies,
+            opening_plies=words(SERIES_LENGTH),
             max_plies=game.spec.max_plies,
             starts=self._starts,
             seeds=self._seeds,
@@ -90,8 +90,10 @@ class Series:
         """A game for each seed, up to SERIES_LENGTH. The next series overwrites their traces."""
         for side, searcher in enumerate(self._searchers):
             searcher.take_over(model, side, tuning, logs[side])
+        game = model.inputs.game
         for row, seed in enumerate(seeds):
-            self._starts[row] = start_for(model.inputs.game, seed).words()
+            self._starts[row] = start_for(game, seed)[1].words()
+            self._series.opening_plies[row] = game.spec.opening_plies - plies_skipped(game, seed)
             self._seeds[row] = seed, *(derive_seed(seed, use) for use in (0, 1, "exploration"))
         self._kernel(self._series, len(seeds), exploration)
         raise_if_stopped()
