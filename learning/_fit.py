@@ -6,6 +6,7 @@ pass that brings no gain halves the step, `patience` of them in a row end the ru
 pass's weights are the result.
 """
 
+import logging
 import math
 from dataclasses import dataclass
 from typing import NamedTuple
@@ -23,6 +24,7 @@ from wyb._engine import Executor, Weights, derive_seed, real_number, rows_of, wh
 
 PASSES = 40
 FEWEST_BATCHES = 32  # in a pass, so that a small record still gets enough steps
+_TRY_CPU = "; try cpu"
 _TABLE_PRIOR = 100.0
 _BYTES_PER_PAIR = 64  # in a batch: its index and value, and torch's products and gradients of them
 _BYTES_PER_ROW = 96  # in a batch, beside the state: scores, chances, losses and their gradients
@@ -158,8 +160,19 @@ class Fit(Learner):
 
 def usable_device(device: str) -> torch.device:
     try:
-        torch.zeros(1, dtype=torch.float64, device=device).cpu()
+        probe = torch.ones(2, 2, dtype=torch.float64, device=device)
+        (probe @ probe).cpu()
     except (RuntimeError, AssertionError, TypeError, ImportError) as cause:
         reason = str(cause).strip().splitlines()[0][:120]
-        raise SettingError(f"torch cannot use the device {device!r} ({reason}); try cpu") from None
+        raise SettingError(f"torch cannot use the device {device!r} ({reason}){_TRY_CPU}") from None
     return torch.device(device)
+
+
+def best_device() -> torch.device:
+    """Torch also calls a card available when it has no code for it."""
+    if torch.cuda.is_available():
+        try:
+            return usable_device("cuda")
+        except SettingError as refusal:
+            logging.getLogger("wyb").info("Using the CPU: %s", str(refusal).removesuffix(_TRY_CPU))
+    return torch.device("cpu")

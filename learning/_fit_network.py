@@ -7,7 +7,7 @@ import numpy as np
 import torch
 
 from learning._coordinates import Coordinates
-from learning._fit import FEWEST_BATCHES, PASSES, usable_device
+from learning._fit import FEWEST_BATCHES, PASSES, best_device, usable_device
 from learning._learner import Arrays, Divergence, Learner, Materials, RunSettings
 from learning._patience import Patience
 from learning._positions import Positions, read_positions
@@ -49,7 +49,7 @@ class NetworkFit(Learner):
     def __init__(self, materials: Materials, settings: NetworkFitSettings) -> None:
         if not materials.records:
             raise SettingError("fit needs recorded games, from `wyb match --record FILE`")
-        device = usable_device(materials.device or ("cuda" if torch.cuda.is_available() else "cpu"))
+        device = usable_device(materials.device) if materials.device else best_device()
         self.settings, self._inputs = settings, materials.start.inputs
         self._training, self._held_out = read_positions(
             materials.records,

@@ -7,7 +7,14 @@ import numpy as np
 
 from learning._blend import Blend
 from wyb import SettingError
-from wyb._engine import Game, derive_seed, marked_positions, read_games, result_for_first_side
+from wyb._engine import (
+    Game,
+    PlayedGame,
+    derive_seed,
+    marked_positions,
+    read_games,
+    result_for_first_side,
+)
 
 MAX_BYTES = 4_000_000_000
 """For all that grows with the records: the positions, their shuffled order, and a batch."""
@@ -56,9 +63,42 @@ def read_positions(
 ) -> tuple[Positions, Positions]:
     """Games from one opening stay together, since they share positions. Forfeits are left out.
 
+    Where the openings are too few for that, only the repeats of a game stay together.
     The limit also counts `working_bytes(training, held_out)`: what a fit of so many positions adds.
     `decay` is the lambda of a `Blend`: at 1, the results stand alone.
     """
+    numbers: dict[int, int] = {}
+
+    def by_opening(played: PlayedGame) -> bool:
+        group = played.opening.position.state if played.opening.moves else played.moves
+        return derive_seed(seed, "split", str(group)) < validation * 2**62
+
+    def by_game(played: PlayedGame) -> bool:
+        number = numbers.setdefault(
+            hash((played.opening.position.state, played.moves)), len(numbers)
+        )
+        return int((number + 1) * validation) > int(number * validation)
+
+    for is_held_out in (by_opening, by_game):
+        training, held = _read(paths, game, is_held_out, working_bytes, decay)
+        if training and held and held.games <= (1 + validation) / 2 * (training.games + held.games):
+            return training.positions(), held.positions()
+        games = training.games + held.games
+        del training, held  # or both readings would be in memory at once
+    repeats = f" of the {games:,} differ, which" if len(numbers) < games else " games"
+    raise SettingError(
+        f"{len(numbers):,}{repeats} are too few to split into training and validation; record "
+        "more, on more openings, with `wyb match A B --games 4000 --record FILE`"
+    )
+
+
+def _read(
+    paths: Sequence[str],
+    game: Game,
+    is_held_out: Callable[[PlayedGame], bool],
+    working_bytes: Callable[[int, int], int],
+    decay: float | None,
+) -> tuple[_Pile, _Pile]:
     kind = np.dtype("int8" if decay == 1 else "float16")
     piles = training, held = _Pile(kind), _Pile(kind)
     for path in paths:
@@ -74,9 +114,8 @@ def read_positions(
                 results = blend.targets(names, played, movers)
             else:
                 results = result_for_first_side(played.outcome) * (1 - 2 * movers)
-            group = played.opening.position.state if played.opening.moves else played.moves
-            held_out = derive_seed(seed, "split", str(group)) < validation * 2**62
-            piles[held_out].add(states[quiet], movers[quiet], results[quiet])
+            pile = piles[is_held_out(played)]
+            pile.add(states[quiet], movers[quiet], results[quiet])
             stored = (len(training) + len(held)) * (8 * game.state_size + 1 + kind.itemsize)
             if stored + (working := working_bytes(len(training), len(held))) > MAX_BYTES:
                 remedy = " or a smaller --batch-size" if working > stored else ""
@@ -84,9 +123,4 @@ def read_positions(
                     f"the first {training.games + held.games:,} games already exceed the limit of "
                     f"{MAX_BYTES:,} bytes of memory; use fewer games{remedy}"
                 )
-    if not (training and held):
-        raise SettingError(
-            f"{training.games + held.games} games are too few to split into training and "
-            "validation; record more with `wyb match A B --games 4000 --record FILE`"
-        )
-    return training.positions(), held.positions()
+    return piles

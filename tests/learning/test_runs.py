@@ -278,6 +278,31 @@ def test_fit_refuses_a_missing_device_and_too_few_games(cli, record):
     assert "too few" in cli("fit", "two.jsonl").refusal
 
 
+def test_fit_takes_the_cpu_where_the_gpu_cannot_run(monkeypatch):
+    import torch
+
+    from learning._fit import best_device
+
+    def without_code(*sizes, **options):
+        raise RuntimeError("CUDA error: no kernel image is available for execution on the device")
+
+    monkeypatch.setattr(torch.cuda, "is_available", lambda: True)
+    monkeypatch.setattr(torch, "ones", without_code)
+    assert best_device().type == "cpu"
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_fit_splits_games_that_share_few_openings(tmp_path, seed):
+    from learning import _positions
+
+    (book := tmp_path / "book.txt").write_text("(3, 3) (4, 4)\n(2, 3) (5, 4)\n")
+    path = tmp_path / "games.jsonl"
+    wyb.match("material", "random", games=40, depth=1, openings=book, record=path)
+    training, held_out = _positions.read_positions([str(path)], load_game(), 0.1, seed)
+    assert training.games + held_out.games == 40
+    assert 0 < held_out.games <= training.games
+
+
 def test_training_against_an_outside_player(cli):
     assert cli("export", "material", "--out", "rival", "--clock", 0.2).status == 0
     assert learning.train(opponent="rival", games=2, **QUICK) != create_weights()
