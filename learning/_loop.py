@@ -53,6 +53,8 @@ class Loop:
                 learner.restore(state)
             except (LookupError, TypeError, ValueError):
                 raise folder.damaged(folder.checkpoint) from None
+            if learner.games == self._record.rated_at > 0:  # a kill may have come in between
+                rivals.remember(learner.weights())
 
     @property
     def games(self) -> int:
@@ -70,15 +72,18 @@ class Loop:
             curves = Curves(self._folder.path, learner.loss_name, record.points)
         began = time.monotonic() - record.seconds
         note = ""
-        while (progress := self._progress()) < 1:
+        while True:
+            # A point comes first, since an interruption may have left one due.
+            if int(self._progress() * _POINTS) > record.marks:
+                note = self._mark(executor, curves) or note
+            show(progress := self._progress(), f"{learner.games:,} games{note}")
+            if progress >= 1:
+                break
             experience = learner.play(executor, self._budget - learner.games)
             with uninterrupted():
                 loss = learner.update(experience, progress)
                 record.losses += [] if loss is None else [loss]
                 record.seconds = time.monotonic() - began
-            if int(self._progress() * _POINTS) > record.marks:
-                note = self._mark(executor, curves) or note
-            show(self._progress(), f"{learner.games:,} games{note}")
             if time.monotonic() >= self._next_save:
                 self.save()
         self.save()
@@ -112,11 +117,13 @@ class Loop:
                 point = self._point(weights)
                 if ratings:
                     self._rivals.note(point, ratings, record.points)
-                    self._rivals.remember(weights)
                 record.points.append(point)
                 curves.add(record.points[-1])
             record.marks, record.losses = marks, []
-            record.rated_at = games if ratings else record.rated_at
+            if ratings:
+                record.rated_at = games
+                self.save()  # first, so that a kill never leaves a self from beyond the checkpoint
+                self._rivals.remember(weights)
         return "".join(f", {each.score:.0%} against {each.second}" for each in ratings)
 
     def _warn_if_stuck(self, against_start: MatchResult) -> None:

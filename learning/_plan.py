@@ -5,6 +5,7 @@ import hashlib
 import importlib
 import json
 import re
+from contextlib import suppress
 from dataclasses import asdict, dataclass, fields, replace
 from pathlib import Path
 from typing import Any
@@ -18,7 +19,7 @@ from learning._pace import trained_weights
 from learning._search_tuning import TuningSettings
 from learning._start import starting_weights
 from learning._unused import warn_of_unused
-from wyb import SettingError
+from wyb import SettingError, WeightsError
 from wyb._engine import (
     AUTO,
     Agent,
@@ -31,6 +32,7 @@ from wyb._engine import (
     edits,
     game_of,
     load_game,
+    load_weights,
     make_opponent,
     read_features,
     read_games,
@@ -104,6 +106,10 @@ def make_plan(
         _refuse_changes(folder, {"model": stored or asked}, {"model": asked or stored})
         asked = asked or stored
     start, model = starting_weights(game, features, origin, asked, command != "evolve")
+    if folder and earlier and init and start.inputs.layout:
+        with suppress(WeightsError):  # a change to the features is refused below
+            begun = load_weights(folder.start, start.game, start.features).inputs
+            start, _ = starting_weights(game, features, init, asked, command != "evolve", begun)
     method, learner = _learner(command, method, start, asked)
     if "model" in {each.name for each in fields(learner.Settings)}:
         given["model"] = model

@@ -22,9 +22,17 @@ MODELS = ("linear", "network")
 
 
 def starting_weights(
-    game: Any, features: Any, init: Any, model: str | None, may_add_auto: bool
+    game: Any,
+    features: Any,
+    init: Any,
+    model: str | None,
+    may_add_auto: bool,
+    begun: Inputs | None = None,
 ) -> tuple[Weights, str]:
-    """With their model. Features that the initial weights lack start at zero."""
+    """With their model. Features that the initial weights lack start at zero.
+
+    A run that has `begun` keeps the layout that it found then.
+    """
     if model is not None and model not in MODELS:
         raise SettingError(f"there is no model {model!r}: {choices(model, MODELS)}")
     if init is None:
@@ -34,7 +42,7 @@ def starting_weights(
         inputs, is_new = weights.inputs, weights.inputs.has_auto
     else:
         weights = _carried_over(init, None if game is None else load_game(game), features)
-        inputs = _widened(weights.inputs, features)
+        inputs = _widened(weights.inputs, features, begun)
         is_new = inputs.has_auto and not weights.inputs.has_auto
     if weights.model.network and model == "linear":
         raise SettingError(f"{weights.name} has a network; leave out --model linear")
@@ -54,9 +62,9 @@ def _carried_over(init: Any, game: Game | None, features: Any) -> Weights:
     return weights_of(init, game, features)
 
 
-def _widened(old: Inputs, features: Any) -> Inputs:
+def _widened(old: Inputs, features: Any, begun: Inputs | None) -> Inputs:
     name, added = read_features(features)
     if name == AUTO and name not in old.game.spec.feature_sets():  # it joins the set that they have
         name = old.name if old.has_auto else f"{old.name}+{AUTO}"
     kept = tuple(each for each in old.added if each.name not in {new.name for new in added})
-    return Inputs(old.game, name or old.name, kept + added, old.layout)
+    return Inputs(old.game, name or old.name, kept + added, old.layout or (begun or old).layout)

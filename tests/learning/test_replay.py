@@ -1,6 +1,10 @@
 """Learning with `auto` and networks, from the rules to the commands that take the weights."""
 
+import functools
+import itertools
 import json
+import pkgutil
+from dataclasses import replace
 from pathlib import Path
 from types import SimpleNamespace
 
@@ -13,10 +17,11 @@ from learning._blend import Blend
 from learning._replay import Replay
 from learning._returns import lambda_returns
 from learning._samples import ReplayBuffer, Samples
-from tests.auto import rows
+from tests.auto import nested, rows
 from tests.learning.lottery import CHANCES, TICKET
 from tests.support import ROOT
 from wyb._arena.records import read_record
+from wyb._eval.auto.survey import survey
 from wyb._play.openings import Opening
 from wyb._play.playing import PlayedGame
 from wyb._usercode.loading import load_game
@@ -108,6 +113,70 @@ def test_neither_workers_nor_an_interruption_change_the_result(tmp_path, monkeyp
         learning.train(**QUICK, run_dir=tmp_path, workers=2)
     assert learning.train(game=ROWS, test_games=0, run_dir=tmp_path, resume=True) == whole
     assert whole._model.network.output.any()
+
+
+@pytest.mark.parametrize(
+    "fatal",
+    [
+        "learning._loop.Loop.save",
+        "learning._ratings.Rivals.rate",
+        "learning._ratings.Rivals.remember",
+    ],
+)
+def test_a_kill_leaves_the_curves_as_they_would_have_been(tmp_path, monkeypatch, fatal):
+    def curve(name, **more):
+        learning.train(**QUICK | {"games": 256}, run_dir=tmp_path / name, **more)
+        points = map(json.loads, (tmp_path / name / "metrics.jsonl").read_text().splitlines())
+        return [(each["games"], each["elo"], each["against"]) for each in points]
+
+    real, calls = pkgutil.resolve_name(fatal), itertools.count()
+
+    def killing(*arguments):
+        if next(calls) == 4:
+            raise SystemExit
+        return real(*arguments)
+
+    with monkeypatch.context() as patch, pytest.raises(SystemExit):
+        patch.setattr(fatal, killing)
+        curve("broken")
+    assert curve("broken", resume=True) == curve("whole")
+
+
+def test_a_run_keeps_the_layout_that_it_began_with(tmp_path, monkeypatch):
+    written = wyb.Weights.create({"centre": 0.1, "threes": 0.3}, CONNECT_FOUR)
+    options = {"init": written, "features": "auto", "games": 8, "test_games": 0, "resume": True}
+    with monkeypatch.context() as patch:
+        patch.setattr("wyb._eval.inputs.survey", lambda game: replace(survey(game), moves=()))
+        before = learning.train(**options, run_dir=tmp_path)
+    assert learning.train(**options, run_dir=tmp_path) == before
+
+
+def test_the_opening_is_learned_too(tmp_path):
+    """Noughts and crosses is a draw, which a two-ply search can hold only by its evaluation."""
+    (path := tmp_path / "noughts.py").write_text(f"""{Path(nested.__file__).read_text()}
+BOARD = Board.squares(3, 3, BOARD.contents)
+SQUARES = list(range(9))
+def start(): return [EMPTY] * 9 + [0]
+def side_to_move(state): return state[9]
+def outcome(state): return judged(state, SQUARES, 1 - state[9], EMPTY)
+def generate_moves(state, moves):
+    free = [cell for cell in SQUARES if state[cell] == EMPTY]
+    moves[: len(free)] = free
+    return len(free)
+def play(state, move): state[move], state[9] = state[9], 1 - state[9]
+""")
+    weights = learning.train(game=path, games=20_000, test_games=0)
+
+    @functools.cache
+    def can_lose(position):
+        if position.winner:
+            return position.winner == "white"
+        if position.turn == "black":
+            return can_lose(position.play(wyb.search(position, weights, depth=2).action))
+        return any(can_lose(position.play(action)) for action in position.legal_actions())
+
+    assert not can_lose(weights.game.start())
+    assert abs(wyb.evaluate(weights.game.start(), weights)) < weights.scale
 
 
 def test_it_learns_connect_four(trained):
@@ -203,8 +272,9 @@ def test_a_network_beside_written_features_is_saved_whole_and_never_dropped(cli)
 def test_trained_weights_take_smaller_steps_than_new_ones():
     def step(start):
         written = wyb.Weights.create({"centre": start, "threes": 0.3}, CONNECT_FOUR)
-        after = learning.train(init=written, features="auto", games=32, depth=1, test_games=0)
-        return abs(after.values["centre"] - start)
+        options = {"features": "auto", "games": 32, "depth": 1, "test_games": 0}
+        runs = (learning.train(init=written, seed=seed, **options) for seed in range(4))
+        return sum(abs(each.values["centre"] - start) for each in runs)
 
     assert 0 < step(1e-9) < step(0) / 3
 
