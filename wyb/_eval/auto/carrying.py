@@ -12,7 +12,7 @@ import numpy as np
 
 from wyb._errors import SettingError
 from wyb._eval.auto import geometry
-from wyb._eval.auto.fields import Behaviour, Part, used_bits
+from wyb._eval.auto.fields import COARSE_VALUES, Behaviour, Part, used_bits
 from wyb._eval.auto.layout import MAX_INPUTS, MAX_VALUES, Field
 from wyb._eval.auto.redundancy import Redundancy
 from wyb._eval.auto.sampling import Sample
@@ -20,7 +20,7 @@ from wyb._eval.auto.symmetries import Symmetry
 
 _AMPLE_INPUTS = 4096  # beyond them, numbers are read in fewer steps and more bits
 _WIDEST = 2**20
-_STEPS = (MAX_VALUES, 32, 4)
+_STEPS = (MAX_VALUES, COARSE_VALUES, 4)
 
 
 class Carried(NamedTuple):
@@ -107,7 +107,7 @@ class Words:
         """Of each part. Those that a symmetry connects get one range."""
         orbits = geometry.orbits(len(parts), [np.array(each.targets, int) for each in matchings])
         ranges: dict[int, tuple[int, int]] = {}
-        layout = self._sample.layout
+        layout, exact = self._sample.layout, set[int]()
         for at, (part, orbit) in enumerate(zip(parts, orbits.tolist(), strict=True)):
             column = np.concatenate([part.column(states) for states in seen])
             ends = [int(column.min()), int(column.max()), *ranges.get(orbit, ())]
@@ -115,13 +115,18 @@ class Words:
             if is_turned and layout.cells // 2 < max(ends) <= layout.cells < MAX_VALUES - 1:
                 ends += [0, layout.cells - 1]  # it may name any cell
             ranges[orbit] = min(ends), max(ends)
+            if is_turned or part.word not in self._restored:
+                exact.add(orbit)
 
         def fields_of(part: Part, orbit: int, most: int) -> list[Field]:
             if part.bit >= 0:
                 return [Field("bit", part.word, part.bit, part.low, 2, 0)]
             if part.word in self._symbols:
                 return [self._symbols[part.word]]
-            return self._behaviour.number(part.word, *ranges[orbit], most)
+            if orbit in exact or self._behaviour.is_clock(part.word):
+                return self._behaviour.number(part.word, *ranges[orbit], most)
+            # A count that follows from the rest loses nothing by coarse steps, which learn faster.
+            return self._behaviour.number(part.word, *ranges[orbit], min(most, COARSE_VALUES))[:1]
 
         options = []
         for most in _STEPS:

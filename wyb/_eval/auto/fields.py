@@ -11,7 +11,7 @@ from wyb._eval.auto.sampling import Sample
 
 _MOST_SYMBOLS = 16
 _WIDEST_NUMBER = 2**16
-_COARSE_VALUES, _CLOCK_VALUES = 32, 128
+COARSE_VALUES, _CLOCK_VALUES = 32, 128
 
 
 class Part(NamedTuple):
@@ -96,7 +96,7 @@ class Behaviour:
             room = max(span // 2, 2)
             room = min(room, (most - 1 - span) // 2) if span < most else room
             low, high = low - (room if low < 0 else min(room, low)), high + room
-            shift = 0 if span < most else ((high - low) // min(most, _COARSE_VALUES)).bit_length()
+            shift = 0 if span < most else ((high - low) // min(most, COARSE_VALUES)).bit_length()
             bits = range(shift)
         coarse = Field("number", word, shift, low, (high - low >> shift) + 1, 0)
         return [coarse, *(Field("bit", word, bit, low, 2, 0) for bit in bits)]
