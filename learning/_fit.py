@@ -70,6 +70,7 @@ class Fit(Learner):
         self._training, self._held_out = read_positions(
             materials.records, game, settings.validation, settings.seed, self._working_bytes
         )
+        self.known_openings = self._training.openings | self._held_out.openings
         coordinates = Coordinates(materials, settings.freeze, settings.seed)
         self.calibration = coordinates.calibration
         rates = settings.learning_rate, settings.table_learning_rate

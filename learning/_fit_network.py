@@ -59,6 +59,7 @@ class NetworkFit(Learner):
             self._working_bytes,
             settings.trace_decay,
         )
+        self.known_openings = self._training.openings | self._held_out.openings
         coordinates = Coordinates(materials, settings.freeze, settings.seed)
         self.calibration, self.default_games = (
             coordinates.calibration,

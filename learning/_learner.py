@@ -1,6 +1,7 @@
 """What the run loop needs of a learner, and the settings that all of them share."""
 
 from abc import ABC, abstractmethod
+from collections.abc import Set
 from dataclasses import dataclass, field
 from typing import Any, ClassVar
 
@@ -76,6 +77,8 @@ class Learner(ABC):
     growing: ClassVar[tuple[str, ...]] = ("pool", "losses")
     """The arrays of `state` whose number of rows changes during a run."""
 
+    known_openings: Set[int] = frozenset()
+    """The keys of any that it learns from and a match might be dealt."""
     games = 0
     """How much of the budget has been spent."""
     finished = False

@@ -23,6 +23,7 @@ _log = logging.getLogger("wyb")
 _POINTS = 50
 _POINTS_PER_RATING = 5
 _GAMES_PER_RATED_PAIR = 48  # so each rival adds about 4% to the run
+_YARDSTICKS_SHARE = 0.008  # of a budget in time, for each of the ten ratings
 _TELLING_GAMES, _TELLING_SHARE = 40, 0.3
 _SAVING_SHARE = 0.02  # of the run's time
 
@@ -44,6 +45,7 @@ class Loop:
             games=0, finished=False, seconds=0.0, marks=0, rated_at=0, losses=[], points=[]
         )
         self._rivals, self._next_save, self._has_warned = rivals, 0.0, False
+        rivals.known_openings = learner.known_openings
         if folder and (checkpoint := folder.read_checkpoint()):
             self._record, state = checkpoint
             learner.games, learner.finished = self._record.games, self._record.finished
@@ -110,7 +112,8 @@ class Loop:
         if curves and marks // _POINTS_PER_RATING > record.marks // _POINTS_PER_RATING:
             pairs = min(max((games - record.rated_at) // _GAMES_PER_RATED_PAIR, 5), 200)
             seed = derive_seed(self._settings.seed, "rating", marks)
-            ratings = self._rivals.rate(weights, 2 * pairs, seed, executor)
+            seconds = self._settings.time and self._settings.time * _YARDSTICKS_SHARE
+            ratings = self._rivals.rate(weights, 2 * pairs, seed, executor, seconds)
             self._warn_if_stuck(ratings[0])
         with uninterrupted():
             if curves and games > record.points[-1].games:

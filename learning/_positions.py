@@ -25,6 +25,7 @@ class Positions(NamedTuple):
     movers: np.ndarray
     results: np.ndarray  # for the mover: 1, 0 or -1, or between them if blended
     games: int
+    openings: set[int]  # their keys
 
 
 class _Pile:
@@ -33,7 +34,7 @@ class _Pile:
     def __init__(self, kind: np.dtype) -> None:
         self._kind = kind  # of the results
         self.states, self.movers, self.results = bytearray(), bytearray(), bytearray()
-        self.games = 0
+        self.games, self.openings = 0, set[int]()
 
     def __len__(self) -> int:
         return len(self.movers)
@@ -50,7 +51,7 @@ class _Pile:
             np.frombuffer(self.movers, np.int8),
             np.frombuffer(self.results, self._kind),
         )
-        return Positions(states, movers, results, self.games)
+        return Positions(states, movers, results, self.games, self.openings)
 
 
 def read_positions(
@@ -116,6 +117,7 @@ def _read(
                 results = result_for_first_side(played.outcome) * (1 - 2 * movers)
             pile = piles[is_held_out(played)]
             pile.add(states[quiet], movers[quiet], results[quiet])
+            pile.openings.add(played.opening.key)
             stored = (len(training) + len(held)) * (8 * game.state_size + 1 + kind.itemsize)
             if stored + (working := working_bytes(len(training), len(held))) > MAX_BYTES:
                 remedy = " or a smaller --batch-size" if working > stored else ""

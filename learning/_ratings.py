@@ -1,13 +1,14 @@
 """What a run is measured against, along the way and at its end."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Sequence, Set
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
 from wyb._engine import (
     Agent,
+    Deadline,
     Executor,
     Limit,
     MatchResult,
@@ -45,6 +46,7 @@ class Rivals:
         self._limit, self._settings = limit, SearchSettings(defaults().search)
         self._start, self._against, self._features = start, against, features
         self._referee = referee
+        self.known_openings: Set[int] = frozenset()  # which no match is played on
         has_classic = "classic" in start.game.named_weights and not against
         self._classic = [load_weights("classic", start.game)] if has_classic else []
         alone = start.inputs.layout and not (against or has_classic)
@@ -75,9 +77,17 @@ class Rivals:
         return [self.match(weights, rival, games, limit, seed, executor) for rival in rivals]
 
     def rate(
-        self, weights: Weights, games: int, seed: int, executor: Executor
+        self, weights: Weights, games: int, seed: int, executor: Executor, seconds: float | None
     ) -> list[MatchResult]:
-        results = self.matches(weights, games, _CURVE_LIMIT, seed, executor)
+        """Yardsticks may be slow, so they share any `seconds`. One may then have no result."""
+        results = [
+            self.match(weights, rival, games, _CURVE_LIMIT, seed, executor)
+            for rival in (self._start, *self._classic)
+        ]
+        for agent in self.yardsticks:
+            hurried = Deadline(executor, seconds / len(self.yardsticks)) if seconds else executor
+            if (result := self.match(weights, agent, games, _CURVE_LIMIT, seed, hurried)).games:
+                results.append(result)
         if self._last:
             results.append(self.match(weights, self._last, games, _CURVE_LIMIT, seed, executor))
         return results
@@ -91,7 +101,8 @@ class Rivals:
         seed: int,
         executor: Executor,
     ) -> MatchResult:
-        return compare(weights, rival, games, self._limit or limit, seed, executor, self._settings)
+        limit, known = self._limit or limit, self.known_openings
+        return compare(weights, rival, games, limit, seed, executor, self._settings, known)
 
     def note(
         self, point: run_folder.Point, results: list[MatchResult], before: list[run_folder.Point]

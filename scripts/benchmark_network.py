@@ -15,7 +15,7 @@ from typing import Any
 import numpy as np
 
 import learning
-from wyb._eval.auto.sampling import random_games
+from wyb._eval.auto.sampling import sample_games
 from wyb._eval.auto.survey import survey
 from wyb._eval.evaluator import scores_of
 from wyb._eval.model import Model
@@ -44,7 +44,7 @@ def beside_c(folder: Path) -> str:
     layer = chance.normal(0, 0.06, (wiring.inputs, WIDTH))
     network = Network(layer, np.full(WIDTH, 0.4), chance.normal(0, 0.3, WIDTH), sizes)
     model = Model(inputs, np.zeros(0), network)
-    parents = [Position(game, state) for state in np.concatenate(random_games(game)[:2])[:150]]
+    parents = [Position(game, state) for state in sample_games(game, wiring.layout).states[:150]]
     states = np.array([each.after(move).state for each in parents for move in each.moves()])
     sides, totals = states[:, 64].copy(), np.zeros(len(states), np.int64)
 

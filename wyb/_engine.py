@@ -35,6 +35,7 @@ from wyb._search.turn import NO_LEAF
 
 # Verdicts, records and the run folder.
 from wyb._arena import run_folder
+from wyb._arena.deadline import Deadline
 from wyb._arena.identity import code_of, edits
 from wyb._arena.match import compare
 from wyb._arena.recording import describe

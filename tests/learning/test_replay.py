@@ -23,7 +23,7 @@ from tests.support import ROOT
 from wyb._arena.records import read_record
 from wyb._eval.auto.survey import survey
 from wyb._play.openings import Opening
-from wyb._play.playing import PlayedGame
+from wyb._play.playing import PlayedGame, play_pair
 from wyb._usercode.loading import load_game
 
 ROWS = Path(rows.__file__)
@@ -92,6 +92,31 @@ def test_a_yardstick_joins_the_curves_and_the_closing_match(cli):
     assert [each["second"] for each in found["matches"]] == ["the start", "random", "mcts,nodes=9"]
     last = json.loads(Path(found["run_dir"], "metrics.jsonl").read_text().splitlines()[-1])
     assert list(last["against"]) == ["random", "mcts,nodes=9"]
+
+
+def test_a_yardstick_that_never_moves_cannot_hold_up_a_timed_run(tmp_path):
+    options = {"time": 0.5, "against": "mcts,nodes=1000000000000", "run_dir": tmp_path}
+    learning.train(**QUICK | options)
+    points = list(map(json.loads, (tmp_path / "metrics.jsonl").read_text().splitlines()))
+    assert points[-1]["elo"] is not None
+    assert not any(each["against"] for each in points)
+
+
+def test_a_fit_is_tested_on_openings_that_its_records_lack(tmp_path, monkeypatch):
+    (path := tmp_path / "rows.py").write_text(f"{ROWS.read_text()}\nOPENING_PLIES = 3\n")
+    record, dealt = tmp_path / "games.jsonl", []
+    wyb.match("random", "random", game=path, games=2000, record=record)
+    recorded = {each.opening.position for each in read_record(record, path).games()}
+    assert len(recorded) < 1000  # so they are all that a match has
+
+    def noting(agents, deal):
+        dealt.append(deal[0].position)
+        return play_pair(agents, deal)
+
+    monkeypatch.setattr("wyb._arena.event.play_pair", noting)
+    learning.fit(record, game=path, features="auto", games=500, test_games=100)
+    assert len(set(dealt)) == 50
+    assert not recorded & set(dealt)
 
 
 def test_a_run_that_learns_nothing_says_what_to_try(cli):

@@ -1,11 +1,12 @@
 """A match: each opening is played twice, with the colours exchanged."""
 
 import logging
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence, Set
 from contextlib import contextmanager
 
 from wyb._arena.conditions import Conditions
 from wyb._arena.event import Event
+from wyb._arena.opening_choice import OpeningChoice
 from wyb._arena.openings_file import FaultyOpening
 from wyb._arena.result import MatchResult, elo_text
 from wyb._arena.sprt import Sprt
@@ -82,14 +83,15 @@ def compare(
     seed: int,
     executor: Executor,
     settings: SearchSettings,
+    known: Set[int] = frozenset(),
 ) -> MatchResult:
-    """A learner's match, on openings of the kind that learning never uses."""
+    """A learner's match, on openings of the kind that learning never uses, and not `known`."""
     agents = [
         each
         if isinstance(each, Agent)
         else SearchAgent(each.name, each.game, each, limit, settings)
         for each in (weights, other)
     ]
-    event = Event(agents, [(0, 1)], (games + 1) // 2, seed)
+    event = Event(agents, [(0, 1)], (games + 1) // 2, seed, OpeningChoice(known=known))
     event.play(executor, None, False, lambda: None)
     return event.tallies[0, 1].result()

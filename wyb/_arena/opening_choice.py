@@ -1,7 +1,7 @@
 """Which openings an event plays, and what its results call them."""
 
 import itertools
-from collections.abc import Iterator
+from collections.abc import Iterator, Set
 from dataclasses import dataclass
 
 from wyb._arena.openings_file import OpeningsFile
@@ -19,6 +19,7 @@ class OpeningChoice:
 
     unfiltered: bool = False
     file: OpeningsFile | None = None
+    known: Set[int] = frozenset()  # the keys of openings that a fit has learned from
 
     @property
     def flag(self) -> str | None:
@@ -38,7 +39,10 @@ class OpeningChoice:
         """Their name, and an endless supply. If the judge passes none, they are unfiltered."""
         if self.file:
             return f"from {self.file.path}", iter(self.file)
-        level = dealt_openings(game, seed)
+        level = dealt_openings(game, seed, True, self.known)
         if not self.unfiltered and (first := next(level, None)):
             return "level" if game.spec.judge else "unjudged", itertools.chain([first], level)
-        return "unfiltered", dealt_openings(game, seed, level=False)
+        unfiltered = dealt_openings(game, seed, False, self.known)
+        if first := next(unfiltered, None):
+            return "unfiltered", itertools.chain([first], unfiltered)
+        return "those of the records, since there are no others", dealt_openings(game, seed, False)

@@ -6,7 +6,7 @@ agent must also know the plies before them.
 """
 
 import itertools
-from collections.abc import Iterator
+from collections.abc import Iterator, Set
 from dataclasses import dataclass
 from functools import lru_cache
 from typing import Any
@@ -49,6 +49,10 @@ class Opening:
     @classmethod
     def at(cls, position: Position) -> "Opening":
         return cls(position, (), position)
+
+    @property
+    def key(self) -> int:
+        return hash(self.position.state[: self.position.game.position_words])
 
 
 class Deal(Struct):
@@ -142,33 +146,38 @@ def level_opening(judge: "OpeningJudge", seed: int) -> Opening:
     return opening
 
 
-def dealt_openings(game: Game, seed: int, level: bool = True) -> Iterator[Opening]:
-    """Endless openings for matches, or none at all if they must be `level` and none is.
+def dealt_openings(
+    game: Game, seed: int, level: bool = True, known: Set[int] = frozenset()
+) -> Iterator[Opening]:
+    """Endless openings for matches, or none at all if none is `level` and not `known`.
 
     A game that runs out of fresh ones goes round again. Longer ones would make a long match
     measure something else than a short one.
     """
-    yield from _fresh_openings(game, seed, level)
-    yield from itertools.cycle(_fresh_openings(game, seed, level))  # only a small game keeps them
+    yield from _fresh_openings(game, seed, level, known)
+    yield from itertools.cycle(_fresh_openings(game, seed, level, known))  # only a small game's
 
 
-def _fresh_openings(game: Game, seed: int, level: bool) -> Iterator[Opening]:
-    judge = judge_of(game)
+def _fresh_openings(game: Game, seed: int, level: bool, known: Set[int]) -> Iterator[Opening]:
+    """Records may hold all of a small game's, so then learning's follow, and longer ones."""
+    judge, seen = judge_of(game), Seen()
     searcher = judge.searcher() if level else None
-    seen, extra_plies, latest = Seen(), _extra_plies(game), 0
-    for number in itertools.count():
-        if number > latest + _PATIENCE:
-            return
-        opening = _match_opening(game, seed, number, extra_plies)
-        if not seen.is_new(opening.position.state):
-            continue
-        if searcher is None or judge.finds_open(opening.position, searcher):
-            latest = number
-            yield opening
+    kinds = itertools.product(range(_extra_plies(game), _MOST_EXTRA_PLIES + 1), (False, True))
+    for extra_plies, for_learning in itertools.islice(kinds, None if known else 1):
+        number = latest = 0
+        while number <= latest + _PATIENCE:
+            opening = _match_opening(game, seed, number, extra_plies, for_learning)
+            is_fresh = opening.key not in known and seen.is_new(opening.position.state)
+            if is_fresh and (searcher is None or judge.finds_open(opening.position, searcher)):
+                latest = number
+                yield opening
+            number += 1
 
 
-def _match_opening(game: Game, seed: int, number: int, extra_plies: int) -> Opening:
-    return random_opening(game, derive_seed(seed, "opening", number), False, extra_plies)
+def _match_opening(
+    game: Game, seed: int, number: int, extra_plies: int, for_learning: bool = False
+) -> Opening:
+    return random_opening(game, derive_seed(seed, "opening", number), for_learning, extra_plies)
 
 
 @lru_cache(maxsize=16)

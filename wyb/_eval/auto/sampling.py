@@ -219,11 +219,6 @@ def sample_games(game: Game, layout: Layout) -> Sample:
     return Sample(game, layout, lines)
 
 
-def random_games(game: Game) -> list[np.ndarray]:
-    """The unfinished states of each."""
-    return [line.states for line in sample_games(game, Layout(None, (), None, (), ())).lines]
-
-
 def sides_in(winners: np.ndarray) -> np.ndarray:
     """For each side, 1 if it is among them."""
     return np.bitwise_or.reduce(winners) >> np.arange(2) & 1
