@@ -29,17 +29,17 @@ from learning._learner import LARGEST_BUDGET, Learner
 from learning._loop import Loop
 from learning._plan import make_plan
 from wyb._arena.bench import sample_positions
+from wyb._arena.workers.threads import Threads
+from wyb._base.tables import columns
 from wyb._cli import build_app
-from wyb._executors.threads import Threads
 from wyb._native.compiler import Kernel
 from wyb._play.agent import SearchAgent
 from wyb._play.agent_spec import make_agent
 from wyb._play.analysis import search_with
 from wyb._rules.perft import timed_perft
 from wyb._rules.position import Position
+from wyb._rules.usercode.loading import SHIPPED, load_game
 from wyb._search.settings import Limit
-from wyb._tables import columns
-from wyb._usercode.loading import SHIPPED, load_game
 
 Samples = Iterator[tuple[str, float]]
 _MID_GAME = "X@---O-X@--O--------@-------OOO@-OO---@O@-----@----@-@--X-@--@-X"

@@ -22,12 +22,12 @@ from _local_cluster import LocalCluster
 from learning._launch import _one_torch_thread
 from learning._plan import make_plan
 from wyb._arena.event import Event
-from wyb._executors.cluster import Cluster, _BatchSize
-from wyb._executors.cluster_worker import Report
+from wyb._arena.workers.cluster import Cluster, _BatchSize
+from wyb._arena.workers.cluster_worker import Report
+from wyb._base.tables import columns
 from wyb._play.agent_spec import make_agent
+from wyb._rules.usercode.loading import load_game
 from wyb._search.settings import Limit
-from wyb._tables import columns
-from wyb._usercode.loading import load_game
 
 WORKERS = ("one", "two")
 DEPTH = 2

@@ -16,7 +16,7 @@ from collections import defaultdict
 from collections.abc import Iterator
 from pathlib import Path
 
-from wyb._tables import columns
+from wyb._base.tables import columns
 
 EXAMPLE = (Path(__file__).parents[1] / "docs" / "examples" / "connect_four.py").read_text()
 

@@ -23,7 +23,7 @@ from wyb._eval.network import Network
 from wyb._eval.weights import create_weights
 from wyb._native.memory import aligned
 from wyb._rules.position import Position
-from wyb._usercode.loading import load_game
+from wyb._rules.usercode.loading import load_game
 
 SCRIPTS = Path(__file__).resolve().parent
 FRECKERS = SCRIPTS.parent / "docs" / "examples" / "freckers.py"

@@ -21,13 +21,13 @@ from open_spiel.python.observation import make_observation
 
 import wyb
 from wyb._arena.bench import sample_positions
+from wyb._base.tables import columns
 from wyb._play.agent import SearchAgent
 from wyb._play.agent_spec import default_spec, make_agent
 from wyb._play.analysis import search_with
 from wyb._rules.game import Game
+from wyb._rules.usercode.loading import load_game
 from wyb._search.settings import Limit
-from wyb._tables import columns
-from wyb._usercode.loading import load_game
 
 Rate = Callable[[], float]
 """Does a fixed amount of work, and returns how much of it fits in a CPU second."""

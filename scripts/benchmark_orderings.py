@@ -11,8 +11,8 @@ import wyb
 from wyb._arena.bench import sample_positions
 from wyb._play.agent import SearchAgent
 from wyb._play.agent_spec import make_agent
+from wyb._rules.usercode.loading import load_game
 from wyb._search.settings import Limit, orderings
-from wyb._usercode.loading import load_game
 
 PLAIN_SEARCH = "classic,search=negamax,table=off,quiescence=off"
 

@@ -14,9 +14,9 @@ import pytest
 import learning
 import wyb
 from tests.support import SAMPLES
+from wyb._base.files import new_draft
+from wyb._base.outputs import WEIGHTS, check_output
 from wyb._eval.weights import load_weights
-from wyb._files import new_draft
-from wyb._outputs import WEIGHTS, check_output
 
 BOOK = "book --positions 2 --depth 1 --workers 1"
 TRAIN = "train --games 4 --depth 1 --test-games 0 --workers 1"
@@ -172,7 +172,7 @@ def test_convert_writes_both_files_or_neither(cli, monkeypatch):
 
 
 def test_a_killed_commands_draft_is_cleared_by_the_next_and_a_live_one_is_not():
-    killed = "import os, wyb._files as f; os.fsync = lambda _: os._exit(9); "
+    killed = "import os, wyb._base.files as f; os.fsync = lambda _: os._exit(9); "
     subprocess.run([sys.executable, "-c", f"{killed}f.write_atomically('w.xml', b'half')"])
     assert [each.read_bytes() for each in Path().glob(".wyb-*")] == [b"half"]
     others = [Path(f".wyb-00000000-99999999-{digit * 12}.tmp") for digit in "01"]

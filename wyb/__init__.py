@@ -7,7 +7,7 @@ The public interface is what this module, `wyb.kernel`, `wyb.player`, the packag
 import importlib
 from typing import TYPE_CHECKING, Any
 
-from wyb._errors import (
+from wyb._base.errors import (
     BoardError,
     IllegalAction,
     SettingError,

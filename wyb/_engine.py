@@ -14,13 +14,13 @@ from wyb._eval.listing import rows_of, written_rows
 from wyb._eval.network import Network
 from wyb._eval.weights import Weights, create_weights, load_weights
 from wyb._rules.game import Game
-from wyb._usercode.closure import digest_of
-from wyb._usercode.loading import load_game
+from wyb._rules.usercode.closure import digest_of
+from wyb._rules.usercode.loading import load_game
 
 # Agents, and the games that they play.
-from wyb._executors.choosing import make_executor
-from wyb._executors.executor import ClusterError
-from wyb._executors.executor import Executor
+from wyb._arena.workers.choosing import make_executor
+from wyb._arena.workers.executor import ClusterError
+from wyb._arena.workers.executor import Executor
 from wyb._play.agent import Agent, SearchAgent, tuning_of
 from wyb._play.agent_spec import files_in, game_of, weights_of
 from wyb._play.openings import OpeningJudge, judge_of
@@ -51,11 +51,11 @@ from wyb._native.reuse import per_thread
 from wyb._native.stopping import interruptibly
 
 # Plumbing.
-from wyb._command_line import command_line, resuming
-from wyb._errors import choices, real_number, warn_unused, whole_number
-from wyb._files import PathLike, check_writable, claim, clear_drafts, unreadable, unwritable
-from wyb._files import write_atomically
-from wyb._interrupts import uninterrupted
-from wyb._outputs import WEIGHTS, check_output, same_file, write_output
-from wyb._progress import Show, progress_bar
-from wyb._seeds import check_seed, derive_seed
+from wyb._base.command_line import command_line, resuming
+from wyb._base.errors import choices, real_number, warn_unused, whole_number
+from wyb._base.files import PathLike, check_writable, claim, clear_drafts, unreadable, unwritable
+from wyb._base.files import write_atomically
+from wyb._base.interrupts import uninterrupted
+from wyb._base.outputs import WEIGHTS, check_output, same_file, write_output
+from wyb._base.progress import Show, progress_bar
+from wyb._base.seeds import check_seed, derive_seed

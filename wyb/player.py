@@ -10,13 +10,13 @@ import os
 # The tournament allows one thread, and NumPy's BLAS would start more as it loads.
 os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
 
-from wyb._errors import WybError
+from wyb._base.errors import WybError
 from wyb._protocols.entry import enter
 from wyb._protocols.player.protocol import ProtocolPlayer
 from wyb._protocols.session import Clock
 from wyb._rules.position import Position
+from wyb._rules.usercode.loading import load_game
 from wyb._search.budget import time_limit
-from wyb._usercode.loading import load_game
 from wyb.kernel import State
 
 __all__ = ["Player"]

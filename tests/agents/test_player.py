@@ -12,8 +12,8 @@ import wyb
 from tests.support import ROOT
 from wyb._protocols.session import Session
 from wyb._rules.position import Position
+from wyb._rules.usercode.loading import load_game
 from wyb._search.budget import time_limit
-from wyb._usercode.loading import load_game
 
 GAME = load_game()
 RULES = GAME.spec

@@ -13,10 +13,10 @@ import wyb
 from wyb._arena.event import Event
 from wyb._arena.openings_file import OpeningsFile
 from wyb._arena.records import read_record
-from wyb._executors.threads import Threads
+from wyb._arena.workers.threads import Threads
 from wyb._protocols.opponents import make_opponent
+from wyb._rules.usercode.loading import load_game
 from wyb._search.settings import Limit
-from wyb._usercode.loading import load_game
 
 QUICK = ("--depth", 1, "--workers", 1)
 FIELD = ("tournament", "random", "classic", "classic", *QUICK, "--json")
@@ -34,7 +34,7 @@ def test_sprt_stops_at_its_verdict_and_names_its_model(cli, model):
 
 @pytest.mark.parametrize("agents", [("classic", "random"), ("random", "classic")])
 def test_sprt_progress_is_the_way_to_a_limit(cli, monkeypatch, agents):
-    monkeypatch.setattr("wyb._progress._SECONDS_BETWEEN_LINES", 0)
+    monkeypatch.setattr("wyb._base.progress._SECONDS_BETWEEN_LINES", 0)
     found = cli("match", *agents, "--sprt", -50, 50, *QUICK)
     shown = re.findall(r"match: (\d+)%.* LLR (\S+) \(limits -2.94, \+2.94\)", found.err)
     assert shown[-1][0] == "100" and (found.out + found.err).count("accepted") == 1

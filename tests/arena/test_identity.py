@@ -11,13 +11,13 @@ import pytest
 import wyb
 from tests.support import ROOT, SAMPLES
 from wyb._arena.event import Event
+from wyb._arena.workers.threads import Threads
 from wyb._eval.inputs import inputs_of
-from wyb._executors.threads import Threads
 from wyb._export.assembling import assemble
 from wyb._protocols.opponents import make_opponent
+from wyb._rules.usercode.files import UserFile
+from wyb._rules.usercode.loading import load_game
 from wyb._search.settings import Limit
-from wyb._usercode.files import UserFile
-from wyb._usercode.loading import load_game
 
 OWN_CODE = SAMPLES.with_name("v1-own-code")
 MATCH = "match mine.xml material --features mine.py --depth 1 --workers 1 --record mine.jsonl"

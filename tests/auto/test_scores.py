@@ -17,7 +17,7 @@ from wyb._eval.auto.slots import slots_of
 from wyb._eval.listing import rows_of
 from wyb._eval.network import Network
 from wyb._eval.weights import create_weights, load_weights
-from wyb._usercode.loading import load_game
+from wyb._rules.usercode.loading import load_game
 
 ROWS = Path(rows.__file__)
 CONNECT_FOUR = ROOT / "docs/examples/connect_four.py"

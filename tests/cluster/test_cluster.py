@@ -25,13 +25,13 @@ from tests.agents.test_outside_engines import ENGINE
 from tests.cluster import jobs
 from tests.support import ROOT
 from wyb._arena.event import Event
+from wyb._arena.workers import cluster_link
+from wyb._arena.workers.choosing import make_executor
 from wyb._eval.weights import create_weights, load_weights
-from wyb._executors import cluster_link
-from wyb._executors.choosing import make_executor
 from wyb._play.agent_spec import make_agent
 from wyb._protocols.opponents import make_opponent
+from wyb._rules.usercode.loading import load_game
 from wyb._search.settings import Limit
-from wyb._usercode.loading import load_game
 
 MATCH = ("match", "classic", "material", "--depth", 1, "--json")
 LEARNING = {"features": "classic", "depth": 1, "test_games": 4, "test_depth": 1, "seed": 3}

@@ -9,9 +9,9 @@ import pytest
 
 import wyb
 from tests.support import public_files
-from wyb._errors import SettingError
+from wyb._base.errors import SettingError
 from wyb._protocols.course.referee import find_referee
-from wyb._usercode.loading import load_game
+from wyb._rules.usercode.loading import load_game
 from wyb._web.catalogue import Catalogue
 from wyb._web.line import Line
 from wyb._web.thinking import choose_move

@@ -12,7 +12,7 @@ from tests.formats.samples import GAMES, RUNS, TOURNAMENT, interrupted_after, po
 from wyb._arena.records import read_record
 from wyb._eval.weights import load_weights
 from wyb._play.book import read_book
-from wyb._usercode.loading import load_game
+from wyb._rules.usercode.loading import load_game
 
 VALUES = [310.5, 41, -22, 103, 54, 0.1, 66, -17, 208, 90, 30]
 

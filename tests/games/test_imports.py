@@ -12,7 +12,7 @@ import pytest
 
 import wyb
 from tests.support import ROOT
-from wyb._usercode.files import UserFile
+from wyb._rules.usercode.files import UserFile
 
 EXAMPLE = ROOT / "docs" / "examples" / "connect_four.py"
 MARKED = "from wyb.kernel import feature\n{}\n@feature\ndef mine(state, side):\n    return {}\n"

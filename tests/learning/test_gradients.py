@@ -11,8 +11,8 @@ from wyb._eval.weights import load_weights
 from wyb._play.agent_spec import make_agent
 from wyb._play.self_play import SearchedNodes, SelfPlay
 from wyb._rules.position import Position
+from wyb._rules.usercode.loading import load_game
 from wyb._search.settings import Limit
-from wyb._usercode.loading import load_game
 
 GAME = load_game("wyb")
 

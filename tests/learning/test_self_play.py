@@ -4,15 +4,15 @@ import numpy as np
 import pytest
 
 from tests.support import random_weights
+from wyb._arena.workers.threads import Threads
+from wyb._base.seeds import derive_seed
 from wyb._eval.weights import load_weights
-from wyb._executors.threads import Threads
 from wyb._play.openings import plies_skipped, random_opening
 from wyb._play.playout import play_out
 from wyb._play.self_play import SelfPlay
+from wyb._rules.usercode.loading import load_game
 from wyb._search.searcher import Searcher, recycled_searcher
 from wyb._search.settings import Limit, SearchSettings
-from wyb._seeds import derive_seed
-from wyb._usercode.loading import load_game
 
 COLUMNS = ("moves", "movers", "scores", "leaves", "leaf_views", "explored")
 

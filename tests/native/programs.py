@@ -12,7 +12,7 @@ from wyb._native.compiler import compile_kernel
 from wyb._native.departures import Departure
 from wyb._native.graph import Checked
 from wyb._native.memory import Struct, Words, writable
-from wyb._usercode.rewriting import run_rewritten
+from wyb._rules.usercode.rewriting import run_rewritten
 
 EFFORT = int(os.environ.get("WYB_TEST_EFFORT", "1"))
 WORDS = 8  # the last is where a whole answer is left, as a float could not hold all of it

@@ -11,9 +11,9 @@ import wyb
 from tests.parsers.strategies import ODD_VALUES, edited, mistyped, resaved, seeded
 from tests.support import random_positions
 from wyb._arena.openings_file import OpeningsFile
-from wyb._display.steps import notation
 from wyb._play.action_text import read_move
-from wyb._usercode.loading import load_game
+from wyb._rules.usercode.loading import load_game
+from wyb._web.display.steps import notation
 
 GAMES = {"wyb": {}, "wumpus": {"size": 6}, "gomoku": {"size": 7}, "fencemaster": {"size": 4}}
 

@@ -13,8 +13,8 @@ from wyb._eval.inputs import inputs_of, read_features
 from wyb._eval.weights import load_weights
 from wyb._play.agent import Agent
 from wyb._play.agent_spec import make_agent, split_spec
+from wyb._rules.usercode.loading import load_game
 from wyb._search.settings import Limit
-from wyb._usercode.loading import load_game
 
 SPECS = [
     "classic,depth=4,search=negascout,table=off",

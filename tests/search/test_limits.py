@@ -10,8 +10,8 @@ from wyb._eval.weights import create_weights
 from wyb._play.agent_spec import make_agent
 from wyb._play.openings import Opening
 from wyb._play.playing import play_game
+from wyb._rules.usercode.loading import load_game
 from wyb._search.settings import Limit
-from wyb._usercode.loading import load_game
 
 HEAP = """
 from wyb.kernel import ONGOING, Option, Repetition, feature

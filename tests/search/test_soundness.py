@@ -11,8 +11,8 @@ from tests.search import maze
 from wyb._eval.weights import create_weights
 from wyb._play.agent import SearchAgent
 from wyb._play.analysis import search_with
+from wyb._rules.usercode.loading import load_game
 from wyb._search.settings import Limit, SearchSettings
-from wyb._usercode.loading import load_game
 from wyb.kernel import DRAW, ONGOING
 
 RECKLESS = {"reduction": 3, "margin": 0.01, "futility_fade": 2, "aspiration": 0.001}

@@ -10,11 +10,11 @@ import pytest
 from lxml import etree, html
 
 import wyb
-from wyb._display.board import draw
-from wyb._display.narration import events_of, note_on
-from wyb._display.steps import Step, notation
 from wyb._rules.position import Position
-from wyb._usercode.loading import load_game
+from wyb._rules.usercode.loading import load_game
+from wyb._web.display.board import draw
+from wyb._web.display.narration import events_of, note_on
+from wyb._web.display.steps import Step, notation
 
 MARKUP = "<script>&</script>"
 # How each game's board text shows a piece of the first side, and of the second.

@@ -11,9 +11,9 @@ from playwright.sync_api import expect
 import wyb
 from tests.web.pages import at_ply, cell, make_two_players, names, open_for_two, play, shown
 from wyb._arena.records import read_record
-from wyb._display.steps import notation
 from wyb._eval.weights import create_weights
-from wyb._usercode.loading import load_game
+from wyb._rules.usercode.loading import load_game
+from wyb._web.display.steps import notation
 
 STICKS = Path(__file__).with_name("sticks.py")
 MARKUP = "<img src=x onerror=alert(1)>"

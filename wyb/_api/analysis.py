@@ -5,8 +5,8 @@ from typing import Any
 
 from wyb._api.arguments import checked
 from wyb._api.values import Position, Weights, inner
-from wyb._errors import SettingError
-from wyb._files import PathLike
+from wyb._base.errors import SettingError
+from wyb._base.files import PathLike
 from wyb._play.agent_spec import make_agent, weights_of
 from wyb._play.analysis import DEFAULT_LIMIT, search_with
 from wyb._play.unused import warn_of_unused

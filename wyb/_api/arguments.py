@@ -16,7 +16,7 @@ from pathlib import Path
 from types import NoneType, UnionType
 from typing import Any, ParamSpec, TypeVar, get_args, get_origin
 
-from wyb._errors import SettingError, choices
+from wyb._base.errors import SettingError, choices
 
 _Parameters = ParamSpec("_Parameters")
 _Result = TypeVar("_Result")

@@ -8,7 +8,7 @@ from wyb._api.values import Game, Weights, inner
 from wyb._arena import result
 from wyb._arena.conditions import Conditions
 from wyb._arena.match import run_match, sequential_test
-from wyb._files import PathLike
+from wyb._base.files import PathLike
 from wyb._search.settings import Limit
 
 
@@ -16,7 +16,7 @@ class MatchResult(result.MatchResult):
     """All figures are from the first agent's side, and None where they cannot be estimated."""
 
     def _repr_html_(self) -> str:
-        from wyb._display.notebook import match_html
+        from wyb._web.display.notebook import match_html
 
         return match_html(self)
 

@@ -7,14 +7,14 @@ from wyb._api.matches import conditions_in, public_result
 from wyb._api.values import Game, Weights, inner
 from wyb._arena import standings
 from wyb._arena.tournament import run_tournament
-from wyb._files import PathLike
+from wyb._base.files import PathLike
 
 
 class TournamentResult(standings.TournamentResult):
     """A rating list, and the match of each pairing."""
 
     def _repr_html_(self) -> str:
-        from wyb._display.notebook import tournament_html
+        from wyb._web.display.notebook import tournament_html
 
         return tournament_html(self)
 

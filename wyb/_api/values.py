@@ -6,15 +6,15 @@ from functools import cache
 from typing import Any
 
 from wyb._api.arguments import checked
+from wyb._base.files import PathLike
+from wyb._base.outputs import write_output
 from wyb._eval import weights as inner_weights
 from wyb._eval.inputs import read_features, warn_of_unused_features
 from wyb._eval.model import Model
-from wyb._files import PathLike
-from wyb._outputs import write_output
 from wyb._rules import game as inner_game
 from wyb._rules import position as inner_position
 from wyb._rules.spec import Action
-from wyb._usercode import loading
+from wyb._rules.usercode import loading
 
 
 class Game:
@@ -94,7 +94,7 @@ class Position:
         return repr(self._inner)
 
     def _repr_html_(self) -> str:
-        from wyb._display.notebook import position_html
+        from wyb._web.display.notebook import position_html
 
         return position_html(self._inner)
 
@@ -196,7 +196,7 @@ class Weights:
         return f"<Weights {self.name!r}: {size:,} for {self.game.name}, {self.features}>"
 
     def _repr_html_(self) -> str:
-        from wyb._display.notebook import weights_html
+        from wyb._web.display.notebook import weights_html
 
         return weights_html(self._inner)
 

@@ -5,16 +5,16 @@ from contextlib import closing
 from typing import NamedTuple
 
 from wyb._arena.book_draft import BookDraft
-from wyb._errors import SettingError
-from wyb._executors.executor import Executor
+from wyb._arena.workers.executor import Executor
+from wyb._base.errors import SettingError
+from wyb._base.progress import Show
+from wyb._base.seeds import derive_seed
 from wyb._play.agent import SearchAgent
 from wyb._play.book import Line, mirrored, position_after
-from wyb._progress import Show
 from wyb._rules.game import Game
 from wyb._rules.position import Position
 from wyb._search.searcher import Searcher
 from wyb._search.settings import Limit
-from wyb._seeds import derive_seed
 
 MAX_POSITIONS = 100_000
 _ROUND = 32  # positions searched together. It is fixed, so the book is the same on any workers.

@@ -9,11 +9,11 @@ from typing import Self
 
 from wyb._arena.identity import code_of, edits
 from wyb._arena.recording import describe
-from wyb._errors import SettingError
+from wyb._base.errors import SettingError
+from wyb._base.files import PathLike, write_atomically
+from wyb._base.interrupts import uninterrupted
+from wyb._base.outputs import BOOK, check_output, keep, write_output
 from wyb._eval.defaults import Defaults, defaults, stored_defaults
-from wyb._files import PathLike, write_atomically
-from wyb._interrupts import uninterrupted
-from wyb._outputs import BOOK, check_output, keep, write_output
 from wyb._play.agent import SearchAgent
 from wyb._play.book import Line, encode_book, read_lines, stored_book
 from wyb._rules.game import Game

@@ -6,17 +6,17 @@ from dataclasses import dataclass
 from wyb._arena.opening_choice import OpeningChoice
 from wyb._arena.openings_file import OpeningsFile
 from wyb._arena.records import first_entry
-from wyb._errors import SettingError, whole_number
+from wyb._base.errors import SettingError, whole_number
+from wyb._base.files import PathLike
 from wyb._eval.defaults import Defaults, defaults, stored_defaults, under
 from wyb._eval.weights import Weights
-from wyb._files import PathLike
 from wyb._play.agent import Agent
 from wyb._play.agent_spec import AgentSpec
 from wyb._play.unused import warn_of_unused
 from wyb._protocols.opponents import make_opponent, warn_of_unused_referee
 from wyb._rules.game import Game
+from wyb._rules.usercode.loading import load_game
 from wyb._search.settings import Limit
-from wyb._usercode.loading import load_game
 
 DEFAULT_LIMIT = Limit(depth=3)
 MAX_GAMES = 100_000_000

@@ -9,7 +9,7 @@ from typing import Any
 
 import numpy as np
 
-from wyb._executors.executor import Executor, Item, Result, Shared
+from wyb._arena.workers.executor import Executor, Item, Result, Shared
 from wyb._native.stopping import Stopped, stop_flag
 
 

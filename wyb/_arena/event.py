@@ -12,14 +12,14 @@ from wyb._arena.recording import Recorder, describe
 from wyb._arena.records import Pairing, header_of
 from wyb._arena.sprt import Sprt
 from wyb._arena.tally import Tally
-from wyb._errors import SettingError
-from wyb._executors.executor import Executor
-from wyb._files import PathLike
+from wyb._arena.workers.executor import Executor
+from wyb._base.errors import SettingError
+from wyb._base.files import PathLike
+from wyb._base.seeds import check_seed, derive_seed
 from wyb._play.agent import Agent
 from wyb._play.openings import Opening
 from wyb._play.playing import Pair, play_pair
 from wyb._play.seen import Seen
-from wyb._seeds import check_seed, derive_seed
 
 _Fixture = tuple[Pairing, Opening, int]
 

@@ -10,14 +10,14 @@ from wyb._arena.opening_choice import OpeningChoice
 from wyb._arena.openings_file import FaultyOpening
 from wyb._arena.result import MatchResult, elo_text
 from wyb._arena.sprt import Sprt
-from wyb._errors import SettingError
+from wyb._arena.workers.choosing import make_executor
+from wyb._arena.workers.executor import ClusterError, Executor
+from wyb._base.errors import SettingError
+from wyb._base.files import PathLike
+from wyb._base.progress import progress_bar
 from wyb._eval.weights import Weights
-from wyb._executors.choosing import make_executor
-from wyb._executors.executor import ClusterError, Executor
-from wyb._files import PathLike
 from wyb._play.agent import Agent, SearchAgent
 from wyb._play.agent_spec import AgentSpec
-from wyb._progress import progress_bar
 from wyb._search.settings import Limit, SearchSettings
 
 DEFAULT_GAMES = 200

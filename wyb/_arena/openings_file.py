@@ -7,8 +7,8 @@ from collections.abc import Iterator
 from contextlib import suppress
 from functools import reduce
 
-from wyb._errors import SettingError, WybError, choices, whole_number
-from wyb._files import PathLike, read_text
+from wyb._base.errors import SettingError, WybError, choices, whole_number
+from wyb._base.files import PathLike, read_text
 from wyb._play.action_text import Moves, Unreadable, read_actions
 from wyb._play.move_list import read_moves
 from wyb._play.openings import Opening, start_of

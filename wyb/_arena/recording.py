@@ -12,14 +12,14 @@ from typing import Any, Self
 from wyb._arena.identity import edits
 from wyb._arena.opening_choice import LARGE_BOOK
 from wyb._arena.records import Pairing, RecordedPair, line_of, read_record, stored_pair
-from wyb._errors import SettingError
+from wyb._base.errors import SettingError
+from wyb._base.files import PathLike, check_writable, claim
 from wyb._eval.weights import Weights
-from wyb._files import PathLike, check_writable, claim
 from wyb._play.agent import Agent, SearchAgent, tuning_of
 from wyb._play.playing import Pair
 from wyb._rules.game import Game
+from wyb._rules.usercode.closure import digest_of
 from wyb._search.settings import Limit
-from wyb._usercode.closure import digest_of
 
 _log = logging.getLogger("wyb")
 

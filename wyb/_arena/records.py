@@ -13,9 +13,9 @@ from functools import reduce
 from pathlib import Path
 from typing import Any, NamedTuple, TypeVar, cast
 
-from wyb._errors import WybError
+from wyb._base.errors import WybError
+from wyb._base.files import PathLike, check_name, unreadable
 from wyb._eval.defaults import LATEST
-from wyb._files import PathLike, check_name, unreadable
 from wyb._play.forfeit import Forfeit
 from wyb._play.openings import Opening, start_of
 from wyb._play.playing import ENDINGS, Pair, PlayedGame
@@ -23,7 +23,7 @@ from wyb._play.replay import replay
 from wyb._rules.game import Game
 from wyb._rules.position import Position
 from wyb._rules.spec import MAX_PLIES
-from wyb._usercode.loading import SHIPPED, load_game
+from wyb._rules.usercode.loading import SHIPPED, load_game
 from wyb.kernel import DRAW, ONGOING
 
 FORMAT = "wyb-games"

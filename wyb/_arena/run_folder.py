@@ -15,8 +15,8 @@ import numpy as np
 from pydantic import BaseModel, ConfigDict, Field, ValidationError, model_validator
 
 from wyb._arena.statistics import score_of
-from wyb._errors import SettingError
-from wyb._files import read_text, write_atomically
+from wyb._base.errors import SettingError
+from wyb._base.files import read_text, write_atomically
 
 MAX_BYTES = 100_000_000
 START, EARLIER, LATEST, FINAL = "start.xml", "earlier.xml", "latest.xml", "weights.xml"

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from wyb._arena.statistics import NORMALIZED_ELO, bin_scores, filled, moments
-from wyb._errors import SettingError, choices, real_number
+from wyb._base.errors import SettingError, choices, real_number
 
 # Beyond 231 normalized Elo, the search for the best-fitting distribution cannot start.
 _LARGEST_BOUND = {"logistic": 1000.0, "normalized": 200.0}

@@ -8,7 +8,7 @@ from wyb._arena.elo_text import Interval, estimate_text
 from wyb._arena.ratings import rate_agents
 from wyb._arena.records import Pairing
 from wyb._arena.result import MatchResult, openings_lines, remarks
-from wyb._tables import columns
+from wyb._base.tables import columns
 
 
 @dataclass(frozen=True)

@@ -12,14 +12,14 @@ from wyb._arena.event import Event
 from wyb._arena.match import INTERRUPTIONS, reporting_interruption
 from wyb._arena.run_folder import RECORD, Tournament
 from wyb._arena.standings import TournamentResult, standings
-from wyb._command_line import command_line
-from wyb._errors import SettingError
-from wyb._executors.choosing import make_executor
-from wyb._files import PathLike, exists
-from wyb._outputs import STANDINGS, check_output, keep
+from wyb._arena.workers.choosing import make_executor
+from wyb._base.command_line import command_line
+from wyb._base.errors import SettingError
+from wyb._base.files import PathLike, exists
+from wyb._base.outputs import STANDINGS, check_output, keep
+from wyb._base.progress import progress_bar
 from wyb._play.agent import Agent
 from wyb._play.agent_spec import AgentSpec
-from wyb._progress import progress_bar
 
 DEFAULT_GAMES = 100
 MAX_AGENTS = 200

@@ -7,8 +7,8 @@ from typing import Any
 import typer
 from typer.core import TyperCommand, TyperOption
 
+from wyb._base.errors import warn_unused
 from wyb._cli.output import reserved_output
-from wyb._errors import warn_unused
 
 
 class Command(TyperCommand):

@@ -3,7 +3,7 @@
 import io
 import sys
 
-from wyb._errors import IllegalAction
+from wyb._base.errors import IllegalAction
 from wyb._play.action_text import read_move
 from wyb._play.agent_spec import default_spec, make_agent
 from wyb._play.analysis import search_with

@@ -6,8 +6,8 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 from typer import Option
 
+from wyb._base.errors import SettingError, warn_unused
 from wyb._cli.output import print_result as print_result
-from wyb._errors import SettingError, warn_unused
 
 if TYPE_CHECKING:
     from wyb._arena.conditions import Conditions
@@ -73,7 +73,7 @@ class GameFlags:
                 raise SettingError(f"--option takes NAME=WHOLE_NUMBER, not {option!r}") from None
 
     def load(self) -> "Game":
-        from wyb._usercode.loading import load_game
+        from wyb._rules.usercode.loading import load_game
 
         for name, value in self._values():
             if value != (last := self.options[name]):

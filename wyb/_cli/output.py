@@ -9,7 +9,7 @@ from contextlib import ExitStack, contextmanager, redirect_stdout, suppress
 from contextvars import ContextVar
 from typing import Any, TextIO
 
-from wyb._files import unwritable
+from wyb._base.files import unwritable
 
 _reserved: ContextVar[TextIO] = ContextVar("reserved")
 

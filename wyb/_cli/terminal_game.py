@@ -4,9 +4,10 @@ import functools
 from collections.abc import Sequence
 from contextlib import ExitStack, closing, suppress
 
+from wyb._base.errors import SettingError
+from wyb._base.files import PathLike
+from wyb._base.seeds import check_seed, derive_seed
 from wyb._cli.human import HELP, Human, Quit, Resign, Undo, labelled_board
-from wyb._errors import SettingError
-from wyb._files import PathLike
 from wyb._native.stopping import interruptibly
 from wyb._play.agent_spec import HUMAN, AgentSpec
 from wyb._play.analysis import DEFAULT_LIMIT
@@ -16,7 +17,6 @@ from wyb._protocols.opponents import make_opponent, warn_of_unused_referee
 from wyb._rules.position import Position
 from wyb._search.seat import Seat
 from wyb._search.settings import Limit
-from wyb._seeds import check_seed, derive_seed
 
 
 def play_in_terminal(

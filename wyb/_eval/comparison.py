@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from wyb._errors import WeightsError
+from wyb._base.errors import WeightsError
 from wyb._eval.weights import Weights
 
 

@@ -21,8 +21,8 @@ from wyb._native.memory import (
 from wyb._rules.calls import NativeGame
 from wyb._rules.pairs import write
 from wyb._rules.spec import write_nothing
-from wyb._usercode.guarded_calls import fail, feature_value
-from wyb._usercode.guards import compile_set
+from wyb._rules.usercode.guarded_calls import fail, feature_value
+from wyb._rules.usercode.guards import compile_set
 from wyb.kernel import Features, State
 
 

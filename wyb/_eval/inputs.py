@@ -9,17 +9,17 @@ from typing import Any
 
 import numpy as np
 
-from wyb._errors import SettingError, UserCodeError, choices, warn_unused
+from wyb._base.errors import SettingError, UserCodeError, choices, warn_unused
+from wyb._base.files import PathLike, exists, is_python
 from wyb._eval.auto.layout import Layout
 from wyb._eval.auto.survey import survey
 from wyb._eval.auto.wiring import Wiring, wiring_of
-from wyb._files import PathLike, exists, is_python
 from wyb._rules.game import Game
 from wyb._rules.pairs import most_pairs, width_of
 from wyb._rules.reading import marked_features
 from wyb._rules.spec import write_nothing
-from wyb._usercode.closure import digest_of
-from wyb._usercode.files import UserFile
+from wyb._rules.usercode.closure import digest_of
+from wyb._rules.usercode.files import UserFile
 from wyb.kernel import FeatureSet, Table
 
 AUTO = "auto"

@@ -16,8 +16,8 @@ from wyb._native.memory import Floats, Struct, Words, advance, words
 from wyb._native.reuse import per_thread
 from wyb._rules.calls import NativeGame
 from wyb._rules.pairs import Pairs, new_pairs
-from wyb._usercode.guarded_calls import feature_pairs, feature_value
-from wyb._usercode.guards import compile_feature, compile_lister
+from wyb._rules.usercode.guarded_calls import feature_pairs, feature_value
+from wyb._rules.usercode.guards import compile_feature, compile_lister
 
 
 class _Listing(Struct):

@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from wyb._errors import WeightsError
+from wyb._base.errors import WeightsError
 from wyb._eval.auto.shares import SlotShares, slot_shares
 from wyb._eval.auto.tracker import Tables, install, new_tables, score_kernel
 from wyb._eval.evaluator import Evaluator, new_evaluator, scores_of

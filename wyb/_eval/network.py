@@ -11,7 +11,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from wyb._errors import WeightsError
+from wyb._base.errors import WeightsError
 
 MAX_WIDTH = 1024
 _LARGEST_SHORT, _LARGEST_INT = 2**15 - 1, 2**31 - 1

@@ -8,7 +8,8 @@ from functools import cache, lru_cache
 
 import numpy as np
 
-from wyb._errors import WeightsError, WybError, choices
+from wyb._base.errors import WeightsError, WybError, choices
+from wyb._base.files import PathLike, exists, write_atomically
 from wyb._eval.auto.layout import misfit
 from wyb._eval.defaults import defaults
 from wyb._eval.inputs import Inputs, UserFeature, check_set, inputs_of, read_features
@@ -18,9 +19,8 @@ from wyb._eval.reading import read_weights
 from wyb._eval.tuning import RANGES, Tuning, fault_in
 from wyb._eval.writing import to_xml
 from wyb._eval.xml_format import Document
-from wyb._files import PathLike, exists, write_atomically
 from wyb._rules.game import Game
-from wyb._usercode.loading import load_game
+from wyb._rules.usercode.loading import load_game
 
 
 @dataclass(frozen=True)

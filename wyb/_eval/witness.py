@@ -12,7 +12,7 @@ from functools import lru_cache
 from wyb._eval.auto.layout import Layout
 from wyb._rules.game import Game
 from wyb._rules.position import Position
-from wyb._usercode.inspector import Inspector
+from wyb._rules.usercode.inspector import Inspector
 
 MAX_PLIES = 120
 

@@ -11,8 +11,8 @@ from typing import Any, NoReturn, Self
 import numpy as np
 from lxml import etree
 
-from wyb._errors import WeightsError, choices
-from wyb._files import PathLike, read_bytes
+from wyb._base.errors import WeightsError, choices
+from wyb._base.files import PathLike, read_bytes
 
 VERSION = 3
 """2 added <Layout>, <Network> and <Search>, and 3 a layout's `Inputs` and <Tuples>.

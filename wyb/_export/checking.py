@@ -16,7 +16,7 @@ from typing import Any, NoReturn
 
 import numpy as np
 
-from wyb._errors import UserCodeError
+from wyb._base.errors import UserCodeError
 from wyb._eval.inputs import Inputs
 from wyb._eval.model import Model
 from wyb._rules.position import Position

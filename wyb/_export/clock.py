@@ -2,7 +2,7 @@
 
 import math
 
-from wyb._errors import SettingError
+from wyb._base.errors import SettingError
 from wyb._protocols.player.protocol import ProtocolPlayer
 from wyb._protocols.session import UNSPENT_SECONDS, UNSPENT_SHARE, Clock, Entry
 from wyb._rules.game import Game

@@ -5,15 +5,15 @@ from functools import partial
 from pathlib import Path
 from time import process_time
 
-from wyb._errors import SettingError
+from wyb._base.errors import SettingError
+from wyb._base.files import PathLike, exists, is_python
+from wyb._base.outputs import EXPORTED_MODULE, Kind, check_output, write_output
 from wyb._eval.weights import Weights
 from wyb._export.checking import check_entrant, check_evaluation, executed, imported
 from wyb._export.clock import check_clock, measure_upkeep, with_upkeep
 from wyb._export.contents import package_files, single_file
 from wyb._export.folder import PROGRAM, check_module_name, is_template, write_folder
 from wyb._export.readable import evaluation_module
-from wyb._files import PathLike, exists, is_python
-from wyb._outputs import EXPORTED_MODULE, Kind, check_output, write_output
 from wyb._play.agent import Agent, SearchAgent
 from wyb._protocols.session import Entry
 

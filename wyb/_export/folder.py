@@ -9,11 +9,11 @@ from collections.abc import Callable, Sequence
 from contextlib import suppress
 from pathlib import Path
 
-from wyb._errors import SettingError
+from wyb._base.errors import SettingError
+from wyb._base.files import DRAFT_PREFIX, PathLike, new_draft, write_new, writing
+from wyb._base.interrupts import uninterrupted
+from wyb._base.outputs import claim_backup, refuse_inputs, say_kept, would_lose
 from wyb._export.contents import FORMAT, MANIFEST, OPTIONAL_FILES
-from wyb._files import DRAFT_PREFIX, PathLike, new_draft, write_new, writing
-from wyb._interrupts import uninterrupted
-from wyb._outputs import claim_backup, refuse_inputs, say_kept, would_lose
 
 _INIT, PROGRAM = "__init__.py", "program.py"
 _TEMPLATE = "from .program import Agent"

@@ -13,7 +13,7 @@ from typing import Any, NoReturn
 
 import numpy as np
 
-from wyb._errors import UserCodeError
+from wyb._base.errors import UserCodeError
 from wyb._export.syntax import (
     assign,
     constant,
@@ -25,7 +25,7 @@ from wyb._export.syntax import (
     rebuilt,
     value_of,
 )
-from wyb._usercode.files import program_of
+from wyb._rules.usercode.files import program_of
 from wyb.kernel import popcount
 
 OLDEST_PYTHON = (3, 8)

@@ -2,7 +2,7 @@
 
 import time
 
-from wyb._errors import SettingError
+from wyb._base.errors import SettingError
 
 # Every part of the engine imports this package, and before any module that Windows lacks.
 if not hasattr(time, "clock_gettime"):

@@ -24,8 +24,8 @@ from numba.core.caching import NullCache
 from numba.core.compiler import CompileResult
 from numba.core.runtime import rtsys
 
-from wyb._errors import SettingError
-from wyb._files import check_writable, write_atomically
+from wyb._base.errors import SettingError
+from wyb._base.files import check_writable, write_atomically
 
 LARGEST_BYTES = 500_000_000
 LONGEST_IDLE_SECONDS = 30 * 24 * 3600

@@ -5,8 +5,8 @@ from collections.abc import Callable, Mapping
 from functools import cache, partial
 from typing import Any
 
-from wyb._errors import SettingError
-from wyb._interrupts import uninterrupted
+from wyb._base.errors import SettingError
+from wyb._base.interrupts import uninterrupted
 from wyb._native.explaining import explained, refuse_recursion
 from wyb._native.graph import nodes_within, trace
 from wyb._native.stopping import Stopped, raise_if_stopped

@@ -6,7 +6,7 @@ import re
 from pathlib import Path
 from types import CodeType
 
-from wyb._errors import UserCodeError
+from wyb._base.errors import UserCodeError
 from wyb._native.graph import Node, codes_within
 
 _NOISE = ("Failed in ", "During:", "File ", "Pass ")

@@ -15,13 +15,13 @@ import numba
 import numpy as np
 from numba.core import event
 
-from wyb._errors import SettingError
+from wyb._base.errors import SettingError
+from wyb._base.progress import compiling
 from wyb._native import lanes, lowering, memory  # noqa: F401 (lanes adds primitives)
 from wyb._native.cache import KernelCache
 from wyb._native.faithful.calls import Origin
 from wyb._native.faithful.kinds import state_over
 from wyb._native.graph import Node
-from wyb._progress import compiling
 
 _helpers: dict[str, Any] = {}
 _PRIMITIVES = lowering.PRIMITIVES | {

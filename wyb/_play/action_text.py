@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable
 from functools import lru_cache, partial, reduce
 
-from wyb._errors import IllegalAction
+from wyb._base.errors import IllegalAction
 from wyb._rules.position import Position
 
 WORD = re.compile(

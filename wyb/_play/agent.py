@@ -4,7 +4,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 
-from wyb._errors import SettingError
+from wyb._base.errors import SettingError
 from wyb._eval.tuning import Tuning, scaled
 from wyb._eval.weights import Weights
 from wyb._play.book import Book, game_book, read_book

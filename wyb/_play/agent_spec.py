@@ -8,16 +8,16 @@ from dataclasses import fields, replace
 from pathlib import Path
 from typing import Any
 
-from wyb._errors import SettingError, choices, warn_unused
+from wyb._base.errors import SettingError, choices, warn_unused
+from wyb._base.files import PathLike, exists, is_python
 from wyb._eval.defaults import defaults
 from wyb._eval.inputs import warn_of_unused_features
 from wyb._eval.weights import Weights, create_weights, load_weights
-from wyb._files import PathLike, exists, is_python
 from wyb._play.agent import Agent, CompiledAgent, MctsAgent, RandomAgent, SearchAgent, with_book
 from wyb._play.length import usual_moves
 from wyb._rules.game import Game
+from wyb._rules.usercode.loading import load_game
 from wyb._search.settings import Limit, SearchSettings, usual_search
-from wyb._usercode.loading import load_game
 
 AgentSpec = PathLike | Weights | Agent
 

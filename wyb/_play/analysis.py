@@ -2,7 +2,8 @@
 
 import time
 
-from wyb._errors import IllegalAction, SettingError, whole_number
+from wyb._base.errors import IllegalAction, SettingError, whole_number
+from wyb._base.seeds import check_seed, derive_seed
 from wyb._native.stopping import interruptibly
 from wyb._play.agent import Agent, MctsAgent, SearchAgent
 from wyb._rules.position import Position
@@ -11,7 +12,6 @@ from wyb._search.lines import best_lines
 from wyb._search.mcts import MonteCarlo
 from wyb._search.searcher import SearchResult
 from wyb._search.settings import Limit
-from wyb._seeds import check_seed, derive_seed
 
 DEFAULT_LIMIT = Limit(move_time=1.0)
 

@@ -5,8 +5,8 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from typing import Any
 
-from wyb._errors import IllegalAction, SettingError
-from wyb._files import PathLike, read_text
+from wyb._base.errors import IllegalAction, SettingError
+from wyb._base.files import PathLike, read_text
 from wyb._rules.game import Game
 from wyb._rules.position import Position
 

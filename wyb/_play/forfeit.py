@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from wyb._errors import SettingError
+from wyb._base.errors import SettingError
 
 
 @dataclass(frozen=True)

@@ -4,13 +4,13 @@ from functools import lru_cache
 
 import numpy as np
 
+from wyb._base.seeds import derive_seed
 from wyb._eval.model import Model
 from wyb._native.stopping import interruptibly
 from wyb._play.openings import random_opening
 from wyb._play.playout import play_out
 from wyb._search.searcher import Searcher
 from wyb._search.settings import Limit, SearchSettings
-from wyb._seeds import derive_seed
 
 _GAMES, _EFFORT = 24, Limit(nodes=300)
 _QUANTILE = 0.8  # time that is left over costs less than time that has run out

@@ -11,7 +11,8 @@ from dataclasses import dataclass
 from functools import lru_cache
 from typing import Any
 
-from wyb._errors import WeightsError
+from wyb._base.errors import WeightsError
+from wyb._base.seeds import derive_seed
 from wyb._eval.model import Model
 from wyb._eval.weights import create_weights, load_weights
 from wyb._native.compiler import Kernel
@@ -24,11 +25,10 @@ from wyb._rules.calls import NativeGame, copy_state
 from wyb._rules.game import Game
 from wyb._rules.position import Position
 from wyb._rules.states import key_of_words, position_key
+from wyb._rules.usercode.samples import playable_set_up
 from wyb._search.conventions import DECIDED
 from wyb._search.searcher import Searcher
 from wyb._search.settings import Limit, SearchSettings
-from wyb._seeds import derive_seed
-from wyb._usercode.samples import playable_set_up
 from wyb.kernel import ONGOING, State
 
 _ATTEMPTS = 64

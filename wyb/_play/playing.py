@@ -6,13 +6,13 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
+from wyb._base.seeds import derive_seed
 from wyb._native.stopping import raise_if_stopped
 from wyb._play.agent import Agent
 from wyb._play.forfeit import Forfeit, Forfeited, refuse_to_learn_from
 from wyb._play.openings import Opening, OpeningJudge, level_opening
 from wyb._play.playout import play_out
 from wyb._search.seat import CompiledSeat, Seat
-from wyb._seeds import derive_seed
 from wyb.kernel import DRAW, ONGOING
 
 ENDINGS = ("board", "solved", "repetition", "ply limit", "forfeit")

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from wyb._errors import IllegalAction
+from wyb._base.errors import IllegalAction
 from wyb._native.memory import Struct, Words, advance, words
 from wyb._rules import calls as rules
 from wyb._rules.calls import NativeGame

@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from wyb._base.seeds import derive_seed
 from wyb._eval.weights import Weights
 from wyb._native.reuse import per_thread
 from wyb._play.agent import Agent, tuning_of
@@ -20,7 +21,6 @@ from wyb._search.nodes import NodeLog
 from wyb._search.searcher import NO_LOG, recycled_searcher
 from wyb._search.seat import CompiledSeat, Seat
 from wyb._search.settings import Limit, SearchSettings
-from wyb._seeds import derive_seed
 
 _LOGGED_WORDS = 1 << 20  # for each side of a game; later nodes are left out
 _series_for = per_thread(Series)

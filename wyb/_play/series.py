@@ -8,6 +8,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from wyb._base.seeds import derive_seed
 from wyb._eval.inputs import Inputs
 from wyb._eval.model import Model
 from wyb._eval.tuning import Tuning
@@ -20,7 +21,6 @@ from wyb._search.deepening import begin_game
 from wyb._search.nodes import NodeLog, Search
 from wyb._search.searcher import Searcher
 from wyb._search.settings import Limit, SearchSettings
-from wyb._seeds import derive_seed
 
 SERIES_LENGTH = 16
 

@@ -2,9 +2,9 @@
 
 from collections.abc import Sequence
 
-from wyb._errors import warn_unused
+from wyb._base.errors import warn_unused
+from wyb._base.files import PathLike
 from wyb._eval.inputs import warn_of_unused_features
-from wyb._files import PathLike
 from wyb._play.agent import Agent, SearchAgent
 from wyb._search.settings import Limit
 

@@ -2,8 +2,8 @@
 
 from dataclasses import replace
 
-from wyb._errors import SettingError
-from wyb._files import PathLike
+from wyb._base.errors import SettingError
+from wyb._base.files import PathLike
 from wyb._play.agent import CompiledAgent, SearchAgent
 from wyb._play.agent_spec import make_agent, planning, split_spec, without_setting
 from wyb._play.book import Book, game_book

@@ -5,8 +5,8 @@ from collections.abc import Iterable
 from pathlib import Path
 from typing import Any
 
-from wyb._errors import warn_unused
-from wyb._files import PathLike, exists
+from wyb._base.errors import warn_unused
+from wyb._base.files import PathLike, exists
 from wyb._play.agent import Agent
 from wyb._play.agent_spec import (
     AgentSpec,

@@ -6,7 +6,7 @@ from itertools import pairwise
 from numbers import Integral
 from typing import Any
 
-from wyb._errors import UserCodeError
+from wyb._base.errors import UserCodeError
 from wyb._native.memory import Bytes, Placeholder, advance, narrow_words, scratch
 from wyb._rules.spec import MAX_CELLS, MAX_CONTENTS
 from wyb.kernel import Board, Content, State

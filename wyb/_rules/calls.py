@@ -1,7 +1,7 @@
 """How the engine's kernels call a game. They import this module as `rules`.
 
 For a shipped game, `OWN` becomes its functions, which are inlined. For users' games the whole
-module gives way to `_usercode.guarded_calls`, so that they all share one compiled engine.
+module gives way to `usercode.guarded_calls`, so that they all share one compiled engine.
 """
 
 from typing import Any

@@ -10,8 +10,9 @@ from pathlib import Path
 from types import MappingProxyType, ModuleType, SimpleNamespace
 from typing import Any
 
-from wyb._errors import BoardError, SettingError, UserCodeError, choices, whole_number
-from wyb._files import PathLike, read_text
+from wyb._base.errors import BoardError, SettingError, UserCodeError, choices, whole_number
+from wyb._base.files import PathLike, read_text
+from wyb._base.seeds import check_seed
 from wyb._native.compiler import Kernel, compile_kernel
 from wyb._rules import calls
 from wyb._rules.board import check_fit
@@ -19,7 +20,6 @@ from wyb._rules.position import Position
 from wyb._rules.reading import read_options, read_spec, wanted_by
 from wyb._rules.sketch import bare_content, sketch
 from wyb._rules.spec import MAX_STATE_WORDS, Action
-from wyb._seeds import check_seed
 from wyb.games._shipped import PACKAGES
 from wyb.kernel import Board, Picture
 

@@ -2,7 +2,7 @@
 
 import time
 
-from wyb._errors import whole_number
+from wyb._base.errors import whole_number
 from wyb._native.memory import Struct, Words, advance, keep, load_flag, words
 from wyb._native.stopping import interruptibly, stop_flag
 from wyb._rules import calls as rules

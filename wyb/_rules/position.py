@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from wyb._errors import IllegalAction, UserCodeError
+from wyb._base.errors import IllegalAction, UserCodeError
 from wyb._rules.spec import Action
 from wyb.kernel import DRAW, ONGOING
 

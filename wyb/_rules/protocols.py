@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from numbers import Integral, Real
 from typing import Any
 
-from wyb._errors import UserCodeError
+from wyb._base.errors import UserCodeError
 
 
 @dataclass(frozen=True)

@@ -10,7 +10,7 @@ from types import CodeType, ModuleType
 from typing import Any
 
 from wyb import kernel
-from wyb._errors import UserCodeError, whole_number
+from wyb._base.errors import UserCodeError, whole_number
 from wyb._rules.board import checked_board
 from wyb._rules.protocols import PROTOCOL_KEYS, read_adapter, read_protocol
 from wyb._rules.spec import MAX_MOVES, MAX_PLIES, Feature, GameSpec, write_nothing

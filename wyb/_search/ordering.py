@@ -7,6 +7,7 @@ Keys are then all different, and equal ranks keep the generator's order.
 from wyb._native.memory import Struct, Words, advance
 from wyb._rules import calls as rules
 from wyb._rules.calls import NativeGame
+from wyb._rules.usercode.guarded_calls import feature_value
 from wyb._search.conventions import (
     BASE_RANK,
     BY_ACTION,
@@ -23,7 +24,6 @@ from wyb._search.conventions import (
     slot_of,
     tie_break,
 )
-from wyb._usercode.guarded_calls import feature_value
 from wyb.kernel import Moves, State
 
 HISTORY_SIZE = SLOTS + 1  # the last is for NO_SLOT

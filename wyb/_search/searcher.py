@@ -19,6 +19,7 @@ from wyb._native.stopping import stop_flag
 from wyb._rules.game import Game
 from wyb._rules.position import Position
 from wyb._rules.spec import MAX_MOVES, Action
+from wyb._rules.usercode.guards import compile_feature
 from wyb._search import conventions
 from wyb._search.alpha_beta import think
 from wyb._search.conventions import (
@@ -38,7 +39,6 @@ from wyb._search.shortcuts import THRESHOLDS
 from wyb._search.table import new_table
 from wyb._search.turn import NO_LEAF, new_turn
 from wyb._search.variants import Variant, tuning_for
-from wyb._usercode.guards import compile_feature
 
 ORDERING_KINDS = {
     "history": conventions.BY_HISTORY,

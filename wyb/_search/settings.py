@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, fields
 
-from wyb._errors import SettingError, choices, real_number, whole_number
+from wyb._base.errors import SettingError, choices, real_number, whole_number
 from wyb._rules.game import Game
 from wyb._search.conventions import MAX_DEPTH
 from wyb._search.variants import VARIANTS, Variant

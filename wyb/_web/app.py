@@ -17,7 +17,7 @@ from starlette.responses import FileResponse, JSONResponse, PlainTextResponse, R
 from starlette.routing import Mount, Route
 from starlette.staticfiles import StaticFiles
 
-from wyb._errors import SettingError, WybError
+from wyb._base.errors import SettingError, WybError
 from wyb._play.agent import Agent
 from wyb._web import thinking
 from wyb._web.breakdown import breakdown

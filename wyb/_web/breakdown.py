@@ -2,9 +2,9 @@
 
 from typing import Any
 
-from wyb._display.board import draw, draw_shares
 from wyb._eval.meanings import meaning
 from wyb._eval.weights import Weights
+from wyb._web.display.board import draw, draw_shares
 from wyb._web.line import Line
 
 

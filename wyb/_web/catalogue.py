@@ -5,16 +5,16 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any, TypeVar
 
-from wyb._display.looks import letters_of, paints_of, rules_of, title_of
-from wyb._errors import SettingError, choices
+from wyb._base.errors import SettingError, choices
 from wyb._play.agent import Agent, CompiledAgent, MctsAgent, SearchAgent
 from wyb._play.agent_spec import AgentSpec, default_spec, game_of, split_spec
 from wyb._play.unused import warn_of_unused
 from wyb._protocols.course.outside import CourseAgent
 from wyb._protocols.opponents import make_opponent, warn_of_unused_referee
 from wyb._rules.game import Game
+from wyb._rules.usercode.loading import SHIPPED, load_game
 from wyb._search.settings import Limit
-from wyb._usercode.loading import SHIPPED, load_game
+from wyb._web.display.looks import letters_of, paints_of, rules_of, title_of
 
 STRENGTHS = {
     "beginner": Limit(depth=1),

@@ -5,14 +5,14 @@ from dataclasses import dataclass
 from functools import lru_cache
 from typing import Any
 
-from wyb._display.board import draw
-from wyb._display.clicks import Path
-from wyb._display.habits import habits_of, paths_of
-from wyb._display.looks import has_pieces
-from wyb._display.narration import events_of, move_limit, note_on, winning_cells
-from wyb._display.steps import Step, notation, piece_counts
-from wyb._errors import IllegalAction
+from wyb._base.errors import IllegalAction
 from wyb._rules.position import Position
+from wyb._web.display.board import draw
+from wyb._web.display.clicks import Path
+from wyb._web.display.habits import habits_of, paths_of
+from wyb._web.display.looks import has_pieces
+from wyb._web.display.narration import events_of, move_limit, note_on, winning_cells
+from wyb._web.display.steps import Step, notation, piece_counts
 
 _RECENT = 2  # a person's move, and the reply that follows it at once
 

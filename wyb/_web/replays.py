@@ -8,11 +8,11 @@ from itertools import islice
 from typing import Any
 
 from wyb._arena.records import RecordError, read_record
-from wyb._display.narration import move_limit
-from wyb._display.steps import notation
 from wyb._play.playing import PlayedGame
 from wyb._rules.game import Game
 from wyb._rules.position import Position
+from wyb._web.display.narration import move_limit
+from wyb._web.display.steps import notation
 from wyb.kernel import DRAW
 
 MAX_GAMES_A_FILE = 5_000  # they all go into one menu

@@ -12,7 +12,7 @@ from types import FrameType
 
 import uvicorn
 
-from wyb._errors import SettingError
+from wyb._base.errors import SettingError
 from wyb._web.app import Site
 from wyb._web.guard import in_url, own_names
 

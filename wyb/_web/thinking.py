@@ -4,15 +4,15 @@ import math
 from dataclasses import replace
 from typing import Any, cast
 
-from wyb._display.steps import notation
-from wyb._errors import IllegalAction, SettingError
+from wyb._base.errors import IllegalAction, SettingError
+from wyb._base.seeds import derive_seed
 from wyb._eval.weights import Weights
 from wyb._play.agent import Agent, CompiledAgent, SearchAgent
 from wyb._search.lines import best_lines
 from wyb._search.searcher import SearchResult
 from wyb._search.seat import CompiledSeat
 from wyb._search.settings import Limit
-from wyb._seeds import derive_seed
+from wyb._web.display.steps import notation
 from wyb._web.line import Line
 from wyb._web.visitors import Visitors
 

@@ -3,7 +3,7 @@
 import threading
 from dataclasses import dataclass, field
 
-from wyb._errors import SettingError
+from wyb._base.errors import SettingError
 from wyb._play.agent import Agent
 from wyb._play.forfeit import Forfeited
 from wyb._rules.position import Position

@@ -10,7 +10,7 @@ from tests.support import random_positions
 from wyb._eval.inputs import inputs_of
 from wyb._eval.listing import rows_of
 from wyb._eval.weights import load_weights
-from wyb._usercode.loading import load_game
+from wyb._rules.usercode.loading import load_game
 from wyb.games import gomoku
 from wyb.games.gomoku import _board, _lines
 from wyb.games.gomoku._board import code_at

@@ -8,7 +8,7 @@ from tests.support import VECTORS, random_positions, random_weights
 from wyb._eval.inputs import inputs_of
 from wyb._eval.listing import rows_of, weighted_sum
 from wyb._eval.model import Model
-from wyb._usercode.loading import load_game
+from wyb._rules.usercode.loading import load_game
 from wyb.games.watch_your_back._notation import board_characters
 
 GAME = load_game("wyb")

@@ -3,10 +3,10 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
+from wyb._base.errors import SettingError, warn_unused
+from wyb._base.tables import columns
 from wyb._cli import options as o
 from wyb._cli.grouping import grouped
-from wyb._errors import SettingError, warn_unused
-from wyb._tables import columns
 
 if TYPE_CHECKING:
     from wyb._eval.auto.shares import SlotShares
@@ -22,7 +22,7 @@ Ply = Annotated[
 
 
 def read_position(board: str | None, ply: int | None, game: o.GameFlags, seed: int) -> "Position":
-    from wyb._seeds import check_seed
+    from wyb._base.seeds import check_seed
 
     rules = game.load()
     if board is None:

@@ -2,9 +2,9 @@ from typing import Annotated
 
 import typer
 
+from wyb._base.errors import SettingError
 from wyb._cli import options as o
 from wyb._cli.grouping import grouped
-from wyb._errors import SettingError
 
 commands = typer.Typer()
 

@@ -32,16 +32,16 @@ def book(
     """
     from wyb._arena.book_building import MAX_POSITIONS, build_book
     from wyb._arena.book_draft import BookDraft, defaults_of_draft
-    from wyb._command_line import command_line
-    from wyb._errors import SettingError, warn_unused, whole_number
+    from wyb._arena.workers.choosing import make_executor
+    from wyb._base.command_line import command_line
+    from wyb._base.errors import SettingError, warn_unused, whole_number
+    from wyb._base.outputs import BOOK, check_output
+    from wyb._base.progress import progress_bar
+    from wyb._base.seeds import check_seed
     from wyb._eval.defaults import under
-    from wyb._executors.choosing import make_executor
-    from wyb._outputs import BOOK, check_output
     from wyb._play.agent import SearchAgent
     from wyb._play.agent_spec import files_in, make_agent
     from wyb._play.unused import warn_of_unused
-    from wyb._progress import progress_bar
-    from wyb._seeds import check_seed
 
     whole_number("positions", positions, 1, MAX_POSITIONS)
     limit = effort.limit(nodes=5_000_000)

@@ -9,7 +9,7 @@ from wyb._cli import options as o
 if TYPE_CHECKING:
     from wyb._protocols.course.comparison import Comparison
     from wyb._rules.game import Game
-    from wyb._usercode.conformance import Report
+    from wyb._rules.usercode.conformance import Report
 
 commands = typer.Typer()
 
@@ -33,10 +33,10 @@ def check_game(
     It plays at random, first uncompiled and with every index checked, then compiled. A breach,
     or a difference from the referee, gives the exit status 1.
     """
-    from wyb._progress import progress_bar
+    from wyb._base.progress import progress_bar
     from wyb._protocols.course.comparison import compare_with_referee
     from wyb._protocols.course.referee import find_referee
-    from wyb._usercode import conformance
+    from wyb._rules.usercode import conformance
 
     rules = o.GameFlags(game, size, option).load()
     official = None if referee is None else find_referee(referee)

@@ -3,10 +3,10 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
+from wyb._base.command_line import command_line
+from wyb._base.errors import SettingError, choices, warn_unused
 from wyb._cli import options as o
 from wyb._cli.grouping import grouped
-from wyb._command_line import command_line
-from wyb._errors import SettingError, choices, warn_unused
 
 if TYPE_CHECKING:
     from wyb._rules.game import Game

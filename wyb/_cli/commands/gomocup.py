@@ -32,8 +32,8 @@ def gomocup(
     import ctypes
     import platform
 
+    from wyb._base.seeds import check_seed
     from wyb._protocols.gomocup.engine import GomocupEngine, read_lines
-    from wyb._seeds import check_seed
 
     if platform.libc_ver()[0] == "glibc":
         # It would reserve 64 MB for each thread, and Gomocup's judge counts virtual size.

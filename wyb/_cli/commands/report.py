@@ -24,8 +24,8 @@ def report(
     as_json: o.Json = False,
 ) -> None:
     """Write one HTML file that shows a run, finished or not."""
-    from wyb._files import exists
-    from wyb._outputs import REPORT, check_output, write_output
+    from wyb._base.files import exists
+    from wyb._base.outputs import REPORT, check_output, write_output
     from wyb._web.report import report_on
 
     path = out or run_dir / "report.html"

@@ -4,8 +4,8 @@ from typing import Annotated
 
 import typer
 
+from wyb._base.errors import SettingError, real_number, whole_number
 from wyb._cli import options as o
-from wyb._errors import SettingError, real_number, whole_number
 
 commands = typer.Typer()
 

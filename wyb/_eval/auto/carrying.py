@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from wyb._errors import SettingError
+from wyb._base.errors import SettingError
 from wyb._eval.auto import geometry
 from wyb._eval.auto.fields import COARSE_VALUES, Behaviour, Part, used_bits
 from wyb._eval.auto.layout import MAX_INPUTS, MAX_VALUES, Field

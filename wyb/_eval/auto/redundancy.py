@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from wyb._errors import WybError
+from wyb._base.errors import WybError
 from wyb._eval.auto.fields import Behaviour, used_bits
 from wyb._eval.auto.sampling import Sample
 

@@ -18,7 +18,7 @@ from wyb._native.random import random_below, scramble
 from wyb._rules import calls as rules
 from wyb._rules.calls import copy_state
 from wyb._rules.game import Game
-from wyb._usercode.samples import playable_set_up
+from wyb._rules.usercode.samples import playable_set_up
 from wyb.kernel import DRAW, ONGOING, State, lowest_bit
 
 # A ply's notes: fingerprints of all its children and of the won ones, a bit for each side that has

@@ -11,8 +11,8 @@ from wyb._rules import calls as rules
 from wyb._rules.board import check_fit
 from wyb._rules.calls import NativeGame
 from wyb._rules.game import Game
-from wyb._usercode.guarded_calls import read_cells
-from wyb._usercode.guards import compile_board
+from wyb._rules.usercode.guarded_calls import read_cells
+from wyb._rules.usercode.guards import compile_board
 from wyb.kernel import State
 
 

@@ -4,7 +4,7 @@ from dataclasses import replace
 from functools import cache
 from typing import NamedTuple
 
-from wyb._errors import SettingError
+from wyb._base.errors import SettingError
 from wyb._eval.auto import geometry
 from wyb._eval.auto.carrying import Unfollowed, Words
 from wyb._eval.auto.fields import Behaviour

@@ -11,7 +11,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from wyb._errors import UserCodeError
+from wyb._base.errors import UserCodeError
 from wyb._eval.auto.geometry import Permutation
 from wyb._eval.auto.layout import MAX_STAGES, counterparts
 from wyb._eval.auto.sampling import (

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import Any
 
-from wyb._errors import SettingError
+from wyb._base.errors import SettingError
 from wyb._protocols.course.referee import Referee
 from wyb._rules.game import Game
 from wyb.kernel import DRAW, ONGOING

@@ -4,7 +4,8 @@ import logging
 import math
 from contextlib import closing
 
-from wyb._errors import real_number
+from wyb._base.errors import real_number
+from wyb._base.seeds import check_seed, derive_seed
 from wyb._play.openings import Opening
 from wyb._play.playing import referee as play_refereed
 from wyb._protocols.course.outside import AgentSeat, CourseAgent, course_agent
@@ -15,7 +16,6 @@ from wyb._protocols.hosting.outside import DEFAULT_MEMORY
 from wyb._protocols.hosting.sparring import SparringPartner
 from wyb._rules.game import Game
 from wyb._search.seat import Seat
-from wyb._seeds import check_seed, derive_seed
 
 # Whether a small Agent has grown at all is chance. So one colour is told that it has not, and
 # gets None for its remaining space, and the other always gets a number.

@@ -5,13 +5,13 @@ from dataclasses import dataclass, field
 from itertools import zip_longest
 from typing import Any
 
-from wyb._progress import Show
+from wyb._base.progress import Show
+from wyb._base.seeds import derive_seed
 from wyb._protocols.course.board import RefereeBoard
 from wyb._protocols.course.guesses import Guesser
 from wyb._protocols.course.referee import Referee
 from wyb._rules.game import Game
 from wyb._rules.position import Position
-from wyb._seeds import derive_seed
 from wyb.kernel import DRAW, ONGOING
 
 _THOROUGH_GAMES, _THOROUGH_WORK = 40, 30_000  # legal actions played: fewer games if they have many

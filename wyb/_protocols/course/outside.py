@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, NoReturn
 
-from wyb._errors import UserCodeError
+from wyb._base.errors import UserCodeError
 from wyb._play.forfeit import Forfeited
 from wyb._protocols.course.board import RefereeBoard
 from wyb._protocols.course.referee import Referee

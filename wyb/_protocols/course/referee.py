@@ -13,12 +13,12 @@ from functools import cache
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from wyb._errors import SettingError, UserCodeError
-from wyb._files import PathLike, exists
+from wyb._base.errors import SettingError, UserCodeError
+from wyb._base.files import PathLike, exists
 from wyb._protocols.course.protocol import move_of
 from wyb._protocols.hosting.wyb_host.referees import load_game_package, unpickled
 from wyb._rules.position import Position
-from wyb._usercode.program import lending
+from wyb._rules.usercode.program import lending
 
 USUAL_CLOCK, USUAL_MEMORY = 180.0, 250.0
 LIBRARIES = ("numpy",)

@@ -16,7 +16,7 @@ from typing import TextIO
 import numpy as np
 
 from wyb import __version__
-from wyb._errors import BoardError, IllegalAction, SettingError, WybError
+from wyb._base.errors import BoardError, IllegalAction, SettingError, WybError
 from wyb._native.memory import words
 from wyb._native.stopping import obeying
 from wyb._play.agent import SearchAgent
@@ -26,10 +26,10 @@ from wyb._protocols.gomocup.clock import ManagerClock
 from wyb._protocols.session import Session
 from wyb._rules.game import Game
 from wyb._rules.position import Position
+from wyb._rules.usercode.loading import load_game
 from wyb._search.conventions import MAX_DEPTH
 from wyb._search.searcher import Searcher, SearchResult
 from wyb._search.settings import Limit
-from wyb._usercode.loading import load_game
 from wyb.games.gomoku import _rules
 from wyb.games.gomoku._board import BLACK, WHITE, cell_at, column_of, row_of
 from wyb.kernel import State

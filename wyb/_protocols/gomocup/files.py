@@ -1,8 +1,8 @@
 """The ways in which Gomocup's programs write openings."""
 
-from wyb._errors import SettingError
+from wyb._base.errors import SettingError
 from wyb._rules.game import Game
-from wyb._usercode.loading import load_game
+from wyb._rules.usercode.loading import load_game
 from wyb.games.gomoku._move_lists import spelled_out
 
 

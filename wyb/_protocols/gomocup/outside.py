@@ -12,7 +12,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
-from wyb._errors import SettingError, real_number
+from wyb._base.errors import SettingError, real_number
 from wyb._play.agent import Agent
 from wyb._play.forfeit import Forfeited
 from wyb._play.mishaps import note_mishap

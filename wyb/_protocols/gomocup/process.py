@@ -9,7 +9,7 @@ from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from typing import IO, cast
 
-from wyb._errors import SettingError
+from wyb._base.errors import SettingError
 from wyb._native.stopping import raise_if_stopped
 from wyb._play.forfeit import Forfeited
 from wyb._play.mishaps import note_mishap

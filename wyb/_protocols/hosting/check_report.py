@@ -4,8 +4,8 @@ import textwrap
 from dataclasses import asdict, dataclass, field
 from typing import Any
 
+from wyb._base.tables import columns
 from wyb._play.forfeit import Forfeit
-from wyb._tables import columns
 
 
 @dataclass(frozen=True)

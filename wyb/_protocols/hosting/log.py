@@ -7,7 +7,7 @@ import threading
 from contextlib import suppress
 from pathlib import Path
 
-from wyb._files import unwritable
+from wyb._base.files import unwritable
 
 MAX_BYTES = 10_000_000  # of one process
 _LONGEST_WAIT = 2.0  # seconds, for a child that has escaped and holds the pipe open

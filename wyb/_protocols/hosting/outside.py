@@ -10,16 +10,16 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any, ClassVar, Self
 
-from wyb._errors import SettingError, UserCodeError, real_number
-from wyb._files import is_python, read_bytes
-from wyb._outputs import LOG, check_output
+from wyb._base.errors import SettingError, UserCodeError, real_number
+from wyb._base.files import is_python, read_bytes
+from wyb._base.outputs import LOG, check_output
 from wyb._play.agent import Agent
 from wyb._play.forfeit import Forfeited
 from wyb._protocols.hosting.log import Log
 from wyb._protocols.hosting.process import Allowance, Guest, GuestProcess
 from wyb._protocols.hosting.snapshot import Snapshot
+from wyb._rules.usercode.files import MAX_SOURCE_BYTES
 from wyb._search.settings import Limit
-from wyb._usercode.files import MAX_SOURCE_BYTES
 
 DEFAULT_MEMORY = 1000.0  # enough to contain a leak; `wyb check-agent` applies the tournament's
 

@@ -4,8 +4,8 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
-from wyb._files import is_python
-from wyb._usercode.closure import (
+from wyb._base.files import is_python
+from wyb._rules.usercode.closure import (
     ROOT,
     Closure,
     Module,

@@ -7,7 +7,8 @@ from dataclasses import replace
 from itertools import accumulate
 from typing import cast
 
-from wyb._errors import real_number
+from wyb._base.errors import real_number
+from wyb._base.seeds import check_seed, derive_seed
 from wyb._play.forfeit import Forfeited
 from wyb._play.openings import Opening
 from wyb._play.playing import PlayedGame, referee
@@ -20,7 +21,6 @@ from wyb._protocols.player.outside import OutsidePlayer, PlayerSeat, outside_pla
 from wyb._rules.game import Game
 from wyb._rules.position import Position
 from wyb._search.seat import Seat
-from wyb._seeds import check_seed, derive_seed
 
 _PLIES_AFTER_LAST_STAGE = 60
 _PLIES_AGAINST_ITSELF = 32

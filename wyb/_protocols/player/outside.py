@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from wyb._errors import IllegalAction, SettingError, UserCodeError, whole_number
+from wyb._base.errors import IllegalAction, SettingError, UserCodeError, whole_number
 from wyb._play.forfeit import Forfeited
 from wyb._protocols.entry import usual_clock
 from wyb._protocols.hosting.outside import OutsideAgent, holds_only, hosted

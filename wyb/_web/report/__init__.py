@@ -4,7 +4,7 @@ import os
 from pathlib import Path
 
 from wyb._arena.run_folder import Run, Tournament
-from wyb._errors import SettingError, warn_unused
+from wyb._base.errors import SettingError, warn_unused
 from wyb._web.report.tournament import tournament_report
 from wyb._web.report.training import training_report
 

@@ -4,7 +4,7 @@ import shlex
 from contextlib import suppress
 from pathlib import Path
 
-from wyb._command_line import resuming
+from wyb._base.command_line import resuming
 from wyb._web.report.paths import Paths
 
 OTHER_DEFAULTS = (

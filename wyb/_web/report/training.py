@@ -7,13 +7,13 @@ from typing import Any
 
 from wyb._arena import run_folder
 from wyb._arena.run_folder import FINAL, LATEST, SELVES, START, Point, Rated, Run
-from wyb._display.templating import render
-from wyb._errors import WeightsError
+from wyb._base.errors import WeightsError
 from wyb._eval.comparison import Change
 from wyb._eval.defaults import defaults
 from wyb._eval.meanings import meaning, prefix_meaning
 from wyb._eval.weights import Weights, load_weights
-from wyb._usercode.loading import SHIPPED
+from wyb._rules.usercode.loading import SHIPPED
+from wyb._web.display.templating import render
 from wyb._web.report import plots
 from wyb._web.report.commands import OTHER_DEFAULTS, runnable
 from wyb._web.report.influence import feature_of, influences
