@@ -129,7 +129,7 @@ def fit(
 
 
 def _learn(command: str, options: dict[str, Any]) -> "wyb.Weights":
-    from learning._launch import learn
+    from learning._run.run import learn
     from wyb._engine import inner, public_weights
 
     outcome = learn(command, {name: inner(v) for name, v in options.items()})

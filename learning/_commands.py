@@ -12,7 +12,7 @@ from wyb._cli import options as o
 from wyb._cli.grouping import grouped
 
 if TYPE_CHECKING:
-    from learning._launch import Outcome
+    from learning._run.run import Outcome
 
 commands = typer.Typer()
 
@@ -155,8 +155,8 @@ def fit(
 
 
 def _run(command: str, flags: dict[str, Any]) -> None:
-    from learning._folder import default_folder
-    from learning._launch import learn
+    from learning._run.folder import default_folder
+    from learning._run.run import learn
 
     options = {name: value for name, value in flags.items() if name not in ("limit", "run")}
     options |= vars(flags.get("limit", o.LimitFlags())) | vars(flags["run"])

@@ -24,10 +24,10 @@ from typing import Any
 from unittest import mock
 
 import wyb
-from learning._launch import _one_torch_thread, learn
 from learning._learner import LARGEST_BUDGET, Learner
-from learning._loop import Loop
-from learning._plan import make_plan
+from learning._run.loop import Loop
+from learning._run.plan import make_plan
+from learning._run.run import _one_torch_thread, learn
 from wyb._arena.bench import sample_positions
 from wyb._arena.workers.threads import Threads
 from wyb._base.tables import columns

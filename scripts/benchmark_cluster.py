@@ -19,8 +19,8 @@ from typing import Any
 import psutil
 from _local_cluster import LocalCluster
 
-from learning._launch import _one_torch_thread
-from learning._plan import make_plan
+from learning._run.plan import make_plan
+from learning._run.run import _one_torch_thread
 from wyb._arena.event import Event
 from wyb._arena.workers.cluster import Cluster, _BatchSize
 from wyb._arena.workers.cluster_worker import Report

@@ -10,7 +10,7 @@ from pathlib import Path
 
 import pytest
 
-from learning._loop import Loop
+from learning._run.loop import Loop
 from tests.formats.samples import TOURNAMENT
 from tests.support import SAMPLES
 from wyb._arena.run_folder import read_points

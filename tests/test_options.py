@@ -10,7 +10,7 @@ import pytest
 
 import learning
 import wyb
-from learning._plan import make_plan
+from learning._run.plan import make_plan
 from tests.support import ROOT
 from wyb._play.agent_spec import split_spec
 from wyb._protocols.entry import enter

@@ -125,7 +125,7 @@ def psq(size, moves):
 
 
 def test_psq_files_fit_as_the_same_games_in_a_record_would(tmp_path):
-    from learning._positions import read_positions
+    from learning._gradient.positions import read_positions
 
     wyb.match("random", "random", record=tmp_path / "r", **SMALL | {"games": 40})
     record, paths = read_record(tmp_path / "r"), []

@@ -70,12 +70,12 @@ def test_the_linear_part_is_the_dot_product_of_its_pairs(case):
 
 def test_the_whole_score_is_torchs(case, monkeypatch):
     from learning._coordinates import Coordinates
+    from learning._gradient.samples import samples_of
+    from learning._gradient.trainer import Trainer
     from learning._learner import Materials
-    from learning._samples import samples_of
-    from learning._trainer import Trainer
     from wyb._arena.run_folder import Calibration
 
-    monkeypatch.setattr("learning._trainer._WINDOW_BITS", 30)
+    monkeypatch.setattr("learning._gradient.trainer._WINDOW_BITS", 30)
     weights, positions, states, _ = case
     sides = np.array([each.side for each in positions])
     samples = samples_of(weights.inputs, states, sides, np.zeros(len(states)))

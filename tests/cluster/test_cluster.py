@@ -263,7 +263,7 @@ def test_a_worker_without_wyb_is_refused_by_name(cli, cluster, tmp_path):
 
 
 def test_a_lost_scheduler_leaves_a_run_that_resumes(cli, tmp_path, monkeypatch):
-    from learning._tdleaf import TdLeaf
+    from learning._gradient.tdleaf import TdLeaf
 
     train = ("train", "--features", "classic", "--depth", 1, "--test-games", 0)
     train += ("--games", 96, "--games-per-step", 16)

@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 
 import wyb
-from learning._plan import make_plan
+from learning._run.plan import make_plan
 from wyb._eval.weights import create_weights, load_weights
 from wyb._play.openings import judge_of, level_opening
 from wyb._rules.usercode.loading import load_game

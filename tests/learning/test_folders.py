@@ -11,9 +11,9 @@ from tensorboard.backend.event_processing.plugin_event_multiplexer import EventM
 
 import learning
 import wyb
-from learning._curves import Curves
-from learning._folder import RunFolder
-from learning._loop import Loop
+from learning._run.curves import Curves
+from learning._run.folder import RunFolder
+from learning._run.loop import Loop
 from tests.formats.samples import interrupted_after
 from tests.support import SAMPLES
 from wyb._arena.run_folder import Point

@@ -5,7 +5,7 @@ import pytest
 import torch
 
 import wyb
-from learning import _tdleaf, _treestrap
+from learning._gradient import tdleaf, treestrap
 from tests.support import random_weights
 from wyb._eval.weights import load_weights
 from wyb._play.agent_spec import make_agent
@@ -65,7 +65,7 @@ def test_td_leaf_equals_autograd_on_the_lambda_return(features, opponent):
         target = (1 - decay) * estimate.item() + decay * target
     loss.backward()
 
-    gradient = dense(_tdleaf.lesson_of(trace, weights, sides, decay), weights)
+    gradient = dense(tdleaf.lesson_of(trace, weights, sides, decay), weights)
     assert np.abs(gradient).max() > 0.01
     assert np.allclose(gradient, parameters.grad.numpy(), atol=1e-9)
 
@@ -89,7 +89,7 @@ def test_treestrap_equals_autograd_and_its_bounds_hold(features):
             true = wyb.search(position, weights, depth=2 if position.turn == "black" else 1).score
             assert log.lower[node] <= true / weights.model.unit <= log.upper[node]
     loss.backward()
-    gradient = dense(_treestrap.lesson_of(log, weights), weights)
+    gradient = dense(treestrap.lesson_of(log, weights), weights)
     assert np.abs(gradient).max() > 0.01
     assert np.allclose(gradient, parameters.grad.numpy(), atol=1e-9)
 

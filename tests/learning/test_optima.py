@@ -8,7 +8,7 @@ import pytest
 
 import learning
 import wyb
-from learning._evolution import Evolution
+from learning._evolution.pool import Evolution
 from tests.learning.lottery import CHANCES, TICKET
 
 LOTTERY = wyb.load_game(Path(__file__).with_name("lottery.py"))

@@ -9,8 +9,8 @@ import pytest
 
 import learning
 from learning._coordinates import Coordinates
+from learning._gradient.pace import Pace
 from learning._learner import Materials
-from learning._pace import Pace
 from wyb._api.values import inner
 from wyb._arena.run_folder import Calibration
 from wyb._eval.weights import load_weights

@@ -13,10 +13,10 @@ import pytest
 
 import learning
 import wyb
-from learning._blend import Blend
-from learning._replay import Replay
-from learning._returns import lambda_returns
-from learning._samples import ReplayBuffer, Samples
+from learning._gradient.blend import Blend
+from learning._gradient.replay import Replay
+from learning._gradient.returns import lambda_returns
+from learning._gradient.samples import ReplayBuffer, Samples
 from tests.auto import nested, rows
 from tests.learning.lottery import CHANCES, TICKET
 from tests.support import ROOT
@@ -143,9 +143,9 @@ def test_neither_workers_nor_an_interruption_change_the_result(tmp_path, monkeyp
 @pytest.mark.parametrize(
     "fatal",
     [
-        "learning._loop.Loop.save",
-        "learning._ratings.Rivals.rate",
-        "learning._ratings.Rivals.remember",
+        "learning._run.loop.Loop.save",
+        "learning._run.rivals.Rivals.rate",
+        "learning._run.rivals.Rivals.remember",
     ],
 )
 def test_a_kill_leaves_the_curves_as_they_would_have_been(tmp_path, monkeypatch, fatal):

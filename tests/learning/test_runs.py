@@ -13,9 +13,9 @@ from tensorboard.backend.event_processing.event_accumulator import EventAccumula
 
 import learning
 import wyb
-from learning._folder import RunFolder
-from learning._loop import Loop
-from learning._plan import make_plan
+from learning._run.folder import RunFolder
+from learning._run.loop import Loop
+from learning._run.plan import make_plan
 from wyb._arena.run_folder import Calibration
 from wyb._eval.weights import create_weights, load_weights
 from wyb._play.openings import dealt_openings, random_opening
@@ -233,7 +233,7 @@ def test_evolution_can_leave_the_tables_alone():
 def test_fit_finds_the_optimum_that_scipy_finds(record):
     from scipy.optimize import minimize_scalar
 
-    from learning._positions import read_positions
+    from learning._gradient.positions import read_positions
 
     training, held_out = read_positions([record], load_game(), validation=0.3, seed=0)
     assert (training.games + held_out.games, training.games % 2) == (200, 0)
@@ -249,7 +249,7 @@ def test_fit_finds_the_optimum_that_scipy_finds(record):
 
 
 def test_fit_stays_within_its_memory_limit_or_refuses(record, monkeypatch):
-    from learning import _positions
+    from learning._gradient import positions
 
     def peak(records):
         tracemalloc.start()
@@ -265,10 +265,10 @@ def test_fit_stays_within_its_memory_limit_or_refuses(record, monkeypatch):
     peak([record])  # compiles
     used = peak([record] * 3)
     # Python reserves an eighth more than a growing buffer holds, which takes no real memory.
-    monkeypatch.setattr(_positions, "MAX_BYTES", int(used / 1.2))
+    monkeypatch.setattr(positions, "MAX_BYTES", int(used / 1.2))
     with pytest.raises(wyb.SettingError, match="exceed the limit"):
         peak([record] * 3)
-    monkeypatch.setattr(_positions, "MAX_BYTES", int(used * 1.2))
+    monkeypatch.setattr(positions, "MAX_BYTES", int(used * 1.2))
     peak([record] * 3)
 
 
@@ -281,7 +281,7 @@ def test_fit_refuses_a_missing_device_and_too_few_games(cli, record):
 def test_fit_takes_the_cpu_where_the_gpu_cannot_run(monkeypatch):
     import torch
 
-    from learning._fit import best_device
+    from learning._gradient.fit import best_device
 
     def without_code(*sizes, **options):
         raise RuntimeError("CUDA error: no kernel image is available for execution on the device")
@@ -293,12 +293,12 @@ def test_fit_takes_the_cpu_where_the_gpu_cannot_run(monkeypatch):
 
 @pytest.mark.parametrize("seed", range(3))
 def test_fit_splits_games_that_share_few_openings(tmp_path, seed):
-    from learning import _positions
+    from learning._gradient import positions
 
     (book := tmp_path / "book.txt").write_text("(3, 3) (4, 4)\n(2, 3) (5, 4)\n")
     path = tmp_path / "games.jsonl"
     wyb.match("material", "random", games=40, depth=1, openings=book, record=path)
-    training, held_out = _positions.read_positions([str(path)], load_game(), 0.1, seed)
+    training, held_out = positions.read_positions([str(path)], load_game(), 0.1, seed)
     assert training.games + held_out.games == 40
     assert 0 < held_out.games <= training.games
 

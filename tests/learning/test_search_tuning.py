@@ -6,7 +6,7 @@ import pytest
 
 import learning
 import wyb
-from learning import _search_tuning
+from learning._evolution import search
 from tests.formats.samples import interrupted_after
 from wyb._eval.tuning import Tuning
 from wyb._export.checking import imported
@@ -19,7 +19,7 @@ def test_it_climbs_to_what_wins(monkeypatch):
         first, second = (abs(each["reduction"] - 2.0) for each in job[:2])
         return 2 + (first < second) - (first > second)
 
-    monkeypatch.setattr(_search_tuning, "_play", nearer_wins)
+    monkeypatch.setattr(search, "_play", nearer_wins)
     tuned = learning.evolve(**RUN, games=1500, freeze="margin")
     assert tuned.tuning["reduction"] == pytest.approx(2.0, abs=0.15)
     assert tuned.tuning["margin"] == Tuning().margin

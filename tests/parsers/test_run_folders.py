@@ -11,7 +11,7 @@ from hypothesis import strategies as st
 
 import learning
 import wyb
-from learning._folder import RunFolder
+from learning._run.folder import RunFolder
 from tests.formats.samples import interrupted_after
 from tests.parsers.strategies import corrupted, edited, resaved, seeded
 from tests.support import SAMPLES

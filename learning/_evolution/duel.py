@@ -9,7 +9,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from learning._evolution import Evolution, EvolutionSettings
+from learning._evolution.pool import Evolution, EvolutionSettings
 from learning._learner import Arrays, Materials
 from wyb._engine import Executor, Sprt
 

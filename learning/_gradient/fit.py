@@ -15,10 +15,10 @@ import numpy as np
 import torch
 
 from learning._coordinates import Coordinates, count_saturated, mostly_saturated
+from learning._gradient.optimiser import Optimiser
+from learning._gradient.patience import Patience
+from learning._gradient.positions import Positions, read_positions
 from learning._learner import Arrays, Learner, Materials, RunSettings
-from learning._optimiser import Optimiser
-from learning._patience import Patience
-from learning._positions import Positions, read_positions
 from wyb import SettingError
 from wyb._engine import Executor, Weights, derive_seed, real_number, rows_of, whole_number
 

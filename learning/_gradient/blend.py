@@ -5,7 +5,7 @@ from itertools import islice
 
 import numpy as np
 
-from learning._returns import lambda_returns, usual_decay, values_of
+from learning._gradient.returns import lambda_returns, usual_decay, values_of
 from wyb._engine import DECIDED, PlayedGame, Record, marked_positions, result_for_first_side
 
 _SAMPLE_GAMES = 2000

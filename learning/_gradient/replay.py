@@ -14,10 +14,10 @@ from typing import NamedTuple
 import numpy as np
 
 from learning._coordinates import Coordinates, score_factor
+from learning._gradient.returns import lambda_returns, usual_decay, values_of
+from learning._gradient.samples import ReplayBuffer, Samples, joined, samples_of
+from learning._gradient.trainer import LEARNING_RATE, Trainer, usual_batch, usual_width
 from learning._learner import Arrays, Divergence, Learner, Materials, RunSettings
-from learning._returns import lambda_returns, usual_decay, values_of
-from learning._samples import ReplayBuffer, Samples, joined, samples_of
-from learning._trainer import LEARNING_RATE, Trainer, usual_batch, usual_width
 from wyb import SettingError, WeightsError
 from wyb._engine import (
     NO_LEAF,

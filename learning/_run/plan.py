@@ -13,12 +13,12 @@ from typing import Any
 from pydantic import TypeAdapter, ValidationError
 
 from learning._coordinates import check_something_is_free, free_weights
-from learning._folder import RunFolder
+from learning._evolution.search import TuningSettings
+from learning._gradient.pace import trained_weights
 from learning._learner import Learner, Materials, RunSettings
-from learning._pace import trained_weights
-from learning._search_tuning import TuningSettings
-from learning._start import starting_weights
-from learning._unused import warn_of_unused
+from learning._run.folder import RunFolder
+from learning._run.start import starting_weights
+from learning._run.unused import warn_of_unused
 from wyb import SettingError, WeightsError
 from wyb._engine import (
     AUTO,
@@ -150,7 +150,7 @@ def make_plan(
         materials = replace(materials, calibration=_stored_calibration(folder, earlier, start))
     description = run_folder.Run(
         method=method,
-        command="",  # see _repeating.py
+        command="",  # see command_lines.py
         settings=asdict(settings),
         game=start.game.name,
         options=dict(start.game.options),
@@ -200,11 +200,10 @@ def _learner(
     method = method or (
         "replay" if has_layout and command == "train" else next(iter(METHODS[command]))
     )
-    module, name = f"_{method}", METHODS[command][method]
-    if method == "search":
-        module = "_search_tuning"
-    elif method == "fit" and has_layout:
-        module, name = "_fit_network", "NetworkFit"
+    room = "_evolution" if command == "evolve" else "_gradient"
+    module, name = f"{room}.{method}", METHODS[command][method]
+    if method == "fit" and has_layout:
+        module, name = "_gradient.fit_network", "NetworkFit"
     elif method == "replay" and not has_layout:
         raise SettingError("replay is for --features auto or --model network; give one of them")
     elif method != "replay" and model == "network" and not start.model.network:

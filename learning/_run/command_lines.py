@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from dataclasses import asdict, fields
 from typing import Any
 
-from learning._plan import Plan, flag_of
+from learning._run.plan import Plan, flag_of
 from wyb._engine import Limit, PathLike, command_line, files_in, same_file
 
 _OF_THE_RESULT = ("out", "name", "test_games", "test_depth")

@@ -8,9 +8,9 @@ from typing import NamedTuple
 import numpy as np
 
 from learning._coordinates import Coordinates, mostly_saturated
+from learning._gradient.optimiser import Optimiser
+from learning._gradient.pace import Pace
 from learning._learner import Arrays, Divergence, Learner, Materials, RunSettings
-from learning._optimiser import Optimiser
-from learning._pace import Pace
 from wyb import SettingError, WeightsError
 from wyb._engine import Executor, SelfPlay, Weights, real_number, whole_number
 

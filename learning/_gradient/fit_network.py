@@ -7,12 +7,18 @@ import numpy as np
 import torch
 
 from learning._coordinates import Coordinates
-from learning._fit import FEWEST_BATCHES, PASSES, best_device, usable_device
+from learning._gradient.fit import FEWEST_BATCHES, PASSES, best_device, usable_device
+from learning._gradient.patience import Patience
+from learning._gradient.positions import Positions, read_positions
+from learning._gradient.samples import Samples, samples_of
+from learning._gradient.trainer import (
+    LARGEST_BATCH,
+    LEARNING_RATE,
+    Trainer,
+    usual_batch,
+    usual_width,
+)
 from learning._learner import Arrays, Divergence, Learner, Materials, RunSettings
-from learning._patience import Patience
-from learning._positions import Positions, read_positions
-from learning._samples import Samples, samples_of
-from learning._trainer import LARGEST_BATCH, LEARNING_RATE, Trainer, usual_batch, usual_width
 from wyb import SettingError, WeightsError
 from wyb._engine import Executor, Weights, derive_seed, real_number, whole_number
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from learning._evolution import Evolution, EvolutionSettings
+from learning._evolution.pool import Evolution, EvolutionSettings
 from learning._learner import Arrays, Materials
 from wyb import SettingError
 from wyb._engine import Executor, whole_number

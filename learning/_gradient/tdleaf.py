@@ -11,7 +11,7 @@ from typing import Any
 import numpy as np
 
 from learning._coordinates import SATURATED, score_factor
-from learning._gradient_learner import GradientLearner, GradientSettings, Lesson
+from learning._gradient.online import GradientLearner, GradientSettings, Lesson
 from wyb._engine import (
     DECIDED,
     NO_LEAF,

@@ -12,9 +12,9 @@ import numpy as np
 import torch
 
 from learning._coordinates import Coordinates
+from learning._gradient.pace import trained_weights
+from learning._gradient.samples import Samples
 from learning._learner import Arrays
-from learning._pace import trained_weights
-from learning._samples import Samples
 from wyb._engine import MAX_TABLE, Inputs, Network, Weights, Wiring
 
 # Multiples of the learning rate. The more games that a weight is seen in, the further it can move.

@@ -10,7 +10,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from learning._coordinates import count_saturated, score_factor
-from learning._gradient_learner import GradientLearner, GradientSettings, Lesson
+from learning._gradient.online import GradientLearner, GradientSettings, Lesson
 from wyb._engine import DECIDED, SearchedNodes, SelfPlay, Weights
 
 

@@ -4,10 +4,10 @@ import logging
 import time
 from typing import Any
 
-from learning._curves import Curves
-from learning._folder import RunFolder
 from learning._learner import LARGEST_BUDGET, Learner, RunSettings
-from learning._ratings import Rivals, advice
+from learning._run.curves import Curves
+from learning._run.folder import RunFolder
+from learning._run.rivals import Rivals, advice
 from wyb._engine import (
     Executor,
     MatchResult,

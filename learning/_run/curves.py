@@ -8,7 +8,7 @@ from tensorboard.compat.proto.event_pb2 import Event, SessionLog
 from tensorboard.compat.proto.summary_pb2 import Summary
 from tensorboard.summary.writer.record_writer import RecordWriter
 
-from learning._folder import EVENTS
+from learning._run.folder import EVENTS
 from wyb import SettingError
 from wyb._engine import run_folder, write_atomically
 

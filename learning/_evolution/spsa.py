@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from learning._evolution import Evolution, EvolutionSettings
+from learning._evolution.pool import Evolution, EvolutionSettings
 from wyb._engine import Executor, real_number
 
 _FINAL_RATE = 0.1  # of the first

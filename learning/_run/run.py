@@ -9,12 +9,12 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from learning._errors import Diverged
-from learning._folder import RunFolder
 from learning._learner import Divergence
-from learning._out import Out, are_alike, resumed_out
-from learning._plan import Plan, make_plan
-from learning._ratings import Rivals, advice
-from learning._repeating import continuing, repeating
+from learning._run.command_lines import continuing, repeating
+from learning._run.folder import RunFolder
+from learning._run.out import Out, are_alike, resumed_out
+from learning._run.plan import Plan, make_plan
+from learning._run.rivals import Rivals, advice
 from wyb import SettingError, UserCodeError, WeightsError
 from wyb._engine import (
     WEIGHTS,
@@ -44,7 +44,7 @@ from wyb._engine import (
 )
 
 if TYPE_CHECKING:
-    from learning._loop import Loop
+    from learning._run.loop import Loop
 
 _log = logging.getLogger("wyb")
 _NO_BOARD = (
@@ -202,7 +202,7 @@ class _Run:
             self.out.holder()  # so that a refusal comes before the work
 
     def carry_out(self, init: object) -> Outcome:
-        from learning._loop import Loop
+        from learning._run.loop import Loop
 
         plan, folder = self.plan, self.folder
         for opponent in plan.materials.opponents:

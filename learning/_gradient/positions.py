@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from learning._blend import Blend
+from learning._gradient.blend import Blend
 from wyb import SettingError
 from wyb._engine import (
     Game,

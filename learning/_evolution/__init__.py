@@ -1,0 +1,1 @@
+"""The learners that see only the results of games."""

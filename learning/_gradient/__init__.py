@@ -1,0 +1,1 @@
+"""The learners that follow a gradient, and the trainer that they share."""
