@@ -9,7 +9,7 @@ import typer
 from typer import Option
 
 from wyb._cli import options as o
-from wyb._cli.grouping import grouped
+from wyb._cli.flag_groups import grouped
 
 if TYPE_CHECKING:
     from learning._run.run import Outcome

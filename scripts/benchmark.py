@@ -38,7 +38,7 @@ from wyb._play.agent_spec import make_agent
 from wyb._play.analysis import search_with
 from wyb._rules.perft import timed_perft
 from wyb._rules.position import Position
-from wyb._rules.usercode.loading import SHIPPED, load_game
+from wyb._rules.usercode.game_loader import SHIPPED, load_game
 from wyb._search.settings import Limit
 
 Samples = Iterator[tuple[str, float]]

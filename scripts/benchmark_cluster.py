@@ -26,7 +26,7 @@ from wyb._arena.workers.cluster import Cluster, _BatchSize
 from wyb._arena.workers.cluster_worker import Report
 from wyb._base.tables import columns
 from wyb._play.agent_spec import make_agent
-from wyb._rules.usercode.loading import load_game
+from wyb._rules.usercode.game_loader import load_game
 from wyb._search.settings import Limit
 
 WORKERS = ("one", "two")

@@ -22,10 +22,10 @@ from typing import Any, NamedTuple
 import wyb
 from wyb._arena.workers.threads import usable_cores
 from wyb._base.progress import progress_bar
-from wyb._export.exporting import write_package
+from wyb._export.export import write_package
 from wyb._play.openings import Opening, dealt_openings
 from wyb._protocols.entry import enter
-from wyb._rules.usercode.loading import load_game
+from wyb._rules.usercode.game_loader import load_game
 
 # Runs on Python 3.8. Two players of one export search 10,000 nodes a move for 40 plies.
 PROBE = """

@@ -15,15 +15,15 @@ from typing import Any
 import numpy as np
 
 import learning
-from wyb._eval.auto.sampling import sample_games
+from wyb._eval.auto.sample_games import sample_games
 from wyb._eval.auto.survey import survey
 from wyb._eval.evaluator import scores_of
 from wyb._eval.model import Model
-from wyb._eval.network import Network
+from wyb._eval.nnue import Network
 from wyb._eval.weights import create_weights
 from wyb._native.memory import aligned
 from wyb._rules.position import Position
-from wyb._rules.usercode.loading import load_game
+from wyb._rules.usercode.game_loader import load_game
 
 SCRIPTS = Path(__file__).resolve().parent
 FRECKERS = SCRIPTS.parent / "docs" / "examples" / "freckers.py"
@@ -38,11 +38,11 @@ def seconds(work: Callable[[], object]) -> float:
 
 
 def beside_c(folder: Path) -> str:
-    game, chance = load_game(FRECKERS), np.random.default_rng(0)
+    game, rng = load_game(FRECKERS), np.random.default_rng(0)
     inputs = replace(create_weights(game=game).inputs, layout=survey(game))
     wiring, sizes = inputs.wiring, tuple(survey(game).slot_sizes)
-    layer = chance.normal(0, 0.06, (wiring.inputs, WIDTH))
-    network = Network(layer, np.full(WIDTH, 0.4), chance.normal(0, 0.3, WIDTH), sizes)
+    layer = rng.normal(0, 0.06, (wiring.inputs, WIDTH))
+    network = Network(layer, np.full(WIDTH, 0.4), rng.normal(0, 0.3, WIDTH), sizes)
     model = Model(inputs, np.zeros(0), network)
     parents = [Position(game, state) for state in sample_games(game, wiring.layout).states[:150]]
     states = np.array([each.after(move).state for each in parents for move in each.moves()])

@@ -26,7 +26,7 @@ from wyb._play.agent import SearchAgent
 from wyb._play.agent_spec import default_spec, make_agent
 from wyb._play.analysis import search_with
 from wyb._rules.game import Game
-from wyb._rules.usercode.loading import load_game
+from wyb._rules.usercode.game_loader import load_game
 from wyb._search.settings import Limit
 
 Rate = Callable[[], float]

@@ -11,7 +11,7 @@ import wyb
 from wyb._arena.bench import sample_positions
 from wyb._play.agent import SearchAgent
 from wyb._play.agent_spec import make_agent
-from wyb._rules.usercode.loading import load_game
+from wyb._rules.usercode.game_loader import load_game
 from wyb._search.settings import Limit, orderings
 
 PLAIN_SEARCH = "classic,search=negamax,table=off,quiescence=off"

@@ -17,9 +17,9 @@ ROOT = Path(__file__).parents[1]
 GAMES = ("wyb", "gomoku", "wumpus", "fencemaster", "freckers")
 WITHOUT = {
     "reductions": {"reduction": -9.0, "reduction_growth": 0.0},
-    "lead": {"lead_risk": 0.0},
+    "reverse futility": {"reverse_futility_risk": 0.0},
     "futility": {"futility_risk": 0.0},
-    "lateness": {"lateness_risk": 0.0},
+    "late move pruning": {"late_move_pruning_risk": 0.0},
     "aspiration": {"aspiration": 0.0},
     "forced": {"forced_extension": 0.0},
 }

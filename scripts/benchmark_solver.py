@@ -29,7 +29,7 @@ def puzzles(count: int) -> dict[tuple[int, ...], set[int]]:
 
     They come from the solver's games against itself, with a quarter of the moves at random.
     """
-    solver, chance = BitBully(), random.Random(0)
+    solver, rng = BitBully(), random.Random(0)
     found: dict[tuple[int, ...], set[int]] = {}
     while len(found) < count:
         board, moves = Board(), list[int]()
@@ -40,7 +40,7 @@ def puzzles(count: int) -> dict[tuple[int, ...], set[int]]:
             if len(keeping) < len(scores) and len(moves) >= 4:
                 found[tuple(moves)] = keeping
             perfect = [move for move, score in scores.items() if score == best]
-            moves.append(chance.choice(sorted(scores if chance.random() < 0.25 else perfect)))
+            moves.append(rng.choice(sorted(scores if rng.random() < 0.25 else perfect)))
             board.play(moves[-1])
     return found
 

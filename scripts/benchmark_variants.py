@@ -7,7 +7,7 @@ from wyb._arena.bench import sample_positions
 from wyb._arena.result import elo_text
 from wyb._play.agent import SearchAgent
 from wyb._play.agent_spec import make_agent
-from wyb._rules.usercode.loading import load_game
+from wyb._rules.usercode.game_loader import load_game
 from wyb._search.settings import Limit
 
 REFERENCE = "search=negascout"

@@ -14,7 +14,7 @@ from learning._run.plan import make_plan
 from tests.support import ROOT
 from wyb._play.agent_spec import split_spec
 from wyb._protocols.entry import enter
-from wyb._rules.usercode.loading import load_game
+from wyb._rules.usercode.game_loader import load_game
 
 FEATURE = "from wyb.kernel import feature\n@feature\ndef {}(state, side): return {}\n"
 MATCH = "match material random --games 2 --depth 1"

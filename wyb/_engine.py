@@ -10,21 +10,21 @@ from wyb._eval.auto.wiring import Wiring
 from wyb._eval.defaults import defaults, stored_defaults, under
 from wyb._eval.tuning import RANGES as TUNING_RANGES
 from wyb._eval.inputs import AUTO, MAX_TABLE, Inputs, read_features
-from wyb._eval.listing import rows_of, written_rows
-from wyb._eval.network import Network
+from wyb._eval.feature_rows import rows_of, written_rows
+from wyb._eval.nnue import Network
 from wyb._eval.weights import Weights, create_weights, load_weights
 from wyb._rules.game import Game
-from wyb._rules.usercode.closure import digest_of
-from wyb._rules.usercode.loading import load_game
+from wyb._rules.usercode.source_bundle import digest_of
+from wyb._rules.usercode.game_loader import load_game
 
 # Agents, and the games that they play.
-from wyb._arena.workers.choosing import make_executor
+from wyb._arena.workers.choice import make_executor
 from wyb._arena.workers.executor import ClusterError
 from wyb._arena.workers.executor import Executor
 from wyb._play.agent import Agent, SearchAgent, tuning_of
 from wyb._play.agent_spec import files_in, game_of, weights_of
 from wyb._play.openings import OpeningJudge, judge_of
-from wyb._play.playing import PlayedGame, play_level_pair
+from wyb._play.played_game import PlayedGame, play_level_pair
 from wyb._play.playout import Trace, result_for_first_side
 from wyb._play.replay import marked_positions
 from wyb._play.self_play import SearchedNodes, SelfPlay
@@ -38,7 +38,7 @@ from wyb._arena import run_folder
 from wyb._arena.deadline import Deadline
 from wyb._arena.identity import code_of, edits
 from wyb._arena.match import compare
-from wyb._arena.recording import describe
+from wyb._arena.recorder import describe
 from wyb._arena.psq import read_games
 from wyb._arena.records import Record
 from wyb._arena.result import MatchResult, elo_or_bound, elo_text

@@ -15,7 +15,7 @@ from wyb._protocols.entry import enter
 from wyb._protocols.player.protocol import ProtocolPlayer
 from wyb._protocols.session import Clock
 from wyb._rules.position import Position
-from wyb._rules.usercode.loading import load_game
+from wyb._rules.usercode.game_loader import load_game
 from wyb._search.budget import time_limit
 from wyb.kernel import State
 

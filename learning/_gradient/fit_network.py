@@ -101,11 +101,11 @@ class NetworkFit(Learner):
 
     def play(self, executor: Executor, games_left: int) -> tuple[float, Weights]:
         """It moves the trainer, but what is saved is the copy that `update` takes."""
-        chance = np.random.default_rng(derive_seed(self.settings.seed, "pass", self._steps))
+        rng = np.random.default_rng(derive_seed(self.settings.seed, "pass", self._steps))
         rate = self.settings.learning_rate / 2**self._patience.halvings
         for _ in range(self._batches):
-            rows = chance.integers(len(self._training.states), size=self._batch)
-            self._trainer.step(self._samples(self._training, rows), rate, chance)
+            rows = rng.integers(len(self._training.states), size=self._batch)
+            self._trainer.step(self._samples(self._training, rows), rate, rng)
         try:
             return self._validation_loss(), self._trainer.weights()
         except WeightsError:

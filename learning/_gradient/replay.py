@@ -185,10 +185,10 @@ class Replay(Learner):
 
     def _train(self, stop: threading.Event) -> Weights:
         rate = self._first_rate * (1 - (1 - _FINAL_RATE) * self._progress)
-        chance = np.random.default_rng(derive_seed(self.settings.seed, "replay", self.games))
+        rng = np.random.default_rng(derive_seed(self.settings.seed, "replay", self.games))
         for _ in range(int(self._batches_due)):
             if not stop.is_set():
-                self._trainer.step(self._buffer.draw(self._batch, chance), rate, chance)
+                self._trainer.step(self._buffer.draw(self._batch, rng), rate, rng)
         try:
             return self._trainer.weights()
         except WeightsError:

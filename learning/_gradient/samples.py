@@ -68,8 +68,8 @@ class ReplayBuffer:
         for column, new in zip(self._ring, kept, strict=True):
             column[rows] = new
 
-    def draw(self, count: int, chance: np.random.Generator) -> Samples:
-        return self._ring.at(self._rows(chance.integers(len(self), size=count)))
+    def draw(self, count: int, rng: np.random.Generator) -> Samples:
+        return self._ring.at(self._rows(rng.integers(len(self), size=count)))
 
     def _rows(self, ages: np.ndarray) -> np.ndarray:
         return (self.added - 1 - ages) % self._capacity

@@ -151,13 +151,13 @@ class Trainer:
         seen = hidden.index_select(0, self._on_device(self._views.T.ravel())).view(len(hidden), -1)
         return seen, bias.repeat(copies), self._parameters["output"].repeat(copies)
 
-    def scores(self, samples: Samples, chance: np.random.Generator | None = None) -> torch.Tensor:
-        """From each mover's view, over the scale. With `chance`, each is seen in any symmetry."""
+    def scores(self, samples: Samples, rng: np.random.Generator | None = None) -> torch.Tensor:
+        """From each mover's view, over the scale. With `rng`, each is seen in any symmetry."""
         wiring, weights = self._wiring, self._weights()
         sides = samples.sides.astype(np.int64) % len(weights)
         inputs = wiring.offsets + samples.slots
-        if chance and "hidden" in self._parameters and len(self._symmetries) > len(self._views):
-            turns = chance.integers(len(self._symmetries), size=(samples.rows, 1))
+        if rng and "hidden" in self._parameters and len(self._symmetries) > len(self._views):
+            turns = rng.integers(len(self._symmetries), size=(samples.rows, 1))
             inputs = self._symmetries.take(turns * wiring.inputs + inputs)
         shown = torch.zeros(samples.rows, wiring.inputs, device=self._device)
         shown.scatter_(1, self._on_device(inputs).long(), 1.0)
@@ -192,15 +192,15 @@ class Trainer:
     def _on_device(self, array: np.ndarray) -> torch.Tensor:
         return torch.from_numpy(array).to(self._device)
 
-    def loss(self, samples: Samples, chance: np.random.Generator | None = None) -> torch.Tensor:
+    def loss(self, samples: Samples, rng: np.random.Generator | None = None) -> torch.Tensor:
         """Cross-entropy, where the mover's chance is (1 + tanh(score / scale)) / 2."""
         chances = self._on_device((samples.targets + 1) / 2)
         return torch.nn.functional.binary_cross_entropy_with_logits(
-            2 * self.scores(samples, chance), chances
+            2 * self.scores(samples, rng), chances
         )
 
-    def step(self, samples: Samples, rate: float, chance: np.random.Generator) -> None:
-        self._descend(self.loss(samples, chance), rate)
+    def step(self, samples: Samples, rate: float, rng: np.random.Generator) -> None:
+        self._descend(self.loss(samples, rng), rate)
 
     def _descend(self, loss: torch.Tensor, rate: float) -> None:
         self._adam.zero_grad()

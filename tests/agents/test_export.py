@@ -13,7 +13,7 @@ from tests.support import ROOT, random_positions, random_weights
 from wyb._eval.weights import create_weights, load_weights
 from wyb._export.checking import imported
 from wyb._play.agent_spec import make_agent
-from wyb._rules.usercode.loading import load_game
+from wyb._rules.usercode.game_loader import load_game
 from wyb._search.searcher import reported_score
 from wyb._search.settings import Limit
 

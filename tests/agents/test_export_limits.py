@@ -95,7 +95,7 @@ def test_an_only_move_is_played_with_no_search(export):
 def test_a_killed_exports_draft_is_not_handed_in(export):
     assert export().status == 0
     killed = (
-        "import os, sys, wyb._cli, wyb._export.exporting as exporting\n"
+        "import os, sys, wyb._cli, wyb._export.export as exporting\n"
         "exporting.check_entrant = lambda *_: os._exit(9)\n"
         "wyb._cli.main(sys.argv[1:])"
     )

@@ -17,7 +17,7 @@ from wyb._export.checking import executed
 from wyb._export.literals import literal
 from wyb._export.readable import evaluation_module
 from wyb._export.runtime import primitives
-from wyb._rules.usercode.loading import load_game
+from wyb._rules.usercode.game_loader import load_game
 
 KALAH = ROOT / "tests/games/own/kalah.py"
 
@@ -75,8 +75,8 @@ def test_a_player_with_a_network_runs_on_the_oldest_python(cli, form):
 
 
 def test_packed_numbers_come_back_whole():
-    chance = np.random.default_rng(0)
-    for numbers in ([], [0], [-8, 8], *(chance.integers(-n, n, 99) * 6 for n in (2, 300, 2**40))):
+    rng = np.random.default_rng(0)
+    for numbers in ([], [0], [-8, 8], *(rng.integers(-n, n, 99) * 6 for n in (2, 300, 2**40))):
         assert eval(literal(np.array(numbers)), vars(primitives)) == list(numbers)
     table = tuple(tuple(range(-row, row)) for row in range(30))
     assert eval(text := literal(table), vars(primitives)) == table and len(text) < 1000

@@ -7,10 +7,10 @@ import random
 import pytest
 
 from wyb._eval.inputs import Inputs, inputs_of
-from wyb._export.assembling import assemble
+from wyb._export.game_module import assemble
 from wyb._export.runtime import primitives
 from wyb._rules.usercode.files import UserFile
-from wyb._rules.usercode.loading import load_game
+from wyb._rules.usercode.game_loader import load_game
 from wyb.kernel import FeatureSet
 
 SPACE = inputs_of(load_game(), "material")
@@ -106,33 +106,33 @@ def test_meaning_is_kept(function):
     assert_same(function)
 
 
-def random_expression(chance, depth):
+def random_expression(rng, depth):
     if depth == 0:
-        return chance.choice(["a", "b", "a", "b", "0", "1", "-2", "state[0]", "state[a % 3]"])
+        return rng.choice(["a", "b", "a", "b", "0", "1", "-2", "state[0]", "state[a % 3]"])
     shapes = ["({} + {})", "({} - {})", "({} & {})", "({} and {})", "({} if {} else {})"]
     shapes += ["max({}, {})", "({} < {} < {})", "helper(state, {})", "bump(state, {} % 3)"]
-    parts = (random_expression(chance, chance.randrange(depth)) for _ in range(3))
-    return chance.choice(shapes).format(*parts)
+    parts = (random_expression(rng, rng.randrange(depth)) for _ in range(3))
+    return rng.choice(shapes).format(*parts)
 
 
-def random_block(chance, depth):
+def random_block(rng, depth):
     lines = []
     for _ in range(3):
-        value, other = random_expression(chance, 2), random_expression(chance, 2)
-        if depth and chance.random() < 0.4:
+        value, other = random_expression(rng, 2), random_expression(rng, 2)
+        if depth and rng.random() < 0.4:
             heads = [[f"if {value}:", "else:"], ["for b in range(2):"], ["for _ in range(a % 3):"]]
-            for head in chance.choice(heads):
-                lines += [head, *(f"    {line}" for line in random_block(chance, depth - 1))]
+            for head in rng.choice(heads):
+                lines += [head, *(f"    {line}" for line in random_block(rng, depth - 1))]
         else:
             shapes = ["a = {}", "b += {}", "a, b = {}, {}", "state[b % 3] = {}", "state[0] -= {}"]
-            lines.append(chance.choice(shapes).format(value, other))
+            lines.append(rng.choice(shapes).format(value, other))
     return lines
 
 
 def test_meaning_is_kept_in_random_programs():
-    chance = random.Random(1)
+    rng = random.Random(1)
     for number in range(60):
-        body = "\n    ".join(random_block(chance, 2))
+        body = "\n    ".join(random_block(rng, 2))
         source = (
             "def bump(state, at):\n    state[at] += 1\n    return state[at]\n"
             "def helper(state, a):\n    b = a + state[0]\n    return b - a if b else a\n"

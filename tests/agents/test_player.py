@@ -12,7 +12,7 @@ import wyb
 from tests.support import ROOT
 from wyb._protocols.session import Session
 from wyb._rules.position import Position
-from wyb._rules.usercode.loading import load_game
+from wyb._rules.usercode.game_loader import load_game
 from wyb._search.budget import time_limit
 
 GAME = load_game()
@@ -38,7 +38,7 @@ def plain_ints(action):
 )
 @pytest.mark.parametrize("colour", ["white", "black"])
 def test_a_whole_game_against_an_opponent_who_sends_lists(player_class, spec, colour):
-    player, position, chance = player_class(spec)(colour), GAME.start(), random.Random(1)
+    player, position, rng = player_class(spec)(colour), GAME.start(), random.Random(1)
     for ply in range(300):
         if position.winner:
             break
@@ -46,7 +46,7 @@ def test_a_whole_game_against_an_opponent_who_sends_lists(player_class, spec, co
             action = player.action(ply if ply < 24 else ply - 24)
             assert action is None or plain_ints(action)
         else:
-            action = chance.choice(position.legal_actions())
+            action = rng.choice(position.legal_actions())
             player.update(json.loads(json.dumps(action)))
         position = position.play(action)
     assert tuple(player.state) == position.state
@@ -95,9 +95,9 @@ def test_a_player_that_always_runs_to_its_limit_keeps_some_clock(first):
 
 def last_boards(count, sign):
     """Unfinished positions whose exact result for the mover has this sign."""
-    chance, squares = random.Random(sign), [19, 20, 26, 27, 28, 29, 34, 35, 36, 37, 43, 44]
+    rng, squares = random.Random(sign), [19, 20, 26, 27, 28, 29, 34, 35, 36, 37, 43, 44]
     while count:
-        chosen = [1 << at for at in chance.sample(squares, chance.randint(4, 7))]
+        chosen = [1 << at for at in rng.sample(squares, rng.randint(4, 7))]
         state = [sum(chosen[::2]), sum(chosen[1::2]), 216, 2]
         result = RULES.exact_result(state)
         if (result > 0) - (result < 0) == sign:

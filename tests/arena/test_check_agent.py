@@ -10,7 +10,7 @@ from wyb._search.settings import Limit
 
 @pytest.fixture(autouse=True)
 def quick_partner(monkeypatch):
-    monkeypatch.setattr("wyb._protocols.hosting.sparring._IN_EARNEST", Limit(depth=1))
+    monkeypatch.setattr("wyb._protocols.hosting.sparring_partner._IN_EARNEST", Limit(depth=1))
 
 
 @pytest.fixture

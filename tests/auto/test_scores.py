@@ -14,10 +14,10 @@ from tests.auto import nested, rows
 from tests.support import ROOT, random_positions
 from wyb._eval.auto import geometry
 from wyb._eval.auto.slots import slots_of
-from wyb._eval.listing import rows_of
-from wyb._eval.network import Network
+from wyb._eval.feature_rows import rows_of
+from wyb._eval.nnue import Network
 from wyb._eval.weights import create_weights, load_weights
-from wyb._rules.usercode.loading import load_game
+from wyb._rules.usercode.game_loader import load_game
 
 ROWS = Path(rows.__file__)
 CONNECT_FOUR = ROOT / "docs/examples/connect_four.py"
@@ -31,13 +31,13 @@ CASES = {
 
 
 def drawn_at_random(game, features, width=32):
-    weights, chance = create_weights(game=game, features=features), np.random.default_rng(1)
-    weights = weights.with_vectors(chance.normal(0, 0.1, weights.model.vectors.shape))
+    weights, rng = create_weights(game=game, features=features), np.random.default_rng(1)
+    weights = weights.with_vectors(rng.normal(0, 0.1, weights.model.vectors.shape))
     if not width:
         return weights
     sizes = tuple(weights.inputs.layout.slot_sizes)
-    hidden = chance.normal(0, 0.5 / len(sizes) ** 0.5, (sum(sizes), width))
-    network = Network(hidden, np.full(width, 0.4), chance.normal(0, 0.3, width), sizes)
+    hidden = rng.normal(0, 0.5 / len(sizes) ** 0.5, (sum(sizes), width))
+    network = Network(hidden, np.full(width, 0.4), rng.normal(0, 0.3, width), sizes)
     return weights.with_network(network)
 
 
@@ -81,9 +81,9 @@ def test_the_whole_score_is_torchs(case, monkeypatch):
     samples = samples_of(weights.inputs, states, sides, np.zeros(len(states)))
     calibration = Calibration(scale=1.0, spreads=[1.0] * len(weights.inputs.names))
     coordinates = Coordinates(Materials(weights, calibration=calibration), [], seed=0)
-    trainer, chance = Trainer(coordinates, 0, samples, seed=0), np.random.default_rng(0)
+    trainer, rng = Trainer(coordinates, 0, samples, seed=0), np.random.default_rng(0)
     for _ in range(3):
-        trainer.step(samples, 0.01, chance)
+        trainer.step(samples, 0.01, rng)
     compiled = trainer.weights().model.scores(0, states, sides)
     assert compiled == pytest.approx(trainer.scores(samples).detach().numpy(), abs=0.01)
 

@@ -15,7 +15,7 @@ from wyb._eval.auto.slots import slots_of
 from wyb._eval.auto.survey import findings, survey
 from wyb._eval.auto.wiring import Wiring
 from wyb._eval.weights import load_weights
-from wyb._rules.usercode.loading import load_game
+from wyb._rules.usercode.game_loader import load_game
 
 NESTED, CAMPS, ROWS = (Path(each.__file__) for each in (nested, camps, rows))
 HALF_TURN = tuple(range(36))[::-1]
@@ -67,11 +67,11 @@ def test_a_word_is_read_whole_and_moves_as_the_board_does(keeping, name):
     assert (order_of(layout), unfollowed) == ((2, (21,)) if lopsided else (8, ()))
     assert layout.flip == tuple(range(16))
 
-    wiring, chance = Wiring(layout), np.random.default_rng(0)
+    wiring, rng = Wiring(layout), np.random.default_rng(0)
     own = [layout.cells + at for at, each in enumerate(layout.fields) if each.word == 21]
     readings = {}
     for _ in range(40):
-        moves = chance.permutation(16)[:4].tolist()
+        moves = rng.permutation(16)[:4].tolist()
         for cells, inputs in zip(geometry.closure(layout.symmetries, 16), wiring.symmetries):  # noqa: B905
             position, image = game.start(), game.start()
             for move in moves:

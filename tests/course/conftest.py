@@ -47,7 +47,7 @@ def project(cli, monkeypatch):
     """A student's folder, with the referee and the rules in it."""
     shutil.copytree(Path(__file__).with_name("project") / "referee", "referee")
     shutil.copy(ROOT / "docs/examples/freckers.py", ".")
-    monkeypatch.setattr("wyb._protocols.hosting.sparring._IN_EARNEST", Limit(depth=1))
+    monkeypatch.setattr("wyb._protocols.hosting.sparring_partner._IN_EARNEST", Limit(depth=1))
     monkeypatch.setattr("wyb._protocols.hosting.trial.MOST_GAMES_A_SIDE", 1)
     return "--game", "freckers.py", "--referee", "."
 

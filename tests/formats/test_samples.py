@@ -12,7 +12,7 @@ from tests.formats.samples import GAMES, RUNS, TOURNAMENT, interrupted_after, po
 from wyb._arena.records import read_record
 from wyb._eval.weights import load_weights
 from wyb._play.book import read_book
-from wyb._rules.usercode.loading import load_game
+from wyb._rules.usercode.game_loader import load_game
 
 VALUES = [310.5, 41, -22, 103, 54, 0.1, 66, -17, 208, 90, 30]
 
@@ -47,6 +47,7 @@ def test_weights_for_each_colour():
 def test_weights_with_a_tuned_search():
     tuning = load_weights(Path(__file__).with_name("v2") / "tuned.xml").tuning
     expected = [300 if at == 13 else at / 64 for at in range(1, 16)]
+    assert tuning["reverse_futility_risk"] == 6 / 64 and tuning["late_move_pruning_risk"] == 8 / 64
     assert list(tuning.values()) == expected and tuning["breadth"] == 15 / 64
 
 

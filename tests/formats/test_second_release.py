@@ -13,7 +13,7 @@ from tests.formats.samples import positions_of
 from wyb._arena.records import read_record
 from wyb._eval.weights import load_weights
 from wyb._play.book import read_book
-from wyb._rules.usercode.loading import load_game
+from wyb._rules.usercode.game_loader import load_game
 
 RUNS = ("replay", "fit-network", "fit", "treestrap", "spsa", "duel", "search")
 RECORDS = {"depth": 10, "nodes": 2, "mcts": 2, "noughts": 40, "tournament/games": 6}
@@ -48,6 +48,25 @@ def test_an_interrupted_run_goes_on_from_its_own_folder(cli, folder):
     assert learned.inputs == begun.inputs
     assert bool(learned.model.network) == (game is not None)
     assert learned.tuning.keys() == begun.tuning.keys()
+
+
+@pytest.mark.parametrize(
+    ("stored_pattern", "frozen"),
+    [
+        ("lead_caution", {"reverse_futility_caution"}),
+        ("l*_risk", {"reverse_futility_risk", "late_move_pruning_risk"}),
+        ("*_when_*", {"reduction_not_improving", "relief_when_sharp"}),
+    ],
+)
+def test_what_a_run_froze_stays_frozen_under_its_new_name(cli, stored_pattern, frozen):
+    run = Path("search/run.json")
+    run.write_text(run.read_text().replace("lead_caution", stored_pattern))
+    before = load_weights("search/latest.xml").tuning
+    assert cli("evolve", "--resume", "--run-dir", "search", "--test-games", 0).status == 0
+    after = load_weights("search/weights.xml").tuning
+    assert set(stored(run)["settings"]["freeze"]) == frozen
+    assert after != before and all(after[name] == before[name] for name in frozen)
+    assert "lead_risk" not in Path("search/metrics.jsonl").read_text()
 
 
 @pytest.mark.parametrize("folder", ["replay", "search", "finished", "tournament"])

@@ -9,7 +9,7 @@ import wyb
 from tests.support import ROOT
 from wyb._native import compiler
 from wyb._play.openings import dealt_openings
-from wyb._rules.usercode.loading import load_game
+from wyb._rules.usercode.game_loader import load_game
 
 FOUR = (ROOT / "docs" / "examples" / "connect_four.py").read_text()
 IMPORTS = "\nfrom wyb.kernel import *\n"

@@ -7,7 +7,7 @@ import pytest
 import wyb
 from tests.games.test_conformance import END, added, edited
 from wyb._rules.usercode import guarded_game, guards, watchdog
-from wyb._rules.usercode.loading import load_game
+from wyb._rules.usercode.game_loader import load_game
 
 LEFT = "(24 - state[2]) % 8"
 IN_A_SETS_ORDER = "[step for step in {state[1] + 64, state[1] + 9, state[1] + 2}][0] % 3 + 1"

@@ -11,7 +11,7 @@ import pytest
 import wyb
 from tests.support import ROOT
 from wyb._eval.weights import create_weights, load_weights
-from wyb._rules.usercode.loading import load_game
+from wyb._rules.usercode.game_loader import load_game
 
 GUIDE = (ROOT / "docs/own-game.md").read_text()
 EXAMPLE = ROOT / "docs/examples/connect_four.py"

@@ -5,7 +5,7 @@ import learning
 import wyb
 from tests.support import random_positions
 from wyb._eval.weights import create_weights, load_weights
-from wyb._rules.usercode.loading import load_game
+from wyb._rules.usercode.game_loader import load_game
 
 HEAD = "from wyb.kernel import feature, popcount\n"
 HEAD += "from wyb.games.watch_your_back import pieces, ply\n\n"

@@ -16,9 +16,9 @@ CHANCES = (0.8, 0.3, 0.5)  # for the first side
 
 
 def start(seed):
-    chance = random.Random(seed)
-    ticket = chance.randrange(3)
-    return [0, ticket, int(chance.random() >= CHANCES[ticket]), chance.getrandbits(30)]
+    rng = random.Random(seed)
+    ticket = rng.randrange(3)
+    return [0, ticket, int(rng.random() >= CHANCES[ticket]), rng.getrandbits(30)]
 
 
 def side_to_move(state):

@@ -17,7 +17,7 @@ from learning._run.loop import Loop
 from tests.formats.samples import interrupted_after
 from tests.support import SAMPLES
 from wyb._arena.run_folder import Point
-from wyb._eval.listing import rows_of
+from wyb._eval.feature_rows import rows_of
 from wyb._eval.model import Model
 from wyb._eval.weights import Weights, load_weights
 from wyb._rules.game import Game

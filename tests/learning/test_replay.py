@@ -23,8 +23,8 @@ from tests.support import ROOT
 from wyb._arena.records import read_record
 from wyb._eval.auto.survey import survey
 from wyb._play.openings import Opening
-from wyb._play.playing import PlayedGame, play_pair
-from wyb._rules.usercode.loading import load_game
+from wyb._play.played_game import PlayedGame, play_pair
+from wyb._rules.usercode.game_loader import load_game
 
 ROWS = Path(rows.__file__)
 CONNECT_FOUR = ROOT / "docs/examples/connect_four.py"
@@ -244,12 +244,12 @@ def test_fit_learns_a_network_from_records(trained, tmp_path):
 
 def test_scores_in_any_unit_blend_into_targets_nearer_the_truth():
     """Here the true chance is known at the first move, and the result is only a draw from it."""
-    game, chance = load_game(ROWS), np.random.default_rng(0)
+    game, rng = load_game(ROWS), np.random.default_rng(0)
     opening, units = Opening.at(game.start()), (0.01, 30.0)
-    truths, games = chance.uniform(-0.9, 0.9, 2000), []
+    truths, games = rng.uniform(-0.9, 0.9, 2000), []
     for truth in truths:
         scores = [np.arctanh(truth) * (1, -1)[ply % 2] * units[ply % 2] for ply in range(4)]
-        outcome = int(chance.uniform(-1, 1) > truth)
+        outcome = int(rng.uniform(-1, 1) > truth)
         games.append(PlayedGame(opening, (0, 5, 10, 15), outcome, "solved", scores=scores))
     names, movers = ("a", "b"), np.array([0, 1, 0, 1, 0])
     record = SimpleNamespace(named_games=lambda: ((names, each) for each in games))

@@ -15,7 +15,7 @@ from wyb._play.self_play import SelfPlay
 from wyb._search.settings import ADAPTIVE, Limit, SearchSettings
 
 CAREFUL = {"reduction": -9, "reduction_growth": 0, "forced_extension": 0}
-CAREFUL |= dict.fromkeys(("lead_risk", "futility_risk", "lateness_risk"), 0)
+CAREFUL |= dict.fromkeys(("reverse_futility_risk", "futility_risk", "late_move_pruning_risk"), 0)
 
 
 def search(weights, position, tuning, limit, settings=ADAPTIVE, lines=None):

@@ -9,7 +9,7 @@ from tests.support import random_positions, random_weights
 from wyb._eval.weights import load_weights
 from wyb._export.contents import reference_switches
 from wyb._play.agent import SearchAgent
-from wyb._rules.usercode.loading import load_game
+from wyb._rules.usercode.game_loader import load_game
 from wyb._search.reference import PlainSearcher
 from wyb._search.settings import Limit, SearchSettings, orderings
 

@@ -11,12 +11,12 @@ from tests.search import maze
 from wyb._eval.weights import create_weights
 from wyb._play.agent import SearchAgent
 from wyb._play.analysis import search_with
-from wyb._rules.usercode.loading import load_game
+from wyb._rules.usercode.game_loader import load_game
 from wyb._search.settings import Limit, SearchSettings
 from wyb.kernel import DRAW, ONGOING
 
 RECKLESS = {"reduction": 3, "margin": 0.01, "futility_fade": 2, "aspiration": 0.001}
-RECKLESS |= dict.fromkeys(("lead_risk", "futility_risk", "lateness_risk"), 0.4)
+RECKLESS |= dict.fromkeys(("reverse_futility_risk", "futility_risk", "late_move_pruning_risk"), 0.4)
 SHAPES = {
     "deep": {"rooms": 40, "width": 4, "traps": 12, "plies": 12},
     "wide": {"rooms": 50, "width": 40, "traps": 5, "plies": 4},

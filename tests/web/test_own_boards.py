@@ -10,7 +10,7 @@ from playwright.sync_api import expect
 import wyb
 from tests.support import ROOT
 from tests.web.pages import at_ply, cell, click, names, open_for_two, play, shown
-from wyb._rules.usercode.loading import load_game
+from wyb._rules.usercode.game_loader import load_game
 from wyb._web.display.habits import habits_of, paths_of
 from wyb._web.line import Line
 
@@ -40,12 +40,12 @@ def landing(position, column):
     ],
 )
 def test_the_clicks_are_those_that_the_action_means(name, expected, drops, line):
-    game, chance = example(name), random.Random(5)
+    game, rng = example(name), random.Random(5)
     position = game.start()
     for _ in range(12):
         moves = position.moves()[:60]
         assert paths_of(position, moves) == [expected(position, position.action(m)) for m in moves]
-        position = position.after(chance.choice(moves))
+        position = position.after(rng.choice(moves))
         if position.winner:
             break
     assert habits_of(game)[1:] == (drops, line)

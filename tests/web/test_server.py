@@ -17,7 +17,7 @@ from tests.auto.test_scores import drawn_at_random
 from tests.support import ROOT
 from wyb._eval.weights import load_weights
 from wyb._native.stopping import Stopped
-from wyb._rules.usercode.loading import load_game
+from wyb._rules.usercode.game_loader import load_game
 from wyb._search.seat import CompiledSeat
 from wyb._web.app import MAX_REQUEST_BYTES
 from wyb._web.display.steps import notation

@@ -14,7 +14,7 @@ from wyb._eval.model import Model
 from wyb._rules import game as inner_game
 from wyb._rules import position as inner_position
 from wyb._rules.spec import Action
-from wyb._rules.usercode import loading
+from wyb._rules.usercode import game_loader
 
 
 class Game:
@@ -228,7 +228,7 @@ def load_game(name: PathLike | Game = "wyb", **options: int) -> Game:
     >>> load_game("gomoku", size=15).start().legal_actions()[:2]
     ['a1', 'b1']
     """
-    return _public_game(loading.load_game(inner(name), **options))
+    return _public_game(game_loader.load_game(inner(name), **options))
 
 
 def public_weights(weights: inner_weights.Weights) -> Weights:

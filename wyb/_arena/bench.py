@@ -8,7 +8,7 @@ from wyb._arena.opening_choice import OpeningChoice
 from wyb._native.stopping import interruptibly
 from wyb._play.agent import SearchAgent
 from wyb._play.analysis import search_with
-from wyb._play.playing import play_game
+from wyb._play.played_game import play_game
 from wyb._rules.position import Position
 from wyb._search.searcher import SearchResult
 from wyb._search.settings import Limit, SearchSettings

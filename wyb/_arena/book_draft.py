@@ -8,7 +8,7 @@ from types import TracebackType
 from typing import Self
 
 from wyb._arena.identity import code_of, edits
-from wyb._arena.recording import describe
+from wyb._arena.recorder import describe
 from wyb._base.errors import SettingError
 from wyb._base.files import PathLike, write_atomically
 from wyb._base.interrupts import uninterrupted

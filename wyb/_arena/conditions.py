@@ -15,7 +15,7 @@ from wyb._play.agent_spec import AgentSpec
 from wyb._play.unused import warn_of_unused
 from wyb._protocols.opponents import make_opponent, warn_of_unused_referee
 from wyb._rules.game import Game
-from wyb._rules.usercode.loading import load_game
+from wyb._rules.usercode.game_loader import load_game
 from wyb._search.settings import Limit
 
 DEFAULT_LIMIT = Limit(depth=3)

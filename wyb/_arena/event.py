@@ -8,7 +8,7 @@ from typing import Any
 
 from wyb._arena.identity import code_of
 from wyb._arena.opening_choice import OpeningChoice
-from wyb._arena.recording import Recorder, describe
+from wyb._arena.recorder import Recorder, describe
 from wyb._arena.records import Pairing, header_of
 from wyb._arena.sprt import Sprt
 from wyb._arena.tally import Tally
@@ -18,7 +18,7 @@ from wyb._base.files import PathLike
 from wyb._base.seeds import check_seed, derive_seed
 from wyb._play.agent import Agent
 from wyb._play.openings import Opening
-from wyb._play.playing import Pair, play_pair
+from wyb._play.played_game import Pair, play_pair
 from wyb._play.seen import Seen
 
 _Fixture = tuple[Pairing, Opening, int]

@@ -6,8 +6,8 @@ from typing import Any
 
 from wyb._play.agent import Agent
 from wyb._rules.game import Game
-from wyb._rules.usercode.closure import ROOT
 from wyb._rules.usercode.data_files import differences
+from wyb._rules.usercode.source_bundle import ROOT
 
 Code = dict[str, dict[str, str]]
 """For each part of a run that has any users' code, the digests of its modules and data files."""

@@ -10,7 +10,7 @@ from wyb._arena.opening_choice import OpeningChoice
 from wyb._arena.openings_file import FaultyOpening
 from wyb._arena.result import MatchResult, elo_text
 from wyb._arena.sprt import Sprt
-from wyb._arena.workers.choosing import make_executor
+from wyb._arena.workers.choice import make_executor
 from wyb._arena.workers.executor import ClusterError, Executor
 from wyb._base.errors import SettingError
 from wyb._base.files import PathLike

@@ -8,10 +8,10 @@ from wyb._arena.records import Record, RecordError, read_record
 from wyb._base.errors import WybError
 from wyb._base.files import PathLike, read_text
 from wyb._play.openings import Opening
-from wyb._play.playing import PlayedGame
+from wyb._play.played_game import PlayedGame
 from wyb._protocols.gomocup.files import is_gomoku
 from wyb._rules.game import Game
-from wyb._rules.usercode.loading import load_game
+from wyb._rules.usercode.game_loader import load_game
 from wyb.games.gomoku._move_lists import psq_game
 from wyb.games.gomoku._notation import cell_named
 from wyb.kernel import ONGOING

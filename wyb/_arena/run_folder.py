@@ -15,6 +15,7 @@ import numpy as np
 from pydantic import BaseModel, ConfigDict, Field, ValidationError, model_validator
 
 from wyb._arena.statistics import score_of
+from wyb._base import migrations
 from wyb._base.errors import SettingError
 from wyb._base.files import read_text, write_atomically
 
@@ -47,6 +48,7 @@ class _Stored(BaseModel):
         try:
             content = json.loads(text)
             cls._check_version(content, where)
+            cls._upgrade(content)
             return cls.model_validate(content)
         except ValidationError as error:
             raise Damaged(where, first_fault(error)) from None
@@ -55,6 +57,10 @@ class _Stored(BaseModel):
 
     @classmethod
     def _check_version(cls, content: Any, where: object) -> None:
+        pass
+
+    @staticmethod
+    def _upgrade(content: Any, /) -> None:
         pass
 
     def encode(self, indent: int | None = None) -> bytes:
@@ -107,6 +113,7 @@ class Calibration(_Stored):
 
 class Run(_File):
     FILE = "run.json"
+    _upgrade = staticmethod(migrations.upgrade_run)
 
     method: str
     command: str  # that repeats it, or "" if none can
@@ -163,6 +170,8 @@ class Rated(_Stored):
 class Point(Rated):
     """A line of metrics.jsonl, rated against the start. A value that was not measured is None."""
 
+    _upgrade = staticmethod(migrations.upgrade_point)
+
     games: Count
     seconds: Size
     loss: float | None = None
@@ -187,6 +196,7 @@ class Progress(_File):
     """The run loop's part of a checkpoint. The learner's arrays stand beside it."""
 
     FILE = "checkpoint.npz"
+    _upgrade = staticmethod(migrations.upgrade_progress)
 
     games: Count
     finished: bool

@@ -6,7 +6,7 @@ from wyb._arena.result import MatchResult
 from wyb._arena.sprt import Sprt
 from wyb._play.agent import Agent, SearchAgent
 from wyb._play.forfeit import Forfeit
-from wyb._play.playing import ENDINGS, Pair, pair_half_points
+from wyb._play.played_game import ENDINGS, Pair, pair_half_points
 from wyb._play.seen import Seen
 
 MAX_LISTED_FORFEITS = 1000

@@ -12,7 +12,7 @@ from wyb._arena.event import Event
 from wyb._arena.match import INTERRUPTIONS, reporting_interruption
 from wyb._arena.run_folder import RECORD, Tournament
 from wyb._arena.standings import TournamentResult, standings
-from wyb._arena.workers.choosing import make_executor
+from wyb._arena.workers.choice import make_executor
 from wyb._base.command_line import command_line
 from wyb._base.errors import SettingError
 from wyb._base.files import PathLike, exists

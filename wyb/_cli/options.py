@@ -73,7 +73,7 @@ class GameFlags:
                 raise SettingError(f"--option takes NAME=WHOLE_NUMBER, not {option!r}") from None
 
     def load(self) -> "Game":
-        from wyb._rules.usercode.loading import load_game
+        from wyb._rules.usercode.game_loader import load_game
 
         for name, value in self._values():
             if value != (last := self.options[name]):

@@ -5,9 +5,9 @@ from functools import cache
 
 import numpy as np
 
-from wyb._eval.auto.tracker import Tracker, new_tracker
+from wyb._eval.auto.accumulator import Accumulators, new_accumulators
+from wyb._eval.feature_rows import contiguous, extra_addresses
 from wyb._eval.inputs import Inputs
-from wyb._eval.listing import contiguous, extra_addresses
 from wyb._native.compiler import plain_kernel
 from wyb._native.memory import (
     Floats,
@@ -33,8 +33,8 @@ class Evaluator(Struct):
     extras: Words  # the address of each single feature
     extra_count: int
     base_size: int
-    tracker: Tracker
-    tracked: int  # the address of the tracker's kernel, or 0 if there is no layout
+    accumulators: Accumulators
+    accumulate: int  # the address of their kernel, or 0 if there is no layout
 
 
 class _Sum(Struct):
@@ -73,8 +73,8 @@ def evaluate(evaluator: Evaluator, state: State, side: int) -> float:
     for extra in range(evaluator.extra_count):
         value = feature_value(evaluator.game, evaluator.extras[extra], state, side)
         total += evaluator.weights[evaluator.base_size + extra] * value
-    if evaluator.tracked != 0:
-        total += call_for_float(evaluator.tracked, evaluator.tracker, state, side)
+    if evaluator.accumulate != 0:
+        total += call_for_float(evaluator.accumulate, evaluator.accumulators, state, side)
     return total
 
 
@@ -100,7 +100,7 @@ def new_evaluator(inputs: Inputs) -> Evaluator:
         base_size=inputs.base_size,
     )
     if inputs.layout:
-        evaluator.tracker = new_tracker(inputs.game, inputs.wiring)
+        evaluator.accumulators = new_accumulators(inputs.game, inputs.wiring)
     return evaluator
 
 

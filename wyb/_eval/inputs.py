@@ -16,10 +16,10 @@ from wyb._eval.auto.survey import survey
 from wyb._eval.auto.wiring import Wiring, wiring_of
 from wyb._rules.game import Game
 from wyb._rules.pairs import most_pairs, width_of
-from wyb._rules.reading import marked_features
 from wyb._rules.spec import write_nothing
-from wyb._rules.usercode.closure import digest_of
+from wyb._rules.spec_reader import marked_features
 from wyb._rules.usercode.files import UserFile
+from wyb._rules.usercode.source_bundle import digest_of
 from wyb.kernel import FeatureSet, Table
 
 AUTO = "auto"

@@ -8,12 +8,12 @@ from typing import Any
 import numpy as np
 
 from wyb._base.errors import WeightsError
+from wyb._eval.auto.accumulator import Tables, install, new_tables, score_kernel
 from wyb._eval.auto.shares import SlotShares, slot_shares
-from wyb._eval.auto.tracker import Tables, install, new_tables, score_kernel
 from wyb._eval.evaluator import Evaluator, new_evaluator, scores_of
+from wyb._eval.feature_rows import rows_of, weighted_sum
 from wyb._eval.inputs import Inputs
-from wyb._eval.listing import rows_of, weighted_sum
-from wyb._eval.network import Network
+from wyb._eval.nnue import Network
 from wyb._rules.position import Position
 
 
@@ -101,11 +101,11 @@ class Model:
         """Give an evaluator of the same inputs these weights, in the searcher's unit."""
         evaluator.weights = self.normalised[side]
         if self.inputs.layout:
-            tracker, tables = evaluator.tracker, self._tables[side % len(self.vectors)]
-            install(tracker, self.inputs.wiring, tables)
+            accumulators, tables = evaluator.accumulators, self._tables[side % len(self.vectors)]
+            install(accumulators, self.inputs.wiring, tables)
             has_windows = self.inputs.has_auto and bool(self.inputs.layout.shapes)
-            shape = np.size(tracker.reader.values), tables.width, has_windows
-            evaluator.tracked = score_kernel(self.inputs.game, *shape).address
+            shape = np.size(accumulators.reader.values), tables.width, has_windows
+            evaluator.accumulate = score_kernel(self.inputs.game, *shape).address
 
     def scores(self, side: int, states: np.ndarray, views: np.ndarray) -> np.ndarray:
         with np.errstate(over="ignore"):

@@ -12,15 +12,15 @@ class Tuning(NamedTuple):
     # The plies that a late move loses: a constant, and more by log(depth) * log(its place).
     reduction: float = 0.8
     reduction_growth: float = 0.55
-    reduction_when_worse: float = 0.3  # if the evaluation has fallen since the side's last move
+    reduction_not_improving: float = 0.3  # if the evaluation fell since the side's last move
     relief_by_history: float = 2.0
     relief_when_sharp: float = 1.3  # for a noisy move or a killer
 
-    # How often each shortcut may be wrong, in the cases that come near it. 0 turns it off.
-    lead_risk: float = 0.015
+    # How often each pruning may be wrong, in the cases that come near it. 0 turns it off.
+    reverse_futility_risk: float = 0.015
     futility_risk: float = 0.06
-    lateness_risk: float = 0.012
-    lead_caution: float = 1.5  # times what the last move gained, which may be a threat
+    late_move_pruning_risk: float = 0.012
+    reverse_futility_caution: float = 1.5  # times the last move's gain, which may be a threat
     futility_fade: float = 0.15  # how much less each further move is expected to gain
 
     margin: float = 0.1  # in scales, for each ply: where the first two start in each game
@@ -40,13 +40,13 @@ def scaled(tuning: Tuning, scale: float | None, unit: float) -> Tuning:
 RANGES = {
     "reduction": (-9.0, 3.0, 0.4),
     "reduction_growth": (0.0, 2.0, 0.15),
-    "reduction_when_worse": (0.0, 2.0, 0.3),
+    "reduction_not_improving": (0.0, 2.0, 0.3),
     "relief_by_history": (0.0, 10.0, 0.8),
     "relief_when_sharp": (0.0, 5.0, 0.5),
-    "lead_risk": (0.0, 0.4, 0.015),
+    "reverse_futility_risk": (0.0, 0.4, 0.015),
     "futility_risk": (0.0, 0.4, 0.025),
-    "lateness_risk": (0.0, 0.4, 0.012),
-    "lead_caution": (0.0, 8.0, 0.8),
+    "late_move_pruning_risk": (0.0, 0.4, 0.012),
+    "reverse_futility_caution": (0.0, 8.0, 0.8),
     "futility_fade": (0.0, 2.0, 0.1),
     "margin": (0.01, 2.0, 0.04),
     "aspiration": (0.0, 2.0, 0.03),

@@ -14,13 +14,13 @@ from wyb._eval.auto.layout import misfit
 from wyb._eval.defaults import defaults
 from wyb._eval.inputs import Inputs, UserFeature, check_set, inputs_of, read_features
 from wyb._eval.model import Model
-from wyb._eval.network import Network
-from wyb._eval.reading import read_weights
+from wyb._eval.nnue import Network
 from wyb._eval.tuning import RANGES, Tuning, fault_in
-from wyb._eval.writing import to_xml
 from wyb._eval.xml_format import Document
+from wyb._eval.xml_reader import read_weights
+from wyb._eval.xml_writer import to_xml
 from wyb._rules.game import Game
-from wyb._rules.usercode.loading import load_game
+from wyb._rules.usercode.game_loader import load_game
 
 
 @dataclass(frozen=True)

@@ -13,9 +13,10 @@ from lxml import etree
 
 from wyb._base.errors import WeightsError, choices
 from wyb._base.files import PathLike, read_bytes
+from wyb._base.migrations import upgrade_weights
 
 VERSION = 3
-"""2 added <Layout>, <Network> and <Search>, and 3 a layout's `Inputs` and <Tuples>.
+"""2 added <Layout>, <Network> and <Search>, and 3 `Inputs`, <Tuples> and the search's new names.
 
 A file is written in the lowest version that can hold it.
 """
@@ -61,7 +62,7 @@ class Document:
         """Each element is checked as it comes, so that junk is refused before it fills memory."""
         elements = self._elements()
         try:
-            self._check_root(root := next(elements))
+            version = self._check_root(root := next(elements))
             parts = 0
             for element in elements:
                 self._check_part(element)
@@ -70,6 +71,7 @@ class Document:
         except etree.XMLSyntaxError as error:
             cause = re.sub(r", line \d+, column \d+$", "", str(error.msg))
             self.fail(error.lineno or 1, f"malformed XML: {cause}")
+        upgrade_weights(root, version)
         return root
 
     def _elements(self) -> Iterator[Element]:
@@ -88,7 +90,8 @@ class Document:
         parser.close()
         yield from (element for _, element in parser.read_events())
 
-    def _check_root(self, root: Element) -> None:
+    def _check_root(self, root: Element) -> int:
+        """Returns the format's version."""
         if root.tag != _ROOT:
             self.fail(root, f"not a weights file: its root is <{root.tag}>, not <{_ROOT}>")
         if root.getroottree().docinfo.doctype:
@@ -96,6 +99,7 @@ class Document:
             self.fail(line, "a weights file may not have a DTD or entities; remove the <!DOCTYPE>")
         if (version := self.whole(root, root.get("Version", "1"), "Version")) > VERSION:
             self.fail(root, f"format version {version} is newer than this wyb reads; upgrade wyb")
+        return version
 
     def _check_part(self, element: Element) -> None:
         """What is not understood may be meant to change the weights, so it is never skipped."""

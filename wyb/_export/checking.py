@@ -108,11 +108,11 @@ def imported(folder: Path) -> Iterator[Any]:
 
 
 def _random_play(inputs: Inputs) -> Iterator[tuple[Position, int]]:
-    chance, position = random.Random(0), inputs.game.start()
+    rng, position = random.Random(0), inputs.game.start()
     for _ in range(_PLIES):
         if position.winner is not None:
             position = inputs.game.start()
-        move = chance.choice(position.moves())
+        move = rng.choice(position.moves())
         yield position, move
         position = position.after(move)
 

@@ -7,21 +7,22 @@ from types import ModuleType
 from typing import Any
 
 from wyb import __version__, kernel
+from wyb._base.migrations import RENAMED_PARAMETERS
 from wyb._eval import tuning, xml_format
 from wyb._eval.inputs import Inputs
-from wyb._export.assembling import assemble
-from wyb._export.bundling import as_namespace, library, sibling_source
+from wyb._export.bundle import as_namespace, library, sibling_source
+from wyb._export.game_module import assemble
 from wyb._export.learned import learned_literal
 from wyb._export.literals import UNPACKERS, literal
 from wyb._export.runtime import learned, player, primitives, weights_file
-from wyb._export.simplifying import UNROLLING
+from wyb._export.simplifier import UNROLLING
 from wyb._export.syntax import names
 from wyb._play.agent import SearchAgent, tuning_of
 from wyb._protocols import session
 from wyb._protocols.course import protocol as agent_protocol
 from wyb._protocols.player import protocol as player_protocol
 from wyb._protocols.session import Entry
-from wyb._search import budget, conventions, reference, reference_tables, shortcuts, variants
+from wyb._search import budget, conventions, pruning, reference, reference_tables, variants
 from wyb._search.searcher import ORDERING_KINDS, table_bits
 
 MANIFEST, FORMAT, VERSION = "agent.json", "wyb-export", 1
@@ -35,7 +36,7 @@ _SHARED = (
     budget,
     tuning,
     variants,
-    shortcuts,
+    pruning,
     reference_tables,
     reference,
     session,
@@ -188,6 +189,7 @@ def _layout(inputs: Inputs) -> dict[str, Any]:
         "names": list(inputs.base.names),
         "tables": {table.name: table.size for table in inputs.tables},
         "extras": list(inputs.extras),
+        "renamed": RENAMED_PARAMETERS,
     }
 
 

@@ -7,8 +7,8 @@ from typing import Any
 
 import numpy as np
 
+from wyb._eval.auto.accumulator import linear_step
 from wyb._eval.auto.layout import Field
-from wyb._eval.auto.tracker import linear_step
 from wyb._eval.auto.wiring import Wiring
 from wyb._eval.inputs import Inputs
 from wyb._eval.model import Model

@@ -8,8 +8,8 @@ from typing import Any
 
 from wyb import kernel
 from wyb._eval.weights import Weights
-from wyb._export.assembling import RESERVED, Assembly
-from wyb._export.bundling import library, sibling_source, top_level_names
+from wyb._export.bundle import library, sibling_source, top_level_names
+from wyb._export.game_module import RESERVED, Assembly
 from wyb._export.learned import learned_literal, slot_reader
 from wyb._export.literals import literal
 from wyb._export.runtime import learned, primitives

@@ -13,7 +13,7 @@ from wyb._native.reuse import per_thread
 from wyb._play.agent import Agent, tuning_of
 from wyb._play.forfeit import refuse_to_learn_from
 from wyb._play.openings import Opening, plies_skipped, random_opening
-from wyb._play.playing import referee
+from wyb._play.played_game import referee
 from wyb._play.playout import Trace, new_trace, play_out
 from wyb._play.series import SERIES_LENGTH, Series
 from wyb._rules.position import Position

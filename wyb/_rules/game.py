@@ -17,9 +17,9 @@ from wyb._native.compiler import Kernel, compile_kernel
 from wyb._rules import calls
 from wyb._rules.board import check_fit
 from wyb._rules.position import Position
-from wyb._rules.reading import read_options, read_spec, wanted_by
 from wyb._rules.sketch import bare_content, sketch
 from wyb._rules.spec import MAX_STATE_WORDS, Action
+from wyb._rules.spec_reader import read_options, read_spec, wanted_by
 from wyb.games._shipped import PACKAGES
 from wyb.kernel import Board, Picture
 

@@ -9,7 +9,7 @@ from wyb._native.memory import advance, prefetch
 from wyb._rules import calls as rules
 from wyb._rules.states import position_key
 from wyb._search import proofs
-from wyb._search import table as tt
+from wyb._search import transposition_table as tt
 from wyb._search.conventions import (
     DECIDED,
     HISTORY_LIMIT,
@@ -53,22 +53,22 @@ from wyb._search.ordering import (
     rank_moves,
     sort_keys,
 )
-from wyb._search.quiescence import quiesce, stand_pat
-from wyb._search.shortcuts import (
-    DEEPEST_SHORTCUT,
+from wyb._search.pruning import (
+    DEEPEST_PRUNING,
     FUTILITY,
-    LATENESS,
-    LEAD,
+    LATE_MOVE,
     NEVER,
+    REVERSE_FUTILITY,
     bonus_at,
     corrected,
     reduction_of,
 )
+from wyb._search.quiescence import quiesce, stand_pat
 from wyb._search.variants import greedy_width
 
 
 def _threshold(search: Search, kind: int, depth: int) -> float:
-    return search.thresholds[kind + depth] if depth <= DEEPEST_SHORTCUT else NEVER
+    return search.thresholds[kind + depth] if depth <= DEEPEST_PRUNING else NEVER
 
 
 def _correct(
@@ -117,8 +117,9 @@ def _node(search: Search, ply: int, depth: int, alpha: float, beta: float) -> fl
 
     # Step 3. Reverse futility pruning: a side that leads by enough will find some move that holds.
     may_prune = adaptive and ply > 0 and beta - alpha < 2 * NULL_WINDOW and abs(beta) < DECIDED
-    lead = static - beta - tuning.lead_caution * max(0.0, own * statics[ply + 1] - static)
-    if may_prune and lead >= _threshold(search, LEAD, depth):
+    gained = max(0.0, own * statics[ply + 1] - static)
+    surplus = static - beta - tuning.reverse_futility_caution * gained
+    if may_prune and surplus >= _threshold(search, REVERSE_FUTILITY, depth):
         return beta
 
     # Step 4. Rank the moves. Sorting waits until the first has failed to cut off.
@@ -155,7 +156,7 @@ def _node(search: Search, ply: int, depth: int, alpha: float, beta: float) -> fl
                 is_futile = may_be_futile and deficit >= _threshold(
                     search, FUTILITY, depth - reduction
                 )
-                if is_futile or tried >= _threshold(search, LATENESS, depth):
+                if is_futile or tried >= _threshold(search, LATE_MOVE, depth):
                     break
             if tried >= width and best > -DECIDED:
                 break
@@ -225,13 +226,17 @@ def _node(search: Search, ply: int, depth: int, alpha: float, beta: float) -> fl
         search.root_slot = best_slot
         if bound == tt.EXACT and not proving:
             adopt_line(search, best)
-    if may_prune and depth <= DEEPEST_SHORTCUT:
-        _correct(search, LEAD, depth, lead, best < beta, tuning.lead_risk)
+    if may_prune and depth <= DEEPEST_PRUNING:
+        _correct(
+            search, REVERSE_FUTILITY, depth, surplus, best < beta, tuning.reverse_futility_risk
+        )
         if tried > 1 and is_quiet(ordered[tried - 1]):
             deficit = (beta - static) * (1 + tuning.futility_fade * (tried - 1))
             if may_be_futile:
                 _correct(search, FUTILITY, depth, deficit, best >= beta, tuning.futility_risk)
-            _correct(search, LATENESS, depth, tried - 1, best >= beta, tuning.lateness_risk)
+            _correct(
+                search, LATE_MOVE, depth, tried - 1, best >= beta, tuning.late_move_pruning_risk
+            )
     if search.uses_table and ply > 0:
         best_slot = slot_of(moves[place_of(ordered[0])]) if best_slot == tt.NO_SLOT else best_slot
         store(search, key, ply, best_slot, depth, bound, best)

@@ -3,7 +3,7 @@
 from wyb._rules import calls as rules
 from wyb._rules.calls import copy_state
 from wyb._rules.history import forget, repeats
-from wyb._search import table as tt
+from wyb._search import transposition_table as tt
 from wyb._search.budget import worth_deepening
 from wyb._search.conventions import (
     DECIDED,
@@ -15,11 +15,11 @@ from wyb._search.conventions import (
 from wyb._search.nodes import UNKNOWN, Search, known_score, view_of
 from wyb._search.ordering import clear_history
 from wyb._search.proofs import may_prove, takes_the_rest
-from wyb._search.shortcuts import (
-    DEEPEST_SHORTCUT,
+from wyb._search.pruning import (
+    DEEPEST_PRUNING,
     FUTILITY,
-    LATENESS,
-    LEAD,
+    LATE_MOVE,
+    REVERSE_FUTILITY,
     aspiration_window,
     first_threshold,
 )
@@ -49,8 +49,8 @@ def begin_search(search: Search) -> None:
     search.root_result = known if search.barred_count == 0 else UNKNOWN
     for index in range(2 * MAX_PLY):
         search.ordering.killers[index] = tt.NO_SLOT
-    for depth in range(DEEPEST_SHORTCUT + 1 if turn.moves_made == 0 else 0):
-        for kind in (LEAD, FUTILITY, LATENESS):
+    for depth in range(DEEPEST_PRUNING + 1 if turn.moves_made == 0 else 0):
+        for kind in (REVERSE_FUTILITY, FUTILITY, LATE_MOVE):
             search.thresholds[kind + depth] = first_threshold(search.tuning, kind, depth)
 
 

@@ -3,7 +3,7 @@
 from wyb._native.memory import advance
 from wyb._rules import calls as rules
 from wyb._rules.calls import copy_state
-from wyb._search import table as tt
+from wyb._search import transposition_table as tt
 from wyb._search.conventions import INFINITY
 from wyb._search.nodes import Search, moves_at, state_at, view_of
 

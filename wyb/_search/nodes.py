@@ -13,7 +13,7 @@ from wyb._rules import calls as rules
 from wyb._rules.calls import NativeGame, state_size
 from wyb._rules.history import path_digest, repeats, solved_result
 from wyb._rules.states import key_of_words
-from wyb._search import table as tt
+from wyb._search import transposition_table as tt
 from wyb._search.conventions import (
     DECIDED,
     FORCED_CANDIDATES,
@@ -74,7 +74,7 @@ class Search(Struct):
     line_lengths: Words
     statics: Floats  # for side 0, at each ply from two before the root
     logarithms: Floats
-    thresholds: Floats  # of the shortcuts, which last through a game
+    thresholds: Floats  # of pruning, which last through a game
 
     barred: Words  # moves that the root leaves out, as already given a line of their own
     barred_count: int

@@ -43,6 +43,18 @@ from wyb._search.conventions import (
     solved_score,
     tie_break,
 )
+from wyb._search.pruning import (
+    DEEPEST_PRUNING,
+    FUTILITY,
+    LATE_MOVE,
+    NEVER,
+    REVERSE_FUTILITY,
+    aspiration_window,
+    bonus_at,
+    corrected,
+    first_threshold,
+    reduction_of,
+)
 from wyb._search.reference_tables import (
     EXACT,
     LOWER,
@@ -51,18 +63,6 @@ from wyb._search.reference_tables import (
     PlainOrdering,
     PlainTable,
     key_of_words,
-)
-from wyb._search.shortcuts import (
-    DEEPEST_SHORTCUT,
-    FUTILITY,
-    LATENESS,
-    LEAD,
-    NEVER,
-    aspiration_window,
-    bonus_at,
-    corrected,
-    first_threshold,
-    reduction_of,
 )
 from wyb._search.variants import VARIANTS, greedy_width, tuning_for
 from wyb.kernel import DRAW, ONGOING, UNSOLVED, State
@@ -125,9 +125,9 @@ class PlainSearcher:
         self._buffer, self._statics = [0] * switches.max_moves, [0.0] * (MAX_PLY + 2)
         self._logarithms = [math.log(n or 1) for n in range(max(switches.max_moves, MAX_PLY) + 1)]
         self._thresholds = {
-            kind: [first_threshold(tuning, kind, depth) for depth in range(DEEPEST_SHORTCUT + 1)]
+            kind: [first_threshold(tuning, kind, depth) for depth in range(DEEPEST_PRUNING + 1)]
             + [NEVER] * MAX_DEPTH
-            for kind in (LEAD, FUTILITY, LATENESS)
+            for kind in (REVERSE_FUTILITY, FUTILITY, LATE_MOVE)
         }
 
     def search(
@@ -396,8 +396,9 @@ class PlainSearcher:
                 statics[0] = statics[1] = statics[2]
 
         may_prune = adaptive and ply > 0 and beta - alpha < 2 * NULL_WINDOW and abs(beta) < DECIDED
-        lead = static - beta - tuning.lead_caution * max(0.0, own * statics[ply + 1] - static)
-        if may_prune and lead >= thresholds[LEAD][depth]:
+        gained = max(0.0, own * statics[ply + 1] - static)
+        surplus = static - beta - tuning.reverse_futility_caution * gained
+        if may_prune and surplus >= thresholds[REVERSE_FUTILITY][depth]:
             return beta
 
         buffer, ordering = self._buffer, self._ordering
@@ -436,7 +437,7 @@ class PlainSearcher:
                 if adaptive and ply > 0 and not is_sharp and best > -DECIDED and alpha < DECIDED:
                     deficit = (alpha - static) * (1 + tuning.futility_fade * tried)
                     is_futile = may_be_futile and deficit >= thresholds[FUTILITY][depth - reduction]
-                    if is_futile or tried >= thresholds[LATENESS][depth]:
+                    if is_futile or tried >= thresholds[LATE_MOVE][depth]:
                         break
                 if tried >= width and best > -DECIDED:
                     break
@@ -498,13 +499,17 @@ class PlainSearcher:
             self._root_slot = best_slot
             if bound == EXACT and not proving:
                 self._best_line, self._score = self._lines[0], best
-        if may_prune and depth <= DEEPEST_SHORTCUT:
-            self._correct(LEAD, depth, lead, best < beta, tuning.lead_risk)
+        if may_prune and depth <= DEEPEST_PRUNING:
+            self._correct(
+                REVERSE_FUTILITY, depth, surplus, best < beta, tuning.reverse_futility_risk
+            )
             if tried > 1 and ranks[places[tried - 1]] < SECOND_KILLER_TIER:
                 deficit = (beta - static) * (1 + tuning.futility_fade * (tried - 1))
                 if may_be_futile:
                     self._correct(FUTILITY, depth, deficit, best >= beta, tuning.futility_risk)
-                self._correct(LATENESS, depth, tried - 1, best >= beta, tuning.lateness_risk)
+                self._correct(
+                    LATE_MOVE, depth, tried - 1, best >= beta, tuning.late_move_pruning_risk
+                )
         if table and ply > 0:
             best_slot = slots[places[0]] if best_slot == NO_SLOT else best_slot
             table.store(key, best_slot, depth, bound, shifted(best, ply))

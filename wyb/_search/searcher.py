@@ -33,10 +33,10 @@ from wyb._search.conventions import (
 from wyb._search.deepening import begin_game
 from wyb._search.nodes import NativeTuning, NativeVariant, NodeLog, Search
 from wyb._search.ordering import HISTORY_SIZE, Ordering
+from wyb._search.pruning import THRESHOLDS
 from wyb._search.seat import CompiledSeat
 from wyb._search.settings import Limit, SearchSettings
-from wyb._search.shortcuts import THRESHOLDS
-from wyb._search.table import new_table
+from wyb._search.transposition_table import new_table
 from wyb._search.turn import NO_LEAF, new_turn
 from wyb._search.variants import Variant, tuning_for
 

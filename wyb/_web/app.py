@@ -19,7 +19,7 @@ from starlette.staticfiles import StaticFiles
 
 from wyb._base.errors import SettingError, WybError
 from wyb._play.agent import Agent
-from wyb._web import thinking
+from wyb._web import opinions
 from wyb._web.breakdown import breakdown
 from wyb._web.catalogue import STRENGTHS, Catalogue
 from wyb._web.guard import SameOrigin
@@ -114,7 +114,7 @@ class Site:
         def search() -> dict[str, Any]:
             line = self._line(query)
             agent = self._agent(query, line, query.strength)
-            return thinking.choose_move(agent, line, query.seed, self._max_time, self.visitors)
+            return opinions.choose_move(agent, line, query.seed, self._max_time, self.visitors)
 
         return JSONResponse(await self.searches.run(request, search))
 
@@ -123,7 +123,7 @@ class Site:
 
         def search() -> dict[str, Any]:
             line = self._line(query)
-            return thinking.analyse(self._agent(query, line), line, self._max_time)
+            return opinions.analyse(self._agent(query, line), line, self._max_time)
 
         return JSONResponse(await self.searches.run(request, search))
 
@@ -132,7 +132,7 @@ class Site:
 
         def explain() -> dict[str, Any]:
             line = self._line(query)
-            return breakdown(thinking.weights_of(self._agent(query, line)), line, query.side)
+            return breakdown(opinions.weights_of(self._agent(query, line)), line, query.side)
 
         return JSONResponse(await run_in_threadpool(explain))
 

@@ -8,7 +8,7 @@ from itertools import islice
 from typing import Any
 
 from wyb._arena.records import RecordError, read_record
-from wyb._play.playing import PlayedGame
+from wyb._play.played_game import PlayedGame
 from wyb._rules.game import Game
 from wyb._rules.position import Position
 from wyb._web.display.narration import move_limit

@@ -6,7 +6,7 @@ import typer
 from wyb._base.errors import SettingError, warn_unused
 from wyb._base.tables import columns
 from wyb._cli import options as o
-from wyb._cli.grouping import grouped
+from wyb._cli.flag_groups import grouped
 
 if TYPE_CHECKING:
     from wyb._eval.auto.shares import SlotShares

@@ -4,7 +4,7 @@ import typer
 
 from wyb._base.errors import SettingError
 from wyb._cli import options as o
-from wyb._cli.grouping import grouped
+from wyb._cli.flag_groups import grouped
 
 commands = typer.Typer()
 

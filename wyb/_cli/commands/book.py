@@ -3,7 +3,7 @@ from typing import Annotated
 import typer
 
 from wyb._cli import options as o
-from wyb._cli.grouping import grouped
+from wyb._cli.flag_groups import grouped
 
 commands = typer.Typer()
 
@@ -30,9 +30,9 @@ def book(
 
     It covers the likeliest positions for both sides. The default limit is 5,000,000 nodes each.
     """
-    from wyb._arena.book_building import MAX_POSITIONS, build_book
+    from wyb._arena.book_builder import MAX_POSITIONS, build_book
     from wyb._arena.book_draft import BookDraft, defaults_of_draft
-    from wyb._arena.workers.choosing import make_executor
+    from wyb._arena.workers.choice import make_executor
     from wyb._base.command_line import command_line
     from wyb._base.errors import SettingError, warn_unused, whole_number
     from wyb._base.outputs import BOOK, check_output

@@ -3,7 +3,7 @@ from typing import Annotated
 import typer
 
 from wyb._cli import options as o
-from wyb._cli.grouping import grouped
+from wyb._cli.flag_groups import grouped
 
 commands = typer.Typer()
 

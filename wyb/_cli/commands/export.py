@@ -6,7 +6,7 @@ import typer
 from wyb._base.command_line import command_line
 from wyb._base.errors import SettingError, choices, warn_unused
 from wyb._cli import options as o
-from wyb._cli.grouping import grouped
+from wyb._cli.flag_groups import grouped
 
 if TYPE_CHECKING:
     from wyb._rules.game import Game
@@ -51,7 +51,7 @@ def export(
     The referee imports it by its name, and finds `Player` or `Agent` in it. With a depth, node or
     move-time limit, the clock only guards against a loss on time.
     """
-    from wyb._export import exporting
+    from wyb._export import export as exports
     from wyb._play.agent_spec import files_in
     from wyb._play.unused import warn_of_unused
     from wyb._protocols.course.referee import USUAL_CLOCK
@@ -77,10 +77,10 @@ def export(
     fields: dict[str, Any]
     if single_file:
         fields = _about(
-            out, exporting.write_single_file(entered, entry, out, protocol, files_in(agent))
+            out, exports.write_single_file(entered, entry, out, protocol, files_in(agent))
         )
     else:
-        folder = exporting.write_package(entered, entry, out, protocol, files_in(agent))
+        folder = exports.write_package(entered, entry, out, protocol, files_in(agent))
         fields = {"folder": str(folder), "module": folder.name}
     fields |= {"clock": entry.clock, "limit": entry.limit, "book": entered.book is not None}
     own = f"{Limit(**entry.limit)} within " if entry.limit else ""
@@ -103,7 +103,7 @@ def _export_evaluation(
     agent: str, out: str, game: "Game", features: str | None, as_json: bool
 ) -> None:
     from wyb._eval.inputs import warn_of_unused_features
-    from wyb._export.exporting import write_evaluation
+    from wyb._export.export import write_evaluation
     from wyb._play.agent_spec import files_in, weights_of
 
     weights = weights_of(agent, game, features)

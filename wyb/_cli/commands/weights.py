@@ -6,7 +6,7 @@ import typer
 from wyb._base.errors import WeightsError
 from wyb._base.tables import columns
 from wyb._cli import options as o
-from wyb._cli.grouping import grouped
+from wyb._cli.flag_groups import grouped
 
 if TYPE_CHECKING:
     from wyb._eval.weights import Weights
@@ -97,7 +97,7 @@ def convert(
     They must be for the classic features, and go into white_weights.xml and black_weights.xml.
     """
     from wyb._base.outputs import WEIGHTS, check_output, write_outputs
-    from wyb._eval.writing import to_classic_xml
+    from wyb._eval.xml_writer import to_classic_xml
     from wyb._play.agent_spec import files_in
 
     (weights,) = _load(agent, game=o.GameFlags("wyb"))

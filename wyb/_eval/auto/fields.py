@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from wyb._eval.auto.layout import MAX_VALUES, Field
-from wyb._eval.auto.sampling import Sample
+from wyb._eval.auto.sample_games import Sample
 
 _MOST_SYMBOLS = 16
 _WIDEST_NUMBER = 2**16

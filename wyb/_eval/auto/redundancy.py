@@ -7,7 +7,7 @@ import numpy as np
 
 from wyb._base.errors import WybError
 from wyb._eval.auto.fields import Behaviour, used_bits
-from wyb._eval.auto.sampling import Sample
+from wyb._eval.auto.sample_games import Sample
 
 _MOST_STILL = 16  # words that never changed in the sample. More are padding, or a table
 _MOST_PACKED = 8  # words that a board's text restores. More are a cache

@@ -12,7 +12,7 @@ import numpy as np
 
 from wyb._eval.auto import geometry
 from wyb._eval.auto.layout import MAX_FILLINGS, Family, Layout
-from wyb._eval.auto.sampling import Sample
+from wyb._eval.auto.sample_games import Sample
 from wyb._eval.auto.slots import slots_of
 from wyb._eval.auto.wiring import Wiring
 

@@ -6,7 +6,7 @@ import numpy as np
 
 from wyb._eval.auto.slots import slots_of
 from wyb._eval.auto.wiring import Wiring
-from wyb._eval.network import Network
+from wyb._eval.nnue import Network
 from wyb._rules.position import Position
 
 

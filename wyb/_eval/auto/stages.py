@@ -7,7 +7,7 @@ import numpy as np
 
 from wyb._eval.auto.fields import Behaviour
 from wyb._eval.auto.layout import MAX_STAGES, Layout
-from wyb._eval.auto.sampling import Sample
+from wyb._eval.auto.sample_games import Sample
 from wyb._eval.auto.slots import slots_of
 from wyb._eval.auto.wiring import Wiring
 

@@ -6,11 +6,11 @@ from typing import NamedTuple
 
 from wyb._base.errors import SettingError
 from wyb._eval.auto import geometry
-from wyb._eval.auto.carrying import Unfollowed, Words
+from wyb._eval.auto.field_maps import Unfollowed, Words
 from wyb._eval.auto.fields import Behaviour
 from wyb._eval.auto.layout import MAX_FILLINGS, MAX_INPUTS, Layout
 from wyb._eval.auto.regions import region_tuples
-from wyb._eval.auto.sampling import sample_games
+from wyb._eval.auto.sample_games import sample_games
 from wyb._eval.auto.stages import staged
 from wyb._eval.auto.symmetries import Symmetry, Trial
 from wyb._rules.game import Game

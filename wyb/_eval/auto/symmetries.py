@@ -14,7 +14,7 @@ import numpy as np
 from wyb._base.errors import UserCodeError
 from wyb._eval.auto.geometry import Permutation
 from wyb._eval.auto.layout import MAX_STAGES, counterparts
-from wyb._eval.auto.sampling import (
+from wyb._eval.auto.sample_games import (
     CHILDREN,
     CHOSEN,
     NOTES,

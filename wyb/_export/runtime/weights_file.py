@@ -34,6 +34,7 @@ def read_weights(
         )
         parameters = root.findall("Search/Parameter")
         tuned = {each.get("Name", "").strip(): float(each.text or "") for each in parameters}
+        tuned = {layout["renamed"].get(name, name): value for name, value in tuned.items()}
         for fault in filter(None, map(fault_in, tuned, tuned.values())):
             raise ValueError(fault)
     except (OSError, LookupError, SyntaxError, ValueError, zlib.error) as error:

@@ -7,13 +7,13 @@ from contextlib import closing
 from wyb._base.errors import real_number
 from wyb._base.seeds import check_seed, derive_seed
 from wyb._play.openings import Opening
-from wyb._play.playing import referee as play_refereed
+from wyb._play.played_game import referee as play_refereed
 from wyb._protocols.course.outside import AgentSeat, CourseAgent, course_agent
 from wyb._protocols.course.referee import LIBRARIES, Referee
 from wyb._protocols.hosting import trial
 from wyb._protocols.hosting.check_report import CheckReport
 from wyb._protocols.hosting.outside import DEFAULT_MEMORY
-from wyb._protocols.hosting.sparring import SparringPartner
+from wyb._protocols.hosting.sparring_partner import SparringPartner
 from wyb._rules.game import Game
 from wyb._search.seat import Seat
 

@@ -55,8 +55,8 @@ def compare_with_referee(
     game: Game, referee: Referee, games: int | None, seed: int, show: Show
 ) -> Comparison:
     """It stops at the first difference."""
-    chance = random.Random(derive_seed(seed, "referee"))
-    comparer = _Comparer(game, referee, chance)
+    rng = random.Random(derive_seed(seed, "referee"))
+    comparer = _Comparer(game, referee, rng)
     found, done = comparer.found, 0.0
     while done < 1 and not found.difference:
         show(done, f"{found.positions:,} positions")
@@ -68,9 +68,9 @@ def compare_with_referee(
 
 
 class _Comparer:
-    def __init__(self, game: Game, referee: Referee, chance: random.Random) -> None:
-        self._game, self._referee, self._chance = game, referee, chance
-        self._guesser = Guesser(getattr(referee.game, "Action", None), chance)
+    def __init__(self, game: Game, referee: Referee, rng: random.Random) -> None:
+        self._game, self._referee, self._rng = game, referee, rng
+        self._guesser = Guesser(getattr(referee.game, "Action", None), rng)
         self.found = Comparison()
 
     def play(self, thoroughly: bool) -> None:
@@ -88,7 +88,7 @@ class _Comparer:
             if not what and outcome == ONGOING and thoroughly:
                 what = self._moves_differ(position, board)
             if not what and outcome == ONGOING:
-                move = self._chance.choice(position.moves())
+                move = self._rng.choice(position.moves())
                 (action,) = self._referee.actions(position, [move])
                 what = self._refusal(position, move, action, board)
             if what:
@@ -117,7 +117,7 @@ class _Comparer:
     def _moves_differ(self, position: Position, board: RefereeBoard) -> str | None:
         referee, moves = self._referee, position.moves()
         actions = referee.actions(position, moves)
-        for at in sorted(self._chance.sample(range(len(moves)), min(len(moves), _MOST_MOVES))):
+        for at in sorted(self._rng.sample(range(len(moves)), min(len(moves), _MOST_MOVES))):
             if what := self._refusal(position, moves[at], actions[at], board):
                 return what
             board.undo()

@@ -13,8 +13,8 @@ from typing import Any
 
 
 class Guesser:
-    def __init__(self, action_type: Any, chance: random.Random) -> None:
-        self._chance = chance
+    def __init__(self, action_type: Any, rng: random.Random) -> None:
+        self._rng = rng
         self._kinds = typing.get_args(action_type) or [action_type] * bool(action_type)
         self._seen: dict[type, list[Any]] = defaultdict(list)  # actions, and all of their parts
         self._known: set[str] = set()
@@ -34,11 +34,11 @@ class Guesser:
 
     def guesses(self, legal_now: list[Any], count: int) -> list[Any]:
         """Actions from other positions, changed ones, and those of a kind never seen."""
-        chance, found = self._chance, {}
+        rng, found = self._rng, {}
         for number in range(count):
             with suppress(ValueError, TypeError, LookupError):  # as for a cell off the board
-                action = chance.choice(self._actions if number % 2 else legal_now)
-                for _ in range(chance.choice((0, 0, 1) if number % 2 else (1, 1, 2))):
+                action = rng.choice(self._actions if number % 2 else legal_now)
+                for _ in range(rng.choice((0, 0, 1) if number % 2 else (1, 1, 2))):
                     action = self._changed(action)
                 found[repr(action)] = action
         for kind in self._kinds:
@@ -48,41 +48,41 @@ class Guesser:
         return list(found.values())
 
     def _changed(self, value: Any) -> Any:
-        chance, parts = self._chance, _parts(value)
-        if isinstance(value, enum.Enum) and chance.random() < 0.1:
-            return chance.choice([(value,), [value]])
+        rng, parts = self._rng, _parts(value)
+        if isinstance(value, enum.Enum) and rng.random() < 0.1:
+            return rng.choice([(value,), [value]])
         if isinstance(value, enum.Enum):
-            return chance.choice(list(type(value)))
+            return rng.choice(list(type(value)))
         if type(value) is int:
-            return value + chance.choice((-2, -1, -1, 1, 1, 2))
+            return value + rng.choice((-2, -1, -1, 1, 1, 2))
         if not parts:
             return value
-        at = chance.randrange(len(parts))
-        if isinstance(value, tuple | list) and chance.random() < 0.15:  # only another spelling
-            return chance.choice([parts, tuple(parts), *parts[: len(parts) == 1]])
-        if isinstance(value, tuple | list) and chance.random() < 0.5:
-            longer = [*parts, chance.choice((parts[at], self._changed(parts[at])))]
-            return type(value)(longer if len(parts) == 1 or chance.random() < 0.7 else parts[:-1])
+        at = rng.randrange(len(parts))
+        if isinstance(value, tuple | list) and rng.random() < 0.15:  # only another spelling
+            return rng.choice([parts, tuple(parts), *parts[: len(parts) == 1]])
+        if isinstance(value, tuple | list) and rng.random() < 0.5:
+            longer = [*parts, rng.choice((parts[at], self._changed(parts[at])))]
+            return type(value)(longer if len(parts) == 1 or rng.random() < 0.7 else parts[:-1])
         others = self._seen[type(parts[at])]
-        swaps = others and chance.random() < 0.3
+        swaps = others and rng.random() < 0.3
         # A piece of another shape has one cell moved next to one of its others.
-        near = chance.choice([each for each in parts if type(each) is type(parts[at])])
+        near = rng.choice([each for each in parts if type(each) is type(parts[at])])
         near = parts[at] if type(near) is int else near
-        if len(parts) > 1 and len(set(map(type, parts))) == 1 and chance.random() < 0.1:
-            chance.shuffle(parts)  # which may be only another spelling
+        if len(parts) > 1 and len(set(map(type, parts))) == 1 and rng.random() < 0.1:
+            rng.shuffle(parts)  # which may be only another spelling
         else:
-            parts[at] = chance.choice(others) if swaps else self._changed(near)
+            parts[at] = rng.choice(others) if swaps else self._changed(near)
         return type(value)(parts) if isinstance(value, tuple | list) else type(value)(*parts)
 
     def _invented(self, kind: Any) -> Any:
         if typing.get_origin(kind) in (tuple, list):
             return (self._invented(typing.get_args(kind)[0]),)
         if choices := typing.get_args(kind):
-            return self._invented(self._chance.choice(choices))
+            return self._invented(self._rng.choice(choices))
         if kind is int:
-            return self._chance.randrange(12)
+            return self._rng.randrange(12)
         if issubclass(kind, enum.Enum):
-            return self._chance.choice(list(kind))
+            return self._rng.choice(list(kind))
         hints = typing.get_type_hints(kind)
         return kind(*(self._invented(hints[each.name]) for each in dataclasses.fields(kind)))
 

@@ -26,7 +26,7 @@ from wyb._protocols.gomocup.clock import ManagerClock
 from wyb._protocols.session import Session
 from wyb._rules.game import Game
 from wyb._rules.position import Position
-from wyb._rules.usercode.loading import load_game
+from wyb._rules.usercode.game_loader import load_game
 from wyb._search.conventions import MAX_DEPTH
 from wyb._search.searcher import Searcher, SearchResult
 from wyb._search.settings import Limit

@@ -5,11 +5,11 @@ from pathlib import Path
 from typing import Any
 
 from wyb._base.files import is_python
-from wyb._rules.usercode.closure import (
+from wyb._rules.usercode.source_bundle import (
     ROOT,
-    Closure,
     Module,
     Place,
+    SourceBundle,
     digest_of,
     find,
     is_library,
@@ -29,10 +29,10 @@ class Snapshot:
     def take(self, path: Path, survey: Mapping[str, Any]) -> None:
         """`survey` is a host's word on what importing the Player at `path` did in fact import."""
         self.export = survey["export"]
-        closure = _closure(path if path.is_dir() else path.parent, survey)
+        bundle = _bundle(path if path.is_dir() else path.parent, survey)
         self.sources = {
             name: (module.place.file, module.source)
-            for name, module in closure.modules.items()
+            for name, module in bundle.modules.items()
             if module and module.place.file and is_python(module.place.file)
         }
         # Other Players may learn as they play, and rewrite the files that they read.
@@ -40,7 +40,7 @@ class Snapshot:
         self._data = data if all(data.values()) else {}
         own = {str(path), str(path / "__init__.py")}
         roots = {name for name, (file, _) in self.sources.items() if file in own}
-        digests = closure.digests().items()
+        digests = bundle.digests().items()
         self.digests = {ROOT if name in roots else name: digest for name, digest in digests}
         self.digests |= {file.name: str(digest) for file, digest in self._data.items()}
 
@@ -51,7 +51,7 @@ class Snapshot:
         )
 
 
-def _closure(home: Path, survey: Mapping[str, Any]) -> Closure:
+def _bundle(home: Path, survey: Mapping[str, Any]) -> SourceBundle:
     def users(name: str, place: Place | None) -> Module | None:
         if place is None or is_library(name, place, home):
             return None
@@ -61,11 +61,11 @@ def _closure(home: Path, survey: Mapping[str, Any]) -> Closure:
         is_ours = is_reserved(name) or name in survey["ours"]
         return None if is_ours else users(name, find(name, survey["path"]))
 
-    closure = Closure(find_top, [str(home)])
+    bundle = SourceBundle(find_top, [str(home)])
     for name, (file, folders) in survey["modules"].items():
-        closure.modules[name] = users(name, Place(file, tuple(folders) or None))
-    closure.complete()
-    return closure
+        bundle.modules[name] = users(name, Place(file, tuple(folders) or None))
+    bundle.complete()
+    return bundle
 
 
 def _digest_of_file(file: Path) -> str | None:

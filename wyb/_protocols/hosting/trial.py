@@ -6,11 +6,11 @@ from dataclasses import replace
 from pathlib import Path
 
 from wyb._play.forfeit import Forfeited
-from wyb._play.playing import PlayedGame
+from wyb._play.played_game import PlayedGame
 from wyb._protocols.hosting.check_report import CheckedGame, CheckReport
 from wyb._protocols.hosting.outside import OutsideAgent, with_place
 from wyb._protocols.hosting.process import GuestProcess, Usage
-from wyb._protocols.hosting.wyb_host.importing import packages_of
+from wyb._protocols.hosting.wyb_host.loader import packages_of
 
 MOST_GAMES_A_SIDE = 8
 QUICK_SECONDS = 10.0  # of the guest's CPU time, after which a side gets no further game

@@ -11,12 +11,12 @@ from wyb._base.errors import real_number
 from wyb._base.seeds import check_seed, derive_seed
 from wyb._play.forfeit import Forfeited
 from wyb._play.openings import Opening
-from wyb._play.playing import PlayedGame, referee
+from wyb._play.played_game import PlayedGame, referee
 from wyb._protocols.hosting import trial
 from wyb._protocols.hosting.check_report import CheckReport
 from wyb._protocols.hosting.outside import DEFAULT_MEMORY
 from wyb._protocols.hosting.process import GuestProcess, Usage
-from wyb._protocols.hosting.sparring import SparringPartner
+from wyb._protocols.hosting.sparring_partner import SparringPartner
 from wyb._protocols.player.outside import OutsidePlayer, PlayerSeat, outside_player, protocol_of
 from wyb._rules.game import Game
 from wyb._rules.position import Position

@@ -29,7 +29,7 @@ _PACKAGE_NAME = re.compile(rf"{PREFIX}\w+\.")
 class UserFile:
     """A file and all that it imports, as they were when it was read. It can travel to workers.
 
-    Two are equal if they are one file with one closure, by whatever paths they were named.
+    Two are equal if they are one file with one source bundle, by whatever paths they were named.
     """
 
     path: str = field(compare=False)

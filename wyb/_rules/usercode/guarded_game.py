@@ -10,8 +10,8 @@ from wyb._native.graph import checked_nodes
 from wyb._rules import calls
 from wyb._rules.game import Game, Source
 from wyb._rules.position import canonical
-from wyb._rules.reading import code_of
 from wyb._rules.spec import Action, GameSpec
+from wyb._rules.spec_reader import code_of
 from wyb._rules.usercode import guarded_calls
 from wyb._rules.usercode.breach import Fault
 from wyb._rules.usercode.conformance.rehearsal import rehearse

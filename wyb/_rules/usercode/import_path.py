@@ -8,8 +8,8 @@ from contextlib import contextmanager, suppress
 from itertools import takewhile
 from pathlib import Path
 
-from wyb._rules.usercode.closure import Module, Place, find, is_library, is_reserved
 from wyb._rules.usercode.import_names import names_defined, names_imported
+from wyb._rules.usercode.source_bundle import Module, Place, find, is_library, is_reserved
 
 _added: dict[Path, set[str]] = defaultdict(set)
 """What each file has put on `sys.path`. It stays there, but is not searched for other files."""

@@ -10,7 +10,7 @@ from typing import Any
 from wyb._native.departures import END_THE_LOOP
 from wyb._rules.board import word_of
 from wyb._rules.pairs import most_pairs, width_of
-from wyb._rules.reading import code_of
+from wyb._rules.spec_reader import code_of
 from wyb._rules.usercode.breach import Breach, BreachError, Fault
 from wyb._rules.usercode.files import innermost_line, recall_source
 from wyb._rules.usercode.rewriting.loops import EndlessLoop

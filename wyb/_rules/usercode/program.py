@@ -23,10 +23,10 @@ from types import FrameType, ModuleType
 from typing import Any, NamedTuple
 
 from wyb._base.errors import UserCodeError
-from wyb._rules.usercode.closure import ROOT, Closure, Module, Place, digest_of
 from wyb._rules.usercode.data_files import DataFiles, differences, readers, watch
 from wyb._rules.usercode.import_path import ImportPath
 from wyb._rules.usercode.rewriting import run_rewritten
+from wyb._rules.usercode.source_bundle import ROOT, Module, Place, SourceBundle, digest_of
 
 PREFIX = "wyb_user_"
 PROGRAM = "_wyb_program"  # a global of each module that a program runs
@@ -57,7 +57,7 @@ class Parcel(NamedTuple):
 
 
 class Program:
-    """There is one for each file and version of its closure, so they compare by identity."""
+    """There is one for each file and version of its source bundle, so they compare by identity."""
 
     def __init__(self, path: str, real: Path, source: bytes, package: str) -> None:
         self.path, self.real, self._source, self._package = path, real, source, package
@@ -66,8 +66,8 @@ class Program:
         self._data = DataFiles()
         self.texts: dict[str, str] = {}  # of what has run, by the name that messages give it
         self._import_path = ImportPath(path, real, package)
-        self._closure = Closure(self._find, self._import_path.beside)
-        self._closure.modules[ROOT] = Module(Place(str(real), None), source, own=True)
+        self._bundle = SourceBundle(self._find, self._import_path.beside)
+        self._bundle.modules[ROOT] = Module(Place(str(real), None), source, own=True)
         self._importlib = ModuleType("importlib")
         vars(self._importlib).update(
             import_module=self._import_module, __getattr__=lambda name: getattr(importlib, name)
@@ -79,7 +79,7 @@ class Program:
         return {**self._digests, **self._data.digests()}
 
     def parcel(self) -> Parcel:
-        return Parcel(self.real, dict(self._closure.modules), self.digests)
+        return Parcel(self.real, dict(self._bundle.modules), self.digests)
 
     def quote(self) -> None:
         """Messages and `inspect` must see the source that ran, even if the files change."""
@@ -118,15 +118,15 @@ class Program:
             raise
 
     def _find(self, name: str, import_path: ImportPath | None = None) -> Module | None:
-        sources = [module.source for module in list(self._closure.modules.values()) if module]
+        sources = [module.source for module in list(self._bundle.modules.values()) if module]
         return (import_path or self._import_path).find(name, sources)
 
-    def _as_it_is_now(self, import_path: ImportPath) -> Closure:
-        return Closure(lambda name: self._find(name, import_path), import_path.beside)
+    def _as_it_is_now(self, import_path: ImportPath) -> SourceBundle:
+        return SourceBundle(lambda name: self._find(name, import_path), import_path.beside)
 
     def _is_current(self, path: str, source: bytes, package: str) -> bool:
         now = self._as_it_is_now(ImportPath(path, self.real, package))
-        known = [each for each in list(self._closure.modules.items()) if each[0] != ROOT]
+        known = [each for each in list(self._bundle.modules.items()) if each[0] != ROOT]
         return (
             (source, package) == (self._source, self._package)
             and all(now.module(name) == module for name, module in known)
@@ -135,7 +135,7 @@ class Program:
 
     def _shared(self) -> dict[str, Module]:
         """The user's modules that Python itself imports, once for the whole process."""
-        modules = list(self._closure.modules.items())
+        modules = list(self._bundle.modules.items())
         return {name: each for name, each in modules if each and each.place.file and not each.own}
 
     def _refuse_outdated(self) -> None:
@@ -173,14 +173,14 @@ class Program:
         top = name.partition(".")[0]
         if top in ("", ROOT, self._name):
             return False
-        self._closure.module(name)  # a name that was worked out is in no import statement
-        module = self._closure.module(top)
+        self._bundle.module(name)  # a name that was worked out is in no import statement
+        module = self._bundle.module(top)
         return module is not None and module.own
 
     # With _Finder, these three are Python's protocol for importers.
 
     def find_spec(self, name: str) -> ModuleSpec | None:
-        if (module := self._closure.module(name.partition(".")[2])) is None:
+        if (module := self._bundle.module(name.partition(".")[2])) is None:
             return None
         file, folders = module.place
         if file and not file.endswith(".py"):
@@ -225,8 +225,8 @@ def load_program(path: str, source: bytes, package: str) -> Program:
         if (program := next(current, None)) is None:
             program = Program(path, real, source, package)
             program._run()
-            program._closure.complete(package)
-            program._digests = program._closure.digests()
+            program._bundle.complete(package)
+            program._digests = program._bundle.digests()
             program._refuse_outdated()
             if known := _known(real, program.digests):  # only a helper's place has changed
                 program = known
@@ -243,7 +243,7 @@ def receive_program(path: str, source: bytes, package: str, parcel: Parcel) -> P
         if known := _known(parcel.real, parcel.digests):
             return known
         program = Program(path, parcel.real, source, package)
-        program._closure.modules.update(parcel.modules)
+        program._bundle.modules.update(parcel.modules)
         program._digests = parcel.digests
         program._run()
         for name in differences(parcel.digests, program.digests):

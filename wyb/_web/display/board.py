@@ -14,8 +14,8 @@ from wyb._rules.position import Position
 from wyb._rules.sketch import Terrain
 from wyb._web.display.looks import letters_of, paints_of, title_of
 from wyb._web.display.narration import winning_cells
+from wyb._web.display.pages import render
 from wyb._web.display.steps import Step
-from wyb._web.display.templating import render
 from wyb.kernel import Cell, Picture, Piece
 
 _CELL_MARGIN, _LABEL_MARGIN = 0.72, 0.4  # from their centres to the edge of the drawing

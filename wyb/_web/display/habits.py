@@ -78,13 +78,13 @@ def _seen_paths(position: Position, moves: list[int]) -> list[Path]:
 
 
 def _random_play(game: Game) -> Iterator[_Sample]:
-    chance = random.Random(0)
+    rng = random.Random(0)
     for seed in range(_PLIES):
         position = game.start(seed)
         for _ in range(game.spec.max_plies):
             if position.winner:
                 break
-            move = chance.choice(position.moves())
+            move = rng.choice(position.moves())
             (path,), after = _seen_paths(position, [move]), position.after(move)
             yield _Sample(position, position.action(move), path, after)
             position = after

@@ -6,7 +6,7 @@ from wyb._eval.weights import Weights
 from wyb._rules.position import Position
 from wyb._web.display.board import draw
 from wyb._web.display.narration import note_on
-from wyb._web.display.templating import render
+from wyb._web.display.pages import render
 
 
 def position_html(position: Position) -> str:

@@ -4,7 +4,7 @@ from collections import Counter
 from pathlib import Path
 
 from wyb._arena.run_folder import Tournament
-from wyb._web.display.templating import render
+from wyb._web.display.pages import render
 from wyb._web.report import plots
 from wyb._web.report.commands import OTHER_DEFAULTS, runnable
 from wyb._web.report.paths import Paths

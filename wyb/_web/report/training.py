@@ -12,8 +12,8 @@ from wyb._eval.comparison import Change
 from wyb._eval.defaults import defaults
 from wyb._eval.meanings import meaning, prefix_meaning
 from wyb._eval.weights import Weights, load_weights
-from wyb._rules.usercode.loading import SHIPPED
-from wyb._web.display.templating import render
+from wyb._rules.usercode.game_loader import SHIPPED
+from wyb._web.display.pages import render
 from wyb._web.report import plots
 from wyb._web.report.commands import OTHER_DEFAULTS, runnable
 from wyb._web.report.influence import feature_of, influences

@@ -14,7 +14,7 @@ import signal
 import sys
 from typing import Any
 
-from .importing import Pinned
+from .loader import Pinned
 from .worker import ForbiddenInput, Worker
 
 _SET_CHILD_SUBREAPER = 36

@@ -7,7 +7,7 @@ from collections.abc import Container
 from pathlib import Path
 from typing import Any
 
-from .importing import folder_of, packages_of
+from .loader import folder_of, packages_of
 
 _PROCESS_EVENTS = {"os.fork", "os.forkpty", "os.posix_spawn", "os.system", "subprocess.Popen"}
 # Imports and tracebacks read files too, and those are not the guest's doing.

@@ -17,7 +17,7 @@ from types import ModuleType
 from typing import Any, NoReturn
 
 from .guests import Agents, Players
-from .importing import folder_of, import_anyhow, import_from
+from .loader import folder_of, import_anyhow, import_from
 from .watch import Watch
 
 _LONGEST_TRACEBACK = 6000

@@ -6,8 +6,8 @@ from typing import Any
 
 from wyb._rules.board import check_fit
 from wyb._rules.position import canonical
-from wyb._rules.reading import wanted_by
 from wyb._rules.spec import move_itself, unsolved
+from wyb._rules.spec_reader import wanted_by
 from wyb._rules.usercode.breach import Fault
 from wyb._rules.usercode.conformance.examiner import Examiner, Facts, Words, differing_feature
 from wyb._rules.usercode.inspector import check_state

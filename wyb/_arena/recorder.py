@@ -16,9 +16,9 @@ from wyb._base.errors import SettingError
 from wyb._base.files import PathLike, check_writable, claim
 from wyb._eval.weights import Weights
 from wyb._play.agent import Agent, SearchAgent, tuning_of
-from wyb._play.playing import Pair
+from wyb._play.played_game import Pair
 from wyb._rules.game import Game
-from wyb._rules.usercode.closure import digest_of
+from wyb._rules.usercode.source_bundle import digest_of
 from wyb._search.settings import Limit
 
 _log = logging.getLogger("wyb")

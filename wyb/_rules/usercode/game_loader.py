@@ -9,9 +9,9 @@ from types import ModuleType
 from wyb._base.errors import SettingError, choices
 from wyb._base.files import PathLike, is_python
 from wyb._rules.game import Game, Source, game_from
-from wyb._rules.usercode.closure import ROOT
 from wyb._rules.usercode.files import UserFile, registered_file
 from wyb._rules.usercode.guarded_game import GuardedGame
+from wyb._rules.usercode.source_bundle import ROOT
 from wyb.games._shipped import PACKAGES as SHIPPED
 
 

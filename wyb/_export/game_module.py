@@ -7,12 +7,12 @@ from types import FunctionType, ModuleType, SimpleNamespace
 from typing import Any
 
 from wyb._eval.inputs import Inputs
-from wyb._export.inlining import Inliner
+from wyb._export.inliner import Inliner
 from wyb._export.learned import slot_reader
 from wyb._export.literals import UNPACKERS, literal
-from wyb._export.simplifying import UNROLLING, simplified
+from wyb._export.simplifier import UNROLLING, simplified
 from wyb._export.sources import Sources, is_library
-from wyb._export.summing import summed
+from wyb._export.sums import summed
 from wyb._export.syntax import Outer, load, local_names, nodes, rebuilt
 from wyb.kernel import popcount
 

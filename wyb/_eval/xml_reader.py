@@ -10,12 +10,12 @@ from wyb._eval.auto.layout import Layout, misfit
 from wyb._eval.inputs import AUTO, MAX_TABLE, Inputs, UserFeature
 from wyb._eval.layout_xml import read_layout
 from wyb._eval.model import Model
-from wyb._eval.network import MAX_WIDTH, Network
+from wyb._eval.nnue import MAX_WIDTH, Network
 from wyb._eval.tuning import RANGES, fault_in
 from wyb._eval.witness import MAX_PLIES, first_difference
 from wyb._eval.xml_format import Document, Element
 from wyb._rules.game import Game
-from wyb._rules.usercode.loading import SHIPPED, load_game
+from wyb._rules.usercode.game_loader import SHIPPED, load_game
 
 Fields = tuple[Model, str, float | None, dict[str, str], dict[str, float]]
 """Those of `Weights`."""

@@ -1,6 +1,7 @@
-"""The network: one hidden layer over a layout's inputs, and the whole numbers that it runs on.
+"""The NNUE: one hidden layer over a layout's inputs, and the whole numbers that it runs on.
 
-score = sum(output * clip(bias + the rows of `hidden` for the position's inputs, 0, 1) ** 2)
+score = sum(output * SCReLU(bias + the rows of `hidden` for the position's inputs))
+SCReLU(x) = clip(x, 0, 1) ** 2
 """
 
 import hashlib

@@ -1,7 +1,7 @@
-"""Scoring a layout's inputs incrementally, with no help from the game.
+"""NNUE accumulators: scoring a layout's inputs incrementally, with no help from the game.
 
-A frame remembers the last position that it scored, and only the slots that differ are applied. All
-sums are of whole numbers, so a score never depends on the positions before it.
+An accumulator remembers the last position that it scored, and only the slots that differ are
+applied. All sums are of whole numbers, so a score never depends on the positions before it.
 """
 
 import math
@@ -13,7 +13,7 @@ import numpy as np
 
 from wyb._eval.auto.slots import Reader, new_reader, read_slots
 from wyb._eval.auto.wiring import Wiring
-from wyb._eval.network import Network
+from wyb._eval.nnue import Network
 from wyb._native.compiler import Kernel, compile_kernel
 from wyb._native.memory import (
     LANES,
@@ -56,7 +56,7 @@ class Tables(Struct):
     blank_sums: Shorts
 
 
-class _Frame(Struct):
+class _Accumulator(Struct):
     """A position as one side sees it."""
 
     values: Bytes
@@ -66,10 +66,12 @@ class _Frame(Struct):
     sums: Shorts  # of the hidden layer
 
 
-class Tracker(Struct):
+class Accumulators(Struct):
+    """One for each side's perspective."""
+
     reader: Reader
-    first: _Frame
-    second: _Frame  # or the first again
+    first: _Accumulator
+    second: _Accumulator  # or the first again
     flips: bool
     tables: Tables
 
@@ -81,23 +83,23 @@ class Tracker(Struct):
     digit_of: Ints  # each input: its value, or a stage, which is a digit of every window
 
 
-def _change_windows(tracker: Tracker, entries: Ints, old: int, new: int) -> int:
+def _change_windows(both: Accumulators, entries: Ints, old: int, new: int) -> int:
     """Returns what they gain when one input takes another's place."""
-    slot, change = tracker.slot_of[new], tracker.digit_of[new] - tracker.digit_of[old]
+    slot, change = both.slot_of[new], both.digit_of[new] - both.digit_of[old]
     if change == 0:
         return 0
-    weights, touched, digits, gain = tracker.tables.entries, tracker.touched, tracker.digits, 0
-    for touch in range(tracker.first_touches[slot], tracker.first_touches[slot + 1]):
+    weights, touched, digits, gain = both.tables.entries, both.touched, both.digits, 0
+    for touch in range(both.first_touches[slot], both.first_touches[slot + 1]):
         before = entries[touched[touch]]
         after = entries[touched[touch]] = before + change * digits[touch]
         gain += weights[after] - weights[before]
     return gain
 
 
-def _catch_up(tracker: Tracker, frame: _Frame) -> None:
+def _catch_up(both: Accumulators, accumulator: _Accumulator) -> None:
     """Fields are read once, since the compiler must assume that any store may change them."""
-    now, before, seen_as = tracker.reader.values, frame.values, frame.seen_as
-    offsets, tables, sums, total = tracker.offsets, tracker.tables, frame.sums, frame.total
+    now, before, seen_as = both.reader.values, accumulator.values, accumulator.seen_as
+    offsets, tables, sums, total = both.offsets, both.tables, accumulator.sums, accumulator.total
     inputs, hidden = tables.inputs, tables.hidden
     for first in range(0, _SHAPE.slots, 64):
         changed = differing_bytes(advance(now, first), advance(before, first))
@@ -108,27 +110,27 @@ def _catch_up(tracker: Tracker, frame: _Frame) -> None:
             before[slot] = now[slot]
             total += inputs[new] - inputs[old]
             if _SHAPE.has_windows:
-                total += _change_windows(tracker, frame.entries, old, new)
+                total += _change_windows(both, accumulator.entries, old, new)
             added, removed = (
                 advance(hidden, new * _SHAPE.width),
                 advance(hidden, old * _SHAPE.width),
             )
             for unit in range(0, _SHAPE.width, LANES):
                 exchange_lanes(advance(sums, unit), advance(added, unit), advance(removed, unit))
-    frame.total = total
+    accumulator.total = total
 
 
-def _score(tracker: Tracker, state: State, view: int) -> float:
-    mover, tables = read_slots(tracker.reader, state), tracker.tables
-    frame = tracker.second if mover == 1 else tracker.first
-    _catch_up(tracker, frame)
-    output = 0
+def _score(both: Accumulators, state: State, view: int) -> float:
+    mover, tables = read_slots(both.reader, state), both.tables
+    accumulator = both.second if mover == 1 else both.first
+    _catch_up(both, accumulator)
+    output = 0  # of the SCReLU activations
     for unit in range(0, _SHAPE.width, LANES):
         output += weigh_squares(
-            advance(frame.sums, unit), advance(tables.output, unit), tables.bits
+            advance(accumulator.sums, unit), advance(tables.output, unit), tables.bits
         )
-    score = frame.total * tables.linear_unit + output * tables.network_unit
-    return score if view == (mover if tracker.flips else 0) else -score
+    score = accumulator.total * tables.linear_unit + output * tables.network_unit
+    return score if view == (mover if both.flips else 0) else -score
 
 
 @cache
@@ -163,7 +165,7 @@ def _in_whole_lanes(array: np.ndarray) -> np.ndarray:
     return aligned(np.pad(array, [(0, 0)] * (array.ndim - 1) + [(0, -array.shape[-1] % LANES)]))
 
 
-def new_tracker(game: Game, wiring: Wiring) -> Tracker:
+def new_accumulators(game: Game, wiring: Wiring) -> Accumulators:
     reader, windows = new_reader(game, wiring.layout), wiring.windows
     touched, places = np.nonzero(windows.digits)
     cells, digits = windows.cells[touched, places], windows.digits[touched, places]
@@ -174,15 +176,15 @@ def new_tracker(game: Game, wiring: Wiring) -> Tracker:
     digit_of[wiring.slot_of == wiring.clock] = wiring.stage_at
     order = np.argsort(cells, kind="stable")
 
-    def new_frame(seen_as: np.ndarray) -> _Frame:
+    def new_accumulator(seen_as: np.ndarray) -> _Accumulator:
         values, entries = aligned(reader.values), np.zeros(len(windows.firsts), np.int32)
-        return _Frame(values=values, seen_as=seen_as.astype(np.int32), entries=entries)
+        return _Accumulator(values=values, seen_as=seen_as.astype(np.int32), entries=entries)
 
-    first = new_frame(np.arange(wiring.inputs))
-    return Tracker(
+    first = new_accumulator(np.arange(wiring.inputs))
+    return Accumulators(
         reader=reader,
         first=first,
-        second=new_frame(wiring.flipped) if wiring.flips else first,
+        second=new_accumulator(wiring.flipped) if wiring.flips else first,
         flips=wiring.flips,
         offsets=wiring.offsets,
         slot_of=wiring.slot_of,
@@ -193,13 +195,13 @@ def new_tracker(game: Game, wiring: Wiring) -> Tracker:
     )
 
 
-def install(tracker: Any, wiring: Wiring, tables: Any) -> None:
+def install(both: Any, wiring: Wiring, tables: Any) -> None:
     """Score by other weights from now on."""
-    if vars(tracker).get("tables") is tables:
+    if vars(both).get("tables") is tables:
         return
-    tracker.tables = tables
-    for frame in (tracker.first, tracker.second):
-        blank = np.flatnonzero(wiring.value_of[frame.seen_as] == 0)
-        frame.values[: wiring.slots] = wiring.value_of[blank]
-        frame.entries[:] = wiring.windows.firsts
-        frame.total, frame.sums = tables.blank_total, aligned(tables.blank_sums)
+    both.tables = tables
+    for accumulator in (both.first, both.second):
+        blank = np.flatnonzero(wiring.value_of[accumulator.seen_as] == 0)
+        accumulator.values[: wiring.slots] = wiring.value_of[blank]
+        accumulator.entries[:] = wiring.windows.firsts
+        accumulator.total, accumulator.sums = tables.blank_total, aligned(tables.blank_sums)

@@ -15,7 +15,7 @@ from wyb._eval.auto import geometry
 from wyb._eval.auto.fields import COARSE_VALUES, Behaviour, Part, used_bits
 from wyb._eval.auto.layout import MAX_INPUTS, MAX_VALUES, Field
 from wyb._eval.auto.redundancy import Redundancy
-from wyb._eval.auto.sampling import Sample
+from wyb._eval.auto.sample_games import Sample
 from wyb._eval.auto.symmetries import Symmetry
 
 _AMPLE_INPUTS = 4096  # beyond them, numbers are read in fewer steps and more bits

@@ -38,7 +38,8 @@ def to_xml(
     if scale is not None:
         parameters.append(E.Scale(repr(float(scale))))
     layout = inputs.layout
-    version = VERSION if layout and (layout.moves or layout.tuples) else 1 + bool(layout or tuning)
+    is_newest = tuning or (layout and (layout.moves or layout.tuples))
+    version = VERSION if is_newest else 1 + bool(layout)
     root = E.EvaluationWeights(_ML_TYPE, parameters, Version=str(version))
     if provenance:
         root.append(E.Provenance({key: _printable(text) for key, text in provenance.items()}))

@@ -15,7 +15,7 @@ from wyb._base.files import read_bytes
 from wyb._rules.usercode.import_names import names_imported
 
 MAX_MODULE_BYTES = 64_000_000
-ROOT = "__main__"  # what a closure calls the file that it starts from
+ROOT = "__main__"  # what a bundle calls the file that it starts from
 
 _OURS = {"wyb", "numpy", "numba", ROOT}
 _LEARNING = Path(__file__).resolve().parents[3] / "learning"
@@ -56,7 +56,7 @@ class Module(NamedTuple):
     own: bool  # in a folder of the program's own, and not on the path of the whole process
 
 
-class Closure:
+class SourceBundle:
     """`find_top` finds a top-level module, and gives None for a library."""
 
     def __init__(self, find_top: Callable[[str], Module | None], beside: Sequence[str]) -> None:

@@ -144,12 +144,12 @@ def _walk(walk: _Walk, max_plies: int) -> int:
 
 
 def new_expansion(game: Game, layout: Layout) -> Any:
-    chance, reader = np.random.default_rng(0), new_reader(game, layout)
+    rng, reader = np.random.default_rng(0), new_reader(game, layout)
     return Expansion(
         reader=reader,
         kinds=len(layout.contents),
-        keys=chance.integers(_PRINT, size=(layout.cells, len(layout.contents))),
-        endings=chance.integers(_PRINT, size=3 + DRAW),
+        keys=rng.integers(_PRINT, size=(layout.cells, len(layout.contents))),
+        endings=rng.integers(_PRINT, size=3 + DRAW),
         taste=words(layout.cells, len(layout.contents)),
         board=aligned(reader.values),
         moves=words(game.spec.max_moves),
@@ -200,7 +200,7 @@ def sample_games(game: Game, layout: Layout) -> Sample:
     walk: Any = _Walk(
         expansion=new_expansion(game, layout), states=states, notes=notes, generator=words(1)
     )
-    chance = np.random.default_rng(0)
+    rng = np.random.default_rng(0)
     places = geometry.places(layout.board) if layout.board else None
     lines: list[Line] = []
     work, size, wins = 0, 0, np.zeros(2)
@@ -210,7 +210,7 @@ def sample_games(game: Game, layout: Layout) -> Sample:
         states[0] = playable_set_up(game, len(lines))[1].words()
         if places is not None:
             is_aimless = len(lines) % 3 == 2 and work < _USUAL_WORK
-            walk.tastes = _tastes(layout, places, chance) * (not is_aimless)
+            walk.tastes = _tastes(layout, places, rng) * (not is_aimless)
         walk.moves_left = allowed = _MOST_WORK // (_WANTED_WINS * cost)
         plies = game.compile(_walk, "sample games")(walk, most_plies)
         lines.append(Line(states[:plies].copy(), notes[:plies].copy(), states[plies].copy()))
@@ -224,17 +224,17 @@ def sides_in(winners: np.ndarray) -> np.ndarray:
     return np.bitwise_or.reduce(winners) >> np.arange(2) & 1
 
 
-def _tastes(layout: Layout, places: np.ndarray, chance: np.random.Generator) -> np.ndarray:
+def _tastes(layout: Layout, places: np.ndarray, rng: np.random.Generator) -> np.ndarray:
     """Towards a corner, an edge or any cell. A side may also hunt pieces, or give its own away."""
     assert layout.board is not None
     low, high = places.min(axis=0), places.max(axis=0)
     tastes = words(2, layout.cells, len(layout.contents))
     for side, taste in enumerate(tastes):
-        target = np.choose(chance.integers(3, size=2), [low, high, chance.choice(places)])
-        target += chance.integers(2) * (2 * target - low - high)  # from afar, it pulls one way
+        target = np.choose(rng.integers(3, size=2), [low, high, rng.choice(places)])
+        target += rng.integers(2) * (2 * target - low - high)  # from afar, it pulls one way
         down, right = (places - target).T
         distances = down**2 + right**2 + (layout.board.tiling == "hexagons") * down * right
-        own, other = [(1, 0), (1, -1), (1, -1), (-1, 0)][chance.integers(4)]
+        own, other = [(1, 0), (1, -1), (1, -1), (-1, 0)][rng.integers(4)]
         signs = {side: own, 1 - side: other, None: 0}
         worth = 2 * distances.max() - distances
         taste[:] = np.outer(worth, [signs[each.side] for each in layout.contents])

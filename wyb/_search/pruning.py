@@ -1,8 +1,8 @@
-"""The arithmetic of `adaptive`, which the compiled and the plain searcher share.
+"""Reverse futility, futility and late move pruning, and late move reductions: their arithmetic.
 
-Each shortcut has a threshold for each depth, and the search corrects it as it goes. Whenever a node
-comes within half of a threshold, it is searched all the same, and so shows whether the shortcut
-would have been wrong. The threshold settles where that happens as often as the shortcut's risk.
+Each pruning has a threshold for each depth, and the search corrects it as it goes. Whenever a node
+comes within half of a threshold, it is searched all the same, and so shows whether pruning would
+have been wrong. The threshold settles where that happens as often as that pruning's risk.
 """
 
 from __future__ import annotations
@@ -10,9 +10,9 @@ from __future__ import annotations
 from wyb._eval.tuning import Tuning
 from wyb._search.conventions import DECIDED, INFINITY, NULL_WINDOW
 
-DEEPEST_SHORTCUT = 7
-LEAD, FUTILITY, LATENESS = (kind * (DEEPEST_SHORTCUT + 1) for kind in range(3))
-THRESHOLDS = 3 * (DEEPEST_SHORTCUT + 1)
+DEEPEST_PRUNING = 7
+REVERSE_FUTILITY, FUTILITY, LATE_MOVE = (kind * (DEEPEST_PRUNING + 1) for kind in range(3))
+THRESHOLDS = 3 * (DEEPEST_PRUNING + 1)
 NEVER = 1e300
 
 _FIRST_ASPIRED_DEPTH = 4
@@ -23,17 +23,18 @@ _LARGEST_BONUS = 2500
 
 
 def first_threshold(tuning: Tuning, kind: int, depth: int) -> float:
-    """Margins are in the searcher's unit, and lateness in moves."""
-    if kind == LATENESS:
-        return 8.0 + 3 * depth * depth if tuning.lateness_risk > 0 else NEVER
-    if (tuning.lead_risk if kind == LEAD else tuning.futility_risk) == 0:
+    """Margins are in the searcher's unit, and late move pruning counts moves."""
+    if kind == LATE_MOVE:
+        return 8.0 + 3 * depth * depth if tuning.late_move_pruning_risk > 0 else NEVER
+    if (tuning.reverse_futility_risk if kind == REVERSE_FUTILITY else tuning.futility_risk) == 0:
         return NEVER
-    return tuning.scale * tuning.margin * (depth + 1) * ((depth + 1) / 2 if kind == LEAD else 1.5)
+    growth = (depth + 1) / 2 if kind == REVERSE_FUTILITY else 1.5
+    return tuning.scale * tuning.margin * (depth + 1) * growth
 
 
 def corrected(kind: int, threshold: float, was_wrong: bool, risk: float) -> float:
     threshold *= 1 + min(_STEP / risk, _LARGEST_RISE) if was_wrong else 1 - _STEP
-    return max(threshold, _FEWEST_MOVES) if kind == LATENESS else threshold
+    return max(threshold, _FEWEST_MOVES) if kind == LATE_MOVE else threshold
 
 
 def reduction_of(
@@ -41,7 +42,7 @@ def reduction_of(
 ) -> int:
     """`lateness` is log(depth) * log(the move's place), and `merit` its history, within 1 of 0."""
     plies = tuning.reduction + tuning.reduction_growth * lateness
-    plies += tuning.reduction_when_worse * (not improving) - tuning.relief_when_sharp * is_sharp
+    plies += tuning.reduction_not_improving * (not improving) - tuning.relief_when_sharp * is_sharp
     return int(plies - tuning.relief_by_history * merit)
 
 
