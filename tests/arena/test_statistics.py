@@ -7,7 +7,7 @@ import pytest
 from scipy.optimize import minimize
 
 import wyb
-from scripts.simulate_coverage import STYLES, match_coverage, tournament_coverage
+from scripts.benchmarks.intervals import STYLES, match_coverage, tournament_coverage
 from tests.support import VECTORS
 from wyb._arena.elo_text import estimate_text
 from wyb._arena.intervals import score_interval
