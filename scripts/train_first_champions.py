@@ -1,7 +1,7 @@
 """Retrain the shipped `first_champion` of each game named, and `standard` where it has one.
 
 It takes about 20 minutes on two cores, and any number of workers gives the same weights. They go
-into a new folder, since stored runs depend on the very files that are shipped.
+into a new folder, since the shipped files must not change.
 """
 
 import argparse

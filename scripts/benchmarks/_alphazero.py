@@ -54,7 +54,7 @@ model_linen.Model.inference = _compiled_inference  # here, so that its actors' p
 def train(folder: Path, seconds: float) -> dict[str, int]:
     """The clock starts once it has its first network. Returns its log of its last step."""
     flags = [f"--{name}={value}" for name, value in (FLAGS | {"path": folder}).items()]
-    program = [sys.executable, __file__, *flags]
+    program = [sys.executable, "-m", __name__, *flags]
     with (
         (log := folder / "output.txt").open("w") as output,
         subprocess.Popen(program, stdout=output, stderr=output, start_new_session=True) as run,

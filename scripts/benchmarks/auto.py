@@ -1,82 +1,71 @@
 """What `wyb train` learns from bare rules with its defaults, at 2 ms a move against a yardstick.
 
-All the rows take about an hour and a half on two idle cores. Runs are kept in the folder, so an
-interrupted benchmark goes on where it stopped.
+The yardstick is a shipped agent, Freckers' seven trained features, or Breakthrough's four, trained
+for as long. All the rows take about an hour and a half on two idle cores.
 """
 
-import argparse
-import resource
-import shutil
-import sys
-from functools import partial
-from pathlib import Path
-from typing import NamedTuple
+from collections.abc import Sequence
+from typing import Annotated, NamedTuple
 
-import learning
+import typer
+
 import wyb
 
-ROOT = Path(__file__).resolve().parents[1]
-RSS_UNIT = 1 if sys.platform == "darwin" else 1024
-SEVEN = "{folder}/seven.xml,features={folder}/seven.py"
+from . import _files
+from ._commands import learn
+from ._matches import HEADINGS, SEED, cells
+from ._options import Names, Scale, chosen
+from ._tables import print_table
 
 
 class Row(NamedTuple):
     game: str
-    rival: str | None  # or else the game's own features, trained for as long
+    rival: str
     model: str = "network"
     seconds: float = 120
     seeds: tuple[int, ...] = (1, 2, 3)
 
 
 ROWS = {
-    "freckers": Row("{folder}/freckers.py", SEVEN),
-    "freckers-undeclared": Row("{folder}/undeclared.py", SEVEN),
-    "freckers-linear": Row("{folder}/freckers.py", SEVEN, "linear"),
+    "freckers": Row("freckers", "seven"),
+    "freckers-no-board": Row("no_board", "seven"),
+    "freckers-linear": Row("freckers", "seven", "linear"),
     "wyb": Row("wyb", "classic"),
     "wyb-long": Row("wyb", "standard", seconds=1200, seeds=(1,)),
     **{
         game: Row(game, "classic", seconds=600, seeds=(1,))
         for game in ("gomoku", "wumpus", "fencemaster")
     },
-    "breakthrough": Row(str(ROOT / "scripts" / "breakthrough.py"), None, seeds=(1,)),
+    "breakthrough": Row("breakthrough", "four", seeds=(1,)),
 }
 
 
-def set_out_freckers(folder: Path) -> None:
-    shutil.copytree(ROOT / "scripts" / "freckers", folder, dirs_exist_ok=True)
-    rules = (ROOT / "docs" / "examples" / "freckers.py").read_text()
-    (folder / "freckers.py").write_text(rules)
-    (folder / "undeclared.py").write_text(f"{rules}\n\ndel BOARD\n")
+def measure(
+    name: str, scale: float, seed: int, games: int, workers: int | None
+) -> Sequence[object]:
+    row = ROWS[name]
+    game, seconds, rival = _files.game(row.game), row.seconds * scale, row.rival
+    budget = {"game": game, "time": seconds, "seed": seed, "workers": workers}
+    weights, run = learn("train", features="auto", model=row.model, **budget)
+    if rival == "seven":
+        rival = f"{_files.freckers()}/seven.xml,features={_files.freckers()}/seven.py"
+    elif rival == "four":
+        features = _files.GAMES / "breakthrough_features.py"
+        rival = f"{learn('train', features=features, **budget)[0]},features={features}"
+    result = wyb.match(
+        weights, rival, game=game, games=games, move_time=0.002, seed=SEED, workers=workers
+    )
+    cost = f"{seconds:g}", f"{run.json['games']:,}", f"{run.megabytes:.0f}"
+    return name, seed, *cost, row.rival, *cells(result)
 
 
-def measure(name: str, folder: Path, seconds: float, seed: int, games: int) -> None:
-    row, run = ROWS[name], folder / f"{name}-{seconds:g}-{seed}"
-    game = row.game.format(folder=folder)
-    train = partial(learning.train, game=game, time=seconds, seed=seed, test_games=0, resume=True)
-    weights = train(features="auto", model=row.model, run_dir=run)
-    megabytes = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss * RSS_UNIT / 1e6
-    rival = row.rival.format(folder=folder) if row.rival else train(run_dir=f"{run}-written")
-    result = wyb.match(weights, rival, game=game, games=games, move_time=0.002)
-    played = f"{int(weights.provenance['Games']):,} games in {seconds:g} s"
-    print(f"{name}, seed {seed}, {played}, at most {megabytes:.0f} MB\n{result}", flush=True)
-
-
-def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("rows", nargs="*", metavar="ROW", help=f"{', '.join(ROWS)} [default: all]")
-    parser.add_argument("--folder", type=Path, default=Path("runs/benchmark-auto"))
-    parser.add_argument("--seeds", type=int, nargs="+", help="in place of each row's own")
-    parser.add_argument("--time", type=float, help="seconds, in place of each row's own")
-    parser.add_argument("--games", type=int, default=400, help="in each match")
-    given = parser.parse_args()
-    if unknown := set(given.rows) - set(ROWS):
-        parser.error(f"there is no row {min(unknown)}")
-    set_out_freckers(given.folder)
-    for name in given.rows or ROWS:
-        row = ROWS[name]
-        for seed in given.seeds or row.seeds:
-            measure(name, given.folder, given.time or row.seconds, seed, given.games)
-
-
-if __name__ == "__main__":
-    main()
+def main(
+    names: Names = None,
+    seed: Annotated[list[int] | None, typer.Option(help="In place of each row's own.")] = None,
+    games: int = 400,
+    scale: Scale = 1,
+    workers: int | None = None,
+) -> None:
+    runs = [(name, each) for name in chosen(names, ROWS) for each in seed or ROWS[name].seeds]
+    rows = (measure(name, scale, each, games, workers) for name, each in runs)
+    print_table(["Row", "Seed", "Seconds", "Games", "Peak MB", "Against", *HEADINGS], rows)

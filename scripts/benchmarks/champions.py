@@ -1,35 +1,35 @@
-"""Each game's `champion` against `first_champion` with `search=selective`, at equal time.
+"""Each game's `champion` against `classic`, or against any other agent.
 
-All four take about 20 minutes on two cores. `--engine COMMAND` plays Gomoku's champion against an
-outside engine on 15 x 15 instead. Rapfi keeps 30 ms of each move in reserve, so equal time is
-`--move-time 0.05 --engine pbrain-rapfi,move-time=0.08`.
+The limit is 5 ms a move, unless you give a depth. All four games take about 20 minutes on two
+cores. Rapfi keeps 30 ms of each move in reserve, so equal time against it is `gomoku --size 15
+--move-time 0.05 --against gomocup:pbrain-rapfi,move-time=0.08`.
 """
 
-import argparse
+from typing import Annotated, Any
+
+import typer
 
 import wyb
 
-GAMES = ("wyb", "gomoku", "wumpus", "fencemaster")
+from ._files import SHIPPED
+from ._matches import HEADINGS, SEED, cells
+from ._options import Names, chosen
+from ._tables import print_table
 
 
-def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("names", nargs="*", default=GAMES, metavar="GAME")
-    parser.add_argument("--games", type=int, default=1000)
-    parser.add_argument("--move-time", type=float, default=0.005)
-    parser.add_argument("--engine", metavar="COMMAND")
-    parser.add_argument("--seed", type=int, default=0)
-    parser.add_argument("--workers", type=int)
-    given = vars(parser.parse_args())
-    names, engine = given.pop("names"), given.pop("engine")
-    if engine:
-        large = wyb.load_game("gomoku", size=15)
-        print(wyb.match("champion", f"gomocup:{engine}", game=large, **given))
-        return
-    for name in names:
-        result = wyb.match("champion", "first_champion,search=selective", game=name, **given)
-        print(f"{name}: {result}", flush=True)
-
-
-if __name__ == "__main__":
-    main()
+def main(
+    names: Names = None,
+    against: Annotated[str, typer.Option(help="{game} stands for the game's name.")] = "classic",
+    games: int = 1000,
+    move_time: float = 0.005,
+    depth: int | None = None,
+    size: int | None = None,
+    workers: int | None = None,
+) -> None:
+    options: dict[str, Any] = {"games": games, "size": size, "seed": SEED, "workers": workers}
+    options |= {"depth": depth} if depth else {"move_time": move_time}
+    rows = (
+        [name, *cells(wyb.match("champion", against.replace("{game}", name), game=name, **options))]
+        for name in chosen(names, SHIPPED)
+    )
+    print_table(["Game", *HEADINGS], rows)

@@ -1,15 +1,23 @@
-"""How often the 95% intervals hold the true Elo: for docs/design.md. A few minutes."""
+"""How often the 95% intervals of matches and tournaments hold the true Elo.
+
+Each cell is the lowest share and the mean, over leads from 0 to 800 Elo or over four fields of
+agents. It plays no games, and takes a few minutes.
+"""
 
 import itertools
 import math
 from collections.abc import Iterator, Sequence
 from functools import cache
+from typing import Annotated
 
 import numpy as np
+import typer
 from scipy.stats import multinomial
 
 from wyb._arena.ratings import rate_agents
 from wyb._arena.result import MatchResult
+
+from ._tables import Rows, print_table
 
 LENGTHS = (10, 20, 50, 200, 1000)
 LEADS = range(0, 801, 50)
@@ -93,14 +101,16 @@ def tournament_coverage(games: int, elos: Sequence[int], style: str, ratings: in
     return float(np.mean(list(itertools.chain.from_iterable(runs))))
 
 
-def print_row(label: str, rows: Sequence[Sequence[float]]) -> None:
-    cells = (f"{min(row):.1%}, {np.mean(row):.1%}" for row in rows)
-    print(f"| {label} | {' | '.join(cells)} |", flush=True)
+def rows(lengths: Sequence[int]) -> Rows:
+    def cell(shares: Sequence[float]) -> str:
+        return f"{min(shares):.1%}, {np.mean(shares):.1%}"
 
-
-if __name__ == "__main__":
-    print(f"| Games | {' | '.join(f'{n:,}' for n in LENGTHS)} |\n|---|{'--:|' * len(LENGTHS)}")
     for style in STYLES:
-        print_row(style, [[match_coverage(n, lead, style) for lead in LEADS] for n in LENGTHS])
+        yield style, *(cell([match_coverage(n, lead, style) for lead in LEADS]) for n in lengths)
     cases = list(itertools.product(FIELDS, STYLES))
-    print_row("Tournaments", [[tournament_coverage(n, *case) for case in cases] for n in LENGTHS])
+    yield "Tournaments", *(cell([tournament_coverage(n, *each) for each in cases]) for n in lengths)
+
+
+def main(games: Annotated[list[int] | None, typer.Option(help="In a match.")] = None) -> None:
+    lengths = games or LENGTHS
+    print_table(["Games", *(f"{each:,}" for each in lengths)], rows(lengths))

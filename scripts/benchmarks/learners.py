@@ -1,68 +1,53 @@
-"""Every learner at equal CPU time, over three seeds: a table, and the plot of docs/learners.md.
+"""Every learner at equal CPU time on Watch Your Back!, over three seeds, against `classic`.
 
-Each run has one worker, so that its budget in seconds is CPU time. Two run at once. The time of
-`fit` includes playing its games.
+Each run has one worker, so that its budget in seconds is CPU time. `fit` spends half of its time
+recording `classic` against itself. `--plot docs/images/learners.png` remakes the manual's picture.
 """
 
-import argparse
 import statistics
-import tempfile
-import time
-from collections.abc import Callable
-from concurrent.futures import ProcessPoolExecutor
-from functools import partial
 from pathlib import Path
+from time import monotonic
 from typing import Any
 
 from matplotlib.figure import Figure
 
 import learning
 import wyb
-from wyb._arena.result import elo_or_bound
+
+from ._files import new_folder
+from ._matches import SEED
+from ._options import Time
+from ._tables import print_table
 
 SEEDS = (1, 2, 3)
 STARTS = {"from zero, on `standard`": None, "from `classic`, on its features": "classic"}
-PLOT = Path(__file__).parents[1] / "docs" / "images" / "learners.png"
+LEARNERS = ("tdleaf", "treestrap", "fit", "cmaes", "spsa", "duel")
 _GAMES_A_BATCH = 200
 
 
-def record_and_fit(time_: float, seed: int, init: str | None, **options: Any) -> wyb.Weights:
-    """Half the time goes to recording `classic` against itself."""
-    began = time.monotonic()
-    records: list[Path] = []
-    with tempfile.TemporaryDirectory() as folder:
-        while time.monotonic() - began < time_ / 2:
-            records.append(Path(folder, f"{len(records)}.jsonl"))
-            batch: dict[str, Any] = {
-                "games": _GAMES_A_BATCH,
-                "seed": 1000 * seed + len(records),
-                "workers": 1,
-            }
-            wyb.match("classic", "classic", depth=1, record=records[-1], **batch)
-        return learning.fit(*records, time=time_ / 2, seed=seed, init=init, **options)
+def learned(name: str, time: float, seed: int, init: str | None) -> wyb.Weights:
+    options: dict[str, Any] = {"seed": seed, "init": init, "workers": 1, "test_games": 0}
+    if name != "fit":
+        learn: Any = learning.train if name in ("tdleaf", "treestrap") else learning.evolve
+        return learn(method=name, time=time, **options)
+    began, folder, records = monotonic(), new_folder(), list[Path]()
+    while monotonic() - began < time / 2:
+        records.append(folder / f"{len(records)}.jsonl")
+        batch: dict[str, Any] = {"games": _GAMES_A_BATCH, "seed": 1000 * seed + len(records)}
+        wyb.match("classic", "classic", depth=1, record=records[-1], workers=1, **batch)
+    return learning.fit(*records, time=time / 2, **options)
 
 
-def _timed(learn: Callable[..., wyb.Weights], time_: float, **options: Any) -> wyb.Weights:
-    return learn(time=time_, **options)
-
-
-LEARNERS: dict[str, Callable[..., wyb.Weights]] = {
-    **{name: partial(_timed, learning.train, method=name) for name in ("tdleaf", "treestrap")},
-    "fit": record_and_fit,
-    **{name: partial(_timed, learning.evolve, method=name) for name in ("cmaes", "spsa", "duel")},
-}
-
-
-def measure(seconds: float, games: int, job: tuple[str, str | None, int]) -> list[float]:
-    """The Elo, and how far its interval runs below and above."""
-    name, init, seed = job
-    weights = LEARNERS[name](time_=seconds, seed=seed, init=init, workers=1, test_games=0)
-    result = wyb.match(weights, "classic", games=games, depth=2, seed=100 + seed, workers=1)
-    elo = elo_or_bound(result)
+def rated(weights: wyb.Weights, games: int) -> list[float]:
+    """The Elo, or a sweep's bound, and how far its interval runs below and above."""
+    result = wyb.match(weights, "classic", games=games, depth=2, seed=SEED, workers=1)
+    elo = next(each for each in (result.elo, *result.elo_interval, 0.0) if each is not None)
     return [elo, *(0.0 if end is None else abs(end - elo) for end in result.elo_interval)]
 
 
-def plot(results: dict[tuple[str, str | None, int], list[float]], seconds: float) -> None:
+def draw(
+    results: dict[tuple[str, str | None, int], list[float]], seconds: float, file: Path
+) -> None:
     figure = Figure(figsize=(8, 3.2), layout="constrained")
     for axes, (title, init) in zip(figure.subplots(1, 2, sharey=True), STARTS.items(), strict=True):
         for place, name in enumerate(LEARNERS):
@@ -79,29 +64,19 @@ def plot(results: dict[tuple[str, str | None, int], list[float]], seconds: float
         axes.set_yticks(range(len(LEARNERS)), list(LEARNERS))
         axes.set(title=title.replace("`", ""), xlabel=f"Elo on classic after {seconds:g} CPU s")
         axes.set_ylim(len(LEARNERS) - 0.5, -0.5)
-    figure.savefig(PLOT, dpi=110)
+    figure.savefig(file, dpi=110)
 
 
-def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--seconds", type=float, default=8)
-    parser.add_argument("--games", type=int, default=300, help="in each rating match")
-    given = parser.parse_args()
-    jobs = [(name, init, seed) for name in LEARNERS for init in STARTS.values() for seed in SEEDS]
-    with ProcessPoolExecutor(2) as pool:
-        rated = pool.map(partial(measure, given.seconds, given.games), jobs)
-        results = dict(zip(jobs, rated, strict=True))
-    print(f"| Learner | {' | '.join(STARTS)} |\n|---|--:|--:|")
-    for name in LEARNERS:
-        cells = []
-        for init in STARTS.values():
-            elos = [results[name, init, seed][0] for seed in SEEDS]
-            cells.append(
-                f"**{statistics.mean(elos):+.0f}** ({', '.join(f'{e:+.0f}' for e in elos)})"
-            )
-        print(f"| `{name}` | {' | '.join(cells)} |")
-    plot(results, given.seconds)
+def main(time: Time = 8, games: int = 300, plot: Path | None = None) -> None:
+    results = {}
 
+    def cell(name: str, init: str | None) -> str:
+        for seed in SEEDS:
+            results[name, init, seed] = rated(learned(name, time, seed, init), games)
+        elos = [results[name, init, seed][0] for seed in SEEDS]
+        return f"**{statistics.mean(elos):+.0f}** ({', '.join(f'{each:+.0f}' for each in elos)})"
 
-if __name__ == "__main__":
-    main()
+    rows = ([f"`{name}`", *(cell(name, init) for init in STARTS.values())] for name in LEARNERS)
+    print_table(["Learner", *STARTS], rows)
+    if plot:
+        draw(results, time, plot)

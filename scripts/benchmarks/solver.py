@@ -1,25 +1,25 @@
 """How often a move keeps Connect Four's true value, beside an AlphaZero with the same time.
 
-Needs `pip install bitbully jax flax optax chex`, and `open-spiel`, a test dependency.
+Each learns on two cores. It needs `pip install bitbully jax flax optax chex`.
 """
 
-import argparse
 import random
-import tempfile
-import time
 from collections.abc import Callable, Sequence
 from functools import reduce
-from pathlib import Path
+from time import process_time
 
-import _alphazero
 import numpy as np
 from bitbully import BitBully, Board
 from scipy.stats import binomtest
 
-import learning
 import wyb
 
-RULES = Path(__file__).resolve().parents[1] / "docs" / "examples" / "connect_four.py"
+from . import _alphazero
+from ._commands import learn
+from ._files import CONNECT_FOUR, new_folder
+from ._options import Time
+from ._tables import Rows, print_table
+
 MOVE_TIMES = 0.002, 0.02
 Player = Callable[[Sequence[int], float], int]
 
@@ -53,32 +53,30 @@ def searcher(weights: wyb.Weights) -> Player:
     return choose
 
 
-def report(name: str, player: Player, cases: dict[tuple[int, ...], set[int]]) -> None:
+def rate(name: str, games: int, player: Player, cases: dict[tuple[int, ...], set[int]]) -> Rows:
     player([], min(MOVE_TIMES))  # compiles
     for seconds in MOVE_TIMES:
-        began = time.process_time()
+        began = process_time()
         kept = sum(player(moves, seconds) in keeping for moves, keeping in cases.items())
         low, high = binomtest(kept, len(cases)).proportion_ci()
         share = f"{kept / len(cases):.1%} ({low:.1%} to {high:.1%})"
-        used = 1000 * (time.process_time() - began) / len(cases)
-        print(f"{name}, at {1000 * seconds:g} ms: {share}, using {used:.1f} ms", flush=True)
+        used = 1000 * (process_time() - began) / len(cases)
+        yield name, f"{games:,}", f"{1000 * seconds:g}", f"{used:.1f}", share
 
 
-def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--time", type=float, default=60, help="seconds to learn, on two cores")
-    parser.add_argument("--positions", type=int, default=600)
-    given = parser.parse_args()
-    cases = puzzles(given.positions)
-    report("No evaluation", searcher(wyb.Weights.create({}, RULES)), cases)
+def rows(time: float, positions: int) -> Rows:
+    cases = puzzles(positions)
+    yield from rate("No evaluation", 0, searcher(wyb.Weights.create({}, CONNECT_FOUR)), cases)
     for features in ("standard", "auto"):
-        weights = learning.train(game=RULES, features=features, time=given.time, test_games=0)
-        report(f"{features}, after {weights.provenance['Games']} games", searcher(weights), cases)
-    with tempfile.TemporaryDirectory() as folder:
-        last = _alphazero.train(Path(folder), given.time)
-        player = _alphazero.player(Path(folder), last["step"])
-        report(f"AlphaZero, after {last['total_trajectories']} games", player, cases)
+        file, run = learn("train", game=CONNECT_FOUR, features=features, time=time, workers=2)
+        player = searcher(wyb.Weights.load(file, CONNECT_FOUR))
+        yield from rate(f"`{features}`", run.json["games"], player, cases)
+    last = _alphazero.train(folder := new_folder(), time)
+    player = _alphazero.player(folder, last["step"])
+    yield from rate("AlphaZero", last["total_trajectories"], player, cases)
 
 
-if __name__ == "__main__":
-    main()
+def main(time: Time = 60, positions: int = 600) -> None:
+    print_table(
+        ["Player", "Games learned", "Limit, ms", "Used, ms", "Right"], rows(time, positions)
+    )

@@ -1,71 +1,56 @@
-"""The wait that an edit of the Connect Four example adds to a 64-game run, and its search speed.
+"""The waits: a first command with an empty cache, a later one, and what an edit to a game adds.
 
-To compare two versions, give the `wyb` command of each. Their runs are interleaved.
+`analyse` searches one ply of Watch Your Back!. `train` plays 64 games of the Connect Four example,
+which is the file that is edited.
 """
 
-import argparse
-import itertools
-import json
-import random
-import statistics
-import subprocess
-import sys
-import tempfile
-import time
-from collections import defaultdict
-from collections.abc import Iterator
+from functools import partial
 from pathlib import Path
 
-from wyb._base.tables import columns
+from ._commands import learn, run
+from ._files import CONNECT_FOUR, new_folder
+from ._options import Names, Rounds, Versions, chosen
+from ._tables import Samples, print_medians
 
-EXAMPLE = (Path(__file__).parents[1] / "docs" / "examples" / "connect_four.py").read_text()
-
-# Each changes the code and not its meaning, by a number that no cache has seen.
+MID_GAME = "X@---O-X@--O--------@-------OOO@-OO---@O@-----@----@-@--X-@--@-X"
+# Each changes the code and not its meaning.
 EDITS = {
-    "a rule": ("count += 1", "count += 1 + column // {}"),
-    "a feature": ("column.count(side) -", "side // {} + column.count(side) -"),
-    "a helper of rules and features": ("sum(state[cell] ==", "sum(state[cell + side // {}] =="),
+    "a rule": ("count += 1", "count += 1 + column // 100"),
+    "a feature": ("column.count(side) -", "side // 100 + column.count(side) -"),
+    "a helper of both": ("sum(state[cell] ==", "sum(state[cell + side // 100] =="),
 }
 
 
-def measure(wyb: str, folder: Path) -> Iterator[tuple[str, float]]:
-    game = folder / "connect_four.py"
+def analyse(wyb: Path) -> Samples:
+    board, cache = new_folder() / "board.txt", new_folder()
+    board.write_text(MID_GAME)
+    for which in ("first", "later"):
+        done = run("analyse", board, wyb=wyb, cache=cache, depth=1)
+        yield f"a {which} `analyse`: CPU s", done.cpu_seconds
 
-    def run(text: str, *words: str) -> tuple[float, str]:
+
+def train(wyb: Path) -> Samples:
+    game, cache, rules = new_folder() / CONNECT_FOUR.name, new_folder(), CONNECT_FOUR.read_text()
+
+    def seconds(text: str) -> float:
         game.write_text(text)
-        began, command = time.perf_counter(), [wyb, *words, "--game", game.name, "--json"]
-        done = subprocess.run(command, cwd=folder, check=True, capture_output=True, text=True)
-        return time.perf_counter() - began, done.stdout
+        _, done = learn("train", wyb=wyb, cache=cache, game=game, games=64, test_games=20)
+        return done.cpu_seconds
 
-    def train(text: str) -> float:
-        return run(text, "train", "--games", "64", "--test-games", "20")[0]
-
-    train(EXAMPLE)
-    yield "a warm run, s", (warm := train(EXAMPLE))
+    yield "a first `train`: CPU s", seconds(rules)
+    yield "a later `train`: CPU s", (warm := seconds(rules))
     for name, (old, new) in EDITS.items():
-        edited = EXAMPLE.replace(old, new.format(random.randrange(100, 2**30)))
-        assert edited != EXAMPLE
-        yield f"more after editing {name}, s", train(edited) - warm
-    bench = json.loads(run(EXAMPLE, "bench", "--depth", "9")[1])
-    yield "thousand nodes/s", bench["nodes_per_second"] / 1000
+        assert old in rules, f"the example no longer has {old!r}"
+        yield f"more after editing {name}: CPU s", seconds(rules.replace(old, new)) - warm
 
 
-def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("wyb", nargs="*", default=[str(Path(sys.executable).with_name("wyb"))])
-    parser.add_argument("--rounds", type=int, default=3)
-    given = parser.parse_args()
-    figures: dict[str, dict[str, list[float]]] = defaultdict(lambda: defaultdict(list))
-    with tempfile.TemporaryDirectory() as folder:
-        for _, wyb in itertools.product(range(given.rounds), given.wyb):
-            for name, figure in measure(wyb, Path(folder)):
-                figures[name][wyb].append(figure)
-    rows = [
-        (name, *(f"{statistics.median(each):.1f}" for each in by_version.values()))
-        for name, by_version in figures.items()
-    ]
-    print(columns([("", *given.wyb), *rows]))
+ROWS = {"analyse": analyse, "train": train}
 
 
-if __name__ == "__main__":
-    main()
+def measure(names: list[str], wyb: Path) -> Samples:
+    for name in names:
+        yield from ROWS[name](wyb)
+
+
+def main(names: Names = None, rounds: Rounds = 3, versions: Versions = None) -> None:
+    print_medians(partial(measure, chosen(names, ROWS)), rounds, versions)

@@ -1,75 +1,58 @@
-"""Every figure on playing strength in docs/benchmarks.md. All of it takes about 15 minutes."""
+"""Each learner at its full budget on Watch Your Back!, against `classic` or its own start.
 
-import argparse
-import tempfile
-import time
-from collections.abc import Callable
-from pathlib import Path
-from typing import Any
+Budgets are in games and limits in plies, so the figures are the same on any machine. All the rows
+take about 15 minutes on two cores.
+"""
 
-import learning
+from collections.abc import Sequence
+from typing import NamedTuple
+
 import wyb
-from wyb._arena.result import elo_text
 
-MOVE_TIME = 0.0005
-SEED = 2024  # for the matches; no run uses it
-
-
-def report(label: str, first: wyb.Weights | str, second: str, games: int, **options: Any) -> None:
-    result = wyb.match(first, second, games=games, seed=SEED, **options)
-    counts = f"{result.wins}, {result.draws}, {result.losses}"
-    print(f"| {label} | `{second}` | {result.limit} | {counts} | {elo_text(result)} |", flush=True)
+from ._commands import learn
+from ._files import new_folder
+from ._matches import HEADINGS, SEED, cells
+from ._options import Names, Scale, chosen
+from ._tables import print_table
 
 
-def default_runs() -> None:
-    for seed in (1, 2, 3):
-        weights = learning.train(seed=seed, test_games=0)
-        report(f"`wyb train --seed {seed}`", weights, "classic", 1000, depth=3)
+class Row(NamedTuple):
+    command: str
+    budget: int  # in games: for `fit`, of `standard` against itself
+    depth: int
+    games: int
+    seeds: tuple[int, ...] = (1,)
+    rival: str = "classic"
 
 
-def other_learners() -> None:
-    weights = learning.train(init="classic", test_games=0)
-    report("`wyb train --init classic`", weights, "classic", 1000, depth=2)
-    weights = learning.train(method="treestrap", test_games=0)
-    report("`wyb train --method treestrap`", weights, "classic", 1000, depth=3)
-    with tempfile.TemporaryDirectory() as folder:
-        record = Path(folder, "games.jsonl")
-        wyb.match("standard", "standard", games=12_000, depth=1, record=record)
-        weights = learning.fit(record, test_games=0)
-    report(
-        "`wyb fit` on 12,000 games of `standard`",
-        weights,
-        "classic",
-        1000,
-        depth=3,
-    )
-
-
-def evolution() -> None:
-    runs = [("cmaes", 90_000, 1), ("cmaes", 90_000, 2), ("spsa", 16_000, 1), ("duel", 16_000, 1)]
-    for method, games, seed in runs:
-        began = time.monotonic()
-        options: Any = {"method": method, "games": games, "seed": seed, "test_games": 0}
-        weights = learning.evolve(init="classic", **options)
-        label = f"`{method}` from `classic`, seed {seed}, {games:,} games"
-        report(f"{label} in {time.monotonic() - began:.0f} s", weights, "classic", 4000, depth=2)
-
-
-def champion() -> None:
-    report("`first_champion`", "first_champion", "defence", 1000, depth=2)
-    report("`first_champion`", "first_champion", "classic", 1000, move_time=MOVE_TIME)
-    unfiltered: Any = {"move_time": MOVE_TIME, "unfiltered": True}
-    report("`first_champion`, with `--unfiltered`", "first_champion", "classic", 1000, **unfiltered)
-    report("`first_champion`", "first_champion", "standard", 1000, move_time=MOVE_TIME)
-    report("`first_champion`", "first_champion", "mcts", 200, move_time=MOVE_TIME)
-
-
-SECTIONS: dict[str, Callable[[], None]] = {
-    each.__name__: each for each in (default_runs, other_learners, evolution, champion)
+_TRAINED = "first_champion"
+ROWS = {
+    "tdleaf": Row("train", 12_800, 3, 1000, (1, 2, 3)),
+    "treestrap": Row("train --method treestrap", 12_800, 3, 1000),
+    "fit": Row("fit", 12_000, 3, 1000),
+    "cmaes": Row("evolve --init classic", 90_000, 2, 4000, (1, 2)),
+    "spsa": Row("evolve --init classic --method spsa", 16_000, 2, 4000),
+    "duel": Row("evolve --init classic --method duel", 16_000, 2, 4000),
+    "hand-tuned-short": Row("train --init classic", 640, 2, 2000),
+    "hand-tuned": Row("train --init classic", 12_800, 2, 2000),
+    "trained-short": Row(f"train --init {_TRAINED}", 640, 2, 2000, rival=_TRAINED),
+    "trained": Row(f"train --init {_TRAINED}", 12_800, 2, 2000, rival=_TRAINED),
 }
 
-if __name__ == "__main__":
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--only", nargs="+", choices=SECTIONS, default=list(SECTIONS))
-    for section in parser.parse_args().only:
-        SECTIONS[section]()
+
+def measure(row: Row, seed: int, scale: float, workers: int | None) -> Sequence[object]:
+    budget, games = round(row.budget * scale), round(row.games * scale)
+    if row.command == "fit":
+        record = new_folder() / "games.jsonl"
+        wyb.match("standard", "standard", games=budget, depth=1, record=record, workers=workers)
+        weights, _ = learn("fit", record, seed=seed, workers=workers)
+    else:
+        weights, _ = learn(*row.command.split(), games=budget, seed=seed, workers=workers)
+    result = wyb.match(weights, row.rival, games=games, depth=row.depth, seed=SEED, workers=workers)
+    return f"`{row.command}`", f"{budget:,}", seed, f"`{row.rival}`", *cells(result)
+
+
+def main(names: Names = None, scale: Scale = 1, workers: int | None = None) -> None:
+    runs = [(ROWS[name], seed) for name in chosen(names, ROWS) for seed in ROWS[name].seeds]
+    rows = (measure(row, seed, scale, workers) for row, seed in runs)
+    print_table(["Command", "Games", "Seed", "Against", *HEADINGS], rows)

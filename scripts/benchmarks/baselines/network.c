@@ -1,4 +1,4 @@
-/* A network's update and evaluation in C, for scripts/benchmark_network.py to compare with.
+/* A network's update and evaluation in C, for `scripts/benchmark network` to compare with.
  *
  * A state is 64 cell words, the side to move and the ply, as in docs/examples/freckers.py.
  * WIDTH is fixed when compiling, so that the loops become straight vector code.
