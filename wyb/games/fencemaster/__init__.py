@@ -1,7 +1,6 @@
 """Fencemaster: what a feature needs to read a position.
 
-A cell is a number. Get one from `cells`, `cell_at` or `neighbour`. docs/fencemaster.md has an
-example.
+A cell is a number. Get one from `cells`, `cell_at` or `neighbour`.
 """
 
 from wyb.games.fencemaster._board import (

@@ -1,7 +1,7 @@
 """The default features. Each is counted for both colours, and none depends on the board's size.
 
 Leaves are scored from the mover's view, so `own_` and `enemy_` features can weigh a threat by
-whose turn it is. docs/fencemaster.md describes them all.
+whose turn it is. _meanings.py describes them all.
 """
 
 from __future__ import annotations

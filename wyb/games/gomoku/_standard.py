@@ -1,7 +1,7 @@
 """The default features: the threats that each side's next stone could make.
 
 A threat is worth far more to the side that moves next, so the two sides have their own weights.
-Nothing depends on the size of the board. docs/gomoku.md describes every feature.
+Nothing depends on the size of the board. docs/gomoku.md describes the threats.
 """
 
 import math

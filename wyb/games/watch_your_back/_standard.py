@@ -1,7 +1,7 @@
 """The default features. Each counts own minus enemy, unless its name says whose it is.
 
 Leaves are scored from the mover's view, so the `enemy_` features are threats that there is still
-time to answer. docs/features.md describes them all.
+time to answer. _meanings.py describes them all.
 """
 
 from __future__ import annotations

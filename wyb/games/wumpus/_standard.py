@@ -1,7 +1,7 @@
 """The default features: the five heuristics, the balance of the armies, and each piece's danger.
 
 Leaves are scored from the mover's view, so `own_` and `enemy_` features can weigh a threat by
-whose turn it is. Distances here count king's steps. docs/wumpus.md describes every feature.
+whose turn it is. Distances here count king's steps. _meanings.py describes every feature.
 """
 
 from __future__ import annotations
