@@ -44,8 +44,8 @@ def test_a_champion_plays_on_another_board_by_the_same_written_weights(name, siz
         (learning.evolve, {"game": "wumpus", "population": 4}),
     ],
 )
-def test_options_that_suit_only_the_first_champion_are_refused_with_its_name(learn, options):
-    with pytest.raises(wyb.WybError, match="first_champion"):
+def test_the_first_champion_takes_options_that_todays_refuses(learn, options):
+    with pytest.raises(wyb.WybError):
         learn(init="champion", **options)
     weights = learn(init="first_champion", games=16, depth=1, test_games=0, **options)
     assert weights.features == "standard"

@@ -7,14 +7,13 @@ from wyb._api.values import inner, public_weights
 from wyb._eval.auto.slots import slots_of
 from wyb._eval.auto.survey import survey
 from wyb._eval.auto.wiring import Wiring
-from wyb._eval.defaults import defaults, stored_defaults, under
 from wyb._eval.tuning import RANGES as TUNING_RANGES
 from wyb._eval.inputs import AUTO, MAX_TABLE, Inputs, read_features
 from wyb._eval.feature_rows import rows_of, written_rows
 from wyb._eval.nnue import Network
 from wyb._eval.weights import Weights, create_weights, load_weights
 from wyb._rules.game import Game
-from wyb._rules.usercode.source_bundle import digest_of
+from wyb._base.digests import digest_of
 from wyb._rules.usercode.game_loader import load_game
 
 # Agents, and the games that they play.

@@ -24,6 +24,7 @@ from wyb._engine import (
     AUTO,
     Agent,
     Game,
+    SearchSettings,
     Weights,
     choices,
     code_of,
@@ -39,7 +40,6 @@ from wyb._engine import (
     run_folder,
     unreadable,
 )
-from wyb._engine import defaults as defaults_in_force
 
 METHODS = {
     "train": {"tdleaf": "TdLeaf", "treestrap": "TreeStrap", "replay": "Replay"},
@@ -125,7 +125,8 @@ def make_plan(
         if given.get("model") != "network":
             check_something_is_free(start, free)
     opponents = tuple(
-        make_opponent(spec, start.game, settings.limit, features, referee) for spec in specs
+        make_opponent(spec, start.game, settings.limit, features, referee, SearchSettings.search)
+        for spec in specs
     )
     # A rate that the user gives is used as it is, and a resumed run keeps the steps that it had.
     paceable = list(trained_weights(start)) if method in ("tdleaf", "treestrap") else []
@@ -158,7 +159,6 @@ def make_plan(
         sources=sources,
         code=code,
         paced_rates=paced,
-        defaults=defaults_in_force().number,
         status="running",
         untested_out=earlier.untested_out if earlier else None,
     )

@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from wyb._engine import (
+    ADAPTIVE,
     Agent,
     Deadline,
     Executor,
@@ -16,7 +17,6 @@ from wyb._engine import (
     SearchSettings,
     Weights,
     compare,
-    defaults,
     elo_or_bound,
     load_weights,
     make_opponent,
@@ -43,7 +43,7 @@ class Rivals:
         limit: Limit | None = None,
     ) -> None:
         """A `limit` replaces those of all its matches, when the search is what is learned."""
-        self._limit, self._settings = limit, SearchSettings(defaults().search)
+        self._limit, self._settings = limit, ADAPTIVE if limit else SearchSettings()
         self._start, self._against, self._features = start, against, features
         self._referee = referee
         self.known_openings: Set[int] = frozenset()  # which no match is played on
@@ -61,7 +61,8 @@ class Rivals:
     def _agents(self, limit: Limit) -> list[Agent]:
         limit = self._limit or limit
         if limit not in self._yardsticks:
-            shared: Any = self._start.game, limit, self._features, self._referee
+            game, search = self._start.game, self._settings.search
+            shared: Any = game, limit, self._features, self._referee, search
             made = (make_opponent(spec, *shared) for spec in self._against)
             self._yardsticks[limit] = list(made)
         return self._yardsticks[limit]

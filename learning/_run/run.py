@@ -1,7 +1,6 @@
 """A whole run: check the options, learn, test the result in fresh matches, and save it."""
 
 import logging
-import re
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass, fields, replace
@@ -15,7 +14,7 @@ from learning._run.folder import RunFolder
 from learning._run.out import Out, are_alike, resumed_out
 from learning._run.plan import Plan, make_plan
 from learning._run.rivals import Rivals, advice
-from wyb import SettingError, UserCodeError, WeightsError
+from wyb import SettingError, UserCodeError
 from wyb._engine import (
     WEIGHTS,
     ClusterError,
@@ -23,10 +22,8 @@ from wyb._engine import (
     Limit,
     MatchResult,
     PathLike,
-    SearchSettings,
     Weights,
     check_output,
-    defaults,
     derive_seed,
     elo_text,
     files_in,
@@ -35,8 +32,6 @@ from wyb._engine import (
     resuming,
     run_folder,
     same_file,
-    stored_defaults,
-    under,
     warn_of_unused_referee,
     warn_unused,
     whole_number,
@@ -115,12 +110,7 @@ def learn(command: str, options: dict[str, Any]) -> Outcome:
         if conduct.out is not None:
             # Only now, since the run's folder may be in its way.
             _check_out(conduct.out, given, conduct.against, folder)
-        usual = stored_defaults(begun.defaults) if begun else defaults()
-        if "search" not in (given.get("tune"), given.get("method"), begun and begun.method):
-            usual = usual._replace(search=SearchSettings().search)  # rivals search as it does
-        stack.enter_context(under(usual))
-        with _naming_first_champion(given.get("init")):
-            plan = make_plan(command, given | {"referee": conduct.referee}, folder, conduct.resume)
+        plan = make_plan(command, given | {"referee": conduct.referee}, folder, conduct.resume)
         if folder:
             _note_commands(command, plan, given | _unusual(conduct), folder, begun)
         stack.enter_context(_one_torch_thread())
@@ -134,19 +124,7 @@ def learn(command: str, options: dict[str, Any]) -> Outcome:
             plan.settings.limit if plan.method == "search" else None,
         )
         warn_of_unused_referee(conduct.referee, [*plan.materials.opponents, *rivals.yardsticks])
-        return _Run(plan, conduct, folder, executor, rivals).carry_out(given.get("init"))
-
-
-@contextmanager
-def _naming_first_champion(init: object) -> Iterator[None]:
-    """A command may have been written for the champions of version 1.0."""
-    try:
-        yield
-    except (SettingError, WeightsError) as refusal:
-        if init != "champion" or not re.search("features|network|weight", str(refusal)):
-            raise
-        remedy = "The shipped champions of version 1.0, with fewer features, are first_champion"
-        raise type(refusal)(f"{refusal}. {remedy}") from None
+        return _Run(plan, conduct, folder, executor, rivals).carry_out()
 
 
 def _listed(agents: Any) -> list[Any]:
@@ -163,9 +141,9 @@ def _unusual(conduct: _Conduct) -> dict[str, Any]:
 def _note_commands(
     command: str, plan: Plan, given: dict[str, Any], folder: RunFolder, begun: run_folder.Run | None
 ) -> None:
-    """A run that began in another directory, or under an older wyb, gets its command anew."""
+    """A run that began in another directory gets its command anew."""
     run = plan.description
-    if begun and begun.resume is not None and begun.directory == run.directory:
+    if begun and begun.directory == run.directory:
         run.command = begun.command
     else:
         init = {"init": folder.start} if begun else {}
@@ -201,7 +179,7 @@ class _Run:
         if self.out and conduct.test_games:
             self.out.holder()  # so that a refusal comes before the work
 
-    def carry_out(self, init: object) -> Outcome:
+    def carry_out(self) -> Outcome:
         from learning._run.loop import Loop
 
         plan, folder = self.plan, self.folder
@@ -210,8 +188,7 @@ class _Run:
         if (layout := self.start.inputs.layout) and layout.board is None:
             game = self.start.game
             _log.info(_NEW_BOARD if game.spec.board() else _NO_BOARD, game.name)
-        with _naming_first_champion(init):
-            learner = plan.learner(plan.materials, plan.settings)
+        learner = plan.learner(plan.materials, plan.settings)
         self.description.calibration = learner.calibration
         if folder and not folder.description.exists():
             if self.conduct.resume:

@@ -142,10 +142,9 @@ def test_a_resume_takes_no_edit_to_a_games_helper(cli):
 
 
 @pytest.mark.parametrize("command", [f"{MATCH} --games 4", TRAIN])
-def test_a_run_of_version_1_resumes_with_a_word_on_its_helpers(cli, command):
+def test_a_run_of_version_1_resumes_but_not_after_an_edit(cli, command):
     shutil.copytree(OWN_CODE, ".", dirs_exist_ok=True)
-    resumed = cli(*command.split(), "--resume")
-    assert resumed.status == 0 and resumed.err.count("kept no note of the modules") == 1
+    assert cli(*command.split(), "--resume").status == 0
     edit("mine.py", "SIGN *", "-SIGN *")
     assert "cannot resume" in cli(*command.split(), "--resume").refusal
 

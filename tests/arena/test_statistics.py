@@ -9,11 +9,11 @@ from scipy.optimize import minimize
 import wyb
 from scripts.benchmarks.intervals import STYLES, match_coverage, tournament_coverage
 from tests.support import VECTORS
-from wyb._arena.elo_text import estimate_text
 from wyb._arena.intervals import score_interval
 from wyb._arena.ratings import rate_agents
 from wyb._arena.sprt import Sprt
 from wyb._arena.statistics import rate
+from wyb._base.elo import estimate_text
 from wyb._play.seen import Seen
 
 CASES = json.loads((VECTORS / "stats_vectors.json").read_text())

@@ -10,6 +10,7 @@ import pytest
 
 from tests.formats.samples import GAMES, RUNS, TOURNAMENT, interrupted_after, positions_of
 from wyb._arena.records import read_record
+from wyb._arena.run_folder import Run
 from wyb._eval.weights import load_weights
 from wyb._play.book import read_book
 from wyb._rules.usercode.game_loader import load_game
@@ -124,33 +125,21 @@ def test_a_paced_run_and_the_draft_of_a_book_go_on(cli):
 
 
 @pytest.mark.parametrize("name", GAMES)
-def test_a_match_goes_on_with_the_search_that_it_began_with(cli, name):
+def test_a_match_goes_on_where_todays_search_plays_its_games(cli, name):
     size = [f"--size={size}" for size in GAMES[name].values()]
-    match = "match", "classic", "classic,depth=2", "--game", name, *size, "--depth", 1
-    assert cli(*match, "--games", 8, "--record", f"{name}.jsonl", "--resume").status == 0
-    assert cli(*match[:-1], 4, "--games", 2, "--record", "new.jsonl").status == 0
-    searches = [
-        read_record(f"{each}.jsonl").header["agents"][0]["search"] for each in (name, "new")
-    ]
-    assert searches == ["selective", "adaptive"]
+    match = "match", "classic", "classic,depth=2", "--game", name, *size, "--depth", 1, "--json"
+    resumed = cli(*match, "--games", 8, "--record", f"{name}.jsonl", "--resume")
+    assert resumed.json == cli(*match, "--games", 8).json and "checked by replay" in resumed.err
 
 
-def test_what_began_with_the_first_champion_goes_on_with_it(cli):
+def test_what_began_with_the_first_champion_goes_on_only_with_it(cli):
     shutil.copytree(Path(__file__).with_name("v1-champion"), ".", dirs_exist_ok=True)
-    match = "match champion classic --game wumpus --depth 1 --games 4 --record"
-    assert cli(*match.split(), "match.jsonl", "--resume").status == 0
-    assert cli(*match.split(), "new.jsonl").status == 0
-    old, new = (read_record(f"{each}.jsonl") for each in ("match", "new"))
-    assert [each.header["agents"][0]["features"] for each in (old, new)] == ["standard", "patterns"]
-    assert len(list(old.games())) == 4
+    match = "match {} classic --game wumpus --depth 1 --games 4 --record match.jsonl --resume"
+    assert "champion has had new weights" in cli(*match.format("champion").split()).refusal
+    assert len(list(read_record("match.jsonl").games())) == 2
+    assert cli(*match.format("first_champion,name=champion").split()).status == 0
+    assert len(list(read_record("match.jsonl").games())) == 4
 
-    assert (
-        cli(*stored("run/run.json")["command"].split()[1:], "--run-dir=run", "--resume").status == 0
-    )
+    assert "--init first_champion " in Run.read(Path("run")).command
+    assert cli("train", "--run-dir=run", "--resume", "--test-games", 0).status == 0
     assert load_weights("run/weights.xml").features == "standard"
-
-
-def test_only_a_resumed_book_keeps_the_search_of_its_draft(cli):
-    shutil.copytree(Path(__file__).with_name("v1-paced-and-drafted"), ".", dirs_exist_ok=True)
-    assert cli("book", "classic", "--positions", 1, "--depth", 4, "--out", "book.json").status == 0
-    assert stored("book.json")["settings"]["search"] == "adaptive"

@@ -86,6 +86,25 @@ def test_each_recorded_game_replays_to_its_result(name, count):
         assert (positions_of(game)[-1].winner is not None) == (game.ending == "board")
 
 
+def test_a_match_goes_on_only_between_the_same_players(cli):
+    match = "match classic defence --games 12 --depth 3 --json"
+    resumed = cli(*match.split(), "--record", "depth.jsonl", "--resume").json
+    assert resumed == cli(*match.split()).json
+
+    before = Path("nodes.jsonl").read_bytes()
+    match = "match champion classic --games 4 --nodes 300 --record nodes.jsonl --resume"
+    assert "these are other players" in cli(*match.split()).refusal
+    assert Path("nodes.jsonl").read_bytes() == before
+
+
+def test_another_searchs_draft_is_kept_and_its_positions_are_searched_again(cli):
+    draft = Path("draft.json.partial").read_bytes()
+    command = shlex.split(json.loads(draft)["command"])[1:]
+    assert cli(*command, "--resume").status == cli(*command, "--out", "new.json").status == 0
+    assert stored("draft.json")["lines"] == stored("new.json")["lines"]
+    assert Path("draft.json.partial.~1~").read_bytes() == draft
+
+
 @pytest.mark.parametrize("file", ["book.json", "draft.json.partial"])
 def test_a_book_and_a_draft_give_their_moves(file):
     game = load_game()

@@ -13,11 +13,11 @@ from tests.support import SAMPLES, random_weights
 from wyb._arena.result import MatchResult, elo_or_bound, score_bounds
 from wyb._arena.run_folder import Point, Rating, read_points
 from wyb._arena.standings import rating_text
+from wyb._base.elo import score_of
 from wyb._eval.weights import create_weights, load_weights
 from wyb._rules.usercode.game_loader import load_game
 from wyb._web.report import plots
 from wyb._web.report.influence import influences
-from wyb._web.report.intervals import score_ends
 from wyb._web.report.squares import heat_maps
 
 EXAMPLES = Path(__file__).parents[2] / "docs/examples"
@@ -162,12 +162,16 @@ def test_a_sweep_is_the_top_of_the_curve_and_each_band_is_the_matchs_own():
         assert sorted({y for x, y in outline if x == games}) == pytest.approx(score_bounds(each))
 
 
+def score_ends(rated):
+    return tuple(map(score_of, plots.elo_ends(rated)))
+
+
 def test_the_first_releases_ratings_get_their_true_ends():
     """It stored half the width in Elo of a normal interval. This one is of 1 split pair in 5."""
     rated = read_points(SAMPLES / "tdleaf")[1].classic
     reach = 1.96 * np.std([0.5, 0, 0, 0, 0]) / np.sqrt(5)
     assert (rated.score, *score_ends(rated)) == pytest.approx((0.1, 0, 0.1 + reach), abs=0.003)
-    won, level, lost = (Point(**point(9, elo)) for elo in (34, 0, -34))
+    won, level, lost = (Point.parse(json.dumps(point(9, elo)), "") for elo in (34, 0, -34))
     assert [each.score for each in (won, level, lost)] == [1, 0.5, 0]
     assert score_ends(won) == pytest.approx((0.549, 1), abs=1e-3)
 

@@ -124,11 +124,3 @@ def test_folders_far_away_are_told_apart_but_not_named():
     text = "gomocup:/usr/bin/env /opt/a b/e,log=/home/me/x/log /opt/a b/f 1 / 2 tcp://host/"
     expected = "gomocup:ELSEWHERE1/env ELSEWHERE2/e,log=../x/log ELSEWHERE2/f 1"
     assert Paths().text(text, "/home/me/y") == f"{expected} / 2 tcp://host/"
-
-
-def test_only_a_tournament_of_the_first_release_is_said_to_have_other_defaults(cli):
-    shutil.copytree(Path(__file__).parents[1] / "formats/v1/tournament", "old")
-    wyb.tournament(["classic", "random"], games=2, depth=1, run_dir="new", workers=1)
-    old, new = (Path(cli("report", each, "--json").json["report"]) for each in ("old", "new"))
-    assert "write first_champion" in old.read_text()
-    assert "write first_champion" not in new.read_text()

@@ -2,45 +2,32 @@
 
 import logging
 import time
-from contextlib import suppress
 from pathlib import Path
 from types import TracebackType
 from typing import Self
 
-from wyb._arena.identity import code_of, edits
+from wyb._arena.identity import code_of, edits, engine_digest
 from wyb._arena.recorder import describe
 from wyb._base.errors import SettingError
 from wyb._base.files import PathLike, write_atomically
 from wyb._base.interrupts import uninterrupted
 from wyb._base.outputs import BOOK, check_output, keep, write_output
-from wyb._eval.defaults import Defaults, defaults, stored_defaults
 from wyb._play.agent import SearchAgent
 from wyb._play.book import Line, encode_book, read_lines, stored_book
-from wyb._rules.game import Game
 
 _SAVING_SHARE = 0.02  # of the time
 _log = logging.getLogger("wyb")
 
 
-def defaults_of_draft(out: PathLike, game: Game, resume: bool) -> Defaults:
-    for path in [f"{out}.partial", out] if resume else []:
-        with suppress(SettingError):
-            return stored_defaults(stored_book(path, game).get("defaults"))
-    return defaults()
-
-
 class BookDraft:
     """A choice depends only on the agent, the seed and the line, so equal settings may reuse it."""
 
-    def __init__(
-        self, out: PathLike, agent: SearchAgent, seed: int, command: str, begun_with: Defaults
-    ) -> None:
+    def __init__(self, out: PathLike, agent: SearchAgent, seed: int, command: str) -> None:
         self._out, self._path = Path(out), Path(f"{out}.partial")
         self._game, self._command = agent.game, command
         self._settings = describe(agent) | {"seed": seed}
         del self._settings["name"]
         self._code = code_of(agent.game, [agent])
-        self._defaults = begun_with.number
         self.choices: dict[Line, int] = {}
         self._in_the_way, self._saved, self._next_save = False, 0, 0.0
         check_output(self._path, BOOK)
@@ -51,33 +38,33 @@ class BookDraft:
         if not path.exists():
             return
         try:
-            self._check_settings(path)
-            self.choices = {line[:-1]: line[-1] for line in read_lines(path, self._game)}
+            self.choices = self._choices_in(path)
         except SettingError:
             if resume:
                 raise
-            self._in_the_way = True
-            _log.info("%s has other settings or defaults, so this book starts afresh", path)
-            return
-        self._saved = len(self.choices)
-        _log.info("Going on from the %s positions in %s", f"{self._saved:,}", path)
-
-    def _check_settings(self, path: Path) -> None:
-        stored = stored_book(path, self._game)
-        before = stored.get("settings")
-        if not isinstance(before, dict):
-            changes = ["it does not say how it was searched"]
+        if self.choices:
+            self._saved = len(self.choices)
+            _log.info("Going on from the %s positions in %s", f"{self._saved:,}", path)
         else:
-            changes = [
-                f"{name} was {before.get(name)} and is now {value}"
-                for name, value in self._settings.items()
-                if before.get(name) != value
-            ] or edits(stored.get("code", {}), self._code)
+            self._in_the_way = path == self._path
+            _log.info("%s has other settings or another search, so this book starts afresh", path)
+
+    def _choices_in(self, path: Path) -> dict[Line, int]:
+        """None of another engine's, which this one might not have made."""
+        stored = stored_book(path, self._game)
+        if stored.get("engine") != engine_digest() or not isinstance(stored.get("settings"), dict):
+            return {}
+        changes = [
+            f"{name} was {stored['settings'].get(name)} and is now {value}"
+            for name, value in self._settings.items()
+            if stored["settings"].get(name) != value
+        ] or edits(stored.get("code"), self._code)
         if changes:
             raise SettingError(
                 f"cannot resume {path}: {'; '.join(changes)}. "
                 "Repeat the first run's settings, or leave out --resume"
             )
+        return {line[:-1]: line[-1] for line in read_lines(path, self._game)}
 
     def __enter__(self) -> Self:
         return self
@@ -118,7 +105,7 @@ class BookDraft:
     def _encoded(self, lines: list[Line]) -> bytes:
         notes = {
             "command": self._command,
-            "defaults": self._defaults,
+            "engine": engine_digest(),
             "settings": self._settings,
             "code": self._code,
         }

@@ -5,10 +5,8 @@ from dataclasses import dataclass
 
 from wyb._arena.opening_choice import OpeningChoice
 from wyb._arena.openings_file import OpeningsFile
-from wyb._arena.records import first_entry
 from wyb._base.errors import SettingError, whole_number
 from wyb._base.files import PathLike
-from wyb._eval.defaults import Defaults, defaults, stored_defaults, under
 from wyb._eval.weights import Weights
 from wyb._play.agent import Agent
 from wyb._play.agent_spec import AgentSpec
@@ -45,16 +43,10 @@ class Conditions:
         options = {} if self.size is None else {"size": self.size}
         game = load_game(self.game or next(known, "wyb"), **options)
         limit = self.limit or DEFAULT_LIMIT
-        with under(self._defaults()):
-            shared = game, limit, self.features, self.referee
-            agents = [make_opponent(spec, *shared) for spec in specs]
+        agents = [make_opponent(spec, game, limit, self.features, self.referee) for spec in specs]
         warn_of_unused_referee(self.referee, agents)
         warn_of_unused(agents, self.limit, self.features)
         return agents
-
-    def _defaults(self) -> Defaults:
-        header = first_entry(self.record) if self.resume and self.record else None
-        return stored_defaults(header.get("defaults")) if header else defaults()
 
     def opening_choice(self, game: Game) -> OpeningChoice:
         if self.openings is None:

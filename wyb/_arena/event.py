@@ -1,22 +1,23 @@
 """What a match and a tournament share: rounds of pairs, counted, recorded and resumable."""
 
 import itertools
+import logging
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import ExitStack, closing
 from dataclasses import asdict
 from typing import Any
 
-from wyb._arena.identity import code_of
+from wyb._arena.identity import code_of, engine_digest
 from wyb._arena.opening_choice import OpeningChoice
-from wyb._arena.recorder import Recorder, describe
-from wyb._arena.records import Pairing, header_of
+from wyb._arena.recorder import START_ANEW, Recorder, describe
+from wyb._arena.records import Pairing, header_of, read_record
 from wyb._arena.sprt import Sprt
 from wyb._arena.tally import Tally
 from wyb._arena.workers.executor import Executor
 from wyb._base.errors import SettingError
 from wyb._base.files import PathLike
 from wyb._base.seeds import check_seed, derive_seed
-from wyb._play.agent import Agent
+from wyb._play.agent import Agent, MctsAgent, SearchAgent
 from wyb._play.openings import Opening
 from wyb._play.played_game import Pair, play_pair
 from wyb._play.seen import Seen
@@ -25,6 +26,7 @@ _Fixture = tuple[Pairing, Opening, int]
 
 _MOST_STALE_PAIRS = 25
 _MOST_LEVEL_PAIRS = 100
+_log = logging.getLogger("wyb")
 
 
 class Event:
@@ -69,6 +71,8 @@ class Event:
                 stack.enter_context(recorder)
                 if resume:
                     self._count_earlier(recorder, fixtures)
+                if recorder.is_of_another_engine:
+                    self._play_again(recorder.path, executor)
             on_progress()
             if self._decided():
                 return
@@ -103,6 +107,23 @@ class Event:
                 )
             self._count(pair)
 
+    def _play_again(self, record: PathLike, executor: Executor) -> None:
+        """Another engine's games count only if this one would have played the very same."""
+        _log.info("Another version of wyb began %s, so its games are checked by replay", record)
+        ours = [isinstance(agent, SearchAgent | MctsAgent) for agent in self.agents]
+        pairs = read_record(record, self.game).pairs()
+        jobs = (
+            (fixture, _moves_of(pair))
+            for ((a, b), pair, _), fixture in zip(pairs, self._fixtures(self._deal()), strict=False)
+            if ours[a] or ours[b]
+        )
+        with closing(executor.map(_plays_alike, self.agents, jobs)) as alike:
+            if not all(alike):
+                raise SettingError(
+                    f"cannot resume {record}: another version of wyb began it, and today's search "
+                    f"plays its games otherwise, so these are other players. {START_ANEW}"
+                )
+
     def _decided(self) -> bool:
         """Whether a sequential test has its verdict, or shows no sign of ever reaching one."""
         if self._sprt is None:
@@ -136,11 +157,21 @@ class Event:
             settings |= {f"sprt {name}": value for name, value in asdict(self._sprt).items()}
         if self.game.source.digest:
             settings["rules"] = self.game.source.digest
-        header = header_of(self.game, [describe(agent) for agent in self.agents], settings)
-        code = code_of(self.game, self.agents)
-        return header | {"code": code} if code else header
+        agents, code = [describe(agent) for agent in self.agents], code_of(self.game, self.agents)
+        return header_of(
+            self.game, engine=engine_digest(), agents=agents, settings=settings, code=code
+        )
 
 
 def _play_fixture(agents: tuple[Agent, ...], fixture: _Fixture) -> Pair:
     (first, second), opening, seed = fixture
     return play_pair((agents[first], agents[second]), (opening, seed))
+
+
+def _plays_alike(agents: tuple[Agent, ...], job: tuple[_Fixture, list[tuple[int, ...]]]) -> bool:
+    fixture, moves = job
+    return _moves_of(_play_fixture(agents, fixture)) == moves
+
+
+def _moves_of(pair: Pair) -> list[tuple[int, ...]]:
+    return [game.opening.moves + game.moves for game in pair]

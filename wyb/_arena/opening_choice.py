@@ -5,9 +5,9 @@ from collections.abc import Iterator, Set
 from dataclasses import dataclass
 
 from wyb._arena.openings_file import OpeningsFile
+from wyb._base.digests import digest_of
 from wyb._play.openings import Opening, dealt_openings
 from wyb._rules.game import Game
-from wyb._rules.usercode.source_bundle import digest_of
 
 LARGE_BOOK = "a large book"
 """In place of a digest. Resuming holds its lines to those that the record has played."""

@@ -13,9 +13,9 @@ from scipy.optimize import brentq
 from scipy.sparse.csgraph import shortest_path
 from scipy.special import expit, log_expit, logit
 
-from wyb._arena.elo_text import Interval
 from wyb._arena.records import Pairing
 from wyb._arena.result import MatchResult, score_bounds
+from wyb._base.elo import Interval
 
 _ELO_PER_LOGIT = 400 / math.log(10)
 _MOST_STEPS = 200

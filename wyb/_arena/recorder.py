@@ -12,15 +12,16 @@ from typing import Any, Self
 from wyb._arena.identity import edits
 from wyb._arena.opening_choice import LARGE_BOOK
 from wyb._arena.records import Pairing, RecordedPair, line_of, read_record, stored_pair
+from wyb._base.digests import digest_of
 from wyb._base.errors import SettingError
 from wyb._base.files import PathLike, check_writable, claim
 from wyb._eval.weights import Weights
 from wyb._play.agent import Agent, SearchAgent, tuning_of
 from wyb._play.played_game import Pair
 from wyb._rules.game import Game
-from wyb._rules.usercode.source_bundle import digest_of
 from wyb._search.settings import Limit
 
+START_ANEW = "Start a new record; `wyb fit` and `wyb serve` still read this one"
 _log = logging.getLogger("wyb")
 
 
@@ -46,6 +47,10 @@ class Recorder:
 
     def __exit__(self, *exception: object) -> None:
         self._file.close()
+
+    @property
+    def is_of_another_engine(self) -> bool:
+        return self._checked is not None and self._checked.get("engine") != self._header["engine"]
 
     def earlier_pairs(self) -> Iterator[RecordedPair]:
         """What is already there. Read it all before adding: that also mends a torn last line."""
@@ -94,11 +99,21 @@ class Recorder:
     def _check_settings(self, recorded: Mapping[str, Any]) -> None:
         before, now = _by_name(recorded), _by_name(json.loads(line_of(self._header)))
         if now.get("openings") == LARGE_BOOK and "openings" in before:
-            before["openings"] = LARGE_BOOK  # a line may have been mended, or a digest been stored
+            before["openings"] = LARGE_BOOK  # a line may have been mended
+        changed = [name for name in {**now, **before} if before.get(name) != now.get(name)]
+        if recorded.get("engine") != self._header["engine"]:  # its games will show how it searched
+            changed = [name for name in changed if not name.endswith(("'s search", "'s tuning"))]
+        for was, agent in zip(recorded["agents"], self._header["agents"], strict=False):
+            name = agent["name"].partition(",")[0]
+            is_shipped = was["name"] == agent["name"] and name in self._game.named_weights
+            if is_shipped and was.get("weights") != agent.get("weights"):
+                raise SettingError(
+                    f"cannot resume {self.path}: {name} has had new weights since, so it "
+                    f"is another player. {START_ANEW}"
+                )
         changes = [
             f"{name} was {before.get(name, 'not set')} and is now {now.get(name, 'not set')}"
-            for name in {**now, **before}
-            if before.get(name) != now.get(name)
+            for name in changed
         ]
         if changes:
             raise SettingError(
@@ -130,7 +145,7 @@ def describe(agent: Agent) -> dict[str, Any]:
     """Whatever decides how an agent plays, so that a resumed run can notice a change."""
     described = dict(_described(agent))
     if isinstance(agent, SearchAgent) and agent.settings.variant.adaptive:
-        described["tuning"] = digest_of(repr(tuning_of(agent.weights)).encode())
+        described["tuning"] = digest_of(repr(tuple(tuning_of(agent.weights))).encode())
     return described
 
 

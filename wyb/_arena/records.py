@@ -7,7 +7,7 @@ docs/matches.md describes the format.
 import json
 import re
 from collections.abc import Generator, Iterator, Mapping
-from contextlib import closing, contextmanager, suppress
+from contextlib import closing, contextmanager
 from dataclasses import asdict, dataclass, fields
 from functools import reduce
 from pathlib import Path
@@ -15,7 +15,6 @@ from typing import Any, NamedTuple, TypeVar, cast
 
 from wyb._base.errors import WybError
 from wyb._base.files import PathLike, check_name, unreadable
-from wyb._eval.defaults import LATEST
 from wyb._play.forfeit import Forfeit
 from wyb._play.openings import Opening, start_of
 from wyb._play.played_game import ENDINGS, Pair, PlayedGame
@@ -146,22 +145,9 @@ def read_record(path: PathLike, game: Game | PathLike | None = None) -> Record:
         return Record(path, header, load_game(rules, **options), agents)
 
 
-def first_entry(path: PathLike) -> dict[str, Any] | None:
-    """None if there is none to read, which whoever goes on to use the file will explain."""
-    with suppress(RecordError), closing(_entries(path)) as entries:
-        return next(entries, (1, None, 0))[1]
-    return None
-
-
-def header_of(game: Game, agents: list[dict[str, Any]], settings: dict[str, Any]) -> dict[str, Any]:
-    about = {"game": game.name, "options": dict(game.options), "agents": agents}
-    return {
-        "format": FORMAT,
-        "version": VERSION,
-        "defaults": LATEST.number,
-        **about,
-        "settings": settings,
-    }
+def header_of(game: Game, **about: Any) -> dict[str, Any]:
+    heading = {"format": FORMAT, "version": VERSION, "game": game.name}
+    return heading | {"options": dict(game.options), **about}
 
 
 def stored_pair(pairing: Pairing, pair: Pair) -> dict[str, Any]:

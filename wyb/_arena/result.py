@@ -6,10 +6,10 @@ from dataclasses import asdict, dataclass, field, fields
 from functools import cached_property
 from typing import Any
 
-from wyb._arena.elo_text import Interval, estimate_text
 from wyb._arena.intervals import score_interval, superiority, varies
 from wyb._arena.sprt import Sprt
-from wyb._arena.statistics import rate, unlimited_elo
+from wyb._arena.statistics import rate
+from wyb._base.elo import Interval, estimate_text, unlimited_elo
 from wyb._play.forfeit import Forfeit
 
 _FORFEITS_SHOWN = 3

@@ -5,17 +5,15 @@ docs/training.md and docs/matches.md describe them.
 
 import json
 import os
-import shlex
 import zipfile
-from contextlib import suppress
 from pathlib import Path
 from typing import Annotated, Any, ClassVar, Self
 
 import numpy as np
-from pydantic import BaseModel, ConfigDict, Field, ValidationError, model_validator
+from pydantic import BaseModel, ConfigDict, Field, ValidationError
 
-from wyb._arena.statistics import score_of
 from wyb._base import migrations
+from wyb._base.elo import score_of
 from wyb._base.errors import SettingError
 from wyb._base.files import read_text, write_atomically
 
@@ -117,31 +115,22 @@ class Run(_File):
 
     method: str
     command: str  # that repeats it, or "" if none can
-    resume: str | None = None  # the same for continuing it, less `--resume` and `--run-dir`
+    resume: str = ""  # the same for continuing it, less `--resume` and `--run-dir`
     directory: str = Field(default_factory=os.getcwd)  # where their relative paths start
     settings: dict[str, Any] = {}
     game: str
     options: dict[str, int] = {}
     features: str
     sources: dict[str, str] = {}  # the inputs, described so that a change to any of them shows
-    code: dict[str, dict[str, str]] | None = None  # see identity.py; version 1.0 kept none
+    code: dict[str, dict[str, str]] = {}  # see identity.py
     calibration: Calibration | None = None
     paced_rates: list[str] = []  # the settings that are only a ceiling for trained weights
-    defaults: int = 1  # see defaults.py
     status: str
     games: Count = 0  # when the status was set
     seconds: Size = 0.0
     results: list[Match] = []
     out: str | None = None
     untested_out: str | None = None  # the digest of what an interruption left there
-
-    @model_validator(mode="after")
-    def _find_out(self) -> Self:
-        """Earlier releases kept it only in the command."""
-        with suppress(ValueError, IndexError):
-            words = shlex.split(self.resume or self.command)
-            self.out = self.out or words[words.index("--out") + 1]
-        return self
 
 
 class Rated(_Stored):
@@ -152,19 +141,14 @@ class Rated(_Stored):
 
     @property
     def is_bound(self) -> bool:
-        if self.elo is None or self.elo_error is not None:
-            return False
-        if self.elo_interval == (None, None):  # version 1.0; alike pairs score whole quarters
-            return round(4 * score_of(self.elo), 6) not in (1, 2, 3)
-        return None in self.elo_interval
+        return self.elo_error is None and self.elo_interval.count(None) == 1
 
     @property
     def score(self) -> float | None:
         """The share of the points."""
         if self.elo is None or not self.is_bound:
             return None if self.elo is None else score_of(self.elo)
-        low, high = self.elo_interval
-        return float(self.elo > 0 if low == high else high is None)
+        return float(self.elo_interval[1] is None)
 
 
 class Point(Rated):
@@ -225,6 +209,7 @@ class Forfeit(_Stored, extra="allow"):
 
 class Tournament(_File):
     FILE = "tournament.json"
+    _upgrade = staticmethod(migrations.upgrade_tournament)
 
     format: str = "wyb-tournament"
     game: str

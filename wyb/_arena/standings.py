@@ -4,10 +4,10 @@ from collections.abc import Mapping, Sequence
 from dataclasses import asdict, dataclass
 from typing import Any
 
-from wyb._arena.elo_text import Interval, estimate_text
 from wyb._arena.ratings import rate_agents
 from wyb._arena.records import Pairing
 from wyb._arena.result import MatchResult, openings_lines, remarks
+from wyb._base.elo import Interval, estimate_text
 from wyb._base.tables import columns
 
 

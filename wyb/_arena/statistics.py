@@ -8,6 +8,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from statistics import NormalDist
 
+from wyb._base.elo import elo_of
+
 Z95 = 1.959964
 NORMALIZED_ELO = 800 / math.log(10)
 _EMPTY_BIN = 0.001  # keeps every logarithm finite
@@ -20,18 +22,6 @@ class Rating:
     los: float
     nelo: float
     nelo_error95: float
-
-
-def elo_of(score: float) -> float:
-    return unlimited_elo(min(max(score, 0.001), 0.999))
-
-
-def unlimited_elo(score: float) -> float:
-    return 400 * math.log10(score / (1 - score))
-
-
-def score_of(elo: float) -> float:
-    return (1 + math.tanh(elo * math.log(10) / 800)) / 2  # a power would overflow
 
 
 def filled(counts: Sequence[float]) -> list[float]:

@@ -9,6 +9,7 @@ from typing import Any
 
 import numpy as np
 
+from wyb._base.digests import digest_of
 from wyb._base.errors import SettingError, UserCodeError, choices, warn_unused
 from wyb._base.files import PathLike, exists, is_python
 from wyb._eval.auto.layout import Layout
@@ -19,7 +20,6 @@ from wyb._rules.pairs import most_pairs, width_of
 from wyb._rules.spec import write_nothing
 from wyb._rules.spec_reader import marked_features
 from wyb._rules.usercode.files import UserFile
-from wyb._rules.usercode.source_bundle import digest_of
 from wyb.kernel import FeatureSet, Table
 
 AUTO = "auto"

@@ -11,7 +11,6 @@ import numpy as np
 from wyb._base.errors import WeightsError, WybError, choices
 from wyb._base.files import PathLike, exists, write_atomically
 from wyb._eval.auto.layout import misfit
-from wyb._eval.defaults import defaults
 from wyb._eval.inputs import Inputs, UserFeature, check_set, inputs_of, read_features
 from wyb._eval.model import Model
 from wyb._eval.nnue import Network
@@ -237,8 +236,6 @@ def load_weights(
     named = (wanted or load_game()).named_weights
     is_named = isinstance(source, str) and source in named
     path = named[str(source)] if is_named else source
-    if source == "champion" and not (wanted and wanted.guarded):
-        path = named.get(defaults().champion, path)
     if not is_named and str(source).isidentifier() and not exists(source):
         remedy = choices(str(source), [*named, "FILE.xml"])
         raise WeightsError(f"{source!r} is neither a file nor shipped weights: {remedy}")

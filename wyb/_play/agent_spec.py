@@ -10,7 +10,6 @@ from typing import Any
 
 from wyb._base.errors import SettingError, choices, warn_unused
 from wyb._base.files import PathLike, exists, is_python
-from wyb._eval.defaults import defaults
 from wyb._eval.inputs import warn_of_unused_features
 from wyb._eval.weights import Weights, create_weights, load_weights
 from wyb._play.agent import Agent, CompiledAgent, MctsAgent, RandomAgent, SearchAgent, with_book
@@ -120,13 +119,17 @@ def files_in(spec: object) -> list[str]:
 
 
 def make_agent(
-    spec: AgentSpec, game: Game, limit: Limit, features: PathLike | None = None
+    spec: AgentSpec,
+    game: Game,
+    limit: Limit,
+    features: PathLike | None = None,
+    search: str | None = None,
 ) -> CompiledAgent:
-    """`limit` and `features` are shared by all agents; the spec's own settings override them."""
+    """`limit`, `features` and `search` are shared by all agents. A spec's own override them."""
     if isinstance(spec, CompiledAgent):
         return spec
     if isinstance(spec, Weights):
-        usual = _usual_settings(limit)
+        usual = SearchSettings(search or usual_search(limit))
         return planning(SearchAgent(spec.name, game, spec.fitting(game), limit, usual), limit)
     head, settings = split_spec(str(spec))
     name = settings.pop("name", str(spec))
@@ -147,7 +150,7 @@ def make_agent(
         raise SettingError(f"{game.name} has no agent {head!r}: {choices(head, known)}")
     else:
         chosen = take(settings, _SWITCHES)
-        switches = replace(_usual_settings(limit), **chosen)
+        switches = SearchSettings(**{"search": search or usual_search(limit), **chosen})
         switches.ordering_for(game)
         if chosen.get("table") and not switches.uses_table:
             _warn_of_settings(spec, ["table"], f"{switches.search} keeps none")
@@ -162,13 +165,9 @@ def make_agent(
     return planning(agent, limit)
 
 
-def _usual_settings(limit: Limit) -> SearchSettings:
-    return SearchSettings(usual_search(limit) if defaults().search == "adaptive" else "selective")
-
-
 def planning(agent: CompiledAgent, limit: Limit) -> CompiledAgent:
     """An agent on a clock must know how long the game may last."""
-    if not limit.clock or isinstance(agent, RandomAgent) or not defaults().plans_by_length:
+    if not limit.clock or isinstance(agent, RandomAgent):
         return agent
     weights = agent.weights if isinstance(agent, SearchAgent) else create_weights(game=agent.game)
     return replace(agent, usual_moves=usual_moves(weights.model))

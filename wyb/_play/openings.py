@@ -66,7 +66,7 @@ class Deal(Struct):
 
 
 def _is_for_learning(game: NativeGame, state: State) -> bool:
-    """With no `hash_key`, every word counts: stored runs depend on which openings a seed deals."""
+    """With no `hash_key`, every word counts, so that a seed deals the openings of its records."""
     own = rules.has_hash_key(game)
     key = position_key(game, state, 0) if own else key_of_words(state, game.size, 0)
     return key >> 32 & 1 == 1

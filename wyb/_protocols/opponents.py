@@ -30,6 +30,7 @@ def make_opponent(
     limit: Limit,
     features: PathLike | None = None,
     referee: PathLike | None = None,
+    search: str | None = None,
 ) -> Agent:
     """With a `referee`, Python code is taken for an Agent, unless it holds only a Player."""
     if isinstance(spec, Agent):
@@ -44,7 +45,7 @@ def make_opponent(
         refuse_unused(spec, head, settings)
         return outside_engine(name, game, head.removeprefix(_ENGINE), limit, **allowed)
     if not is_player(head, game):
-        return make_agent(spec, game, limit, features)
+        return make_agent(spec, game, limit, features, search)
     # psutil is slow to import.
     from wyb._protocols.course.outside import course_agent
     from wyb._protocols.course.referee import find_referee

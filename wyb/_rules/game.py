@@ -72,7 +72,7 @@ class Game:
         self._kernels: dict[Callable[..., Any], Kernel] = {}
 
     def is_called(self, name: object) -> bool:
-        """In stored files. Version 1.0 called a game with no NAME after any link that led to it."""
+        """In stored files. A game with no NAME also answers to any link that has led to it."""
         unnamed = self.name == Path(self.source.label).stem
         return name in (self.name, *(self.source.link_names if unnamed else ()))
 

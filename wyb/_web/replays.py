@@ -1,6 +1,5 @@
 """Recorded games, as the page steps through them."""
 
-import hashlib
 import logging
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -8,6 +7,7 @@ from itertools import islice
 from typing import Any
 
 from wyb._arena.records import RecordError, read_record
+from wyb._base.digests import digest_of
 from wyb._play.played_game import PlayedGame
 from wyb._rules.game import Game
 from wyb._rules.position import Position
@@ -45,7 +45,7 @@ class Replay:
         """It finds this game again on a server that has numbered its records otherwise."""
         start, played = self.start, self.played
         game = start.game.name, start.state, self.names, played.opening.moves, played.moves
-        return hashlib.sha256(ascii(game).encode()).hexdigest()[:16]
+        return digest_of(ascii(game).encode())
 
     @property
     def loser(self) -> str | None:

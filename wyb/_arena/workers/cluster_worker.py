@@ -4,13 +4,11 @@ Parcels are plain bytes to Dask. A worker opens one only after it has shown that
 client's, and the scheduler never does, so the scheduler needs no `wyb`.
 """
 
-import hashlib
 import pickle
 import threading
 import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from pathlib import Path
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -18,6 +16,7 @@ from distributed import Status, get_worker
 
 import wyb
 from wyb._arena.workers.executor import ClusterError
+from wyb._base.digests import digest_of_sources
 from wyb._base.errors import WybError
 from wyb._native.memory import words
 from wyb._native.stopping import obeying
@@ -27,18 +26,9 @@ _SECONDS_BETWEEN_LOOKS = 0.2
 _LEAVING = (Status.closing, Status.closed)
 _unpacking = threading.Lock()  # games compare by identity, so two threads must not both load one
 
+_SOURCES = "wyb/**/*.py", "wyb/games/**/*.zlib", "learning/**/*.py"  # weights and books travel
 
-def _digest_of_sources() -> str:
-    """The same for a checkout and its wheel. Weights and books travel, so they do not count."""
-    root, digest = Path(wyb.__file__).parents[1], hashlib.sha256()
-    for pattern in ("wyb/**/*.py", "wyb/games/**/*.zlib", "learning/**/*.py"):
-        for file in sorted(root.glob(pattern)):
-            if not file.name.startswith("."):  # an editor's lock or a file manager's note
-                digest.update(file.relative_to(root).as_posix().encode() + file.read_bytes())
-    return digest.hexdigest()[:12]
-
-
-CODE = f"wyb {wyb.__version__} (sources {_digest_of_sources()})"
+CODE = f"wyb {wyb.__version__} (sources {digest_of_sources(*_SOURCES)})"
 """Taken on import: a process that outlives an upgrade still runs what it loaded."""
 
 

@@ -31,14 +31,13 @@ def book(
     It covers the likeliest positions for both sides. The default limit is 5,000,000 nodes each.
     """
     from wyb._arena.book_builder import MAX_POSITIONS, build_book
-    from wyb._arena.book_draft import BookDraft, defaults_of_draft
+    from wyb._arena.book_draft import BookDraft
     from wyb._arena.workers.choice import make_executor
     from wyb._base.command_line import command_line
     from wyb._base.errors import SettingError, warn_unused, whole_number
     from wyb._base.outputs import BOOK, check_output
     from wyb._base.progress import progress_bar
     from wyb._base.seeds import check_seed
-    from wyb._eval.defaults import under
     from wyb._play.agent import SearchAgent
     from wyb._play.agent_spec import files_in, make_agent
     from wyb._play.unused import warn_of_unused
@@ -46,8 +45,7 @@ def book(
     whole_number("positions", positions, 1, MAX_POSITIONS)
     limit = effort.limit(nodes=5_000_000)
     rules = game.load()
-    with under(begun_with := defaults_of_draft(out, rules, resume)):
-        author = make_agent(agent, rules, limit, features)
+    author = make_agent(agent, rules, limit, features)
     if not isinstance(author, SearchAgent):
         raise SettingError(f"{agent} has no weights to build a book with; name a weights file")
     warn_of_unused([author], effort.limit(), features)
@@ -62,9 +60,7 @@ def book(
         "seed": seed,
         "out": out,
     }
-    draft = BookDraft(
-        out, author, check_seed(seed), command_line(["book", agent], flags), begun_with
-    )
+    draft = BookDraft(out, author, check_seed(seed), command_line(["book", agent], flags))
     draft.take_up(resume)
     with draft, make_executor(workers, scheduler) as executor, progress_bar("book", True) as show:
         lines = build_book(author, positions, seed, draft, executor, show)

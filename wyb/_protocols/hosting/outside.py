@@ -1,6 +1,5 @@
 """An agent that is somebody's Python code, and where that code is."""
 
-import hashlib
 import math
 import os
 import re
@@ -10,6 +9,7 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any, ClassVar, Self
 
+from wyb._base.digests import digest_of
 from wyb._base.errors import SettingError, UserCodeError, real_number
 from wyb._base.files import is_python, read_bytes
 from wyb._base.outputs import LOG, check_output
@@ -136,7 +136,7 @@ def _digest(module: Path) -> str:
     """Of what is surely its own. A lone module may share its folder with anything."""
     inside = (f for f in module.rglob("*") if f.suffix in (".py", ".xml") and f.is_file())
     files = [module] if module.is_file() else sorted(inside)
-    return hashlib.sha256(b"".join(file.read_bytes() for file in files)).hexdigest()[:16]
+    return digest_of(*(file.read_bytes() for file in files))
 
 
 def module_of(path: Path, class_name: str) -> Path:

@@ -4,13 +4,13 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
+from wyb._base.digests import digest_of
 from wyb._base.files import is_python
 from wyb._rules.usercode.source_bundle import (
     ROOT,
     Module,
     Place,
     SourceBundle,
-    digest_of,
     find,
     is_library,
     is_reserved,

@@ -9,7 +9,7 @@ from contextlib import suppress
 from pathlib import Path
 from types import FrameType
 
-from wyb._rules.usercode.source_bundle import digest_of
+from wyb._base.digests import digest_of
 
 _MARK = "data file "  # no module's name has a space
 _LOADERS = ("importlib._bootstrap", "wyb._rules.usercode")

@@ -19,7 +19,7 @@ class ImportPath:
     def __init__(self, path: str, real: Path, package: str) -> None:
         self._real, self._package = real, package.partition(".")[0]
         self._before: Counter[str] | None = None
-        # Python looks beside the file that a link leads to. Version 1.0 looked beside the link.
+        # Python looks beside the file that a link leads to. Its user may mean beside the link.
         folders = () if package else (real.parent, Path(path).parent.resolve())
         self.beside = list(dict.fromkeys(map(str, folders)))
 

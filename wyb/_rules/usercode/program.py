@@ -22,11 +22,12 @@ from pathlib import Path
 from types import FrameType, ModuleType
 from typing import Any, NamedTuple
 
+from wyb._base.digests import digest_of
 from wyb._base.errors import UserCodeError
 from wyb._rules.usercode.data_files import DataFiles, differences, readers, watch
 from wyb._rules.usercode.import_path import ImportPath
 from wyb._rules.usercode.rewriting import run_rewritten
-from wyb._rules.usercode.source_bundle import ROOT, Module, Place, SourceBundle, digest_of
+from wyb._rules.usercode.source_bundle import ROOT, Module, Place, SourceBundle
 
 PREFIX = "wyb_user_"
 PROGRAM = "_wyb_program"  # a global of each module that a program runs

@@ -2,7 +2,6 @@
 
 import fnmatch
 import glob
-import hashlib
 import pkgutil
 import sysconfig
 from collections.abc import Callable, Iterable, Iterator, Sequence
@@ -10,6 +9,7 @@ from importlib import machinery
 from pathlib import Path
 from typing import NamedTuple
 
+from wyb._base.digests import digest_of
 from wyb._base.errors import UserCodeError
 from wyb._base.files import read_bytes
 from wyb._rules.usercode.import_names import names_imported
@@ -147,7 +147,3 @@ def is_library(name: str, place: Place, home: Path) -> bool:
         return not (at_home and home.is_relative_to(_STANDARD_LIBRARY))
     holder = Path(*path.parts[: -len(name.split("."))])
     return path.is_relative_to(_LEARNING) or any(holder.glob(f"{glob.escape(top)}-*.dist-info"))
-
-
-def digest_of(*parts: bytes) -> str:
-    return hashlib.sha256(b"".join(parts)).hexdigest()[:16]

@@ -5,8 +5,8 @@ from functools import cache
 from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup
 
-from wyb._arena.elo_text import estimate_text
 from wyb._arena.standings import rating_text
+from wyb._base.elo import estimate_text
 
 
 def render(template: str, **values: object) -> Markup:

@@ -7,11 +7,6 @@ from pathlib import Path
 from wyb._base.command_line import resuming
 from wyb._web.report.paths import Paths
 
-OTHER_DEFAULTS = (
-    "It began under an earlier wyb. To repeat it, write first_champion for champion, "
-    "and add search=selective to each agent that names no search."
-)
-
 
 def runnable(line: str | None, directory: str, paths: Paths, resume: Path | None = None) -> str:
     """With `resume`, it continues the run in that folder."""

@@ -17,8 +17,7 @@ from matplotlib.patches import RegularPolygon
 from matplotlib.ticker import EngFormatter, MaxNLocator
 
 from wyb._arena.run_folder import Point, Rated, Rating
-from wyb._arena.statistics import score_of
-from wyb._web.report.intervals import as_rated, elo_ends, score_ends
+from wyb._base.elo import score_of
 from wyb._web.report.squares import HeatMap
 
 _BLUE, _RED, _GREY, _FAINT = "#1f6fd0", "#b3261e", "#6a6357", "#ece7db"
@@ -42,11 +41,17 @@ def data_url(figure: Figure) -> str:
     return "data:image/svg+xml;base64," + base64.b64encode(image.getvalue()).decode()
 
 
+def elo_ends(rated: Rated) -> tuple[float, float]:
+    """An end that is open is infinite."""
+    low, high = rated.elo_interval
+    return -math.inf if low is None else low, math.inf if high is None else high
+
+
 def score_curve(points: Sequence[Point], ratings: Mapping[int, Rated], rival: str) -> Figure:
     """`ratings` go by games. A sweep has no Elo, but it has a score, so that is what is drawn."""
     figure, axes = _curve_axes(points, f"Score against {rival}")
     games, scores = np.array([*ratings]), _plottable([each.score for each in ratings.values()])
-    low, high = np.array([score_ends(each) for each in ratings.values()]).T
+    low, high = np.vectorize(score_of)([elo_ends(each) for each in ratings.values()]).T
     axes.axhspan(-1, 0.5, color=_RED, alpha=0.05, linewidth=0)
     axes.axhline(0.5, color=_GREY, linewidth=0.8)
     axes.fill_between(games, low, high, color=_BLUE, alpha=0.14, linewidth=0)
@@ -168,12 +173,20 @@ def short_number(value: float) -> str:
 def rating_list(ratings: Sequence[Rating]) -> Figure:
     figure = Figure(figsize=(8, 0.8 + 0.3 * len(ratings)), layout="constrained")
     axes = _plain(figure.add_subplot(xlabel="Elo"), font_size=10, ticks=8)
-    rated = {at: as_rated(each) for at, each in enumerate(ratings) if each.elo is not None}
+    rated = {at: _as_rated(each) for at, each in enumerate(ratings) if each.elo is not None}
     _draw_intervals(axes, [*rated], [*rated.values()], upright=False)
     names = (each.name if len(each.name) <= 32 else f"…{each.name[-31:]}" for each in ratings)
     axes.set_yticks(range(len(ratings)), list(map(_as_text, names)))
     axes.set_ylim(len(ratings) - 0.5, -0.5)
     return figure
+
+
+def _as_rated(rating: Rating) -> Rated:
+    elo, error = rating.elo, rating.elo_error
+    if rating.bound:
+        return Rated(elo=elo, elo_interval=(elo, None) if "least" in rating.bound else (None, elo))
+    ends = (elo, elo) if error is None else rating.elo_interval  # the anchor has no error
+    return Rated(elo=elo, elo_error=error or 0.0, elo_interval=ends)
 
 
 def _as_text(text: str) -> str:

@@ -6,7 +6,7 @@ from pathlib import Path
 from wyb._arena.run_folder import Tournament
 from wyb._web.display.pages import render
 from wyb._web.report import plots
-from wyb._web.report.commands import OTHER_DEFAULTS, runnable
+from wyb._web.report.commands import runnable
 from wyb._web.report.paths import Paths
 from wyb._web.report.verdict import tournament_verdict
 
@@ -22,7 +22,7 @@ def tournament_report(folder: Path) -> str:
         verdict=tournament_verdict(event),
         command=runnable(event.command, event.directory, paths),
         resume=not event.finished and runnable(event.command, event.directory, paths, folder),
-        caveats=[] if "directory" in event.model_fields_set else [OTHER_DEFAULTS],  # 1.0 has none
+        caveats=(),
         settings={"game": event.game, **event.options, **event.settings},
         ratings=event.ratings,
         crosstable=event.crosstable,

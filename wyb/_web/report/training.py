@@ -9,13 +9,12 @@ from wyb._arena import run_folder
 from wyb._arena.run_folder import FINAL, LATEST, SELVES, START, Point, Rated, Run
 from wyb._base.errors import WeightsError
 from wyb._eval.comparison import Change
-from wyb._eval.defaults import defaults
 from wyb._eval.meanings import meaning, prefix_meaning
 from wyb._eval.weights import Weights, load_weights
 from wyb._rules.usercode.game_loader import SHIPPED
 from wyb._web.display.pages import render
 from wyb._web.report import plots
-from wyb._web.report.commands import OTHER_DEFAULTS, runnable
+from wyb._web.report.commands import runnable
 from wyb._web.report.influence import feature_of, influences
 from wyb._web.report.paths import Paths
 from wyb._web.report.squares import heat_maps
@@ -25,6 +24,7 @@ MAX_PANELS = 120
 _MOST_RIVALS = 14
 _MOST_PHASES = 12  # beyond this, the lines of a panel cannot be told apart
 _TIMED = ("time", "move_time", "clock")
+_INEXACT = "It has a limit in seconds, so the weights will not be quite the same."
 
 
 def training_report(folder: Path, features: str | None = None, game: str | None = None) -> str:
@@ -55,7 +55,6 @@ def training_report(folder: Path, features: str | None = None, game: str | None 
         notices.append(f"Paths are drawn for the first {MAX_PANELS} features.")
     has_loss = any(point.loss is not None for point in points)
     can_resume = run.status not in ("finished", "diverged")
-    resume = run.command if run.resume is None else run.resume
     image = plots.data_url
     return render(
         "training_report.html",
@@ -63,8 +62,8 @@ def training_report(folder: Path, features: str | None = None, game: str | None 
         run=run,
         verdict=training_verdict(run, points),
         command=runnable(run.command, run.directory, paths),
-        resume=can_resume and runnable(resume, run.directory, paths, folder),
-        caveats=_caveats(run),
+        resume=can_resume and runnable(run.resume, run.directory, paths, folder),
+        caveats=[_INEXACT] if any(map(run.settings.get, _TIMED)) else [],
         settings=run.settings,
         spent=_spent(folder, run, points),
         notices=notices,
@@ -87,19 +86,6 @@ def _spent(folder: Path, run: Run, points: Sequence[Point]) -> tuple[int, float]
     """Games and seconds. The curves gain a point only at each fiftieth of the budget."""
     records = run, points[-1] if points else None, run_folder.read_progress(folder)
     return max((each.games, each.seconds) for each in records if each)
-
-
-def _caveats(run: Run) -> list[str]:
-    caveats = []
-    if any(map(run.settings.get, _TIMED)):
-        caveats.append("It has a limit in seconds, so the weights will not be quite the same.")
-    if run.defaults != defaults().number:
-        caveats.append(OTHER_DEFAULTS)
-    if run.resume is None and run.sources.get("opponent"):
-        caveats.append(
-            "An earlier wyb stored only an opponent's name: write out any that had name=."
-        )
-    return caveats
 
 
 def _curves(points: Sequence[Point]) -> dict[str, Any]:

@@ -3,9 +3,8 @@
 from collections.abc import Sequence
 from typing import Literal, NamedTuple
 
-from wyb._arena.elo_text import Interval, estimate_text
 from wyb._arena.run_folder import Match, Point, Run, Tournament
-from wyb._web.report.intervals import elo_ends
+from wyb._base.elo import Interval, estimate_text
 
 Kind = Literal["better", "worse", "unclear", "unfinished"]
 
@@ -84,6 +83,6 @@ def _last_rating(points: Sequence[Point]) -> list[str]:
     rated = [each for each in points if each.games and each.score is not None]
     return [
         f"In its last short match, after {last.games:,} games, it scored {last.score:.0%}: "
-        f"{_COMPARED[_kind(elo_ends(last))]} the start."
+        f"{_COMPARED[_kind(last.elo_interval)]} the start."
         for last in rated[-1:]
     ]
