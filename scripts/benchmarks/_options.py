@@ -14,7 +14,12 @@ Rounds = Annotated[int, typer.Option(min=1, help="Each figure is the median of t
 Scale = Annotated[float, typer.Option(min=0, help="Multiplies every budget, for a quick look.")]
 Versions = Annotated[
     list[Path] | None,
-    typer.Option("--wyb", help="A version's `wyb` command. Repeat it to compare versions."),
+    typer.Option(
+        "--wyb",
+        exists=True,
+        resolve_path=True,
+        help="A version's `wyb` command. Repeat it to compare versions.",
+    ),
 ]
 
 
