@@ -1,4 +1,4 @@
-"""An option is obeyed, refused, or named in a warning."""
+"""An option is obeyed or refused."""
 
 import io
 import json
@@ -12,6 +12,7 @@ import learning
 import wyb
 from learning._run.plan import make_plan
 from tests.support import ROOT
+from wyb._eval.weights import load_weights
 from wyb._play.agent_spec import split_spec
 from wyb._protocols.entry import enter
 from wyb._rules.usercode.game_loader import load_game
@@ -25,60 +26,68 @@ def write_feature(path, name="one", value=1, preamble=""):
     Path(path).write_text(preamble + FEATURE.format(name, value))
 
 
-def test_the_last_of_a_repeated_flag_counts_and_the_others_are_named(cli):
-    done = cli(*MATCH.split(), "--games=6", "--json", "--games", 4, "--depth", 1, "--json")
-    assert done.json["games"] == 4
-    assert [line for line in done.err.splitlines() if "Warning" in line] == [
-        f"Warning: --games {games} has no effect: --games 4 comes after it" for games in (2, 6)
-    ]
+def test_the_last_of_a_repeated_flag_counts(cli):
+    done = cli(*MATCH.split(), "--games=6", "--json", "--games", 4, "--depth", 2, "--json")
+    assert (done.json["games"], done.json["limit"]) == (4, "depth 2")
+    shown = cli(
+        *[
+            "weights",
+            "show",
+            "classic",
+            "--game",
+            "gomoku",
+            "--option",
+            "size=7",
+            "--option",
+            "size=9",
+            "--json",
+        ]
+    )
+    assert shown.json["options"] == {"size": 9}
 
 
 @pytest.mark.parametrize(
-    ("arguments", "unused"),
+    ("arguments", "named"),
     [
-        (f"{MATCH} --sprt 0 5 --sprt -1 5", "--sprt 0 5"),
-        ("serve --browser --no-browser --port -1", "--browser"),
-        ("weights show classic --game gomoku --game wyb", "--game gomoku"),
-        ("check-game gomoku --size 9 --option size=99", "size 9"),
-        ("check-game gomoku --option size=9 --option size=99", "size 9"),
-        (f"{MATCH} --features my.py", "--features my.py"),
-        (f"{MATCH} --features classic", "--features classic"),
-        ("weights show material,features=my.py", "--features my.py"),
-        ("weights diff material classic --features my.py", "--features my.py"),
-        ("weights show material,depth=2", "depth= in material,depth=2"),
-        ("match material,depth=1 random --games 2 --nodes 9", "--nodes 9"),
-        ("match material random,depth=2 --games 2 --depth 1", "depth= in random,depth=2"),
-        ("bench --agent material,depth=1 --depth 2", "--depth 2"),
-        ("bench --agent material,search=minimax,table=on --depth 1", "table=on"),
-        ("play random random --depth 2", "--depth 2"),
-        ("export material,depth=1 --out my.py --depth 2", "--depth 2"),
-        ("export material,clock=5 --out my.py --clock 9", "--clock 9"),
-        ("perft 1 --seed 3", "--seed 3"),
-        ("train --games 0 --test-games 0 --test-depth 3", "--test-depth"),
+        ("check-game gomoku --size 9 --option size=7", "--size and --option size differ"),
+        (f"{MATCH} --features my.py", "--features my.py can have no effect"),
+        (f"{MATCH} --features classic", "--features classic can have no effect"),
+        (f"{MATCH} --workers 2 --scheduler unused", "--workers can have no effect"),
+        (f"{MATCH} --referee {ROOT}/tests/course/project", "--referee can have no effect"),
+        ("weights show material,features=my.py", "--features my.py can have no effect"),
+        ("weights diff material classic --features my.py", "--features my.py can have no effect"),
+        ("weights show material,depth=2", "no use for depth"),
+        ("match material random,depth=2 --games 2 --depth 1", "random has no use for depth"),
+        ("bench --agent material,search=minimax,table=on --depth 1", "minimax keeps none"),
+        ("book classic,book=on", "searched afresh"),
+        ("export material --protocol evaluation --out e.py --depth 2", "does not search"),
+        ("perft 1 --seed 3", "--seed 3 can have no effect"),
     ],
 )
-def test_an_option_that_does_nothing_is_named(cli, arguments, unused):
+def test_an_option_that_cannot_apply_is_refused_before_any_work(cli, arguments, named):
     write_feature("my.py")
-    (warning,) = [line for line in cli(*arguments.split()).err.splitlines() if "Warning" in line]
-    assert f"{unused} has no effect" in warning
+    assert named in cli(*arguments.split()).refusal
+    assert [*map(str, Path().iterdir())] == ["my.py"]
 
 
 @pytest.mark.parametrize(
-    "arguments",
+    ("arguments", "shown"),
     [
-        MATCH,
-        "match material,depth=2 material --games 2 --depth 1 --features material",
-        "match random random --games 2",
-        "perft 1 --seed 3 --game wumpus",
+        ("match material,depth=2 material --games 2 --depth 1 --features material", "2 against"),
+        ("match material,depth=1 random --games 2 --nodes 9", "at depth 1"),
+        ("match random random --games 2 --depth 1", "at no limit"),
+        ("bench --agent material,depth=1 --depth 2", "at depth 1"),
+        ("perft 1 --seed 3 --game wumpus", "leaves"),
     ],
 )
-def test_options_that_apply_get_no_warning(cli, arguments):
+def test_a_commands_limit_is_the_default_of_whichever_agents_take_one(cli, arguments, shown):
     done = cli(*arguments.split())
-    assert done.status == 0 and "Warning" not in done.err
+    assert shown in done.out and "Warning" not in done.err
 
 
-def test_an_empty_value_is_named(cli):
-    assert "--game was given an empty value" in cli("weights", "show", "classic", "--game", "").err
+@pytest.mark.parametrize("flag", ["--game", "--features", "--option"])
+def test_an_empty_value_is_refused(cli, flag):
+    assert f"{flag} was given an empty" in cli("weights", "show", "classic", flag, "").refusal
 
 
 @pytest.mark.parametrize(
@@ -104,25 +113,29 @@ def test_of_two_features_with_one_name_weights_take_their_own_files(cli):
     for value, file in enumerate(["a.py", "b.py", "c.py"]):
         write_feature(file, "one", value)
     wyb.Weights.create(features="material+a.py").save("w.xml")
-    assert wyb.Weights.load("w.xml", features="a.py+b.py").features == "material+a.py"
+    assert load_weights("w.xml", features="a.py+b.py").features == "material+a.py"
     with pytest.raises(wyb.WeightsError, match="each have a feature 'one'"):
         wyb.Weights.load("w.xml", features="b.py+c.py")
 
 
 def test_json_is_alone_on_standard_output_however_a_file_prints(cli, tmp_path):
     loud = "import os, sys\nprint('A'); print('B', file=sys.__stdout__); os.system('echo C')\n"
+    write_feature("my.py")
+    wyb.Weights.create({"pieces": 1}, features="material+my.py").save("w.xml")
     write_feature("my.py", preamble=loud)
-    arguments = ["weights", "show", "material", "--features", tmp_path / "my.py", "--json"]
+    arguments = ["weights", "show", tmp_path / "w.xml", "--features", tmp_path / "my.py", "--json"]
     command = [sys.executable, "-m", "wyb", *arguments]
     done = subprocess.run(command, cwd=ROOT, capture_output=True, text=True)
-    assert json.loads(done.stdout)["weights"] == {"pieces": 1}
+    assert json.loads(done.stdout)["weights"] == {"pieces": 1, "one": 0}
     assert set("ABC") <= set(done.stderr.splitlines())
 
 
 def test_a_gomocup_manager_reads_nothing_that_a_file_prints(cli, monkeypatch):
-    write_feature("x,depth=1/my.py", preamble="print('tables ready')\n")
+    write_feature(file := "x,depth=1/my.py")
+    wyb.Weights.create(game="gomoku", features=f"classic+{file}").save("w.xml")
+    write_feature(file, preamble="print('tables ready')\n")
     monkeypatch.setattr(sys, "stdin", io.StringIO("START 9\n"))
-    done = cli("gomocup", "--features", "x,depth=1/my.py")
+    done = cli("gomocup", "--agent", "w.xml,resize=on", "--features", file)
     assert done.out == "OK\n" and "tables ready" in done.err
 
 

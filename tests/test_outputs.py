@@ -41,7 +41,7 @@ def contents(folder="."):
     ("command", "cause"),
     [
         (f"{BOOK} 2018.xml --out 2018.xml", "needs that file"),
-        (f"{BOOK} classic,book=book.json --out ./book.json", "needs that file"),
+        (f"{BOOK} 2018.xml --out ./2018.xml", "needs that file"),
         (f"{BOOK} classic --out 2018.xml", "not an opening book"),
         (f"{BOOK} classic --out tournament/tournament.json", "not an opening book"),
         (f"{TRAIN} --out my.py", "not a weights file"),
@@ -105,7 +105,7 @@ def test_an_earlier_report_is_kept(cli):
 
 def test_weights_may_be_improved_in_place(cli):
     wyb.Weights.create(features="defence").save("mine.xml")
-    command = "train --init mine.xml --out mine.xml --games 32 --depth 1 --test-games 40"
+    command = "train --init mine.xml --out mine.xml --games 640 --depth 1 --test-games 40"
     assert cli(*command.split(), "--json").json["out"] == "mine.xml"
     assert load_weights("mine.xml").values["pieces"] > 0
     assert load_weights("mine.xml.~1~").values["pieces"] == 0

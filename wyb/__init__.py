@@ -15,14 +15,13 @@ from wyb._base.errors import (
     WeightsError,
     WybError,
 )
+from wyb._base.version import __version__ as __version__
 
 if TYPE_CHECKING:
     from wyb._api.analysis import SearchResult, evaluate, perft, search
     from wyb._api.matches import MatchResult, match
     from wyb._api.tournaments import TournamentResult, tournament
     from wyb._api.values import Game, Position, Weights, load_game
-
-__version__ = "1.0.0"
 
 # Loaded on first use, so that `wyb --help` starts at once.
 _HOMES = {

@@ -27,7 +27,7 @@ from wyb._play.played_game import PlayedGame, play_level_pair
 from wyb._play.playout import Trace, result_for_first_side
 from wyb._play.replay import marked_positions
 from wyb._play.self_play import SearchedNodes, SelfPlay
-from wyb._protocols.opponents import make_opponent, warn_of_unused_referee
+from wyb._protocols.opponents import make_opponent, refuse_unused_referee
 from wyb._search.conventions import DECIDED
 from wyb._search.settings import ADAPTIVE, Limit, SearchSettings
 from wyb._search.turn import NO_LEAF
@@ -51,7 +51,7 @@ from wyb._native.stopping import interruptibly
 
 # Plumbing.
 from wyb._base.command_line import command_line, resuming
-from wyb._base.errors import choices, real_number, warn_unused, whole_number
+from wyb._base.errors import choices, no_effect, real_number, warn_unused, whole_number
 from wyb._base.files import PathLike, check_writable, claim, clear_drafts, unreadable, unwritable
 from wyb._base.files import write_atomically
 from wyb._base.interrupts import uninterrupted

@@ -29,10 +29,10 @@ from wyb._engine import (
     files_in,
     make_executor,
     progress_bar,
+    refuse_unused_referee,
     resuming,
     run_folder,
     same_file,
-    warn_of_unused_referee,
     warn_unused,
     whole_number,
     write_output,
@@ -123,7 +123,7 @@ def learn(command: str, options: dict[str, Any]) -> Outcome:
             earlier,
             plan.settings.limit if plan.method == "search" else None,
         )
-        warn_of_unused_referee(conduct.referee, [*plan.materials.opponents, *rivals.yardsticks])
+        refuse_unused_referee(conduct.referee, [*plan.materials.opponents, *rivals.yardsticks])
         return _Run(plan, conduct, folder, executor, rivals).carry_out()
 
 

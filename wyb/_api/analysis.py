@@ -7,9 +7,8 @@ from wyb._api.arguments import checked
 from wyb._api.values import Position, Weights, inner
 from wyb._base.errors import SettingError
 from wyb._base.files import PathLike
-from wyb._play.agent_spec import make_agent, weights_of
+from wyb._play.agent_spec import make_only_agent, weights_of
 from wyb._play.analysis import DEFAULT_LIMIT, search_with
-from wyb._play.unused import warn_of_unused
 from wyb._rules.perft import timed_perft
 from wyb._search import searcher
 from wyb._search.settings import Limit
@@ -43,9 +42,8 @@ def search(
     >>> search(load_game("wyb").start(), "classic,search=negascout", depth=4).depth
     4
     """
-    root, limit = inner(position), Limit(depth, nodes, move_time, clock)
-    chosen = make_agent(inner(agent), root.game, limit or DEFAULT_LIMIT, features)
-    warn_of_unused([chosen], limit, features)
+    root, limit = inner(position), Limit(depth, nodes, move_time, clock) or DEFAULT_LIMIT
+    chosen = make_only_agent(inner(agent), root.game, limit, features)
     return _public_result(search_with(chosen, root, seed, lines))
 
 

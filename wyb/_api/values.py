@@ -9,7 +9,7 @@ from wyb._api.arguments import checked
 from wyb._base.files import PathLike
 from wyb._base.outputs import write_output
 from wyb._eval import weights as inner_weights
-from wyb._eval.inputs import read_features, warn_of_unused_features
+from wyb._eval.inputs import read_features, refuse_unused_features
 from wyb._eval.model import Model
 from wyb._rules import game as inner_game
 from wyb._rules import position as inner_position
@@ -130,7 +130,7 @@ class Weights:
         never runs anything that a file names.
         """
         weights = inner_weights.load_weights(source, inner(game), features)
-        warn_of_unused_features(features, [weights.inputs])
+        refuse_unused_features(features, [weights.inputs])
         return public_weights(weights)
 
     @classmethod

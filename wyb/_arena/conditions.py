@@ -9,9 +9,8 @@ from wyb._base.errors import SettingError, whole_number
 from wyb._base.files import PathLike
 from wyb._eval.weights import Weights
 from wyb._play.agent import Agent
-from wyb._play.agent_spec import AgentSpec
-from wyb._play.unused import warn_of_unused
-from wyb._protocols.opponents import make_opponent, warn_of_unused_referee
+from wyb._play.agent_spec import AgentSpec, check_features
+from wyb._protocols.opponents import make_opponent, refuse_unused_referee
 from wyb._rules.game import Game
 from wyb._rules.usercode.game_loader import load_game
 from wyb._search.settings import Limit
@@ -44,8 +43,8 @@ class Conditions:
         game = load_game(self.game or next(known, "wyb"), **options)
         limit = self.limit or DEFAULT_LIMIT
         agents = [make_opponent(spec, game, limit, self.features, self.referee) for spec in specs]
-        warn_of_unused_referee(self.referee, agents)
-        warn_of_unused(agents, self.limit, self.features)
+        refuse_unused_referee(self.referee, agents)
+        check_features(self.features, agents)
         return agents
 
     def opening_choice(self, game: Game) -> OpeningChoice:

@@ -34,6 +34,11 @@ def warn_unused(option: str, reason: str) -> None:
     logging.getLogger("wyb").warning("Warning: %s has no effect: %s", option, reason)
 
 
+def no_effect(option: str, reason: str) -> SettingError:
+    """Whoever gave an option expects it to do something."""
+    return SettingError(f"{option} can have no effect: {reason}. Leave it out")
+
+
 def choices(given: str, known: Iterable[str]) -> str:
     """The end of a message about an unknown name: the nearest match, or all the options."""
     names = list(known)

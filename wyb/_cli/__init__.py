@@ -17,7 +17,8 @@ from typing import Annotated
 
 import typer
 
-from wyb import WybError, __version__
+from wyb._base.errors import WybError
+from wyb._base.version import __version__
 from wyb._cli import commands
 from wyb._cli.command import adopt
 

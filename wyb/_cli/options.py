@@ -1,12 +1,11 @@
 """Options that many commands share."""
 
-from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Annotated, Any
 
 from typer import Option
 
-from wyb._base.errors import SettingError, warn_unused
+from wyb._base.errors import SettingError
 from wyb._cli.output import print_result as print_result
 
 if TYPE_CHECKING:
@@ -60,24 +59,20 @@ class GameFlags:
 
     @property
     def options(self) -> dict[str, int]:
-        return dict(self._values())
-
-    def _values(self) -> Iterator[tuple[str, int]]:
-        if self.size is not None:
-            yield "size", self.size
+        options = {}
         for option in self.option or ():
             name, _, value = option.partition("=")
             try:
-                yield name.strip().replace("-", "_"), int(value)
+                options[name.strip().replace("-", "_")] = int(value)
             except ValueError:
                 raise SettingError(f"--option takes NAME=WHOLE_NUMBER, not {option!r}") from None
+        if self.size is not None and options.setdefault("size", self.size) != self.size:
+            raise SettingError("--size and --option size differ; give one of them")
+        return options
 
     def load(self) -> "Game":
         from wyb._rules.usercode.game_loader import load_game
 
-        for name, value in self._values():
-            if value != (last := self.options[name]):
-                warn_unused(f"{name} {value}", f"--option {name}={last} overrides it")
         return load_game(self.game or "wyb", **self.options)
 
 
@@ -144,7 +139,4 @@ def with_settings(spec: str, limit: "Limit", features: str | None = None) -> str
     has_limit = own.keys() & {"depth", "nodes", "move_time"}
     shared = {**({} if has_limit else limit.given), "features": features}
     added = {name: value for name, value in shared.items() if value and name not in own}
-    for name, value in {**limit.given, "features": features}.items():
-        if value and name not in added and own.get(name) != value:
-            warn_unused(f"--{name.replace('_', '-')} {value}", f"{spec} has its own setting")
     return ",".join([spec, *(f"{name}={value}" for name, value in added.items())])

@@ -9,11 +9,10 @@ from wyb._base.files import PathLike
 from wyb._base.seeds import check_seed, derive_seed
 from wyb._cli.human import HELP, Human, Quit, Resign, Undo, labelled_board
 from wyb._native.stopping import interruptibly
-from wyb._play.agent_spec import HUMAN, AgentSpec
+from wyb._play.agent_spec import HUMAN, AgentSpec, check_features
 from wyb._play.analysis import DEFAULT_LIMIT
 from wyb._play.forfeit import Forfeited
-from wyb._play.unused import warn_of_unused
-from wyb._protocols.opponents import make_opponent, warn_of_unused_referee
+from wyb._protocols.opponents import make_opponent, refuse_unused_referee
 from wyb._rules.position import Position
 from wyb._search.seat import Seat
 from wyb._search.settings import Limit
@@ -33,9 +32,8 @@ def play_in_terminal(
         None if spec == HUMAN else make_opponent(spec, game, limit, features, referee)
         for spec in specs
     ]
-    warn_of_unused_referee(referee, filter(None, agents))
-    # A human's hints are searched to the limit.
-    warn_of_unused(list(filter(None, agents)), None if None in agents else given, features)
+    refuse_unused_referee(referee, agents)
+    check_features(features, agents)
     strict = next((each.name for each in agents if each and not each.takes_openings), None)
     if strict and start != game.start(seed):
         raise SettingError(f"{strict} can only begin from the empty board; leave out --board")

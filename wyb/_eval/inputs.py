@@ -10,7 +10,7 @@ from typing import Any
 import numpy as np
 
 from wyb._base.digests import digest_of
-from wyb._base.errors import SettingError, UserCodeError, choices, warn_unused
+from wyb._base.errors import SettingError, UserCodeError, choices, no_effect
 from wyb._base.files import PathLike, exists, is_python
 from wyb._eval.auto.layout import Layout
 from wyb._eval.auto.survey import survey
@@ -204,19 +204,17 @@ def joined_features(specs: Sequence[str]) -> str:
     parts = [part for spec in specs for part in _parts(spec)]
     files = [part for part in parts if is_python(part)]
     sets = [part for part in parts if part not in (*files, AUTO)]
-    for overridden in dict.fromkeys(name for name in sets if name != sets[-1]):
-        warn_unused(f"--features {overridden}", f"--features {sets[-1]} comes after it")
     return "+".join([*sets[-1:], *[AUTO] * (AUTO in parts), *dict.fromkeys(files)])
 
 
-def warn_of_unused_features(spec: PathLike | None, in_use: Sequence[Inputs]) -> None:
+def refuse_unused_features(spec: PathLike | None, in_use: Sequence[Inputs]) -> None:
     """Only a learner adds features to weights, or changes their set."""
     used = {name for inputs in in_use for name in (inputs.name, *inputs.name.split("+"))}
     used |= {Path(each.file.path).name for inputs in in_use for each in inputs.added}
     for part in _parts(str(spec or "")):
         if Path(part).name not in used:
             remedy = f"only a learner adds features, as in `wyb train --features {part}`"
-            warn_unused(f"--features {part}", f"these weights do not use it; {remedy}")
+            raise no_effect(f"--features {part}", f"these weights do not use it; {remedy}")
 
 
 def inputs_of(game: Game, spec: PathLike | None, default: str | None = None) -> Inputs:

@@ -6,8 +6,9 @@ import re
 from types import ModuleType
 from typing import Any
 
-from wyb import __version__, kernel
+from wyb import kernel
 from wyb._base.migrations import RENAMED_PARAMETERS
+from wyb._base.version import __version__
 from wyb._eval import tuning, xml_format
 from wyb._eval.inputs import Inputs
 from wyb._export.bundle import as_namespace, library, sibling_source

@@ -8,9 +8,9 @@ from dataclasses import fields, replace
 from pathlib import Path
 from typing import Any
 
-from wyb._base.errors import SettingError, choices, warn_unused
+from wyb._base.errors import SettingError, choices, no_effect
 from wyb._base.files import PathLike, exists, is_python
-from wyb._eval.inputs import warn_of_unused_features
+from wyb._eval.inputs import refuse_unused_features
 from wyb._eval.weights import Weights, create_weights, load_weights
 from wyb._play.agent import Agent, CompiledAgent, MctsAgent, RandomAgent, SearchAgent, with_book
 from wyb._play.length import usual_moves
@@ -136,13 +136,11 @@ def make_agent(
     agent: CompiledAgent
     if is_player(head, game):
         raise SettingError(f"{spec} does not run on this engine; name weights or a weights file")
-    own_limit = take_limit(settings)
-    limit = own_limit or limit
+    limit = limit if head == "random" else take_limit(settings) or limit
     if head == HUMAN:
         raise SettingError("human plays one game at a time: use `wyb play human AGENT`")
     if head == "random":
         agent = RandomAgent(name, game)
-        _warn_of_settings(spec, own_limit.given, "random does not search")
     elif head == "mcts":
         agent = MctsAgent(name, game, limit)
     elif head.isidentifier() and not exists(head) and head not in game.named_weights:
@@ -153,16 +151,26 @@ def make_agent(
         switches = SearchSettings(**{"search": search or usual_search(limit), **chosen})
         switches.ordering_for(game)
         if chosen.get("table") and not switches.uses_table:
-            _warn_of_settings(spec, ["table"], f"{switches.search} keeps none")
+            raise no_effect(f"table= in {spec}", f"{switches.search} keeps none")
         weights = _own_weights(head, settings, game, features)
         agent = SearchAgent(name, game, weights, limit, switches)
-        is_own = "SearchGames" in weights.provenance  # and not inherited from a champion
-        if is_own and weights.tuning and "search" not in chosen and not switches.variant.adaptive:
-            warn_unused(f"the tuned search of {head}", f"at {limit} nothing is skipped; use nodes")
     if "book" in settings:
         agent = with_book(agent, settings.pop("book"))
     refuse_unused(spec, head, settings)
     return planning(agent, limit)
+
+
+def make_only_agent(
+    spec: AgentSpec, game: Game, limit: Limit, features: PathLike | None
+) -> CompiledAgent:
+    """With no other agent to share them, `features` must be its own."""
+    check_features(features, [agent := make_agent(spec, game, limit, features)])
+    return agent
+
+
+def check_features(features: PathLike | None, agents: Iterable[Agent | None]) -> None:
+    inputs = [agent.weights.inputs for agent in agents if isinstance(agent, SearchAgent)]
+    refuse_unused_features(features, inputs)
 
 
 def planning(agent: CompiledAgent, limit: Limit) -> CompiledAgent:
@@ -190,7 +198,7 @@ def weights_of(
         return spec.weights
     head, settings = _split_weighted(spec.name if isinstance(spec, Agent) else str(spec), game)
     weights = _own_weights(head, settings, game, features)
-    _warn_of_settings(spec, settings, "only its weights are used here")
+    refuse_unused(spec, "a command that takes only its weights", settings)
     return weights
 
 
@@ -208,17 +216,12 @@ def _split_weighted(spec: str, game: Game | str | None) -> tuple[str, dict[str, 
     return head, settings
 
 
-def _warn_of_settings(spec: AgentSpec, unused: Iterable[str], reason: str) -> None:
-    for name in unused:
-        warn_unused(f"{name.replace('_', '-')}= in {spec}", reason)
-
-
 def _own_weights(
     head: str, settings: dict[str, Any], game: Game | str | None, features: PathLike | None
 ) -> Weights:
     own_features = settings.get("features")
     weights = _weights(head, settings, game, features)
-    warn_of_unused_features(own_features, [weights.inputs])
+    refuse_unused_features(own_features, [weights.inputs])
     return weights
 
 

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from pathlib import Path
 from typing import Any
 
-from wyb._base.errors import warn_unused
+from wyb._base.errors import no_effect
 from wyb._base.files import PathLike, exists
 from wyb._play.agent import Agent
 from wyb._play.agent_spec import (
@@ -63,6 +63,6 @@ def make_opponent(
     return course_agent(name, game, head, found, **own).with_own_limit(found.limits.clock, *given)
 
 
-def warn_of_unused_referee(referee: PathLike | None, agents: Iterable[Agent]) -> None:
+def refuse_unused_referee(referee: PathLike | None, agents: Iterable[Agent | None]) -> None:
     if referee is not None and not any(hasattr(agent, "referee") for agent in agents):
-        warn_unused("--referee", "no agent here is an outside Agent")
+        raise no_effect("--referee", "no agent here is an outside Agent")

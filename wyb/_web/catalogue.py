@@ -7,10 +7,9 @@ from typing import Any, TypeVar
 
 from wyb._base.errors import SettingError, choices
 from wyb._play.agent import Agent, CompiledAgent, MctsAgent, SearchAgent
-from wyb._play.agent_spec import AgentSpec, default_spec, game_of, split_spec
-from wyb._play.unused import warn_of_unused
+from wyb._play.agent_spec import AgentSpec, check_features, default_spec, game_of, split_spec
 from wyb._protocols.course.outside import CourseAgent
-from wyb._protocols.opponents import make_opponent, warn_of_unused_referee
+from wyb._protocols.opponents import make_opponent, refuse_unused_referee
 from wyb._rules.game import Game
 from wyb._rules.usercode.game_loader import SHIPPED, load_game
 from wyb._search.settings import Limit
@@ -82,8 +81,8 @@ class Catalogue:
         named = [
             _agent(spec, game or _game_of(spec, features), features, referee) for spec in specs
         ]
-        warn_of_unused_referee(referee, named)
-        warn_of_unused(named, features=features)
+        refuse_unused_referee(referee, named)
+        check_features(features, named)
         games = [game] if game else [*(each.game for each in named), *map(load_game, SHIPPED)]
         self.offers: dict[str, Offer] = {}
         for each in games:

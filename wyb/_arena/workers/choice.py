@@ -4,7 +4,7 @@ import importlib.util
 
 from wyb._arena.workers.executor import Executor
 from wyb._arena.workers.threads import Threads, usable_cores
-from wyb._base.errors import SettingError, warn_unused, whole_number
+from wyb._base.errors import SettingError, no_effect, whole_number
 
 MAX_WORKERS = 1024
 
@@ -14,15 +14,15 @@ def make_executor(workers: int | None = None, scheduler: str | None = None) -> E
     count = usable_cores() if workers is None else whole_number("workers", workers, 1, MAX_WORKERS)
     if scheduler is None:
         return Threads(count)
-    if not isinstance(scheduler, str) or not scheduler.strip():
+    if not scheduler.strip():
         raise SettingError(f"scheduler must be an address, as tcp://HOST:PORT, not {scheduler!r}")
     if importlib.util.find_spec("distributed") is None:
         raise SettingError(
             "--scheduler needs Dask: install wyb with its `cluster` extra, "
             "or run `pip install distributed`"
         )
+    if workers is not None:
+        raise no_effect("--workers", "a scheduler uses all the workers that have joined it")
     from wyb._arena.workers.cluster import Cluster
 
-    if workers is not None:
-        warn_unused(f"--workers {workers}", "a scheduler uses all the workers that have joined it")
     return Cluster(scheduler.strip())

@@ -14,10 +14,10 @@ from typing import Any, NamedTuple
 import numpy as np
 from distributed import Status, get_worker
 
-import wyb
 from wyb._arena.workers.executor import ClusterError
 from wyb._base.digests import digest_of_sources
 from wyb._base.errors import WybError
+from wyb._base.version import __version__
 from wyb._native.memory import words
 from wyb._native.stopping import obeying
 from wyb._play.mishaps import noting_mishaps
@@ -28,7 +28,7 @@ _unpacking = threading.Lock()  # games compare by identity, so two threads must 
 
 _SOURCES = "wyb/**/*.py", "wyb/games/**/*.zlib", "learning/**/*.py"  # weights and books travel
 
-CODE = f"wyb {wyb.__version__} (sources {digest_of_sources(*_SOURCES)})"
+CODE = f"wyb {__version__} (sources {digest_of_sources(*_SOURCES)})"
 """Taken on import: a process that outlives an upgrade still runs what it loaded."""
 
 

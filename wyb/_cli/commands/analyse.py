@@ -3,7 +3,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
-from wyb._base.errors import SettingError, warn_unused
+from wyb._base.errors import SettingError, no_effect
 from wyb._base.tables import columns
 from wyb._cli import options as o
 from wyb._cli.flag_groups import grouped
@@ -61,14 +61,12 @@ def analyse(
 
     The default limit is one second.
     """
-    from wyb._play.agent_spec import default_spec, make_agent
+    from wyb._play.agent_spec import default_spec, make_only_agent
     from wyb._play.analysis import DEFAULT_LIMIT
-    from wyb._play.unused import warn_of_unused
 
     position = read_position(board, ply, game, seed)
     limit = effort.limit() or DEFAULT_LIMIT
-    chosen = make_agent(agent or default_spec(position.game), position.game, limit, features)
-    warn_of_unused([chosen], effort.limit(), features)
+    chosen = make_only_agent(agent or default_spec(position.game), position.game, limit, features)
     fields, lines = (
         _verdict(position) if position.winner else _best_line(chosen, position, seed, count)
     )
@@ -183,7 +181,7 @@ def perft(
 
     position = read_position(board, ply, game, seed)
     if seed and (board or not position.game.spec.seeded_start):
-        warn_unused(f"--seed {seed}", "the position to count from is not random")
+        raise no_effect(f"--seed {seed}", "the position to count from is not random")
     leaves, seconds = timed_perft(position, depth)
     text = f"{leaves:,} leaves in {seconds:.3f} s"
     o.print_result(as_json, {"leaves": leaves, "seconds": seconds}, text)

@@ -27,19 +27,16 @@ def bench(
     """
     from wyb._arena.bench import run_bench
     from wyb._play.agent import SearchAgent
-    from wyb._play.agent_spec import default_spec, make_agent
-    from wyb._play.unused import warn_of_unused
+    from wyb._play.agent_spec import default_spec, make_only_agent
 
     rules = game.load()
     limit = effort.limit(depth=rules.spec.bench_depth())
-    chosen = make_agent(
-        agent or default_spec(rules, "standard", "first_champion"), rules, limit, features
-    )
+    spec = agent or default_spec(rules, "standard", "first_champion")
+    chosen = make_only_agent(spec, rules, limit, features)
     if not isinstance(chosen, SearchAgent):
         raise SettingError(f"bench measures the searcher, and {chosen.name} has no weights")
     if chosen.book:
         raise SettingError("bench measures the searcher, so it has no use for a book")
-    warn_of_unused([chosen], effort.limit(), features)
     results = run_bench(chosen)
     visited, seconds = sum(each.nodes for each in results), sum(each.seconds for each in results)
     speed = round(visited / max(seconds, 1e-9))

@@ -34,23 +34,21 @@ def book(
     from wyb._arena.book_draft import BookDraft
     from wyb._arena.workers.choice import make_executor
     from wyb._base.command_line import command_line
-    from wyb._base.errors import SettingError, warn_unused, whole_number
+    from wyb._base.errors import SettingError, no_effect, whole_number
     from wyb._base.outputs import BOOK, check_output
     from wyb._base.progress import progress_bar
     from wyb._base.seeds import check_seed
     from wyb._play.agent import SearchAgent
-    from wyb._play.agent_spec import files_in, make_agent
-    from wyb._play.unused import warn_of_unused
+    from wyb._play.agent_spec import files_in, make_only_agent
 
     whole_number("positions", positions, 1, MAX_POSITIONS)
     limit = effort.limit(nodes=5_000_000)
     rules = game.load()
-    author = make_agent(agent, rules, limit, features)
+    author = make_only_agent(agent, rules, limit, features)
     if not isinstance(author, SearchAgent):
         raise SettingError(f"{agent} has no weights to build a book with; name a weights file")
-    warn_of_unused([author], effort.limit(), features)
     if author.book:
-        warn_unused(f"the book of {agent}", "every position is searched afresh")
+        raise no_effect(f"the book of {agent}", "every position is searched afresh")
     check_output(out, BOOK, files_in(agent))
     flags = {
         **vars(game),

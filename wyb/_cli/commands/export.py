@@ -4,7 +4,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 import typer
 
 from wyb._base.command_line import command_line
-from wyb._base.errors import SettingError, choices, warn_unused
+from wyb._base.errors import SettingError, choices, no_effect
 from wyb._cli import options as o
 from wyb._cli.flag_groups import grouped
 
@@ -52,8 +52,7 @@ def export(
     move-time limit, the clock only guards against a loss on time.
     """
     from wyb._export import export as exports
-    from wyb._play.agent_spec import files_in
-    from wyb._play.unused import warn_of_unused
+    from wyb._play.agent_spec import check_features, files_in
     from wyb._protocols.course.referee import USUAL_CLOCK
     from wyb._protocols.entry import enter
     from wyb._search.settings import Limit
@@ -62,18 +61,15 @@ def export(
         raise SettingError(f"unknown protocol {protocol!r}: {choices(protocol, _PROTOCOLS)}")
     rules = game.load()
     if protocol == "evaluation":
-        for name, value in (effort.limit().given | {"clock": clock}).items():
-            if value is not None:
-                warn_unused(f"--{name.replace('_', '-')} {value}", "an evaluation does not search")
+        if effort.limit() or clock is not None:
+            raise no_effect("a search limit", "an evaluation does not search")
         return _export_evaluation(agent, out, rules, features, as_json)
     if protocol == "agent":
         rules.spec.adapter()
     usual = USUAL_CLOCK if protocol == "agent" else None
     spec = o.with_settings(agent, effort.limit())
     entered, entry = enter(spec, rules, usual if clock is None else clock, features)
-    warn_of_unused([entered], features=features)
-    if clock not in (entry.clock, None):
-        warn_unused(f"--clock {clock:g}", f"{agent} has its own setting")
+    check_features(features, [entered])
     fields: dict[str, Any]
     if single_file:
         fields = _about(
@@ -102,12 +98,12 @@ def export(
 def _export_evaluation(
     agent: str, out: str, game: "Game", features: str | None, as_json: bool
 ) -> None:
-    from wyb._eval.inputs import warn_of_unused_features
+    from wyb._eval.inputs import refuse_unused_features
     from wyb._export.export import write_evaluation
     from wyb._play.agent_spec import files_in, weights_of
 
     weights = weights_of(agent, game, features)
-    warn_of_unused_features(features, [weights.inputs])
+    refuse_unused_features(features, [weights.inputs])
     fields = _about(out, write_evaluation(weights, out, files_in(agent)))
     text = f"Wrote {out}: the module {fields['module']}, with evaluate(state)."
     o.print_result(as_json, fields, f"{text}\n{_size(fields['characters'])}")

@@ -15,17 +15,18 @@ commands = typer.Typer()
 _group = typer.Typer(no_args_is_help=True, help="Read, compare and convert weights.")
 commands.add_typer(_group, name="weights")
 
-Agent = Annotated[str, typer.Argument(metavar="AGENT", help=o.AGENT_HELP)]
+_HELP = "A shipped name or a weights file."
+Agent = Annotated[str, typer.Argument(metavar="AGENT", help=_HELP)]
 
 
 def _load(*specs: str, game: o.GameFlags, features: str | None = None) -> list["Weights"]:
     """Unless options are asked for, a file's own stand."""
-    from wyb._eval.inputs import warn_of_unused_features
+    from wyb._eval.inputs import refuse_unused_features
     from wyb._play.agent_spec import weights_of
 
     rules = game.load() if game.options else game.game
     loaded = [weights_of(spec, rules, features) for spec in specs]
-    warn_of_unused_features(features, [each.inputs for each in loaded])
+    refuse_unused_features(features, [each.inputs for each in loaded])
     return loaded
 
 
@@ -65,7 +66,7 @@ def show(
 @_group.command()
 @grouped
 def diff(
-    first: Annotated[str, typer.Argument(metavar="A", help=o.AGENT_HELP)],
+    first: Annotated[str, typer.Argument(metavar="A", help=_HELP)],
     second: Annotated[str, typer.Argument(metavar="B", help="The weights to compare with A.")],
     game: o.GameFlags,
     features: o.UserFeatures = None,

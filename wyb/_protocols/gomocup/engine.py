@@ -15,8 +15,8 @@ from typing import TextIO
 
 import numpy as np
 
-from wyb import __version__
 from wyb._base.errors import BoardError, IllegalAction, SettingError, WybError
+from wyb._base.version import __version__
 from wyb._native.memory import words
 from wyb._native.stopping import obeying
 from wyb._play.agent import SearchAgent

@@ -4,7 +4,7 @@ import os
 from pathlib import Path
 
 from wyb._arena.run_folder import Run, Tournament
-from wyb._base.errors import SettingError, warn_unused
+from wyb._base.errors import SettingError
 from wyb._web.report.tournament import tournament_report
 from wyb._web.report.training import training_report
 
@@ -13,9 +13,6 @@ def report_on(folder: Path, features: str | None = None, game: str | None = None
     if os.access(folder / Run.FILE, os.F_OK):
         return training_report(folder, features, game)
     if os.access(folder / Tournament.FILE, os.F_OK):
-        for flag, given in {"--features": features, "--game": game}.items():
-            if given:
-                warn_unused(f"{flag} {given}", "a tournament's report shows no weights")
         return tournament_report(folder)
     raise SettingError(
         f"{folder} holds no {Run.FILE} or {Tournament.FILE}; "
