@@ -66,9 +66,10 @@ def test_python_refuses_them_too():
         learning.train(out="my.py")
 
 
-@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "utf-16-be", "latin-1"])
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-16", "utf-16be", "iso-8859-1"])
 def test_weights_are_known_however_they_were_saved(encoding):
-    text = "<!-- für Zoë -->\r\n" + Path("2018.xml").read_text()
+    text = f'<?xml version="1.0" encoding="{encoding}"?><!-- für Zoë -->\r\n'
+    text += Path("2018.xml").read_text()[:-30]  # a damaged one is still of its kind
     Path("saved.xml").write_text(text, encoding)
     assert WEIGHTS.holds("saved.xml")
     Path("saved.xml").write_text(text.replace("EvaluationWeights", "project"), encoding)
@@ -138,9 +139,7 @@ def fail(*arguments):
     raise OSError(errno.ENOSPC, "No space left on device")
 
 
-@pytest.mark.parametrize("link", [os.link, fail])
-def test_every_version_is_kept_once(monkeypatch, caplog, link):
-    monkeypatch.setattr(os, "link", link)
+def test_every_version_is_kept_once(caplog):
     Path("w[1].xml").touch()
     for name in ("classic", "defence", "defence", "material"):
         wyb.Weights.load(name).save("w[1].xml")

@@ -95,7 +95,7 @@ class Event:
 
     def _count_earlier(self, recorder: Recorder, fixtures: Iterator[_Fixture]) -> None:
         record, book = recorder.path, self._openings.file
-        for pairing, pair, _ in recorder.earlier_pairs():
+        for pairing, pair in recorder.earlier_pairs():
             if self.played == self.planned:
                 raise SettingError(f"{record} already holds more games than that; raise --games")
             if pairing != self._next_pairing:
@@ -114,7 +114,7 @@ class Event:
         pairs = read_record(record, self.game).pairs()
         jobs = (
             (fixture, _moves_of(pair))
-            for ((a, b), pair, _), fixture in zip(pairs, self._fixtures(self._deal()), strict=False)
+            for ((a, b), pair), fixture in zip(pairs, self._fixtures(self._deal()), strict=False)
             if ours[a] or ours[b]
         )
         with closing(executor.map(_plays_alike, self.agents, jobs)) as alike:

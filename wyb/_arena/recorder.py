@@ -11,7 +11,15 @@ from typing import Any, Self
 
 from wyb._arena.identity import edits
 from wyb._arena.opening_choice import LARGE_BOOK
-from wyb._arena.records import Pairing, RecordedPair, line_of, read_record, stored_pair
+from wyb._arena.records import (
+    MAX_LINE_BYTES,
+    Pairing,
+    RecordedPair,
+    entry_in,
+    line_of,
+    read_record,
+    stored_pair,
+)
 from wyb._base.digests import digest_of
 from wyb._base.errors import SettingError
 from wyb._base.files import PathLike, check_writable, claim
@@ -54,17 +62,16 @@ class Recorder:
 
     def earlier_pairs(self) -> Iterator[RecordedPair]:
         """What is already there. Read it all before adding: that also mends a torn last line."""
-        self._file.seek(0)
-        end = None
-        for pair in read_record(self.path, self._game).pairs():
-            end = pair.end
-            yield pair
+        yield from read_record(self.path, self._game).pairs()
         with self._writing():
-            self._file.truncate(end or 0)
-            if end is None:
-                self._write(line_of(self._checked or self._header))
-            elif os.pread(self._file.fileno(), 1, end - 1) != b"\n":
+            self._file.seek(max(0, self._file.seek(0, os.SEEK_END) - MAX_LINE_BYTES))
+            last = self._file.read().splitlines(keepends=True)[-1]
+            if last.endswith((b"\n", b"\r")):
+                return
+            if entry_in(last):
                 self._write(b"\n")
+            else:
+                self._file.truncate(self._file.tell() - len(last))
 
     def add(self, pairing: Pairing, pair: Pair) -> None:
         self._write(line_of(stored_pair(pairing, pair)))

@@ -7,13 +7,15 @@ docs/matches.md describes the format.
 import json
 import re
 from collections.abc import Generator, Iterator, Mapping
-from contextlib import closing, contextmanager
-from dataclasses import asdict, dataclass, fields
+from contextlib import closing, contextmanager, suppress
+from dataclasses import asdict, dataclass
 from functools import reduce
 from pathlib import Path
-from typing import Any, NamedTuple, TypeVar, cast
+from typing import Annotated, Any, NamedTuple
 
-from wyb._base.errors import WybError
+from pydantic import AfterValidator, BaseModel, Field, ValidationError
+
+from wyb._base.errors import WybError, first_fault
 from wyb._base.files import PathLike, check_name, unreadable
 from wyb._play.forfeit import Forfeit
 from wyb._play.openings import Opening, start_of
@@ -28,11 +30,52 @@ from wyb.kernel import DRAW, ONGOING
 FORMAT = "wyb-games"
 VERSION = 1
 MAX_LINE_BYTES = 2_000_000
+_FORM = "a record has a JSON object on each line, as `wyb match --record FILE` writes it"
 
 Pairing = tuple[int, int]
 """Two places in the list of agents. The first takes side 0 in a pair's first game."""
 
-_Kind = TypeVar("_Kind")
+# A file's name that was not UTF-8 must still be printable.
+_Text = Annotated[str, AfterValidator(lambda text: text.encode(errors="backslashreplace").decode())]
+_Moves = Annotated[list[Annotated[int, Field(gt=-(2**63), lt=2**63)]], Field(max_length=MAX_PLIES)]
+
+
+class _Entry(BaseModel, strict=True):
+    pass
+
+
+class _Named(_Entry):
+    name: _Text
+
+
+class _Header(_Entry):
+    game: _Text
+    options: dict[str, int]
+    agents: list[_Named]
+
+
+class _Forfeit(_Entry):
+    agent: _Text
+    ply: int
+    reason: _Text
+    traceback: _Text
+    board: _Text
+
+
+class _Game(_Entry):
+    winner: _Text
+    ending: _Text
+    moves: _Moves
+    scores: list[Annotated[float, Field(gt=-1e30, lt=1e30)]] | None = None
+    forfeit: _Forfeit | None = None
+
+
+class _Pair(_Entry):
+    agents: list[int]
+    games: Annotated[list[_Game], Field(min_length=2, max_length=2)]
+    opening: _Moves
+    seed: Annotated[int, Field(ge=0, lt=2**63)] = 0
+    board: _Text | None = None
 
 
 class RecordError(WybError):
@@ -42,7 +85,6 @@ class RecordError(WybError):
 class RecordedPair(NamedTuple):
     pairing: Pairing
     games: Pair
-    end: int  # the offset in the file just after its line
 
 
 @dataclass(frozen=True)
@@ -57,9 +99,9 @@ class Record:
     def pairs(self) -> Iterator[RecordedPair]:
         with closing(_entries(self.path)) as entries:
             next(entries, None)
-            for line, entry, end in entries:
+            for line, entry in entries:
                 with _blaming(self.path, line):
-                    pair = RecordedPair(*self._pair(entry), end)
+                    pair = self._pair(entry)
                 yield pair
 
     def games(self) -> Iterator[PlayedGame]:
@@ -68,34 +110,23 @@ class Record:
 
     def named_games(self) -> Iterator[tuple[tuple[str, str], PlayedGame]]:
         """Each game with its agents' names, listed by side."""
-        for (first, second), games, _ in self.pairs():
+        for (first, second), games in self.pairs():
             yield (self.agents[first], self.agents[second]), games[0]
             yield (self.agents[second], self.agents[first]), games[1]
 
-    def _pair(self, entry: dict[str, Any]) -> tuple[Pairing, Pair]:
+    def _pair(self, entry: dict[str, Any]) -> RecordedPair:
         if "format" in entry:
             raise RecordError("a second header; keep each record in a file of its own")
-        pairing, games = _numbers(entry, "agents"), _field(entry, "games", list)
-        if len(pairing) != 2 or not all(0 <= place < len(self.agents) for place in pairing):
+        pair = _Pair.model_validate(entry)
+        if len(pair.agents) != 2 or not all(0 <= place < len(self.agents) for place in pair.agents):
             raise RecordError("'agents' must be two places in the header's list")
-        if len(games) != 2:
-            raise RecordError("'games' must hold a pair of games")
-        opening = self._opening(entry)
-        first, second = (self._game(opening, game) for game in games)
-        return (pairing[0], pairing[1]), (first, second)
-
-    def _opening(self, entry: dict[str, Any]) -> Opening:
-        seed = _field(entry, "seed", int) if "seed" in entry else 0
-        if not 0 <= seed < 2**63:
-            raise RecordError("'seed' is out of range")
-        start = start_of(self.game, seed)
-        if "board" in entry:
-            start = self._board(_field(entry, "board", str))
-            if start.game is not self.game:
-                raise RecordError("the board's size is not the header's")
-        moves = _numbers(entry, "opening")
-        last = Position(self.game, replay(start, moves)[-1].tolist(), len(moves))
-        return Opening(start, moves, last, seed)
+        start = start_of(self.game, pair.seed) if pair.board is None else self._board(pair.board)
+        if start.game is not self.game:
+            raise RecordError("the board's size is not the header's")
+        last = Position(self.game, replay(start, pair.opening)[-1].tolist(), len(pair.opening))
+        opening = Opening(start, tuple(pair.opening), last, pair.seed)
+        first, second = (self._game(opening, game) for game in pair.games)
+        return RecordedPair((pair.agents[0], pair.agents[1]), (first, second))
 
     def _board(self, text: str) -> Position:
         """A game with no `format_board` has its state's words written instead."""
@@ -105,9 +136,9 @@ class Record:
             raise RecordError(f"'board' must hold a state's {self.game.state_size} words")
         return Position(self.game, map(int, text.split()))
 
-    def _game(self, opening: Opening, entry: dict[str, Any]) -> PlayedGame:
-        moves, winner = _numbers(entry, "moves"), _field(entry, "winner", str)
-        ending, outcomes = _field(entry, "ending", str), _outcomes(self.game)
+    def _game(self, opening: Opening, game: _Game) -> PlayedGame:
+        moves, winner, ending = tuple(game.moves), game.winner, game.ending
+        outcomes = _outcomes(self.game)
         if winner not in outcomes or ending not in ENDINGS:
             raise RecordError(f"unknown winner or ending: {winner!r:.40}, {ending!r:.40}")
         last = Position(self.game, replay(opening.position, moves)[-1].tolist())
@@ -115,33 +146,33 @@ class Record:
             last = reduce(Position.after, (*opening.moves, *moves), opening.start)
         if last.outcome != (outcomes[winner] if ending in ("board", "repetition") else ONGOING):
             raise RecordError(f"the moves do not lead to the result given ({winner}, {ending})")
-        forfeit = None
-        if ending == "forfeit":
-            details = _field(entry, "forfeit", dict)
-            kinds: dict[str, Any] = {each.name: each.type for each in fields(Forfeit)}
-            forfeit = Forfeit(*(_field(details, name, kind) for name, kind in kinds.items()))
-        return PlayedGame(opening, moves, outcomes[winner], ending, forfeit, _scores(entry, moves))
+        if game.scores is not None and len(game.scores) != len(moves):
+            raise RecordError("'scores' must hold a number for each move")
+        if (ending == "forfeit") != bool(game.forfeit):
+            raise RecordError("a game has a 'forfeit' if and only if that is its ending")
+        forfeit = Forfeit(**dict(game.forfeit)) if game.forfeit else None
+        return PlayedGame(opening, moves, outcomes[winner], ending, forfeit, game.scores or [])
 
 
 def read_record(path: PathLike, game: Game | PathLike | None = None) -> Record:
     """The record brings its own board size. A user's game must be supplied as `game`."""
     with closing(_entries(path)) as entries:
-        line, header, _ = next(entries, (1, {}, 0))
+        line, header = next(entries, (1, {}))
     with _blaming(path, line):
         if header.get("format") != FORMAT:
             raise RecordError("not a record of games; make one with `wyb match --record FILE`")
-        if (version := _field(header, "version", int)) != VERSION:
-            raise RecordError(f"format version {version}, but this wyb reads {VERSION}; upgrade it")
-        name = _field(header, "game", str)
+        if (version := header.get("version")) != VERSION:
+            raise RecordError(f"format version {version!r:.20} is not {VERSION}; upgrade wyb")
+        stated = _Header.model_validate(header)
+        name, options = stated.game, stated.options
         if game is None and name not in SHIPPED:
             raise RecordError(f"these are games of {name!r:.60}; pass its rules with --game")
         rules = load_game(name if game is None else game)
         if not rules.is_called(name):
             raise RecordError(f"these are games of {name!r:.60}, not {rules.name!r}")
-        options = _field(header, "options", dict)
         if unknown := options.keys() - rules.options.keys():
             raise RecordError(f"{name} has no option {min(unknown)!r:.60}")
-        agents = [_field(agent, "name", str) for agent in _field(header, "agents", list)]
+        agents = [agent.name for agent in stated.agents]
         return Record(path, header, load_game(rules, **options), agents)
 
 
@@ -176,67 +207,34 @@ def _outcomes(game: Game) -> dict[str, int]:
     return {game.sides[0]: 0, game.sides[1]: 1, "draw": DRAW}
 
 
-def _entries(path: PathLike) -> Generator[tuple[int, dict[str, Any], int], None, None]:
-    """Each line's number, object and end. A last line that a crash cut short is left out."""
+def _entries(path: PathLike) -> Generator[tuple[int, dict[str, Any]], None, None]:
+    """Each line's number and object. A last line that a crash cut short is left out."""
     check_name(path, RecordError)
     try:
-        # Latin-1 has a letter for each byte, so any line end is seen and offsets stay exact.
-        with Path(path).open(encoding="latin-1", newline="") as file:
-            end = 0
+        with Path(path).open(encoding="utf-8-sig") as file:
             for number, line in enumerate(iter(lambda: file.readline(MAX_LINE_BYTES + 1), ""), 1):
-                end += len(line)
                 if len(line) > MAX_LINE_BYTES:
                     raise RecordError(f"{path}, line {number}: over {MAX_LINE_BYTES:,} bytes long")
-                try:
-                    text = line.encode("latin-1").decode("utf-8-sig")
-                    if not text.strip():
-                        continue
-                    entry = json.loads(text)
-                except (ValueError, RecursionError):
-                    if not line.endswith(("\n", "\r")):
-                        return
-                    entry = None
-                if not isinstance(entry, dict):
-                    raise RecordError(
-                        f"{path}, line {number}: not a JSON object in UTF-8; "
-                        "a record has one on each line, as `wyb match --record FILE` writes it"
-                    )
-                yield number, entry, end
+                if isinstance(entry := entry_in(line), dict):
+                    yield number, entry
+                elif line.strip() and (entry is not None or line.endswith("\n")):
+                    raise RecordError(f"{path}, line {number}: not a JSON object; {_FORM}")
+    except UnicodeDecodeError:
+        raise RecordError(f"{path}: not UTF-8 text; {_FORM}") from None
     except OSError as cause:
         raise RecordError(unreadable(path, cause)) from None
+
+
+def entry_in(line: str | bytes) -> Any:
+    """None if it is not whole."""
+    with suppress(ValueError, RecursionError):
+        return json.loads(line)
 
 
 @contextmanager
 def _blaming(path: PathLike, line: int) -> Iterator[None]:
     try:
         yield
-    except WybError as error:
-        raise RecordError(f"{path}, line {line}: {error}") from None
-
-
-def _field(entry: object, name: str, kind: type[_Kind]) -> _Kind:
-    value = entry.get(name) if isinstance(entry, dict) else None
-    if not isinstance(value, kind):
-        raise RecordError(f"{name!r} is missing or of the wrong type")
-    if isinstance(value, str):  # a file's name that was not UTF-8 must still be printable
-        return cast(_Kind, value.encode(errors="backslashreplace").decode())
-    return value
-
-
-def _numbers(entry: object, name: str) -> tuple[int, ...]:
-    values = _field(entry, name, list)
-    if len(values) > MAX_PLIES:
-        raise RecordError(f"{name!r} is longer than the limit of {MAX_PLIES:,}")
-    if values and (set(map(type, values)) != {int} or max(map(abs, values)) >= 2**63):
-        raise RecordError(f"{name!r} must hold whole numbers of at most 63 bits")
-    return tuple(values)
-
-
-def _scores(entry: dict[str, Any], moves: tuple[int, ...]) -> list[float]:
-    if "scores" not in entry:
-        return []
-    scores = _field(entry, "scores", list)
-    usable = (type(each) in (int, float) and abs(each) < 1e30 for each in scores)
-    if len(scores) != len(moves) or not all(usable):
-        raise RecordError("'scores' must hold a number for each move")
-    return scores
+    except (WybError, ValidationError) as error:
+        cause = first_fault(error) if isinstance(error, ValidationError) else error
+        raise RecordError(f"{path}, line {line}: {cause}") from None

@@ -14,7 +14,7 @@ from pydantic import BaseModel, ConfigDict, Field, ValidationError
 
 from wyb._base import migrations
 from wyb._base.elo import score_of
-from wyb._base.errors import SettingError
+from wyb._base.errors import SettingError, first_fault
 from wyb._base.files import read_text, write_atomically
 
 MAX_BYTES = 100_000_000
@@ -31,11 +31,6 @@ class Damaged(SettingError):
     def __init__(self, where: object, cause: str = "") -> None:
         self.finding = f"{where} is damaged" + (f" ({cause})" if cause else "")
         super().__init__(f"{self.finding}; restore it from a copy")
-
-
-def first_fault(error: ValidationError) -> str:
-    first = error.errors()[0]
-    return ": ".join([*map(str, first["loc"]), first["msg"].removeprefix("Value error, ")])[:200]
 
 
 class _Stored(BaseModel):

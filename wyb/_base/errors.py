@@ -3,6 +3,7 @@
 import difflib
 import logging
 from collections.abc import Iterable
+from typing import Any
 
 
 class WybError(ValueError):
@@ -46,6 +47,12 @@ def choices(given: str, known: Iterable[str]) -> str:
     if close:
         return f"did you mean {close[0]!r}?"
     return "choose from " + ", ".join(names[:12]) + (", ..." if len(names) > 12 else "")
+
+
+def first_fault(error: Any) -> str:
+    """Of pydantic's ValidationError: where it is, and what."""
+    first = error.errors()[0]
+    return ": ".join([*map(str, first["loc"]), first["msg"].removeprefix("Value error, ")])[:200]
 
 
 def whole_number(name: str, value: object, lowest: int, highest: int) -> int:

@@ -12,6 +12,7 @@ import re
 import shutil
 from collections.abc import Callable, Iterable, Mapping
 from contextlib import ExitStack, suppress
+from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
@@ -19,7 +20,7 @@ from wyb._base.errors import SettingError
 from wyb._base.files import PathLike, check_writable, drafted, writing
 from wyb._base.interrupts import uninterrupted
 
-_HEAD_BYTES = 65_536
+_HEAD = 65_536  # characters
 
 
 class Kind(NamedTuple):
@@ -27,14 +28,23 @@ class Kind(NamedTuple):
     mark: str  # a pattern that the beginning of every such file matches
 
     def holds(self, path: PathLike) -> bool:
-        with Path(path).open("rb") as file:
-            head = file.read(_HEAD_BYTES)
-        # Without its other bytes, ASCII text reads the same in any Unicode encoding.
-        text = head.replace(b"\0", b"").decode("ascii", "ignore").strip()
-        return not head or re.match(self.mark, text, re.DOTALL) is not None
+        with Path(path).open(encoding="utf-8-sig", errors="replace") as file:
+            return re.match(self.mark, file.read(_HEAD).strip(), re.DOTALL) is not None
 
 
-WEIGHTS = Kind("a weights file", r"(<[?!].*)?<EvaluationWeights\b")
+class _XmlKind(Kind):
+    """Its mark is the root's tag. XML may be in any encoding."""
+
+    def holds(self, path: PathLike) -> bool:
+        from lxml import etree
+
+        with suppress(etree.XMLSyntaxError), Path(path).open("rb") as file:
+            _, root = next(etree.iterparse(file, ["start"], resolve_entities=False))
+            return root.tag == self.mark
+        return False
+
+
+WEIGHTS = _XmlKind("a weights file", "EvaluationWeights")
 BOOK = Kind("an opening book", r'\{.*"format"\s*:\s*"wyb-book"')
 REPORT = Kind("a report", r"<.* wyb report</title>")
 EXPORTED_MODULE = Kind("an earlier export", r'"""[\w ]+, made by `wyb export`')
@@ -47,7 +57,7 @@ def check_output(path: PathLike, kind: Kind, inputs: Iterable[PathLike] = ()) ->
     check_writable(path)
     refuse_inputs(path, inputs)
     with writing(path):
-        if Path(path).exists() and not kind.holds(path):
+        if Path(path).exists() and Path(path).stat().st_size and not kind.holds(path):
             raise SettingError(
                 f"cannot write {path}: it exists, and is not {kind.name}; choose another path"
             )
@@ -89,22 +99,11 @@ def would_lose(old: Path, new: Path) -> bool:
 
 
 def keep(path: PathLike) -> None:
-    """Give a file's content a second name, which no later write will take."""
-    target = Path(os.path.realpath(path))
-
-    def link_or_copy(copy: Path) -> None:
-        try:
-            os.link(target, copy)
-        except OSError:  # the name is taken, or this disk has no links
-            copy.touch(exist_ok=False)
-            try:
-                shutil.copy2(target, copy)
-            except OSError:
-                copy.unlink()
-                raise
-
-    with writing(path):
-        say_kept(path, claim_backup(target, link_or_copy))
+    """Copy a file to a name that no later write will take."""
+    with drafted(path, b"") as (draft, target):
+        shutil.copy2(target, draft)
+        draft.replace(backup := claim_backup(target, partial(Path.touch, exist_ok=False)))
+    say_kept(path, backup)
 
 
 def claim_backup(original: Path, create: Callable[[Path], None]) -> Path:

@@ -8,10 +8,12 @@ import random
 import zlib
 from collections.abc import Sequence
 from functools import lru_cache
+from itertools import islice
 
 from wyb._eval.auto.layout import Layout
 from wyb._rules.game import Game
 from wyb._rules.position import Position
+from wyb._rules.random_play import random_game
 from wyb._rules.usercode.inspector import Inspector
 
 MAX_PLIES = 120
@@ -22,12 +24,9 @@ Step = tuple[int, int]
 
 @lru_cache(maxsize=8)  # a run saves its weights often
 def witness_of(game: Game, layout: Layout) -> list[Step]:
-    rng, position, move = random.Random(0), game.start(), 0
-    steps: list[Step] = []
-    while len(steps) <= MAX_PLIES and (moves := position.moves()):
-        steps.append((move, _checksum(position, layout)))
-        position = position.after(move := rng.choice(moves))
-    return steps
+    played = list(islice(random_game(game.start(), random.Random(0)), MAX_PLIES + 1))
+    moves = [0, *(move for _, move in played)]
+    return [(move, _checksum(at, layout)) for move, (at, _) in zip(moves, played, strict=False)]
 
 
 def first_difference(steps: Sequence[Step], game: Game, layout: Layout) -> int | None:

@@ -10,6 +10,7 @@ import sys
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from functools import partial
+from itertools import chain, islice
 from pathlib import Path
 from types import ModuleType, SimpleNamespace
 from typing import Any, NoReturn
@@ -20,6 +21,7 @@ from wyb._base.errors import UserCodeError
 from wyb._eval.inputs import Inputs
 from wyb._eval.model import Model
 from wyb._rules.position import Position
+from wyb._rules.random_play import random_game
 
 _PLIES = 600
 _SEARCHED_EVERY, _SEARCHED_NODES, _SEARCHED_SECONDS = 25, 100, 0.2
@@ -108,13 +110,9 @@ def imported(folder: Path) -> Iterator[Any]:
 
 
 def _random_play(inputs: Inputs) -> Iterator[tuple[Position, int]]:
-    rng, position = random.Random(0), inputs.game.start()
-    for _ in range(_PLIES):
-        if position.winner is not None:
-            position = inputs.game.start()
-        move = rng.choice(position.moves())
-        yield position, move
-        position = position.after(move)
+    rng = random.Random(0)
+    games = (random_game(inputs.game.start(), rng) for _ in range(_PLIES))
+    return islice(chain.from_iterable(games), _PLIES)
 
 
 @contextmanager

@@ -17,7 +17,7 @@ from starlette.responses import FileResponse, JSONResponse, PlainTextResponse, R
 from starlette.routing import Mount, Route
 from starlette.staticfiles import StaticFiles
 
-from wyb._base.errors import SettingError, WybError
+from wyb._base.errors import SettingError, WybError, first_fault
 from wyb._play.agent import Agent
 from wyb._web import opinions
 from wyb._web.breakdown import breakdown
@@ -162,9 +162,7 @@ async def _read(request: Request, model: type[_Query]) -> _Query:
     try:
         return model.model_validate_json(await request.body())
     except ValidationError as error:
-        first = error.errors()[0]
-        where = ".".join(map(str, first["loc"])) or "the body"
-        raise HTTPException(400, f"malformed request: {where:.80}: {first['msg']}") from None
+        raise HTTPException(400, f"malformed request: {first_fault(error)}") from None
 
 
 def _refuse(request: Request, error: Exception) -> Response:

@@ -62,7 +62,7 @@ class Wiring:
     def views(self) -> np.ndarray:
         """Those that a network is built to obey: all but a torus's shifts, which are too many.
 
-        A layout with no `moves` is from when networks were only shown the images, and stays so.
+        A layout with no `moves` has none: its network is only shown the images.
         """
         generators = self.generators[: len(self.layout.moves)]
         while len(found := geometry.closure(generators, self.inputs)) > _MOST_VIEWS:

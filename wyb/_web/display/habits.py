@@ -9,6 +9,7 @@ from typing import NamedTuple, cast
 from wyb._eval.auto.geometry import DIRECTIONS, places
 from wyb._rules.game import Game
 from wyb._rules.position import Position
+from wyb._rules.random_play import random_game
 from wyb._rules.spec import Action
 from wyb._web.display.clicks import READINGS, Path, Reading, named_path, seen_paths
 from wyb.kernel import Board, Picture
@@ -80,14 +81,9 @@ def _seen_paths(position: Position, moves: list[int]) -> list[Path]:
 def _random_play(game: Game) -> Iterator[_Sample]:
     rng = random.Random(0)
     for seed in range(_PLIES):
-        position = game.start(seed)
-        for _ in range(game.spec.max_plies):
-            if position.winner:
-                break
-            move = rng.choice(position.moves())
-            (path,), after = _seen_paths(position, [move]), position.after(move)
-            yield _Sample(position, position.action(move), path, after)
-            position = after
+        for position, move in random_game(game.start(seed), rng):
+            (path,) = _seen_paths(position, [move])
+            yield _Sample(position, position.action(move), path, position.after(move))
 
 
 def _reading(game: Game, samples: list[_Sample]) -> Reading | None:

@@ -16,7 +16,7 @@ import numpy as np
 from wyb._eval.model import Model
 from wyb._rules.game import Game
 from wyb._rules.position import Position
-from wyb._search.mcts import random_seat
+from wyb._rules.random_play import random_game
 from wyb.kernel import UNSOLVED, Picture
 
 _PLIES, _MOST_GAMES = 6000, 300
@@ -87,14 +87,12 @@ def _samples(game: Game) -> dict[tuple[str, int], list[tuple[Position, Picture]]
 
 def _random_play(game: Game) -> Iterator[Position]:
     """It visits more cells than good play does. Weights never score a solved position."""
-    seat = random_seat(game, 0)
+    rng = random.Random(0)
     for seed in range(_MOST_GAMES):
-        position = game.start(seed)
-        for _ in range(game.spec.max_plies):
-            if position.winner or game.ask("exact_result", position.state) != UNSOLVED:
+        for position, _ in random_game(game.start(seed), rng):
+            if game.ask("exact_result", position.state) != UNSOLVED:
                 break
             yield position
-            position = position.after(seat.choose(position))
 
 
 def _added(model: Model, position: Position, picture: Picture) -> Iterator[_Reading]:
