@@ -1,11 +1,12 @@
-"""Everything that users may rely on is listed in public_api.txt.
+"""public_api.txt lists what the manual shows, itself or through `--help` and `help()`, and no more.
 
-A line may be added on purpose, and none may be taken away. To write the list again:
+To write the list again, after a change that the changelog gives:
 
     python -m tests.test_public_api
 """
 
 import dataclasses
+import graphlib
 import importlib
 import inspect
 import re
@@ -14,8 +15,10 @@ import sys
 import tomllib
 from pathlib import Path
 
+import grimp
 import typer
 
+import wyb
 from learning._api import RunOptions
 from tests.support import ROOT
 from wyb._arena.standings import Standing
@@ -24,6 +27,7 @@ from wyb._play.agent_spec import _SETTINGS
 from wyb._play.forfeit import Forfeit
 
 LISTING = Path(__file__).with_name("public_api.txt")
+DESCRIBED_BY_HELP = ("$ wyb", "learning", *(f"wyb.{n}" for n in ("games", "kernel", *wyb.__all__)))
 
 
 def public_modules():
@@ -94,20 +98,28 @@ def current_lines():
     yield from command_lines("$ wyb", typer.main.get_command(build_app()))
 
 
-def extends(new, old):
-    """Whether a signature has gained only optional keywords."""
-    star = "".join(re.findall(r"\*\w*, ", new)[:1]) or "*, "  # after which all are keywords
-    (new_head, star, new_rest), (old_head, _, old_rest) = (s.partition(star) for s in (new, old))
-    now, before = (set(rest.removesuffix(")").split(", ")) for rest in (new_rest, old_rest))
-    optional = all("=" in each for each in now - before)
-    return bool(star) and new_head == old_head and before <= now and optional
+def shown_lines():
+    pages = [ROOT / "README.md", *(set(ROOT.glob("docs/*.md")) - {ROOT / "docs/design.md"})]
+    manual = "\n".join(page.read_text() for page in pages)
+    code = " ".join(re.findall(r"```.*?```|`.*?`", manual, re.DOTALL))
+    for line in current_lines():
+        name = re.findall(r"[\w-]+", re.split(r"\(| = ", line)[0])[-1]
+        written = rf"\.{name}\b" if line.endswith(f".{name}") else rf"\b{name}\b"
+        if line.startswith(DESCRIBED_BY_HELP) or re.search(written, code):
+            yield line
 
 
 def test_the_public_interface_is_the_listed_one():
-    listed, current = set(LISTING.read_text().splitlines()), set(current_lines())
-    gone = [old for old in listed - current if not any(extends(new, old) for new in current)]
-    assert sorted(gone) == [], "these were promised, and have gone or changed"
-    assert sorted(current - listed) == [], "these are new: make them private, or list them"
+    listed, shown = set(LISTING.read_text().splitlines()), set(shown_lines())
+    assert sorted(listed - shown) == [], "these were promised, and have gone or changed"
+    assert sorted(shown - listed) == [], "these are new: make them private, or list them"
+
+
+def test_no_modules_import_each_other():
+    """import-linter compares siblings, so it misses a package that its own members import."""
+    graph = grimp.build_graph("wyb", "learning", exclude_type_checking_imports=True, cache_dir=None)
+    imports = {name: graph.find_modules_directly_imported_by(name) for name in graph.modules}
+    assert len(list(graphlib.TopologicalSorter(imports).static_order())) == len(imports)
 
 
 def test_a_plain_import_reaches_the_public_modules():
@@ -120,5 +132,4 @@ def test_public_modules_say_what_they_export():
 
 
 if __name__ == "__main__":
-    lines = dict.fromkeys([*LISTING.read_text().splitlines(), *current_lines()])
-    LISTING.write_text("".join(f"{line}\n" for line in lines))  # a promise is never withdrawn
+    LISTING.write_text("".join(f"{line}\n" for line in shown_lines()))

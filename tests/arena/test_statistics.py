@@ -1,6 +1,5 @@
 import json
 import math
-from dataclasses import asdict
 
 import numpy as np
 import pytest
@@ -12,8 +11,8 @@ from tests.support import VECTORS
 from wyb._arena.intervals import score_interval
 from wyb._arena.ratings import rate_agents
 from wyb._arena.sprt import Sprt
-from wyb._arena.statistics import rate
-from wyb._base.elo import estimate_text
+from wyb._arena.statistics import Z95, elo_of_counts, standard_error
+from wyb._base.elo import elo_of, estimate_text, score_of
 from wyb._play.seen import Seen
 
 CASES = json.loads((VECTORS / "stats_vectors.json").read_text())
@@ -33,8 +32,9 @@ def result_of(pentanomial, **more):
 
 @pytest.mark.parametrize("case", CASES["elo"])
 def test_rating_vectors(case):
-    found = asdict(rate(counts_of(case)))
-    assert found == pytest.approx({name: case[name] for name in found}, abs=1e-5)
+    elo, reach = elo_of_counts(counts_of(case)), Z95 * standard_error(counts_of(case))
+    error = (elo_of(score_of(elo) + reach) - elo_of(score_of(elo) - reach)) / 2
+    assert (elo, error) == pytest.approx((case["elo"], case["error95"]), abs=1e-5)
 
 
 @pytest.mark.parametrize("case", CASES["llr"])

@@ -8,7 +8,7 @@ from typing import Any
 
 from wyb._arena.intervals import score_interval, superiority, varies
 from wyb._arena.sprt import Sprt
-from wyb._arena.statistics import rate
+from wyb._arena.statistics import elo_of_counts
 from wyb._base.elo import Interval, estimate_text, unlimited_elo
 from wyb._play.forfeit import Forfeit
 
@@ -53,7 +53,7 @@ class MatchResult:
     @property
     def elo(self) -> float | None:
         """None after all wins or all losses: see `elo_interval` for the bound."""
-        return None if self.score in (None, 0.0, 1.0) else rate(self.pentanomial).elo
+        return None if self.score in (None, 0.0, 1.0) else elo_of_counts(self.pentanomial)
 
     @property
     def elo_error(self) -> float | None:

@@ -5,23 +5,12 @@ Counts run from the worst result to the best: three bins for games, or five for 
 
 import math
 from collections.abc import Sequence
-from dataclasses import dataclass
-from statistics import NormalDist
 
 from wyb._base.elo import elo_of
 
 Z95 = 1.959964
 NORMALIZED_ELO = 800 / math.log(10)
 _EMPTY_BIN = 0.001  # keeps every logarithm finite
-
-
-@dataclass(frozen=True)
-class Rating:
-    elo: float
-    error95: float
-    los: float
-    nelo: float
-    nelo_error95: float
 
 
 def filled(counts: Sequence[float]) -> list[float]:
@@ -45,15 +34,5 @@ def standard_error(counts: Sequence[float]) -> float:
     return math.sqrt(moments(filled(counts))[1] / sum(filled(counts)))
 
 
-def rate(counts: Sequence[float]) -> Rating:
-    total, games_per_sample = sum(filled(counts)), len(counts) // 2
-    mean, variance = moments(filled(counts))
-    error = standard_error(counts)
-    low, high = elo_of(mean - Z95 * error), elo_of(mean + Z95 * error)
-    return Rating(
-        elo=elo_of(mean),
-        error95=(high - low) / 2,
-        los=NormalDist().cdf((mean - 0.5) / error),
-        nelo=NORMALIZED_ELO * (mean - 0.5) / math.sqrt(games_per_sample * variance),
-        nelo_error95=Z95 * NORMALIZED_ELO / math.sqrt(games_per_sample * total),
-    )
+def elo_of_counts(counts: Sequence[float]) -> float:
+    return elo_of(moments(filled(counts))[0])

@@ -18,7 +18,7 @@ from wyb._base.errors import SettingError, WybError
 
 PathLike = str | os.PathLike[str]
 DRAFT_PREFIX = ".wyb-"
-_DRAFT = re.compile(rf"{re.escape(DRAFT_PREFIX)}(?:(\w{{8}})-(\d{{1,9}})-)?[0-9a-f]{{12}}\.tmp")
+_DRAFT = re.compile(rf"{re.escape(DRAFT_PREFIX)}(\w{{8}})-(\d{{1,9}})-[0-9a-f]{{12}}\.tmp")
 _MACHINE = f"{zlib.crc32(os.fsencode(platform.node())):08x}"
 _LONGEST_DRAFT_SECONDS = 3600
 
@@ -116,7 +116,7 @@ def clear_drafts(folder: Path) -> None:
             with suppress(OSError):  # it may be gone already, or be another user's
                 is_old = time.time() - draft.lstat().st_mtime > _LONGEST_DRAFT_SECONDS
                 is_orphan = machine == _MACHINE and not psutil.pid_exists(int(process))
-                if is_old or is_orphan or not process:
+                if is_old or is_orphan:
                     _remove(draft)
 
 

@@ -7,6 +7,7 @@ import typer
 from typer.core import TyperCommand
 
 from wyb._base.errors import SettingError
+from wyb._cli.flag_groups import grouped
 from wyb._cli.output import reserved_output
 
 
@@ -35,9 +36,10 @@ class Command(TyperCommand):
 
 
 def adopt(app: typer.Typer) -> typer.Typer:
-    """Make a `Command` of each of the app's, at any depth."""
+    """Make a `Command` of each of the app's, at any depth, with its groups of flags spread out."""
     for command in app.registered_commands:
-        command.cls = Command
+        assert command.callback
+        command.cls, command.callback = Command, grouped(command.callback)
     for group in app.registered_groups:
         if group.typer_instance:
             adopt(group.typer_instance)

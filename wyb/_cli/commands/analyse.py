@@ -6,7 +6,6 @@ import typer
 from wyb._base.errors import SettingError, no_effect
 from wyb._base.tables import columns
 from wyb._cli import options as o
-from wyb._cli.flag_groups import grouped
 
 if TYPE_CHECKING:
     from wyb._eval.auto.shares import SlotShares
@@ -38,7 +37,6 @@ def read_position(board: str | None, ply: int | None, game: o.GameFlags, seed: i
 
 
 @commands.command()
-@grouped
 def analyse(
     board: Annotated[
         str, typer.Argument(metavar="BOARD_FILE", help="A board in the game's text form.")
@@ -164,7 +162,6 @@ def _slot_lines(position: "Position", shares: "SlotShares") -> list[str]:
 
 
 @commands.command()
-@grouped
 def perft(
     depth: Annotated[int, typer.Argument(metavar="DEPTH", help="In plies.")],
     board: Annotated[

@@ -4,13 +4,11 @@ import typer
 
 from wyb._base.errors import SettingError
 from wyb._cli import options as o
-from wyb._cli.flag_groups import grouped
 
 commands = typer.Typer()
 
 
 @commands.command()
-@grouped
 def bench(
     agent: Annotated[
         str | None, typer.Option(metavar="AGENT", help=f"{o.AGENT_HELP} [default: standard]")

@@ -3,13 +3,11 @@ from typing import Annotated
 import typer
 
 from wyb._cli import options as o
-from wyb._cli.flag_groups import grouped
 
 commands = typer.Typer()
 
 
 @commands.command()
-@grouped
 def book(
     agent: Annotated[str, typer.Argument(metavar="AGENT", help=o.AGENT_HELP)] = "champion",
     out: Annotated[str, typer.Option(metavar="FILE", help="Where to write it.")] = "book.json",

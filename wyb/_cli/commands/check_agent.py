@@ -3,13 +3,11 @@ from typing import Annotated
 import typer
 
 from wyb._cli import options as o
-from wyb._cli.flag_groups import grouped
 
 commands = typer.Typer()
 
 
 @commands.command()
-@grouped
 def check_agent(
     path: Annotated[
         str,

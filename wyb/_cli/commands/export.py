@@ -6,7 +6,6 @@ import typer
 from wyb._base.command_line import command_line
 from wyb._base.errors import SettingError, choices, no_effect
 from wyb._cli import options as o
-from wyb._cli.flag_groups import grouped
 
 if TYPE_CHECKING:
     from wyb._rules.game import Game
@@ -17,7 +16,6 @@ _PROTOCOLS = ("player", "agent", "evaluation")
 
 
 @commands.command()
-@grouped
 def export(
     agent: Annotated[str, typer.Argument(metavar="AGENT", help=o.AGENT_HELP)],
     out: Annotated[

@@ -8,7 +8,6 @@ from typing import Annotated
 import typer
 
 from wyb._cli import options as o
-from wyb._cli.flag_groups import grouped
 from wyb._cli.output import reserved_output
 
 commands = typer.Typer()
@@ -16,7 +15,6 @@ _M_ARENA_MAX = -8  # from malloc.h
 
 
 @commands.command()
-@grouped
 def gomocup(
     agent: Annotated[str, typer.Option(metavar="AGENT", help=o.AGENT_HELP)] = "champion",
     features: o.UserFeatures = None,

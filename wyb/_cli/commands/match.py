@@ -3,13 +3,11 @@ from typing import Annotated
 import typer
 
 from wyb._cli import options as o
-from wyb._cli.flag_groups import grouped
 
 commands = typer.Typer()
 
 
 @commands.command()
-@grouped
 def match(
     first: Annotated[str, typer.Argument(metavar="A", help=o.PLAYER_HELP)],
     second: Annotated[str, typer.Argument(metavar="B", help="Its opponent.")],

@@ -4,13 +4,11 @@ import typer
 
 from wyb._cli import options as o
 from wyb._cli.commands.analyse import Ply, read_position
-from wyb._cli.flag_groups import grouped
 
 commands = typer.Typer()
 
 
 @commands.command()
-@grouped
 def play(
     first: Annotated[
         str, typer.Argument(metavar="A", help="The side that starts: human or any agent.")

@@ -3,13 +3,11 @@ from typing import Annotated
 import typer
 
 from wyb._cli import options as o
-from wyb._cli.flag_groups import grouped
 
 commands = typer.Typer()
 
 
 @commands.command()
-@grouped
 def tournament(
     agents: Annotated[list[str], typer.Argument(metavar="AGENT", help=o.PLAYER_HELP)],
     games: Annotated[int | None, typer.Option(help="For each pairing. [default: 100]")] = None,

@@ -6,7 +6,6 @@ import typer
 from wyb._base.errors import WeightsError
 from wyb._base.tables import columns
 from wyb._cli import options as o
-from wyb._cli.flag_groups import grouped
 
 if TYPE_CHECKING:
     from wyb._eval.weights import Weights
@@ -31,7 +30,6 @@ def _load(*specs: str, game: o.GameFlags, features: str | None = None) -> list["
 
 
 @_group.command()
-@grouped
 def show(
     agent: Agent,
     game: o.GameFlags,
@@ -64,7 +62,6 @@ def show(
 
 
 @_group.command()
-@grouped
 def diff(
     first: Annotated[str, typer.Argument(metavar="A", help=_HELP)],
     second: Annotated[str, typer.Argument(metavar="B", help="The weights to compare with A.")],
