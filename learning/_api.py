@@ -28,7 +28,7 @@ class RunOptions(TypedDict, total=False):
     depth: int | None
     nodes: int | None
     move_time: float | None
-    clock: float | None
+    clock: float | str | None
     test_games: int | None
     test_depth: int | None
     name: str | None

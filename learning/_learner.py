@@ -34,7 +34,7 @@ class RunSettings:
     depth: int | None = None
     nodes: int | None = None
     move_time: float | None = None
-    clock: float | None = None
+    clock: float | str | None = None
     freeze: list[str] = field(default_factory=list)
     """Names or shell patterns of weights and tables that keep their starting values."""
 
@@ -44,11 +44,15 @@ class RunSettings:
         if self.time is not None:
             real_number("time", self.time, 0.001, 1e8)
         check_seed(self.seed)
-        Limit(self.depth, self.nodes, self.move_time, self.clock)
+        object.__setattr__(self, "clock", self.given_limit.given.get("clock"))  # in one spelling
+
+    @property
+    def given_limit(self) -> Limit:
+        return Limit.of(self.clock, depth=self.depth, nodes=self.nodes, move_time=self.move_time)
 
     @property
     def limit(self) -> Limit:
-        return Limit(self.depth, self.nodes, self.move_time, self.clock) or Limit(depth=2)
+        return self.given_limit or Limit(depth=2)
 
 
 @dataclass(frozen=True)

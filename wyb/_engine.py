@@ -29,7 +29,7 @@ from wyb._play.replay import marked_positions
 from wyb._play.self_play import SearchedNodes, SelfPlay
 from wyb._protocols.opponents import make_opponent, refuse_unused_referee
 from wyb._search.conventions import DECIDED
-from wyb._search.settings import ADAPTIVE, Limit, SearchSettings
+from wyb._search.settings import ADAPTIVE, LIMITS, Limit, SearchSettings
 from wyb._search.turn import NO_LEAF
 
 # Verdicts, records and the run folder.

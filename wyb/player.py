@@ -16,7 +16,6 @@ from wyb._protocols.player.protocol import ProtocolPlayer
 from wyb._protocols.session import Clock
 from wyb._rules.position import Position
 from wyb._rules.usercode.game_loader import load_game
-from wyb._search.budget import time_limit
 from wyb.kernel import State
 
 __all__ = ["Player"]
@@ -41,7 +40,6 @@ class Player(ProtocolPlayer):
     def _search(self, state: State, clock: Clock) -> int:
         turn = self._seat.turn
         turn.clock_left = clock.spendable
-        if limit := self._entry.limit:
-            longest = time_limit(clock.spendable, self._session.clock_share())
-            turn.move_time = max(min(longest, limit.get("move_time", longest)), 1e-9)
+        if self._entry.limit:
+            turn.move_time = max(self._session.plan()[1], 1e-9)
         return self._seat.choose(Position(_game, state, self._session.ply))

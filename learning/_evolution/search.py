@@ -54,7 +54,7 @@ class TuningSettings(RunSettings):
 
     @property
     def limit(self) -> Limit:
-        return Limit(None, self.nodes, self.move_time, self.clock) or _USUAL_LIMIT
+        return self.given_limit or _USUAL_LIMIT
 
 
 @dataclass(frozen=True)

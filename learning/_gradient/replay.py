@@ -177,7 +177,7 @@ class Replay(Learner):
     def _limit(self) -> Limit:
         """Until the weights are fair, many quick games teach more than a few careful ones."""
         settings = self.settings
-        chosen = settings.depth or settings.nodes or settings.move_time or settings.clock
+        chosen = settings.given_limit
         is_early = self._progress < _SHALLOW_SHARE and self._buffer.added < _SHALLOW_POSITIONS
         is_long = self._length > 2 * _SHORT_GAME
         is_shallow = is_early and is_long and self._from_zero and not chosen

@@ -2,11 +2,11 @@
 
 import os
 from collections.abc import Mapping
-from dataclasses import asdict, fields
+from dataclasses import asdict
 from typing import Any
 
 from learning._run.plan import Plan, flag_of
-from wyb._engine import Limit, PathLike, command_line, files_in, same_file
+from wyb._engine import LIMITS, PathLike, command_line, files_in, same_file
 
 _OF_THE_RESULT = ("out", "name", "test_games", "test_depth")
 
@@ -31,7 +31,7 @@ def repeating(command: str, plan: Plan, given: Mapping[str, Any], start: PathLik
         "init": start if replaced or not (init is None or _is_text(init)) else init,
         **asdict(plan.settings),
         **dict.fromkeys(plan.materials.paced_rates),
-        **dict.fromkeys(each.name for each in fields(Limit) if command == "fit"),
+        **dict.fromkeys(LIMITS if command == "fit" else ()),
         **{name: given.get(name) for name in _OF_THE_RESULT if name != "out"},
     }
     agents = {name: [*map(lasting, given.get(name, ()))] for name in ("opponents", "against")}

@@ -182,6 +182,13 @@ def test_a_child_is_on_the_clock(student, statement):
     ] * 2
 
 
+def test_an_increment_follows_each_action(student):
+    spin = "end = time.process_time() + 0.1\n            while time.process_time() < end: pass"
+    agent = student(acting(f"assert self.ply < 10; {spin}", 0))
+    for clock, reason in [("0.25+0.1", "AssertionError"), ("0.25+0.01", "ran out of time")]:
+        assert reason in pair(f"{agent},clock={clock}").forfeits[0].reason
+
+
 def test_sleep_runs_out_the_wall_clock(student):
     result = pair(student(acting("time.sleep(999)", 0)) + ",wall=0.5")
     assert ["wall-clock" in each.reason for each in result.forfeits] == [True, True]

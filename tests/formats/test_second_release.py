@@ -133,3 +133,15 @@ def test_an_export_is_made_again_from_its_own_weights(cli):
     play = "import linear_entry; print(linear_entry.Player('white').action(0))"
     action = subprocess.check_output([sys.executable, "-S", "-c", play], text=True)
     assert action.strip() in map(str, before.game.start().legal_actions())
+
+
+def test_what_was_made_under_a_clock_with_an_increment(cli):
+    shutil.copytree(Path(__file__).with_name("v2-increment"), ".", dirs_exist_ok=True)
+    shutil.unpack_archive("export.zip")
+    assert len(list(read_record("match.jsonl", "noughts.py").games())) == 2
+    shared = ["--game", "noughts.py", "--workers", 1, "--json"]
+    result = cli("match", "bot", "random", "--games", 2, *shared).json
+    assert (result["limit"], result["forfeits"]) == ("1+0.1 s a game", [])
+    resume = ["train", "--resume", "--run-dir", "run", "--test-games", 0, *shared]
+    assert cli(*resume, "--clock", ".002+1e-3").json["games"] == 64
+    assert "clock" in cli(*resume, "--clock", "0.002").refusal

@@ -2,7 +2,7 @@
 
 import pytest
 
-from wyb._search.budget import time_limit, time_target, worth_deepening
+from wyb._search.budget import less_lag, time_limit, time_target, worth_deepening
 
 
 def test_equal_shares_spread_nearly_all_the_clock_over_the_game():
@@ -34,3 +34,22 @@ def test_another_iteration_starts_only_if_it_should_finish(
     elapsed, two_iterations_ago, limit, expected
 ):
     assert worth_deepening(elapsed, two_iterations_ago, 1.0, limit) == expected
+
+
+@pytest.mark.parametrize(("left", "increment"), [(10, 0.1), (1, 1), (0.1, 5), (60, 0.001)])
+@pytest.mark.parametrize("plan", [time_target, time_limit])
+def test_an_increment_is_spent_but_never_before_it_comes(left, increment, plan):
+    for _ in range(400):
+        spent = plan(left, 0.03, increment)
+        assert spent < left
+        left += increment - spent
+    assert spent == pytest.approx(increment, rel=0.35)
+
+
+@pytest.mark.parametrize(("left", "increment"), [(5, 0), (180, 0), (0.1, 0.01)])
+def test_a_managers_clock_lasts_a_long_game_though_every_move_lags(left, increment):
+    for moves_left in range(200, 0, -1):
+        spendable = less_lag(left, increment, moves_left)
+        left -= time_target(spendable, 1 / min(15, moves_left), increment) + 0.002
+        assert left > 0
+        left += increment

@@ -101,3 +101,25 @@ def test_the_search_that_an_agent_names_is_the_one_that_plays(spec, limit, searc
     agent = make_agent(spec, load_game(), limit)
     assert agent.settings.search == search
     assert agent.compiled_seat(0, 0).search.variant.adaptive == (search == "adaptive")
+
+
+@pytest.mark.parametrize("agent", ["classic", "mcts"])
+def test_a_clock_gains_its_increment_after_each_move(agent):
+    game = load_game()
+    seat = make_agent(f"{agent},clock=0.01+50", game, Limit()).join(0, 0)
+    seat.choose(game.start())
+    assert 49 < seat.turn.clock_left < 50.01
+    assert seat.turn.limit < 0.01
+
+
+def test_an_increment_is_part_of_a_records_settings(cli):
+    match = ["match", "classic", "random", "--games", 2, "--record", "r", "--clock"]
+    assert cli(*match, "0.01+0.0001", "--json").json["limit"] == "0.01+0.0001 s a game"
+    assert "was 0.01+0.0001 s a game and is now 0.01 s" in cli(*match, 0.01, "--resume").refusal
+    assert wyb.match("classic", "random", games=2, record="r", resume=True, clock="1e-2 + 1e-4")
+
+
+@pytest.mark.parametrize("clock", ["10+", "+", "1+2+3", "40/60", "1+-1", "0+1", "1+nan", ""])
+def test_a_clock_that_is_none_is_refused(clock):
+    with pytest.raises(wyb.SettingError, match=r"clock.* must be a number"):
+        wyb.search(wyb.load_game("wyb").start(), clock=clock)

@@ -29,7 +29,7 @@ def search(
     depth: int | None = None,
     nodes: int | None = None,
     move_time: float | None = None,
-    clock: float | None = None,
+    clock: float | str | None = None,
     features: PathLike | None = None,
     seed: int = 0,
     lines: int | None = None,
@@ -42,7 +42,8 @@ def search(
     >>> search(load_game("wyb").start(), "classic,search=negascout", depth=4).depth
     4
     """
-    root, limit = inner(position), Limit(depth, nodes, move_time, clock) or DEFAULT_LIMIT
+    root = inner(position)
+    limit = Limit.of(clock, depth=depth, nodes=nodes, move_time=move_time) or DEFAULT_LIMIT
     chosen = make_only_agent(inner(agent), root.game, limit, features)
     return _public_result(search_with(chosen, root, seed, lines))
 

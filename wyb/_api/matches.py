@@ -9,7 +9,7 @@ from wyb._arena import result
 from wyb._arena.conditions import Conditions
 from wyb._arena.match import run_match, sequential_test
 from wyb._base.files import PathLike
-from wyb._search.settings import Limit
+from wyb._search.settings import LIMITS, Limit
 
 
 class MatchResult(result.MatchResult):
@@ -32,7 +32,7 @@ def match(
     depth: int | None = None,
     nodes: int | None = None,
     move_time: float | None = None,
-    clock: float | None = None,
+    clock: float | str | None = None,
     features: PathLike | None = None,
     referee: PathLike | None = None,
     sprt: tuple[float, float] | None = None,
@@ -64,7 +64,7 @@ def match(
 
 def conditions_in(arguments: dict[str, Any]) -> Conditions:
     """From the arguments of `match` or `tournament`."""
-    limit = Limit(**{each.name: arguments[each.name] for each in fields(Limit)})
+    limit = Limit.of(**{name: arguments[name] for name in LIMITS})
     shared = {each.name for each in fields(Conditions)} & arguments.keys()
     return Conditions(limit=limit, **{name: inner(arguments[name]) for name in shared})
 

@@ -30,7 +30,7 @@ def tournament(
     depth: int | None = None,
     nodes: int | None = None,
     move_time: float | None = None,
-    clock: float | None = None,
+    clock: float | str | None = None,
     features: PathLike | None = None,
     referee: PathLike | None = None,
     openings: PathLike | None = None,

@@ -15,6 +15,7 @@ if TYPE_CHECKING:
 
 AGENT_HELP = "A shipped name or a weights file, with any settings: mine.xml,depth=4."
 PLAYER_HELP = "A shipped name, a weights file or the path of a Player or Agent, with any settings."
+CLOCK_HELP = "CPU seconds for a whole game, and any more after each move: 10+0.1."
 BLANK_WEIGHTS = "Every weight is zero, so moves tie. Give trained weights with --agent FILE.xml"
 
 GameName = Annotated[
@@ -84,7 +85,7 @@ class EffortFlags:
     def limit(self, **default: Any) -> "Limit":
         from wyb._search.settings import Limit
 
-        return Limit(**vars(self)) or Limit(**default)
+        return Limit.of(**vars(self)) or Limit(**default)
 
 
 @dataclass(frozen=True)
@@ -94,7 +95,7 @@ class MoveLimitFlags(EffortFlags):
 
 @dataclass(frozen=True)
 class LimitFlags(MoveLimitFlags):
-    clock: Annotated[float | None, Option("--clock", help="CPU seconds for a whole game.")] = None
+    clock: Annotated[str | None, Option("--clock", metavar="S[+S]", help=CLOCK_HELP)] = None
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -18,7 +18,7 @@ class _Idler(ProtocolPlayer):
     """With no time on its clock, it only keeps track of the game."""
 
     def __init__(self, entry: Entry, colour: str) -> None:
-        self._entry = entry._replace(clock=0.0)
+        self._entry = entry._replace(clock=0.0, increment=0.0)
         super().__init__(colour)
 
     def _begin(self, side: int, seed: int) -> None:
@@ -55,7 +55,8 @@ def with_upkeep(entry: Entry, upkeep: float) -> Entry:
 
 def check_clock(entry: Entry, upkeep: float, importing: float) -> None:
     """`importing` is the CPU seconds of any import that the referee counts."""
-    needed = upkeep * entry.max_plies + _MARGIN * importing + UNSPENT_SECONDS
+    needed = max(upkeep - entry.increment / 2, 0) * entry.max_plies
+    needed += _MARGIN * importing + UNSPENT_SECONDS
     if entry.clock < needed:
         raise SettingError(
             f"a clock of {entry.clock:g} s is too short: with no search at all, this export may "

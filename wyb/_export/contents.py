@@ -26,7 +26,7 @@ from wyb._protocols.session import Entry
 from wyb._search import budget, conventions, pruning, reference, reference_tables, variants
 from wyb._search.searcher import ORDERING_KINDS, table_bits
 
-MANIFEST, FORMAT, VERSION = "agent.json", "wyb-export", 1
+MANIFEST, FORMAT = "agent.json", "wyb-export"
 OPTIONAL_FILES = (("weights.xml", "weights_file.py"), ("weights.py", "learned.py"))
 CONTEST_LIMIT = 100_000  # characters in a file, at CodinGame
 HEADING = '"""A tournament agent, made by `wyb export`. It needs only Python 3.8 or later.'
@@ -83,7 +83,8 @@ _learned = [learned_scorer(each, game.read_slots) for each in LEARNED]
 
 def package_files(entry: Entry, agent: SearchAgent, protocol: str) -> dict[str, bytes]:
     """Only a Player with no learned inputs keeps its weights in a file that can be replaced."""
-    about = {"format": FORMAT, "version": VERSION, "exported_by": f"wyb {__version__}"}
+    version = 2 if entry.increment else 1
+    about = {"format": FORMAT, "version": version, "exported_by": f"wyb {__version__}"}
     weights, files = agent.weights, {}
     if protocol == "player" and not weights.inputs.layout:
         about |= _settings(entry, agent) | {"weights": _layout(weights.inputs)}
@@ -176,7 +177,8 @@ def _functions(agent: SearchAgent, protocol: str) -> dict[str, Any]:
 
 
 def _settings(entry: Entry, agent: SearchAgent) -> dict[str, Any]:
-    settings = {name: value for name, value in entry._asdict().items() if name != "rules"}
+    left_out = ("rules",) if entry.increment else ("rules", "increment")
+    settings = {name: value for name, value in entry._asdict().items() if name not in left_out}
     switches = reference_switches(agent)._asdict()
     return settings | {"book": list(entry.book.items()), "switches": switches}
 

@@ -16,7 +16,7 @@ from wyb._play.agent import Agent, CompiledAgent, MctsAgent, RandomAgent, Search
 from wyb._play.length import usual_moves
 from wyb._rules.game import Game
 from wyb._rules.usercode.game_loader import load_game
-from wyb._search.settings import Limit, SearchSettings, usual_search
+from wyb._search.settings import LIMITS, Limit, SearchSettings, usual_search
 
 AgentSpec = PathLike | Weights | Agent
 
@@ -42,7 +42,7 @@ _SETTINGS: dict[str, Callable[[str], Any]] = {
     "depth": int,
     "nodes": int,
     "move_time": float,
-    "clock": float,
+    "clock": str,
     "search": str,
     "table": _switch,
     "quiescence": _switch,
@@ -57,7 +57,6 @@ _SETTINGS: dict[str, Callable[[str], Any]] = {
     "log": str,
 }
 _BEFORE_A_PATH = re.compile(r",\s*(features|black|book|log)\s*=\s*|\+")
-_LIMITS = tuple(field.name for field in fields(Limit))
 _SWITCHES = tuple(field.name for field in fields(SearchSettings))
 
 
@@ -257,4 +256,4 @@ def take(settings: dict[str, Any], names: Iterable[str]) -> dict[str, Any]:
 
 
 def take_limit(settings: dict[str, Any]) -> Limit:
-    return Limit(**take(settings, _LIMITS))
+    return Limit.of(**take(settings, LIMITS))

@@ -19,21 +19,21 @@ def usual_clock(game: Game) -> float:
 
 
 def enter(
-    spec: str, game: Game, clock: float | None = None, features: PathLike | None = None
+    spec: str, game: Game, clock: float | str | None = None, features: PathLike | None = None
 ) -> tuple[CompiledAgent, Entry]:
     _, settings = split_spec(spec)
     protocol = game.spec.protocol()
-    clock = usual_clock(game) if clock is None else clock
-    if "clock" in settings:
-        clock, spec = settings["clock"], without_setting(spec, "clock")
-    if clock < SHORTEST_CLOCK:
-        raise SettingError(f"clock must be at least {SHORTEST_CLOCK} seconds a game, not {clock:g}")
-    agent = make_agent(spec, game, Limit(clock=clock), features)
+    limit = Limit.of(settings.get("clock", usual_clock(game) if clock is None else clock))
+    if (whole := limit.clock or 0.0) < SHORTEST_CLOCK:
+        raise SettingError(f"clock must be at least {SHORTEST_CLOCK} seconds a game, not {whole:g}")
+    agent = make_agent(without_setting(spec, "clock"), game, limit, features)
     if isinstance(agent, SearchAgent) and "book" not in settings:
         agent = replace(agent, book=game_book(game))
     pass_move = protocol.pass_move if protocol else None
-    agent = planning(agent, Limit(clock=clock))  # under a fixed limit too, the clock guards
-    return agent, entry_of(agent)._replace(clock=clock, pass_move=pass_move)
+    agent = planning(agent, limit)  # under a fixed limit too, the clock guards
+    return agent, entry_of(agent)._replace(
+        clock=whole, increment=limit.increment, pass_move=pass_move
+    )
 
 
 def entry_of(agent: CompiledAgent) -> Entry:

@@ -54,7 +54,7 @@ def make_opponent(
     from wyb._protocols.player.outside import outside_player
 
     name = settings.pop("name", str(spec))
-    own: dict[str, Any] = {"clock": limit.clock, **take(settings, _OF_A_GUEST)}
+    own: dict[str, Any] = {"clock": limit.given.get("clock"), **take(settings, _OF_A_GUEST)}
     refuse_unused(spec, head, settings)
     given = own["clock"], own.get("wall")
     if referee is None or holds_only(Path(head), "Player"):

@@ -13,7 +13,7 @@ from itertools import takewhile
 from time import process_time
 from typing import Any, Callable, Iterator, NamedTuple
 
-from wyb._search.budget import even_share
+from wyb._search.budget import even_share, time_limit, time_target
 from wyb.kernel import DRAW, ONGOING, UNSOLVED, State
 
 DEFAULT_CLOCK = 60.0
@@ -45,6 +45,7 @@ class Entry(NamedTuple):
     repetitions: int = 0  # of one position, which draw the game
     usual_moves: int = 0  # of one side in a game, or 0 to go by `rules.clock_share`
     upkeep: float = 0.0  # seconds to keep for each ply to come, if that is known and counts
+    increment: float = 0.0
 
 
 class Clock:
@@ -102,10 +103,14 @@ class Session:
         repeated = 0 < self._entry.repetitions <= self.occurrences[self._identity()]
         return repeated or self._entry.rules.outcome(self.state) != ONGOING
 
-    def clock_share(self) -> float:
-        if self._entry.usual_moves:
-            return even_share(self._moves_made, self._entry.usual_moves)
-        return self._entry.rules.clock_share(self.state)
+    def plan(self) -> tuple[float, float]:
+        """The seconds that this move should take, and those after which its search is cut off."""
+        entry, left = self._entry, self.clock.spendable
+        share = entry.rules.clock_share(self.state)
+        if entry.usual_moves:
+            share = even_share(self._moves_made, entry.usual_moves)
+        limit = min(time_limit(left, share, entry.increment), entry.limit.get("move_time", left))
+        return time_target(left, share, entry.increment), limit
 
     def moves(self, state: State) -> list[int]:
         return self._buffer[: self._entry.rules.generate_moves(state, self._buffer)]
@@ -122,6 +127,7 @@ class Session:
         self.clock.kept = upkeep * (self._entry.max_plies - self.ply)
         move = self._best_move()
         self._moves_made += 1
+        self.clock.left += self._entry.increment
         return move
 
     def _best_move(self) -> int:

@@ -71,7 +71,7 @@ def is_finished(search: Search) -> bool:
     goes_on = has_depth_left(search) or (takes_the_rest(search) and may_prove(search))
     if search.aborted or not goes_on or (turn.saves_time and _has_no_choice(search)):
         return True
-    if not turn.on_clock:
+    if not turn.on_clock or turn.target == turn.move_time:  # no later move could use the time
         return False
     now, two_ago = elapsed(turn), search.two_ago
     search.one_ago, search.two_ago = now, search.one_ago

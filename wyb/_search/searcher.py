@@ -184,7 +184,7 @@ def table_bits(limit: Limit) -> int:
     """A table no larger than the search can fill is quicker to make, and stays in the cache."""
     if limit.depth:
         return min(8 + 2 * limit.depth, 13 + limit.depth // 2, 20)
-    nodes = limit.nodes or 5e6 * (limit.move_time or (limit.clock or 0) / 50)
+    nodes = limit.nodes or 5e6 * (limit.move_time or (limit.clock or 0) / 50 + limit.increment)
     return max(12, min(int(nodes).bit_length() - 1, 20))
 
 

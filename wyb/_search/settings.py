@@ -1,12 +1,15 @@
 """How long to search, and how."""
 
-from dataclasses import dataclass, fields
+import re
+from dataclasses import dataclass
+from typing import Any
 
 from wyb._base.errors import SettingError, choices, real_number, whole_number
 from wyb._rules.game import Game
 from wyb._search.conventions import MAX_DEPTH
 from wyb._search.variants import VARIANTS, Variant
 
+LIMITS = ("depth", "nodes", "move_time", "clock")
 _LONGEST_SECONDS = 1e7
 _EXACT_DEPTH = 3  # to such a limit, pruning would save too little to be worth its risk
 
@@ -19,6 +22,20 @@ class Limit:
     nodes: int | None = None
     move_time: float | None = None
     clock: float | None = None
+    increment: float = 0.0  # which the clock gains after each move
+
+    @classmethod
+    def of(cls, clock: float | str | None = None, **others: Any) -> "Limit":
+        """From what a user gives, where a clock may be such as `10+0.1`."""
+        if not isinstance(clock, str):
+            return cls(clock=clock, **others)
+        try:
+            whole, increment, *_ = *map(float, re.split(r"(?<![eE])\+", clock, maxsplit=1)), 0.0
+        except ValueError:
+            raise SettingError(
+                f"clock must be a number of seconds, with any increment as in 10+0.1, not {clock!r}"
+            ) from None
+        return cls(clock=whole, increment=increment, **others)
 
     def __post_init__(self) -> None:
         if len(self.given) > 1:
@@ -32,10 +49,14 @@ class Limit:
             real_number("move-time", self.move_time, 1e-5, _LONGEST_SECONDS)
         if self.clock is not None:
             real_number("clock", self.clock, 1e-3, _LONGEST_SECONDS)
+        real_number("a clock's increment", self.increment, 0, _LONGEST_SECONDS)
 
     @property
-    def given(self) -> dict[str, float]:
-        values = {field.name: getattr(self, field.name) for field in fields(self)}
+    def given(self) -> dict[str, Any]:
+        """As `of` takes it."""
+        values = {name: getattr(self, name) for name in LIMITS}
+        if self.increment:
+            values["clock"] = f"{self.clock:.9g}+{self.increment:.9g}"
         return {name: value for name, value in values.items() if value is not None}
 
     def __bool__(self) -> bool:
@@ -47,6 +68,8 @@ class Limit:
             return f"depth {self.depth}"
         if self.nodes:
             return f"{self.nodes:,} nodes a move"
+        if self.increment:
+            return f"{self.given['clock']} s a game"
         return f"{self.move_time:g} s a move" if self.move_time else f"{self.clock:g} s a game"
 
 

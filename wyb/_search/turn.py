@@ -29,11 +29,13 @@ class Turn(Struct):
     stop: Words
 
     clock_id: int
-    move_time: float  # 0 if there is no such limit
+    move_time: float  # 0 if there is no such limit. It holds on a clock too
     on_clock: bool
     saves_time: bool  # whether an only move is played at once
     whole_clock: float
     clock_left: float
+    increment: float
+    moves_to_go: int  # until a manager refills the clock, or 0
     usual_moves: int  # of one side in a game, or 0 to go by the game's `clock_share`
     moves_made: int
     started: float
@@ -51,8 +53,11 @@ def begin_turn(turn: Turn) -> None:
         share = rules.clock_share(turn.game, turn.state)
         if turn.usual_moves > 0:
             share = even_share(turn.moves_made, turn.usual_moves)
-        turn.target = max(time_target(turn.clock_left, share), 1e-9)
-        turn.limit = max(time_limit(turn.clock_left, share), 1e-9)
+        if turn.moves_to_go > 0:
+            share = max(share, 1 / turn.moves_to_go)
+        longest = turn.move_time if turn.move_time > 0 else turn.clock_left
+        turn.target = max(min(time_target(turn.clock_left, share, turn.increment), longest), 1e-9)
+        turn.limit = max(min(time_limit(turn.clock_left, share, turn.increment), longest), 1e-9)
     if turn.limit > 0:
         turn.started = read_clock(turn.clock_id)
 
@@ -75,7 +80,7 @@ def work_until_poll(turn: Turn, done: int, seconds: float) -> int:
 def end_turn(turn: Turn) -> None:
     turn.moves_made += 1
     if turn.on_clock:
-        turn.clock_left -= elapsed(turn)
+        turn.clock_left += turn.increment - elapsed(turn)
 
 
 def new_turn(game: Game, limit: Limit, state: np.ndarray | None = None) -> Turn:
@@ -91,6 +96,7 @@ def new_turn(game: Game, limit: Limit, state: np.ndarray | None = None) -> Turn:
         saves_time=bool(limit.clock or limit.move_time),
         whole_clock=limit.clock or 0.0,
         clock_left=limit.clock or 0.0,
+        increment=limit.increment,
         leaf=words(game.state_size),
         leaf_view=NO_LEAF,
     )

@@ -16,7 +16,7 @@ def check_agent(
         ),
     ],
     clock: Annotated[
-        float | None, typer.Option(help="CPU seconds a game. [default: the referee's]")
+        str | None, typer.Option(metavar="S[+S]", help=f"{o.CLOCK_HELP} [default: the referee's]")
     ] = None,
     memory: Annotated[
         float | None, typer.Option(help="Megabytes. [default: the referee's]")

@@ -36,7 +36,7 @@ def export(
         bool, typer.Option("--single-file", help="One module, in place of a package.")
     ] = False,
     clock: Annotated[
-        float | None, typer.Option(help="CPU seconds for a whole game. [default: the referee's]")
+        str | None, typer.Option(metavar="S[+S]", help=f"{o.CLOCK_HELP} [default: the referee's]")
     ] = None,
     *,
     game: o.GameFlags,
@@ -76,10 +76,15 @@ def export(
     else:
         folder = exports.write_package(entered, entry, out, protocol, files_in(agent))
         fields = {"folder": str(folder), "module": folder.name}
-    fields |= {"clock": entry.clock, "limit": entry.limit, "book": entered.book is not None}
+    whole = Limit(clock=entry.clock, increment=entry.increment)
+    fields |= {
+        "clock": whole.given["clock"],
+        "limit": entry.limit,
+        "book": entered.book is not None,
+    }
     own = f"{Limit(**entry.limit)} within " if entry.limit else ""
     lines = [
-        f"Wrote {out}: the module {fields['module']}, with {own}{entry.clock:g} s a game and "
+        f"Wrote {out}: the module {fields['module']}, with {own}{whole} and "
         f"{'an' if fields['book'] else 'no'} opening book."
     ]
     if single_file:

@@ -2,12 +2,10 @@
 
 from __future__ import annotations
 
-import math
 from functools import lru_cache
 from typing import Any, Callable, Sequence
 
 from wyb._protocols.session import Clock, Entry
-from wyb._search.budget import time_limit, time_target
 from wyb._search.conventions import NO_LIMIT, plies_left
 from wyb._search.reference import Switches
 from wyb.kernel import State
@@ -47,14 +45,13 @@ def entrant_class(
             )
 
         def _search(self, state: State, clock: Clock) -> int:
-            share, clock_left = self._session.clock_share(), clock.spendable
-            longest = min(time_limit(clock_left, share), self._longest_move)
+            target, longest = self._session.plan()
             found = self._searcher.search(
                 state,
                 depth=limit.get("depth"),
                 nodes=limit.get("nodes", NO_LIMIT),
-                limit=min(longest, limit.get("move_time", math.inf)),
-                target=None if limit else time_target(clock_left, share),
+                limit=min(longest, self._longest_move),
+                target=None if limit else target,
                 occurrences=self._session.occurrences,
                 plies_left=plies_left(self._entry.max_plies, self._session.ply),
             )

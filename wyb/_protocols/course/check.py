@@ -25,7 +25,7 @@ _log = logging.getLogger("wyb")
 
 
 def check_agent(
-    path: str, game: Game, referee: Referee, clock: float | None, memory: float | None, seed: int
+    path: str, game: Game, referee: Referee, clock: str | None, memory: float | None, seed: int
 ) -> CheckReport:
     """The limits default to the referee's."""
     memory = real_number("memory", referee.limits.memory if memory is None else memory, 1, 1e6)

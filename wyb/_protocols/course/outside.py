@@ -102,7 +102,9 @@ class AgentSeat(Seat):
         """The referee gives no remaining space for an Agent whose size has not grown."""
         usage = self.process.usage
         space = self._memory - usage.current if usage.current > self._slack else None
-        return self.process.call(name, told=self._told(usage.cpu, space), **arguments)
+        return self.process.call(
+            name, told=self._told(usage.cpu - usage.earned, space), **arguments
+        )
 
     def _told(self, seconds_used: float, space: float | None) -> dict[str, float | None]:
         return {
@@ -120,7 +122,12 @@ class AgentSeat(Seat):
 
 
 def course_agent(
-    name: str, game: Game, path: str, referee: Referee, clock: float | None = None, **settings: Any
+    name: str,
+    game: Game,
+    path: str,
+    referee: Referee,
+    clock: float | str | None = None,
+    **settings: Any,
 ) -> CourseAgent:
     game.spec.adapter()
     clock = referee.limits.clock if clock is None else clock

@@ -26,6 +26,7 @@ class ManagerClock(Clock):
 
     turn: float | None = None
     match: float | None = None  # 0 is unlimited
+    left = 0.0
     is_otherwise_limited: bool = False  # by a depth or by nodes
     _left: float | None = None
     _just_told: bool = False

@@ -57,17 +57,18 @@ class OutsideAgent(Agent):
                     f"cannot import {self.name}: it {with_place(fault)}; mend that, or leave it out"
                 ) from None
 
-    def with_own_limit(self, usual: float, clock: float | None, wall: float | None) -> Self:
+    def with_own_limit(self, usual: float, clock: object, wall: float | None) -> Self:
         """An export of ours keeps to its own limit, and gets its whole clock unless given one."""
         self.prepare()
         if not (export := self.snapshot.export):
             return self
-        given = clock or max(usual, export["clock"])
-        own, true_clock = Limit(**export["limit"]), min(given, export["clock"])
-        text = str(own or Limit(clock=true_clock))
-        text += f" within {true_clock:g} s a game" if own and true_clock < usual else ""
-        limit = replace(self.limit, clock=given, wall=wall or _usual_wall(given), own=text)
-        return replace(self, limit=limit)
+        limit, whole, increment = self.limit, export["clock"], export["increment"]
+        if not clock:
+            limit = replace(limit, clock=max(usual, whole), increment=increment or None)
+        own, whole = Limit(**export["limit"]), min(limit.clock, whole)
+        kept = Limit(clock=whole, increment=min(limit.increment or 0.0, increment))
+        text = f"{own} within {kept}" if own and whole < usual else str(own or kept)
+        return replace(self, limit=replace(limit, wall=wall or _usual_wall(limit.clock), own=text))
 
     def code(self) -> Mapping[str, str]:
         self.prepare()
@@ -108,17 +109,19 @@ def with_place(fault: Forfeited) -> str:
 def hosted(
     path: str,
     class_name: str,
-    clock: float,
+    clock: float | str,
     wall: float | None = None,
     memory: float = DEFAULT_MEMORY,
     log: str | None = None,
     reply: float = math.inf,
 ) -> dict[str, Any]:
     """The fields that every OutsideAgent has, from a user's settings."""
+    limit = Limit.of(clock)
     allowance = Allowance(
-        real_number("clock", clock, 1e-3, 1e7),
-        real_number("wall", _usual_wall(clock) if wall is None else wall, 1e-3, 1e8),
+        whole := float(limit.clock or 0),
+        real_number("wall", _usual_wall(whole) if wall is None else wall, 1e-3, 1e8),
         real_number("memory", memory, 1, 1e7),
+        limit.increment or None,
         reply,
     )
     module = module_of(Path(path), class_name)

@@ -24,6 +24,7 @@ from wyb._play.mishaps import note_mishap
 from wyb._protocols.hosting.family import Family
 from wyb._protocols.hosting.log import Log
 from wyb._protocols.hosting.stopwatch import Stopwatch
+from wyb._search.settings import Limit
 
 MEGABYTE = 2**20
 _HOST = Path(__file__).with_name("wyb_host")
@@ -58,16 +59,18 @@ class Allowance:
     clock: float  # CPU seconds
     wall: float  # seconds, without those spent waiting for a core
     memory: float  # megabytes
+    increment: float | None = None  # which the clock and the wall time gain after each action
     reply: float = field(default=math.inf, compare=False)  # as `wall`, but for each call
     own: str = field(default="", compare=False)  # the limit that an export has within these
 
     def __str__(self) -> str:
-        return self.own or f"{self.clock:g} s a game"
+        return self.own or str(Limit(clock=self.clock, increment=self.increment or 0.0))
 
 
 @dataclass
 class Usage:
     cpu: float = 0.0
+    earned: float = 0.0  # by increments
     wall: float = 0.0
     resident: float = 0.0  # megabytes by which the peak is above the size before the import
     virtual: float = 0.0
@@ -133,7 +136,10 @@ class GuestProcess:
         return self._exchange({"call": "survey"}, _LEAST_IMPORT_SECONDS, timed=False)
 
     def call(self, name: str, **arguments: Any) -> dict[str, Any]:
-        return self._exchange({"call": name, **arguments}, self._allowance.wall, timed=True)
+        wall = self._allowance.wall + 3 * self.usage.earned
+        reply = self._exchange({"call": name, **arguments}, wall, timed=True)
+        self.usage.earned += (self._allowance.increment or 0.0) * (name == "action")
+        return reply
 
     def close(self) -> str:
         """End it all. Returns the stack at which the worker died, if it wrote one."""
@@ -242,7 +248,7 @@ class GuestProcess:
     def _excess(self, cpu: float, megabytes: float) -> str | None:
         if megabytes > self._allowance.memory:
             return f"ran out of memory (the limit is {self._allowance.memory:g} MB)"
-        if cpu > self._allowance.clock:
+        if cpu > self._allowance.clock + self.usage.earned:
             return f"ran out of time ({self._allowance.clock:g} CPU seconds a game)"
         return None
 

@@ -30,7 +30,7 @@ _log = logging.getLogger("wyb")
 
 
 def check_player(
-    path: str, game: Game, clock: float | None, memory: float | None, seed: int
+    path: str, game: Game, clock: str | None, memory: float | None, seed: int
 ) -> CheckReport:
     """The limits default to the tournament's."""
     agent = outside_player(path, game, path, clock)

@@ -23,8 +23,8 @@ class OutsidePlayer(OutsideAgent):
     class_name = "Player"
 
     def join(self, side: int, seed: int) -> "PlayerSeat":
-        colour = self.game.sides[side]
-        return PlayerSeat(self.start(side, seed), colour, self.limit.clock, self.check_export)
+        clock = {"clock": self.limit.clock, "increment": self.limit.increment or 0.0}
+        return PlayerSeat(self.start(side, seed), self.game.sides[side], clock, self.check_export)
 
 
 class _SpelledMove(int):
@@ -38,7 +38,7 @@ class PlayerSeat(Seat):
         self,
         process: GuestProcess,
         colour: str,
-        clock: float | None = None,
+        clock: dict[str, float] | None = None,
         on_load: Callable[[], None] = lambda: None,
     ) -> None:
         """An export is fitted to the `clock`."""
@@ -93,7 +93,7 @@ def protocol_of(game: Game) -> PlayerProtocol:
 
 
 def outside_player(
-    name: str, game: Game, path: str, clock: float | None = None, **settings: Any
+    name: str, game: Game, path: str, clock: float | str | None = None, **settings: Any
 ) -> OutsidePlayer:
     if holds_only(Path(path), "Agent"):
         raise SettingError(

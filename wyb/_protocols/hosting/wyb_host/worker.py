@@ -86,16 +86,19 @@ class Worker:
                 modules[name] = file, folders
         entry = _entry_of(self._class)
         return {
-            "export": entry and {"clock": entry.clock, "limit": dict(entry.limit)},
+            "export": entry and {**_clock_of(entry), "limit": dict(entry.limit)},
             "modules": modules,
             "ours": [*self._ours],
             "path": [*map(os.path.abspath, sys.path)],
         }
 
-    def create(self, clock: float | None = None, **arguments: Any) -> dict[str, Any]:
+    def create(self, clock: Any = None, **arguments: Any) -> dict[str, Any]:
         """A Player is told no `clock`, but one of ours can be fitted to a shorter one."""
-        if clock and (entry := _entry_of(self._class)) and clock < entry.clock:
-            self._class._entry = entry._replace(clock=clock)
+        if clock and (entry := _entry_of(self._class)):
+            shorter = {
+                name: clock[name] for name, own in _clock_of(entry).items() if clock[name] < own
+            }
+            self._class._entry = entry._replace(**shorter)
         return self._guests.create(self._class, **arguments)
 
 
@@ -121,6 +124,10 @@ def _entry_of(kind: Any) -> Any:
     """What an export of ours plays by, or None for any other guest."""
     entry = getattr(kind, "_entry", None)
     return entry if {"clock", "limit", "rules"} <= {*getattr(entry, "_fields", ())} else None
+
+
+def _clock_of(entry: Any) -> dict[str, float]:
+    return {name: getattr(entry, name, 0.0) for name in ("clock", "increment")}
 
 
 def _described(failure: BaseException) -> dict[str, Any]:
