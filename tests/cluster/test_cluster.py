@@ -295,7 +295,7 @@ def test_a_lost_scheduler_leaves_a_run_that_resumes(cli, tmp_path, monkeypatch):
     assert load_weights("broken/weights.xml") == load_weights("whole/weights.xml")
 
 
-@pytest.mark.parametrize("address", ["", "tcp://127.0.0.1:port", "nonsense://127.0.0.1"])
+@pytest.mark.parametrize("address", [" ", "tcp://127.0.0.1:port", "nonsense://127.0.0.1"])
 def test_a_malformed_address_is_refused(cli, address):
     assert "tcp://HOST:PORT" in cli(*MATCH, "--scheduler", address).refusal
 

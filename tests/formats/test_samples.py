@@ -12,6 +12,7 @@ from tests.formats.samples import GAMES, RUNS, TOURNAMENT, interrupted_after, po
 from wyb._arena.records import read_record
 from wyb._arena.run_folder import Run
 from wyb._eval.weights import load_weights
+from wyb._export.runtime.weights_file import read_folder
 from wyb._play.book import read_book
 from wyb._rules.usercode.game_loader import load_game
 
@@ -143,3 +144,10 @@ def test_what_began_with_the_first_champion_goes_on_only_with_it(cli):
     assert "--init first_champion " in Run.read(Path("run")).command
     assert cli("train", "--run-dir=run", "--resume", "--test-games", 0).status == 0
     assert load_weights("run/weights.xml").features == "standard"
+
+
+def test_an_export_takes_weights_whose_search_has_the_old_names(cli):
+    assert cli("export", "material,depth=1", "--out", "entry").status == 0
+    shutil.copy(Path(__file__).with_name("v2") / "tuned.xml", "entry/weights.xml")
+    agent, _ = read_folder(Path("entry"))
+    assert agent["switches"]["tuning"].reverse_futility_risk == 6 / 64
