@@ -21,7 +21,6 @@ from wyb._engine import (
     SelfPlay,
     Weights,
     choices,
-    interruptibly,
     result_for_first_side,
     rows_of,
     run_folder,
@@ -109,7 +108,7 @@ def _check_room(start: Weights, scale: float, least_spread: float) -> None:
 @np.errstate(all="ignore")  # `_check_room` refuses whatever has overflowed
 def _calibrate(play: SelfPlay) -> run_folder.Calibration:
     start = play.weights
-    leaves, views, scores, results = interruptibly(lambda: _sample(play))
+    leaves, views, scores, results = _sample(play)
     scale = start.scale
     if scale is None or mostly_saturated(count_saturated(scores / scale), len(scores)):
         scale = _fit_scale(scores, results, start.model.unit)

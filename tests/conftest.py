@@ -5,6 +5,9 @@ from dataclasses import dataclass
 import pytest
 
 from wyb._cli import main
+from wyb._compiler import writer
+
+writer.STRICT = True
 
 # A run in the background ignores Ctrl-C, and so would the commands that tests interrupt.
 signal.signal(signal.SIGINT, signal.default_int_handler)

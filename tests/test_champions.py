@@ -8,7 +8,7 @@ import learning
 import wyb
 from tests.support import ROOT, random_positions
 from wyb._eval.weights import load_weights
-from wyb._rules.usercode.game_loader import load_game
+from wyb._rules.game_loader import load_game
 
 FIRST_RELEASE = {
     "wyb": "4bd96c30c5e49a5b",

@@ -15,7 +15,7 @@ def test_help_imports_neither_torch_nor_the_engine():
     code = (
         "import sys, learning, wyb._cli\n"
         "try: wyb._cli.main(['--help'])\n"
-        "finally: print({'torch', 'numba', 'numpy'} & set(sys.modules))"
+        "finally: print({'torch', 'numpy'} & set(sys.modules))"
     )
     out = subprocess.run(
         [sys.executable, "-c", code], capture_output=True, text=True, cwd=ROOT

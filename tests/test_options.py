@@ -15,7 +15,7 @@ from tests.support import ROOT
 from wyb._eval.weights import load_weights
 from wyb._play.agent_spec import split_spec
 from wyb._protocols.entry import enter
-from wyb._rules.usercode.game_loader import load_game
+from wyb._rules.game_loader import load_game
 
 FEATURE = "from wyb.kernel import feature\n@feature\ndef {}(state, side): return {}\n"
 MATCH = "match material random --games 2 --depth 1"

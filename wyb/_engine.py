@@ -14,7 +14,7 @@ from wyb._eval.nnue import Network
 from wyb._eval.weights import Weights, create_weights, load_weights
 from wyb._rules.game import Game
 from wyb._base.digests import digest_of
-from wyb._rules.usercode.game_loader import load_game
+from wyb._rules.game_loader import load_game
 
 # Agents, and the games that they play.
 from wyb._arena.workers.choice import make_executor
@@ -44,10 +44,9 @@ from wyb._arena.result import MatchResult, elo_or_bound, elo_text
 from wyb._arena.sprt import Sprt
 
 # A learner's own kernels.
-from wyb._native.compiler import plain_kernel
-from wyb._native.memory import Floats, Struct
-from wyb._native.reuse import per_thread
-from wyb._native.stopping import interruptibly
+from wyb._compiler.libraries import plain_kernel
+from wyb._compiler.memory import Floats, Struct
+from wyb._compiler.threads import per_thread
 
 # Plumbing.
 from wyb._base.command_line import command_line, resuming

@@ -14,8 +14,8 @@ from wyb._base.errors import WybError
 from wyb._protocols.entry import enter
 from wyb._protocols.player.protocol import ProtocolPlayer
 from wyb._protocols.session import Clock
+from wyb._rules.game_loader import load_game
 from wyb._rules.position import Position
-from wyb._rules.usercode.game_loader import load_game
 from wyb.kernel import State
 
 __all__ = ["Player"]

@@ -27,7 +27,6 @@ from wyb._engine import (
     Trace,
     Weights,
     derive_seed,
-    interruptibly,
     real_number,
     result_for_first_side,
     whole_number,
@@ -121,7 +120,7 @@ class Replay(Learner):
         coordinates = Coordinates(materials, settings.freeze, settings.seed)
         self.calibration, self._weights = coordinates.calibration, coordinates.start
         trial = SelfPlay(self._weights, Limit(depth=1), 0.1, settings.seed, "usual")
-        played = interruptibly(lambda: _play_games((trial, 1.0), range(_USUAL_GAMES)))
+        played = _play_games((trial, 1.0), range(_USUAL_GAMES))
         usual = joined([each.samples for each in played])
         if usual.rows == 0:
             raise SettingError("there is nothing to learn: a one-ply search solves every position")

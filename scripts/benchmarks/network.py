@@ -12,15 +12,15 @@ from typing import Any
 
 import numpy as np
 
+from wyb._compiler.memory import aligned
 from wyb._eval.auto.sample_games import sample_games
 from wyb._eval.auto.survey import survey
 from wyb._eval.evaluator import scores_of
 from wyb._eval.model import Model
 from wyb._eval.nnue import Network
 from wyb._eval.weights import create_weights
-from wyb._native.memory import aligned
+from wyb._rules.game_loader import load_game
 from wyb._rules.position import Position
-from wyb._rules.usercode.game_loader import load_game
 
 from . import _files
 from ._options import Rounds

@@ -13,7 +13,7 @@ from wyb._eval.weights import load_weights
 from wyb._play.agent import SearchAgent
 from wyb._play.agent_spec import make_agent
 from wyb._play.book import encode_book, game_book, position_after, read_book
-from wyb._rules.usercode.game_loader import load_game
+from wyb._rules.game_loader import load_game
 from wyb._search.settings import Limit
 
 GAME = load_game()

@@ -13,7 +13,7 @@ from tests.support import ROOT, random_positions, random_weights
 from wyb._eval.weights import create_weights, load_weights
 from wyb._export.checking import imported
 from wyb._play.agent_spec import make_agent
-from wyb._rules.usercode.game_loader import load_game
+from wyb._rules.game_loader import load_game
 from wyb._search.searcher import reported_score
 from wyb._search.settings import Limit
 
@@ -98,7 +98,6 @@ def test_a_users_features_are_carried_along(cli):
     [
         ("return np.hypot(side, 1)", "my.py, line 5: cannot export this: hypot"),
         ("match side:\n        case 0: return 1\n    return 2", "cannot export this: Pattern"),
-        ("return state[0] * 0x7123456789ABCDEF >> 60", "line 5: the feature 'odd' used a whole"),
     ],
 )
 def test_features_that_plain_python_cannot_match_are_refused(cli, body, message):

@@ -13,7 +13,7 @@ from wyb._eval.weights import load_weights
 from wyb._play.agent import SearchAgent
 from wyb._protocols.gomocup import engine as gomocup
 from wyb._protocols.gomocup.clock import ManagerClock
-from wyb._rules.usercode.game_loader import load_game
+from wyb._rules.game_loader import load_game
 
 MOVE = r"\d+,\d+"
 FOUR = ["3,3,1", "4,3,1", "5,3,1", "6,3,1", "2,3,2"]

@@ -17,7 +17,7 @@ from wyb._export.checking import executed
 from wyb._export.literals import literal
 from wyb._export.readable import evaluation_module
 from wyb._export.runtime import primitives
-from wyb._rules.usercode.game_loader import load_game
+from wyb._rules.game_loader import load_game
 
 KALAH = ROOT / "tests/games/own/kalah.py"
 

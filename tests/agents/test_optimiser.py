@@ -9,8 +9,8 @@ import pytest
 from wyb._eval.inputs import Inputs, inputs_of
 from wyb._export.game_module import assemble
 from wyb._export.runtime import primitives
+from wyb._rules.game_loader import load_game
 from wyb._rules.usercode.files import UserFile
-from wyb._rules.usercode.game_loader import load_game
 from wyb.kernel import FeatureSet
 
 SPACE = inputs_of(load_game(), "material")

@@ -11,8 +11,8 @@ import pytest
 import wyb
 from tests.support import ROOT
 from wyb._protocols.session import Session
+from wyb._rules.game_loader import load_game
 from wyb._rules.position import Position
-from wyb._rules.usercode.game_loader import load_game
 from wyb._search.budget import time_limit
 
 GAME = load_game()

@@ -15,7 +15,7 @@ from wyb._arena.openings_file import OpeningsFile
 from wyb._arena.records import read_record
 from wyb._arena.workers.threads import Threads
 from wyb._protocols.opponents import make_opponent
-from wyb._rules.usercode.game_loader import load_game
+from wyb._rules.game_loader import load_game
 from wyb._search.settings import Limit
 
 QUICK = ("--depth", 1, "--workers", 1)

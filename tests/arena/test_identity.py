@@ -15,8 +15,8 @@ from wyb._arena.workers.threads import Threads
 from wyb._eval.inputs import inputs_of
 from wyb._export.game_module import assemble
 from wyb._protocols.opponents import make_opponent
+from wyb._rules.game_loader import load_game
 from wyb._rules.usercode.files import UserFile
-from wyb._rules.usercode.game_loader import load_game
 from wyb._search.settings import Limit
 
 OWN_CODE = SAMPLES.with_name("v1-own-code")

@@ -10,7 +10,7 @@ from tests.support import ROOT
 from wyb._arena.opening_choice import OpeningChoice
 from wyb._arena.records import read_record
 from wyb._play.openings import OpeningJudge, dealt_openings
-from wyb._rules.usercode.game_loader import load_game
+from wyb._rules.game_loader import load_game
 
 
 @pytest.mark.parametrize("command", ["match", "tournament"])

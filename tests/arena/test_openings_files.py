@@ -11,7 +11,7 @@ from wyb._arena import openings_file
 from wyb._arena.openings_file import OpeningsFile
 from wyb._arena.records import read_record
 from wyb._play.move_list import read_moves
-from wyb._rules.usercode.game_loader import load_game
+from wyb._rules.game_loader import load_game
 
 FOUR = ROOT / "docs" / "examples" / "connect_four.py"
 OTHELLO = ROOT / "tests" / "games" / "own" / "othello.py"

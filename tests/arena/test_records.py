@@ -14,7 +14,7 @@ from hypothesis import strategies as st
 import wyb
 from wyb._arena.records import MAX_LINE_BYTES, RecordError, read_record
 from wyb._eval.weights import create_weights, load_weights
-from wyb._rules.usercode.game_loader import load_game
+from wyb._rules.game_loader import load_game
 
 SAMPLE = Path(__file__).with_name("record-v1.jsonl")
 MATCH = ("match", "classic", "classic,name=twin", "--depth", 1, "--workers", 1, "--json")

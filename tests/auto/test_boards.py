@@ -10,7 +10,7 @@ from tests.support import ROOT, random_positions
 from wyb import UserCodeError
 from wyb._eval.auto import geometry
 from wyb._eval.auto.survey import survey
-from wyb._rules.usercode.game_loader import load_game
+from wyb._rules.game_loader import load_game
 from wyb.kernel import Board
 
 ROWS = Path(rows.__file__)

@@ -17,7 +17,7 @@ from wyb._eval.auto.slots import slots_of
 from wyb._eval.feature_rows import rows_of
 from wyb._eval.nnue import Network
 from wyb._eval.weights import create_weights, load_weights
-from wyb._rules.usercode.game_loader import load_game
+from wyb._rules.game_loader import load_game
 
 ROWS = Path(rows.__file__)
 CONNECT_FOUR = ROOT / "docs/examples/connect_four.py"

@@ -15,7 +15,7 @@ from wyb._eval.auto.slots import slots_of
 from wyb._eval.auto.survey import findings, survey
 from wyb._eval.auto.wiring import Wiring
 from wyb._eval.weights import load_weights
-from wyb._rules.usercode.game_loader import load_game
+from wyb._rules.game_loader import load_game
 
 NESTED, CAMPS, ROWS = (Path(each.__file__) for each in (nested, camps, rows))
 HALF_TURN = tuple(range(36))[::-1]

@@ -7,7 +7,7 @@ from pathlib import Path
 from distributed import Status
 
 from wyb import UserCodeError
-from wyb._native.stopping import raise_if_stopped
+from wyb._compiler.threads import raise_if_stopped
 
 
 def look_up(table, index):

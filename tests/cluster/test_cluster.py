@@ -30,7 +30,7 @@ from wyb._arena.workers.choice import make_executor
 from wyb._eval.weights import create_weights, load_weights
 from wyb._play.agent_spec import make_agent
 from wyb._protocols.opponents import make_opponent
-from wyb._rules.usercode.game_loader import load_game
+from wyb._rules.game_loader import load_game
 from wyb._search.settings import Limit
 
 MATCH = ("match", "classic", "material", "--depth", 1, "--json")

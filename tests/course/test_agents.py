@@ -11,7 +11,7 @@ import wyb
 from tests.support import public_files
 from wyb._base.errors import SettingError
 from wyb._protocols.course.referee import find_referee
-from wyb._rules.usercode.game_loader import load_game
+from wyb._rules.game_loader import load_game
 from wyb._web.catalogue import Catalogue
 from wyb._web.line import Line
 from wyb._web.opinions import choose_move

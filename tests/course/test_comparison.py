@@ -7,7 +7,7 @@ import pytest
 from tests.support import ROOT, public_files
 from wyb._protocols.course.comparison import compare_with_referee
 from wyb._protocols.course.referee import find_referee
-from wyb._rules.usercode.game_loader import load_game
+from wyb._rules.game_loader import load_game
 
 MISREADINGS = {
     "no sideways moves": (", (0, -1), (0, 1)]", "]", "but your rules have no such move"),

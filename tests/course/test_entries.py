@@ -18,7 +18,7 @@ from tests.support import ROOT, public_files
 from tests.test_tutorial import blocks
 from wyb._export.checking import imported
 from wyb._protocols.course.protocol import move_of
-from wyb._rules.usercode.game_loader import load_game
+from wyb._rules.game_loader import load_game
 
 # In a bare Python: a game between two of one export, with any use of a file or a thread noted.
 BARE_GAME = """

@@ -22,8 +22,8 @@ from wyb._arena.workers.threads import Threads
 from wyb._cli import main
 from wyb._eval.model import Model
 from wyb._eval.weights import Weights, create_weights, load_weights
+from wyb._rules.game_loader import load_game
 from wyb._rules.position import Position
-from wyb._rules.usercode.game_loader import load_game
 
 GAMES = {"wyb": {}, "wumpus": {"size": 6}, "gomoku": {"size": 9}, "fencemaster": {"size": 5}}
 TOURNAMENT = (

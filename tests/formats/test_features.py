@@ -10,7 +10,7 @@ from pathlib import Path
 import pytest
 
 from tests.formats.samples import fingerprints
-from wyb._rules.usercode.game_loader import SHIPPED
+from wyb._rules.game_loader import SHIPPED
 
 SAMPLES = Path(__file__).with_name("v1")
 PINNED = json.loads((SAMPLES / "features.json").read_text())

@@ -14,7 +14,7 @@ from wyb._arena.run_folder import Run
 from wyb._eval.weights import load_weights
 from wyb._export.runtime.weights_file import read_folder
 from wyb._play.book import read_book
-from wyb._rules.usercode.game_loader import load_game
+from wyb._rules.game_loader import load_game
 
 VALUES = [310.5, 41, -22, 103, 54, 0.1, 66, -17, 208, 90, 30]
 

@@ -13,7 +13,7 @@ from tests.formats.samples import positions_of
 from wyb._arena.records import read_record
 from wyb._eval.weights import load_weights
 from wyb._play.book import read_book
-from wyb._rules.usercode.game_loader import load_game
+from wyb._rules.game_loader import load_game
 
 RUNS = ("replay", "fit-network", "fit", "treestrap", "spsa", "duel", "search")
 RECORDS = {"depth": 10, "nodes": 2, "mcts": 2, "noughts": 40, "tournament/games": 6}

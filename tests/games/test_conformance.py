@@ -75,11 +75,11 @@ BREACHES = {
     "negative index": ("return state[0]", "return state[state[0] - 3]", "side_to_move", 6, "[-2]"),
     "too many moves": ("MAX_MOVES = 3", "MAX_MOVES = 2", "generate_moves", 9, "raise MAX_MOVES"),
     "appending": ("moves[step] = step + 1", "moves.append(step)", "generate_moves", 9, "length"),
-    "no moves": ("return 3", "return 0", "generate_moves", 10, "needs a pass move"),
+    "no moves": ("return 3", "return 0", "generate_moves", 10, "needs a pass"),
     "unwritten": ("range(3)", "range(2)", "generate_moves", 10, "moves[2] unwritten"),
     "negative move": ("step + 1", "step - 1", "generate_moves", 10, "the move -1"),
     "repeated move": ("step + 1", "step // 2 + 1", "generate_moves", 7, "move 1 twice"),
-    "64 bits": ("+= 2 * move", "= move << 63", "play", 14, "a word holds 63"),
+    "64 bits": ("+= 2 * move", "= move << 64", "play", 14, "a word holds 64"),
     "float": ("+= 2 * move", "= move / 2", "play", 14, "not a whole number"),
     "new state": ("state[2] += 2 * move", "return [0, 0, 0]", "play", 14, "in place"),
     "no change": ("    state[0] = 1 - state[0]", "    return", "play", 11, "as it was"),
@@ -142,12 +142,11 @@ def test_the_report_shows_the_line_the_remedy_and_the_position(cli):
     assert "    turn 0 total 0\n" in finished.out
 
 
-def test_an_overflow_is_laid_at_its_line(cli):
-    finished = cli(
-        "check-game", edited("(24 - state[2]) % 8", "(state[1] << 62) % 7"), "--games", 2
-    )
-    assert finished.status == 1
-    assert "line 19: the feature 'left' used a whole number that does not fit" in finished.out
+def test_what_runs_in_python_is_named_with_its_line(cli):
+    game = edited("(24 - state[2]) % 8", "len(repr(state))")
+    finished = cli("check-game", game, "--games", 2)
+    assert finished.status == 0
+    assert "race.py, line 19" in finished.out and "calls repr" in finished.out
 
 
 @pytest.mark.parametrize(
@@ -159,7 +158,7 @@ def test_an_overflow_is_laid_at_its_line(cli):
         ("def outcome", "def result", "it lacks outcome"),
         ("def play(state, move)", "def play(state)", "line 11: the engine calls play(state, move)"),
         ("def start()", "def start(size)", "missing 1 required"),
-        ("[0, 0, 0]", "[[0], [0]]", "line 3: start returned [0], which is not a whole number"),
+        ("[0, 0, 0]", "[0, 0, {0}]", "state[] is a set"),
         ("[0, 0, 0]", "None", "start returned None"),
         ("[0, 0, 0]", "[0, 12, 24]", "over at its start"),
         (*added("SIDES = 'XO'"), "SIDES must be two different names"),

@@ -7,9 +7,9 @@ import pytest
 
 import wyb
 from tests.support import ROOT
-from wyb._native import compiler
+from wyb._compiler import libraries
 from wyb._play.openings import dealt_openings
-from wyb._rules.usercode.game_loader import load_game
+from wyb._rules.game_loader import load_game
 
 FOUR = (ROOT / "docs" / "examples" / "connect_four.py").read_text()
 IMPORTS = "\nfrom wyb.kernel import *\n"
@@ -107,12 +107,14 @@ def test_earlier_games_may_use_the_names_for_anything(write):
     assert wyb.match("random", "random", game=file, games=2).games == 2
 
 
-def test_an_edit_compiles_only_the_function_that_it_touched(write):
-    def kernels_after(text):
+def test_an_edit_builds_only_what_it_touched(write):
+    def libraries_after(text):
         game = wyb.load_game(write("", text))
-        wyb.match(wyb.Weights.create(game=game), "mcts,nodes=5", games=2, depth=1)
-        return len(compiler._kernels)
+        wyb.search(game.start(), wyb.Weights.create(game=game), depth=1)
+        return len(libraries._first_sites)
 
-    before = kernels_after(FOUR)
-    assert kernels_after("# A remark moves every line.\n" + FOUR) == before
-    assert kernels_after(FOUR.replace("count += 1", "count = 2 + count - 1")) == before + 1
+    before = libraries_after(FOUR)
+    assert libraries_after("# A remark moves every line.\n" + FOUR) == before
+    assert (
+        libraries_after(FOUR.replace("column.count(side)", "column.count(side) + 9")) == before + 1
+    )

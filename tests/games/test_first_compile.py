@@ -1,16 +1,14 @@
-"""Whatever the command, users' code is tried against Python when it is first compiled."""
-
-from pathlib import Path
+"""Whatever the command, users' code is tried in Python before it is first compiled."""
 
 import pytest
 
 import wyb
 from tests.games.test_conformance import END, added, edited
-from wyb._rules.usercode import guarded_game, guards, watchdog
-from wyb._rules.usercode.game_loader import load_game
+from wyb._rules import guarded_game
+from wyb._rules.game_loader import load_game
+from wyb._rules.usercode import watchdog
 
 LEFT = "(24 - state[2]) % 8"
-IN_A_SETS_ORDER = "[step for step in {state[1] + 64, state[1] + 9, state[1] + 2}][0] % 3 + 1"
 
 
 def evaluated(file):
@@ -46,33 +44,11 @@ def test_what_may_be_meant_is_only_warned_of(cli, caplog, edit, message):
     assert message in caplog.text
 
 
-def test_a_rule_that_differs_compiled_is_refused_with_a_true_remedy(cli):
-    game = edited("state[2] += 2 * move", f"state[2] += {IN_A_SETS_ORDER}")
-    problem, _, remedy, *_ = (
-        cli("perft", 1, "--game", game).refusal.split("race.py, ")[1].split("\n")
-    )
-    assert problem.startswith("line 14: play gave ")
-    assert "sorted(" in remedy
-
-
-def test_a_feature_set_that_differs_compiled_is_refused(cli):
-    write = f"def write(state, side, out): out.add(0, {IN_A_SETS_ORDER})"
-    game = edited(*added(f"{write}\nFEATURE_SETS = [FeatureSet('x', write, ['a'])]"))
-    weights = wyb.Weights.create({"a": 1}, game=game, features="x")
-    with pytest.raises(wyb.UserCodeError, match=r"line 27: the feature set 'x' gave .* index 0"):
-        wyb.evaluate(wyb.load_game(game).start(), weights)
-
-
-@pytest.mark.parametrize(
-    ("body", "message"),
-    [
-        ("(1 + state[1]) ** (state[0] - 1)", "raised a whole number to a negative power"),
-        ("sum(step % 3 for step in range(state[1] << 40))", "was still looping"),
-    ],
-)
-def test_a_stop_in_a_helper_is_laid_at_its_line(cli, body, message):
+def test_a_loop_in_a_helper_that_never_ends_is_laid_at_its_line(cli, monkeypatch):
+    body = "sum(step % 3 for step in range(1 + state[1] << 40))"
     file = edited(LEFT, f"helper(state)\ndef helper(state):\n    unused = 0\n    return {body}")
-    with pytest.raises(wyb.UserCodeError, match=f"line 22: the feature 'left' {message}"):
+    monkeypatch.setattr(watchdog, "LONGEST_SECONDS", 0.2)
+    with pytest.raises(wyb.UserCodeError, match="line 22: the feature 'left' was still looping"):
         evaluated(file)
 
 
@@ -84,10 +60,8 @@ def test_a_feature_may_be_random_or_fail_where_it_is_never_asked(cli):
 
 def test_a_pass_is_remembered(cli, monkeypatch):
     assert evaluated(edited(END, END)) == 0
-    Path("race.py").write_text(f"# The same code, loaded afresh.\n{Path('race.py').read_text()}")
-    monkeypatch.setattr(guards, "compare_on_samples", pytest.fail)
     monkeypatch.setattr(guarded_game, "rehearse", pytest.fail)
-    assert evaluated("race.py") == 0
+    load_game("race.py").rehearse()
 
 
 def test_an_uncompiled_loop_over_a_vast_range_is_ended(cli, monkeypatch):

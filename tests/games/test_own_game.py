@@ -11,7 +11,7 @@ import pytest
 import wyb
 from tests.support import ROOT
 from wyb._eval.weights import create_weights, load_weights
-from wyb._rules.usercode.game_loader import load_game
+from wyb._rules.game_loader import load_game
 
 GUIDE = (ROOT / "docs/own-game.md").read_text()
 EXAMPLE = ROOT / "docs/examples/connect_four.py"
@@ -138,21 +138,20 @@ def test_everyday_python_means_the_same_compiled(cli, code):
 @pytest.mark.parametrize(
     ("body", "message"),
     [
-        ("return TABLE[side]", "TABLE is a dict"),
-        ("return helper(state)", "missing is not defined"),
-        ("state[0] = 1", "it changes the state"),
-        ("return state[side / 2]", "an index is a float"),
-        ("import math", "an import inside a function"),
-        ("return helper(state, side)", "a call does not fit its function"),
+        ("return TABLE[side]", "raised KeyError"),
+        ("return helper(state)", "raised NameError: name 'missing'"),
+        ("state[0] = 1", "changed the state"),
+        ("return state[side / 2]", "raised TypeError"),
+        ("import math", "returned None"),
+        ("return helper(state, side)", "raised TypeError: helper() takes"),
     ],
 )
-def test_code_that_does_not_compile_gets_its_line_and_cause(cli, body, message):
+def test_faulty_code_gets_its_line_and_cause(cli, body, message):
     code = f"TABLE = {{}}\ndef helper(state): return missing\ndef mine(state, side):\n    {body}"
     with pytest.raises(wyb.UserCodeError) as raised:
         value_of(code)
     line = 2 if "missing" in message else 4
-    assert str(raised.value).startswith(f"mine.py, line {line}: cannot compile this: {message}")
-    assert len(str(raised.value).splitlines()) == 3
+    assert str(raised.value).startswith(f"mine.py, line {line}: the feature 'mine' {message}")
 
 
 def test_a_file_can_import_the_one_beside_it(cli):
@@ -165,8 +164,8 @@ def test_a_file_can_import_the_one_beside_it(cli):
     assert "four" not in sys.modules
 
 
-def test_recursion_is_refused_as_it_could_overflow_the_stack(cli):
-    with pytest.raises(wyb.UserCodeError, match=r"line 1: .* mine calls itself"):
+def test_endless_recursion_never_overflows_the_stack(cli):
+    with pytest.raises(wyb.UserCodeError, match=r"line 1: .* RecursionError"):
         value_of("def mine(state, side): return side and mine(state, side)")
 
 

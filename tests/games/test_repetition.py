@@ -11,8 +11,8 @@ from tests.support import ROOT
 from wyb._arena.records import read_record
 from wyb._export.checking import imported
 from wyb._play.agent_spec import make_agent
+from wyb._rules.game_loader import load_game
 from wyb._rules.position import Position
-from wyb._rules.usercode.game_loader import load_game
 from wyb._search.budget import even_share, time_target
 from wyb._search.settings import Limit
 

@@ -5,7 +5,7 @@ import learning
 import wyb
 from tests.support import random_positions
 from wyb._eval.weights import create_weights, load_weights
-from wyb._rules.usercode.game_loader import load_game
+from wyb._rules.game_loader import load_game
 
 HEAD = "from wyb.kernel import feature, popcount\n"
 HEAD += "from wyb.games.watch_your_back import pieces, ply\n\n"
@@ -59,9 +59,8 @@ def test_an_edited_feature_takes_effect(tmp_path):
     ("body", "cause"),
     [
         ("return (", "my.py, line 6: '(' was never closed"),
-        ("return popcuont(state[0])", "my.py, line 6: cannot compile"),
-        ("return open('x').read()", "my.py, line 6: cannot compile"),
-        ("state[0] = -1\n    return 0", "my.py, line 6: cannot compile"),
+        ("return popcuont(state[0])", "my.py, line 6: the feature 'mine' raised NameError"),
+        ("return open('x').read()", "my.py, line 6: the feature 'mine' raised FileNotFound"),
         ("return 'text'", "my.py, line"),
         ("return state[40]", "'mine' used state[40]"),
         ("return 1 / (ply(state) - 9)", "'mine' raised"),

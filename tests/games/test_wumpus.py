@@ -13,7 +13,7 @@ import pytest
 import wyb
 from tests.support import ROOT
 from wyb._eval.weights import create_weights
-from wyb._rules.usercode.game_loader import load_game
+from wyb._rules.game_loader import load_game
 from wyb.games import wumpus
 
 BEATS = {"H": "W", "W": "M", "M": "H"}

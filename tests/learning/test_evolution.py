@@ -5,7 +5,7 @@ import wyb
 from learning._run.plan import make_plan
 from wyb._eval.weights import create_weights, load_weights
 from wyb._play.openings import judge_of, level_opening
-from wyb._rules.usercode.game_loader import load_game
+from wyb._rules.game_loader import load_game
 
 GAME = load_game("wyb")
 

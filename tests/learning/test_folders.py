@@ -2,7 +2,6 @@
 
 import json
 import shutil
-import threading
 from pathlib import Path
 
 import numpy as np
@@ -20,7 +19,6 @@ from wyb._arena.run_folder import Point
 from wyb._eval.feature_rows import rows_of
 from wyb._eval.model import Model
 from wyb._eval.weights import Weights, load_weights
-from wyb._rules.game import Game
 
 TINY = {"init": "defence", "games": 16, "depth": 1, "test_games": 0, "workers": 1}
 TRAIN = ("train", "--init", "defence", "--games", 16, "--depth", 1, "--test-games", 0)
@@ -139,20 +137,6 @@ def test_spelling_out_the_default_limit_is_no_change(cli):
     assert cli(*command).status == 0
     assert "--depth was 2 and is now 3" in cli(*command, "--resume", "--depth", 3).refusal
     assert cli(*command, "--resume", "--depth", 2).status == 0
-
-
-def test_the_long_compiles_are_on_the_thread_that_hears_ctrl_c(monkeypatch):
-    first_threads = {}
-    compile_ = Game.compile
-
-    def noting(game, function, label):
-        first_threads.setdefault(label, threading.current_thread())
-        return compile_(game, function, label)
-
-    monkeypatch.setattr(Game, "compile", noting)
-    learning.train(**TINY)
-    assert first_threads["the searcher"] is threading.main_thread()
-    assert first_threads["the game loop"] is threading.main_thread()
 
 
 def test_resuming_notices_an_opponents_edited_book(cli):

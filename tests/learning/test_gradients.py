@@ -10,8 +10,8 @@ from tests.support import random_weights
 from wyb._eval.weights import load_weights
 from wyb._play.agent_spec import make_agent
 from wyb._play.self_play import SearchedNodes, SelfPlay
+from wyb._rules.game_loader import load_game
 from wyb._rules.position import Position
-from wyb._rules.usercode.game_loader import load_game
 from wyb._search.settings import Limit
 
 GAME = load_game("wyb")

@@ -24,7 +24,7 @@ from wyb._arena.records import read_record
 from wyb._eval.auto.survey import survey
 from wyb._play.openings import Opening
 from wyb._play.played_game import PlayedGame, play_pair
-from wyb._rules.usercode.game_loader import load_game
+from wyb._rules.game_loader import load_game
 
 ROWS = Path(rows.__file__)
 CONNECT_FOUR = ROOT / "docs/examples/connect_four.py"

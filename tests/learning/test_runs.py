@@ -19,7 +19,7 @@ from learning._run.plan import make_plan
 from wyb._arena.run_folder import Calibration
 from wyb._eval.weights import create_weights, load_weights
 from wyb._play.openings import dealt_openings, random_opening
-from wyb._rules.usercode.game_loader import load_game
+from wyb._rules.game_loader import load_game
 
 QUICK = {"depth": 1, "test_games": 0, "seed": 3}
 EVOLVE = {"init": "defence", "games": 960, "games_per_step": 48, "sigma": 0.5, **QUICK}

@@ -10,7 +10,7 @@ from wyb._eval.weights import load_weights
 from wyb._play.openings import plies_skipped, random_opening
 from wyb._play.playout import play_out
 from wyb._play.self_play import SelfPlay
-from wyb._rules.usercode.game_loader import load_game
+from wyb._rules.game_loader import load_game
 from wyb._search.searcher import Searcher, recycled_searcher
 from wyb._search.settings import Limit, SearchSettings
 

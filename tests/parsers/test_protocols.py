@@ -14,7 +14,7 @@ from hypothesis import strategies as st
 from tests.parsers.strategies import ODD_VALUES, corrupted, edited, mistyped, seeded
 from wyb._protocols.gomocup.engine import GomocupEngine, read_lines
 from wyb._protocols.hosting.wyb_host.guests import Players
-from wyb._rules.usercode.game_loader import load_game
+from wyb._rules.game_loader import load_game
 from wyb._web.app import Site
 from wyb._web.catalogue import Catalogue
 

@@ -12,8 +12,8 @@ from tests.parsers.strategies import corrupted, edited, resaved, seeded
 from tests.support import SAMPLES
 from wyb._arena.records import RecordError, line_of, read_record, stored_pair
 from wyb._play.book import encode_book, position_after, read_book
+from wyb._rules.game_loader import load_game
 from wyb._rules.position import Position
-from wyb._rules.usercode.game_loader import load_game
 from wyb._web.replays import read_replays
 
 GAME = load_game()

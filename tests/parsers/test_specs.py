@@ -13,7 +13,7 @@ from wyb._eval.inputs import inputs_of, read_features
 from wyb._eval.weights import load_weights
 from wyb._play.agent import Agent
 from wyb._play.agent_spec import make_agent, split_spec
-from wyb._rules.usercode.game_loader import load_game
+from wyb._rules.game_loader import load_game
 from wyb._search.settings import Limit
 
 SPECS = [

@@ -10,7 +10,7 @@ from wyb._eval.weights import create_weights
 from wyb._play.agent_spec import make_agent
 from wyb._play.openings import Opening
 from wyb._play.played_game import play_game
-from wyb._rules.usercode.game_loader import load_game
+from wyb._rules.game_loader import load_game
 from wyb._search.settings import Limit
 
 HEAP = """

@@ -9,7 +9,7 @@ from tests.support import random_positions, random_weights
 from wyb._eval.weights import load_weights
 from wyb._export.contents import reference_switches
 from wyb._play.agent import SearchAgent
-from wyb._rules.usercode.game_loader import load_game
+from wyb._rules.game_loader import load_game
 from wyb._search.reference import PlainSearcher
 from wyb._search.settings import Limit, SearchSettings, orderings
 
@@ -42,7 +42,7 @@ def reference(agent, side, seed):
 def assert_same_search(compiled, plain, position, **limit):
     result = compiled.analyse(position)
     found = plain.search(list(position.state), plies_left=compiled.turn.plies_left, **limit)
-    line = compiled.search.best_line[: compiled.search.best_length].tolist()
+    line = compiled.search.best.line[: compiled.search.best.line_length].tolist()
     assert (found.score, list(found.line), found.depth) == (compiled.turn.score, line, result.depth)
     assert (found.move, found.nodes) == (compiled.search.best_move, result.nodes)
 
@@ -106,7 +106,7 @@ def test_the_table_and_history_last_through_a_game_on_a_node_limit(search):
     for _ in range(40):
         compiled, plain = pairs[position.side]
         assert_same_search(compiled, plain, position, nodes=500)
-        position = position.after(compiled.search.best_line[0])
+        position = position.after(compiled.search.best.line[0])
 
 
 def test_with_no_time_at_all_it_still_takes_a_capture():

@@ -1,8 +1,8 @@
 import numpy as np
 import pytest
 
-from wyb._native.compiler import plain_kernel
-from wyb._native.memory import Struct, Words, words
+from wyb._compiler.libraries import plain_kernel
+from wyb._compiler.memory import Struct, Words, words
 from wyb._search.ordering import sort_keys
 
 

@@ -11,7 +11,7 @@ from tests.search import maze
 from wyb._eval.weights import create_weights
 from wyb._play.agent import SearchAgent
 from wyb._play.analysis import search_with
-from wyb._rules.usercode.game_loader import load_game
+from wyb._rules.game_loader import load_game
 from wyb._search.settings import Limit, SearchSettings
 from wyb.kernel import DRAW, ONGOING
 

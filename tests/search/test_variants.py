@@ -8,7 +8,7 @@ from tests.support import random_positions, random_weights
 from wyb._eval.weights import create_weights, load_weights
 from wyb._play.agent import SearchAgent
 from wyb._play.analysis import search_with
-from wyb._rules.usercode.game_loader import load_game
+from wyb._rules.game_loader import load_game
 from wyb._search.settings import Limit, SearchSettings
 
 GAME = load_game("wyb")

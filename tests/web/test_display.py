@@ -10,8 +10,8 @@ import pytest
 from lxml import etree, html
 
 import wyb
+from wyb._rules.game_loader import load_game
 from wyb._rules.position import Position
-from wyb._rules.usercode.game_loader import load_game
 from wyb._web.display.board import draw
 from wyb._web.display.narration import events_of, note_on
 from wyb._web.display.steps import Step, notation

@@ -4,7 +4,7 @@ from playwright.sync_api import expect
 
 import wyb
 from tests.web.pages import at_ply, cell, open_for_two, play, shown
-from wyb._rules.usercode.game_loader import load_game
+from wyb._rules.game_loader import load_game
 
 MOVES = "3,3 4,4 2,2 5,5 1,1 6,6"
 

@@ -10,7 +10,7 @@ from playwright.sync_api import expect
 import wyb
 from tests.support import ROOT
 from tests.web.pages import at_ply, cell, click, names, open_for_two, play, shown
-from wyb._rules.usercode.game_loader import load_game
+from wyb._rules.game_loader import load_game
 from wyb._web.display.habits import habits_of, paths_of
 from wyb._web.line import Line
 

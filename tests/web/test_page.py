@@ -12,7 +12,7 @@ import wyb
 from tests.web.pages import at_ply, cell, make_two_players, names, open_for_two, play, shown
 from wyb._arena.records import read_record
 from wyb._eval.weights import create_weights
-from wyb._rules.usercode.game_loader import load_game
+from wyb._rules.game_loader import load_game
 from wyb._web.display.steps import notation
 
 STICKS = Path(__file__).with_name("sticks.py")

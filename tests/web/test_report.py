@@ -15,7 +15,7 @@ from wyb._arena.run_folder import Point, Rating, read_points
 from wyb._arena.standings import rating_text
 from wyb._base.elo import score_of
 from wyb._eval.weights import create_weights, load_weights
-from wyb._rules.usercode.game_loader import load_game
+from wyb._rules.game_loader import load_game
 from wyb._web.report import plots
 from wyb._web.report.influence import influences
 from wyb._web.report.squares import heat_maps

@@ -15,9 +15,9 @@ import pytest
 import wyb
 from tests.auto.test_scores import drawn_at_random
 from tests.support import ROOT
+from wyb._compiler.threads import Stopped
 from wyb._eval.weights import load_weights
-from wyb._native.stopping import Stopped
-from wyb._rules.usercode.game_loader import load_game
+from wyb._rules.game_loader import load_game
 from wyb._search.seat import CompiledSeat
 from wyb._web.app import MAX_REQUEST_BYTES
 from wyb._web.display.steps import notation

@@ -16,7 +16,7 @@ import wyb
 from tests.support import public_files, random_weights
 from wyb._eval import xml_format
 from wyb._eval.weights import create_weights, load_weights
-from wyb._rules.usercode.game_loader import load_game
+from wyb._rules.game_loader import load_game
 
 VALUES = [300, 50, -90, -40, 60, 200, 90, -95, -80, 50, 1000]
 LINES = [f'<Weight Index="{index}">{value}</Weight>' for index, value in enumerate(VALUES)]

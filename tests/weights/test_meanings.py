@@ -6,7 +6,7 @@ from wyb._eval.inputs import inputs_of
 from wyb._eval.meanings import meaning
 from wyb._eval.tuning import RANGES
 from wyb._eval.weights import load_weights
-from wyb._rules.usercode.game_loader import SHIPPED, load_game
+from wyb._rules.game_loader import SHIPPED, load_game
 
 FORMATS = Path(__file__).parents[1] / "formats"
 

@@ -12,7 +12,7 @@ import wyb
 from tests.support import SAMPLES, random_weights
 from wyb._api.values import inner
 from wyb._eval.weights import load_weights
-from wyb._rules.usercode.game_loader import load_game
+from wyb._rules.game_loader import load_game
 
 OWN_STATE = SAMPLES.with_name("v2-witness")
 

@@ -12,9 +12,9 @@ from wyb._eval import weights as inner_weights
 from wyb._eval.inputs import read_features, refuse_unused_features
 from wyb._eval.model import Model
 from wyb._rules import game as inner_game
+from wyb._rules import game_loader
 from wyb._rules import position as inner_position
 from wyb._rules.spec import Action
-from wyb._rules.usercode import game_loader
 
 
 class Game:

@@ -2,10 +2,8 @@
 
 import itertools
 from dataclasses import replace
-from functools import partial
 
 from wyb._arena.opening_choice import OpeningChoice
-from wyb._native.stopping import interruptibly
 from wyb._play.agent import SearchAgent
 from wyb._play.analysis import search_with
 from wyb._play.played_game import play_game
@@ -24,7 +22,7 @@ def sample_positions(agent: SearchAgent) -> list[Position]:
     samples = []
     _, openings = OpeningChoice().deal(agent.game, seed=0)
     for seed, opening in enumerate(itertools.islice(openings, _GAMES)):
-        played = interruptibly(partial(play_game, (player, player), opening, seed))
+        played = play_game((player, player), opening, seed)
         line = list(itertools.accumulate(played.moves, Position.after, initial=opening.position))
         samples += [line[int(part * len(played.moves))] for part in _PARTS_OF_A_GAME]
     return samples

@@ -12,7 +12,7 @@ from wyb._play.agent import Agent
 from wyb._play.agent_spec import AgentSpec, check_features
 from wyb._protocols.opponents import make_opponent, refuse_unused_referee
 from wyb._rules.game import Game
-from wyb._rules.usercode.game_loader import load_game
+from wyb._rules.game_loader import load_game
 from wyb._search.settings import Limit
 
 DEFAULT_LIMIT = Limit(depth=3)

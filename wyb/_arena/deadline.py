@@ -10,7 +10,7 @@ from typing import Any
 import numpy as np
 
 from wyb._arena.workers.executor import Executor, Item, Result, Shared
-from wyb._native.stopping import Stopped, stop_flag
+from wyb._compiler.threads import Stopped, stop_flag
 
 
 class Deadline(Executor):

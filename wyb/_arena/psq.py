@@ -11,7 +11,7 @@ from wyb._play.openings import Opening
 from wyb._play.played_game import PlayedGame
 from wyb._protocols.gomocup.files import is_gomoku
 from wyb._rules.game import Game
-from wyb._rules.usercode.game_loader import load_game
+from wyb._rules.game_loader import load_game
 from wyb.games.gomoku._move_lists import psq_game
 from wyb.games.gomoku._notation import cell_named
 from wyb.kernel import ONGOING

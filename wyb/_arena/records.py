@@ -22,9 +22,9 @@ from wyb._play.openings import Opening, start_of
 from wyb._play.played_game import ENDINGS, Pair, PlayedGame
 from wyb._play.replay import replay
 from wyb._rules.game import Game
+from wyb._rules.game_loader import SHIPPED, load_game
 from wyb._rules.position import Position
 from wyb._rules.spec import MAX_PLIES
-from wyb._rules.usercode.game_loader import SHIPPED, load_game
 from wyb.kernel import DRAW, ONGOING
 
 FORMAT = "wyb-games"

@@ -58,7 +58,7 @@ def build_app() -> typer.Typer:
 def main(arguments: list[str] | None = None) -> None:
     # Games fill the cores; idle BLAS threads would only slow the start and compete with them.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
-    # Importing Numba makes many lasting objects, and sweeping them slows the start and the exit.
+    # Imports make many lasting objects, and sweeping them slows the start and the exit.
     gc.set_threshold(50_000)
     atexit.register(gc.freeze)
     if isinstance(sys.stdout, io.TextIOWrapper):  # a name may not fit the terminal's encoding

@@ -72,7 +72,7 @@ class GameFlags:
         return options
 
     def load(self) -> "Game":
-        from wyb._rules.usercode.game_loader import load_game
+        from wyb._rules.game_loader import load_game
 
         return load_game(self.game or "wyb", **self.options)
 

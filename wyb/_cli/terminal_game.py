@@ -1,6 +1,5 @@
 """One game in the terminal, between any two of humans and agents."""
 
-import functools
 from collections.abc import Sequence
 from contextlib import ExitStack, closing, suppress
 
@@ -8,7 +7,6 @@ from wyb._base.errors import SettingError
 from wyb._base.files import PathLike
 from wyb._base.seeds import check_seed, derive_seed
 from wyb._cli.human import HELP, Human, Quit, Resign, Undo, labelled_board
-from wyb._native.stopping import interruptibly
 from wyb._play.agent_spec import HUMAN, AgentSpec, check_features
 from wyb._play.analysis import DEFAULT_LIMIT
 from wyb._play.forfeit import Forfeited
@@ -81,9 +79,8 @@ class _TerminalGame:
         seat, watched = self._seats[side], not any(isinstance(s, Human) for s in self._seats)
         if isinstance(seat, Human) or watched:
             print(f"\n{labelled_board(position)}\n")
-        choose = functools.partial(seat.choose, position)
         try:
-            move = choose() if isinstance(seat, Human) else interruptibly(choose)
+            move = seat.choose(position)
         except Undo:
             print(self._undo())
             return

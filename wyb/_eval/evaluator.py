@@ -1,40 +1,27 @@
 """A model as machine code. Each pair is multiplied by its weight as it is written."""
 
-import math
-from functools import cache
+from typing import Any
 
 import numpy as np
 
-from wyb._eval.auto.accumulator import Accumulators, new_accumulators
-from wyb._eval.feature_rows import contiguous, extra_addresses
+from wyb._compiler.memory import Floats, Struct, Words, floats, words
+from wyb._compiler.primitives import advance, call_for_float, on_stack
+from wyb._eval.auto.accumulator import Accumulators, accumulated, new_accumulators
+from wyb._eval.feature_rows import contiguous
 from wyb._eval.inputs import Inputs
-from wyb._native.compiler import plain_kernel
-from wyb._native.memory import (
-    Floats,
-    Struct,
-    Words,
-    advance,
-    attempt_for_float,
-    call_for_float,
-    on_stack,
-)
+from wyb._rules import inlined as rules
+from wyb._rules.builds import Library, widening
 from wyb._rules.calls import NativeGame
-from wyb._rules.pairs import write
-from wyb._rules.spec import write_nothing
-from wyb._rules.usercode.guarded_calls import fail, feature_value
-from wyb._rules.usercode.guards import compile_set
-from wyb.kernel import Features, State
+from wyb._rules.guards import GAME
+from wyb._rules.pairs import features_known, is_sound, write_features
+from wyb.kernel import State
 
 
 class Evaluator(Struct):
     game: NativeGame
+    score: int  # the address of `_score`
     weights: Floats
-    dot: int  # the address of the set's `_dot`, or 0 if it writes nothing
-    extras: Words  # the address of each single feature
-    extra_count: int
-    base_size: int
     accumulators: Accumulators
-    accumulate: int  # the address of their kernel, or 0 if there is no layout
 
 
 class _Sum(Struct):
@@ -42,78 +29,81 @@ class _Sum(Struct):
 
     weights: Floats
     total: float
-    base_size: int
+
+    def clear(self) -> None:
+        self.total = 0.0
 
     def add(self, index: int, value: float) -> None:
+        if GAME.feature_set.is_guarded and not is_sound(index, value):
+            raise IndexError
+        self.put(index, value)
+
+    def put(self, index: int, value: float) -> None:
         self.total += self.weights[index] * value
 
 
-class _CheckedSum(_Sum):
-    def add(self, index: int, value: float) -> None:
-        if not (0 <= index < self.base_size and math.isfinite(value)):
-            raise IndexError("a feature's index or value is out of range")
-        self.total += self.weights[index] * value
-
-
-def _dot(evaluator: Evaluator, state: State, side: int) -> float:
+def _score(evaluator: Evaluator, state: State, side: int) -> float:
     out = on_stack(_Sum)
     out.weights = evaluator.weights
-    out.base_size = evaluator.base_size
-    out.total = 0.0
-    write(state, side, out)
-    return out.total
+    write_features(evaluator.game, state, side, out)
+    if GAME.slots == 0:
+        return out.total
+    return out.total + accumulated(evaluator.game, evaluator.accumulators, state, side)
 
 
 def evaluate(evaluator: Evaluator, state: State, side: int) -> float:
-    total = 0.0
-    if evaluator.dot != 0:
-        failed, total = attempt_for_float(evaluator.dot, evaluator, state, side)
-        if failed:
-            fail(evaluator.game, evaluator.dot, state, side)
-    for extra in range(evaluator.extra_count):
-        value = feature_value(evaluator.game, evaluator.extras[extra], state, side)
-        total += evaluator.weights[evaluator.base_size + extra] * value
-    if evaluator.accumulate != 0:
-        total += call_for_float(evaluator.accumulate, evaluator.accumulators, state, side)
-    return total
+    """By address, so that one searcher serves every model."""
+    return call_for_float(evaluator.score, evaluator, state, side)
 
 
 class _Batch(Struct):
     states: Words
     sides: Words
     scores: Floats
+    packed: Words
 
 
 def _fill_scores(evaluator: Evaluator, batch: _Batch, count: int) -> None:
     for row in range(count):
-        state = advance(batch.states, row * evaluator.game.size)
-        batch.scores[row] = evaluate(evaluator, state, batch.sides[row])
+        rules.pack(evaluator.game, advance(batch.states, row * evaluator.game.size), batch.packed)
+        batch.scores[row] = evaluate(evaluator, batch.packed, batch.sides[row])
 
 
 def new_evaluator(inputs: Inputs) -> Evaluator:
     """It needs its weights: see `Model.install`."""
-    evaluator = Evaluator(
-        game=inputs.game.native,
-        dot=0 if inputs.base.write is write_nothing else _dot_address(inputs),
-        extras=extra_addresses(inputs),
-        extra_count=len(inputs.extras),
-        base_size=inputs.base_size,
-    )
+    evaluator = Evaluator()
     if inputs.layout:
         evaluator.accumulators = new_accumulators(inputs.game, inputs.wiring)
     return evaluator
+
+
+def link(evaluator: Evaluator, inputs: Inputs, build: Any) -> Library:
+    """Give it the code for these inputs, and for the width of the network that it holds."""
+    layout, both = inputs.layout, evaluator.accumulators if inputs.layout else None
+    sizes = {
+        "slots": np.size(both.reader.values) if both else 0,
+        "units": both.tables.width if both else 0,
+        "has_windows": bool(layout and inputs.has_auto and layout.shapes),
+        "has_board": bool(layout and layout.board),
+    }
+
+    def known() -> dict[str, Any]:
+        cells = inputs.game.cells_call() if sizes["has_board"] else None
+        return features_known(inputs.game, inputs.base, inputs.extras) | sizes | {"cells": cells}
+
+    key = "evaluation", inputs.name, inputs.added, *sizes.values()
+    library = build.library(key, {"score": _score, "scores": _fill_scores}, "the evaluation", known)
+    evaluator.game, evaluator.score = library.native, library.kernels["score"].address
+    return library
 
 
 def scores_of(
     inputs: Inputs, evaluator: Evaluator, states: np.ndarray, sides: np.ndarray
 ) -> np.ndarray:
     states, sides = contiguous(inputs, states, sides)
-    batch = _Batch(states=states, sides=sides, scores=(scores := np.zeros(len(sides))))
-    plain_kernel(_fill_scores, "batch evaluation")(evaluator, batch, len(sides))
+    scores, game = floats(len(sides)), inputs.game
+    batch = _Batch(states=states, sides=sides, scores=scores, packed=words(game.state_size))
+    widening(
+        lambda: link(evaluator, inputs, game.build).kernels["scores"](evaluator, batch, len(sides))
+    )
     return scores
-
-
-@cache
-def _dot_address(inputs: Inputs) -> int:
-    sink = _CheckedSum if inputs.game.guarded else _Sum
-    return compile_set(inputs.game, inputs.base, _dot, {_Sum: sink, Features: sink})

@@ -1,30 +1,22 @@
-"""Inputs as machine code: the (index, value) pairs that states show, whatever scores them.
+"""The (index, value) pairs that states show, whatever scores them."""
 
-Each feature set and each single feature is compiled by itself and called by address. One searcher
-then serves every set, and a new feature costs a moment's compiling.
-"""
-
-from functools import cache
 from typing import Any
 
 import numpy as np
 
+from wyb._compiler.libraries import plain_kernel
+from wyb._compiler.memory import Floats, Struct, Words, words
+from wyb._compiler.primitives import advance, call_for_int
+from wyb._compiler.threads import per_thread
 from wyb._eval.auto.slots import slots_of
 from wyb._eval.inputs import Inputs
-from wyb._native.compiler import plain_kernel
-from wyb._native.memory import Floats, Struct, Words, advance, words
-from wyb._native.reuse import per_thread
 from wyb._rules.calls import NativeGame
-from wyb._rules.pairs import Pairs, new_pairs
-from wyb._rules.usercode.guarded_calls import feature_pairs, feature_value
-from wyb._rules.usercode.guards import compile_feature, compile_lister
+from wyb._rules.pairs import Pairs, lister, new_pairs
 
 
 class _Listing(Struct):
     game: NativeGame
-    lister: int  # the address of the set
-    extras: Words  # the address of each single feature
-    extra_count: int
+    lister: int  # the address of the kernel that fills `pairs`
     pairs: Pairs
 
     states: Words
@@ -37,13 +29,8 @@ class _Listing(Struct):
 
 def _list_row(listing: _Listing, row: int) -> int:
     """Fill `listing.pairs` for one state, and return how many there are."""
-    game, pairs = listing.game, listing.pairs
-    state, side = advance(listing.states, row * game.size), listing.sides[row]
-    count = feature_pairs(game, listing.lister, state, side, pairs)
-    for extra in range(listing.extra_count):
-        pairs.indices[count + extra] = pairs.width + extra
-        pairs.values[count + extra] = feature_value(game, listing.extras[extra], state, side)
-    return count + listing.extra_count
+    state = advance(listing.states, row * listing.game.size)
+    return call_for_int(listing.lister, listing.game, state, listing.sides[row], listing.pairs)
 
 
 def _fill_rows(listing: _Listing, count: int, width: int) -> None:
@@ -88,7 +75,9 @@ def written_rows(
     if inputs.written_pairs:
         listing = _new_listing(inputs, indices, values)
         listing.states, listing.sides = contiguous(inputs, states, sides)
-        plain_kernel(_fill_rows, "feature rows")(listing, len(sides), inputs.written_pairs)
+        plain_kernel(_fill_rows, "feature rows")(
+            _linked(listing, inputs), len(sides), inputs.written_pairs
+        )
     return indices, values
 
 
@@ -110,7 +99,7 @@ def weighted_sum(
         raise ValueError("the arrays are too small")
     listing = _summing_listing(inputs)
     listing.states, listing.sides, listing.coefficients = states, sides, coefficients
-    used = plain_kernel(_sum_rows, "gradients")(listing, count)
+    used = plain_kernel(_sum_rows, "gradients")(_linked(listing, inputs), count)
     indices, values = listing.indices[:used].copy(), listing.values[:used].copy()
     if not inputs.has_auto:
         return indices, values
@@ -127,27 +116,14 @@ def contiguous(inputs: Inputs, states: np.ndarray, sides: np.ndarray) -> tuple[A
     return rows, np.ascontiguousarray(sides, np.int64)
 
 
-@cache
-def extra_addresses(inputs: Inputs) -> np.ndarray:
-    addresses = [compile_feature(inputs.game, *extra) for extra in inputs.extras.items()]
-    return np.array(addresses, np.int64)
-
-
-@cache
-def _lister(inputs: Inputs) -> int:
-    return compile_lister(inputs.game, inputs.base)
-
-
 def _new_listing(inputs: Inputs, indices: np.ndarray, values: np.ndarray) -> Any:
-    return _Listing(
-        game=inputs.game.native,
-        lister=_lister(inputs),
-        extras=extra_addresses(inputs),
-        extra_count=len(inputs.extras),
-        pairs=new_pairs(inputs.base, spare=len(inputs.extras)),
-        indices=indices,
-        values=values,
-    )
+    return _Listing(pairs=new_pairs(inputs.written_pairs), indices=indices, values=values)
+
+
+def _linked(listing: _Listing, inputs: Inputs) -> _Listing:
+    library = lister(inputs.game.build, inputs.base, inputs.extras)
+    listing.game, listing.lister = library.native, library.kernels["pairs"].address
+    return listing
 
 
 @per_thread

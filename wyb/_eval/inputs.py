@@ -16,8 +16,7 @@ from wyb._eval.auto.layout import Layout
 from wyb._eval.auto.survey import survey
 from wyb._eval.auto.wiring import Wiring, wiring_of
 from wyb._rules.game import Game
-from wyb._rules.pairs import most_pairs, width_of
-from wyb._rules.spec import write_nothing
+from wyb._rules.spec import most_pairs, width_of, write_nothing
 from wyb._rules.spec_reader import marked_features
 from wyb._rules.usercode.files import UserFile
 from wyb.kernel import FeatureSet, Table
@@ -119,7 +118,10 @@ class Inputs:
     @cached_property
     def extras(self) -> dict[str, Callable[..., float]]:
         """The features that are single functions."""
-        return self.built_in | {feature.name: feature.function for feature in self.added}
+        return self.built_in | {
+            feature.name: self.game.spec.form.adapted("feature", feature.function)
+            for feature in self.added
+        }
 
     @cached_property
     def names(self) -> tuple[str, ...]:

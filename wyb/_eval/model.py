@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 
 from wyb._base.errors import WeightsError
-from wyb._eval.auto.accumulator import Tables, install, new_tables, score_kernel
+from wyb._eval.auto.accumulator import Tables, install, new_tables
 from wyb._eval.auto.shares import SlotShares, slot_shares
 from wyb._eval.evaluator import Evaluator, new_evaluator, scores_of
 from wyb._eval.feature_rows import rows_of, weighted_sum
@@ -103,9 +103,6 @@ class Model:
         if self.inputs.layout:
             accumulators, tables = evaluator.accumulators, self._tables[side % len(self.vectors)]
             install(accumulators, self.inputs.wiring, tables)
-            has_windows = self.inputs.has_auto and bool(self.inputs.layout.shapes)
-            shape = np.size(accumulators.reader.values), tables.width, has_windows
-            evaluator.accumulate = score_kernel(self.inputs.game, *shape).address
 
     def scores(self, side: int, states: np.ndarray, views: np.ndarray) -> np.ndarray:
         with np.errstate(over="ignore"):

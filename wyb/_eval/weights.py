@@ -19,7 +19,7 @@ from wyb._eval.xml_format import Document
 from wyb._eval.xml_reader import read_weights
 from wyb._eval.xml_writer import to_xml
 from wyb._rules.game import Game
-from wyb._rules.usercode.game_loader import load_game
+from wyb._rules.game_loader import load_game
 
 
 @dataclass(frozen=True)

@@ -15,7 +15,7 @@ from wyb._eval.tuning import RANGES, fault_in
 from wyb._eval.witness import MAX_PLIES, first_difference
 from wyb._eval.xml_format import Document, Element
 from wyb._rules.game import Game
-from wyb._rules.usercode.game_loader import SHIPPED, load_game
+from wyb._rules.game_loader import SHIPPED, load_game
 
 Fields = tuple[Model, str, float | None, dict[str, str], dict[str, float]]
 """Those of `Weights`."""

@@ -47,7 +47,7 @@ def assemble(
     first_names: dict[FunctionType, str] = {}
     for name, function in functions.items():
         if name not in _ADAPTER and first_names.setdefault(function, name) == name:
-            assembly.define(name, inliner.definition(getattr(function, "py_func", function)))
+            assembly.define(name, inliner.definition(function))
     imports, tables, definitions = assembly.parts()
     plain = Sources(compiled=False)
     adapter = Assembly(plain.definition, lambda definition: definition, assembly.taken)

@@ -116,7 +116,6 @@ class Sources:
 
     def _portable(self, value: Any) -> Any:
         """NumPy's numbers become Python's, and every kind of table becomes a tuple."""
-        value = getattr(value, "py_func", value)  # a user may have applied numba.njit
         if isinstance(value, np.generic):
             return value.item()
         if isinstance(value, np.ufunc | type):

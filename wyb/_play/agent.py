@@ -10,7 +10,7 @@ from wyb._eval.weights import Weights
 from wyb._play.book import Book, game_book, read_book
 from wyb._rules.game import Game
 from wyb._rules.position import Position
-from wyb._search.mcts import MonteCarlo, random_seat
+from wyb._search.mcts import MonteCarlo, RandomSeat
 from wyb._search.searcher import Searcher, recycled_searcher
 from wyb._search.seat import CompiledSeat, Seat
 from wyb._search.settings import Limit, SearchSettings
@@ -113,7 +113,7 @@ class MctsAgent(CompiledAgent):
 @dataclass(frozen=True)
 class RandomAgent(CompiledAgent):
     def compiled_seat(self, side: int, seed: int) -> CompiledSeat:
-        return random_seat(self.game, seed)
+        return RandomSeat(self.game, seed)
 
 
 def tuning_of(weights: Weights) -> Tuning:

@@ -15,7 +15,7 @@ from wyb._eval.weights import Weights, create_weights, load_weights
 from wyb._play.agent import Agent, CompiledAgent, MctsAgent, RandomAgent, SearchAgent, with_book
 from wyb._play.length import usual_moves
 from wyb._rules.game import Game
-from wyb._rules.usercode.game_loader import load_game
+from wyb._rules.game_loader import load_game
 from wyb._search.settings import LIMITS, Limit, SearchSettings, usual_search
 
 AgentSpec = PathLike | Weights | Agent

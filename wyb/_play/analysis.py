@@ -4,7 +4,6 @@ import time
 
 from wyb._base.errors import IllegalAction, SettingError, whole_number
 from wyb._base.seeds import check_seed, derive_seed
-from wyb._native.stopping import interruptibly
 from wyb._play.agent import Agent, MctsAgent, SearchAgent
 from wyb._rules.position import Position
 from wyb._rules.spec import MAX_MOVES
@@ -29,14 +28,14 @@ def search_with(
         if not isinstance(agent, SearchAgent):
             raise SettingError(f"{agent.name} gives no lines; name weights")
         seat = agent.compiled_seat(position.side, seed)
-        return interruptibly(lambda: best_lines(seat, position, agent.limit, lines))
+        return best_lines(seat, position, agent.limit, lines)
     if agent.book and (move := agent.book.move(position)) is not None:
         return _from_book(agent, position, move)
     if isinstance(agent, SearchAgent):
         searcher = agent.compiled_seat(position.side, seed)
-        return interruptibly(lambda: searcher.analyse(position))
+        return searcher.analyse(position)
     tree = MonteCarlo(agent.game, agent.limit, seed)
-    return interruptibly(lambda: _simulate(tree, position))
+    return _simulate(tree, position)
 
 
 def _from_book(agent: Agent, position: Position, move: int) -> SearchResult:

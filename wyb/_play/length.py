@@ -6,7 +6,6 @@ import numpy as np
 
 from wyb._base.seeds import derive_seed
 from wyb._eval.model import Model
-from wyb._native.stopping import interruptibly
 from wyb._play.openings import random_opening
 from wyb._play.playout import play_out
 from wyb._search.searcher import Searcher
@@ -32,5 +31,5 @@ def usual_moves(model: Model) -> int:
         trace = play_out(random_opening(game, seed, for_learning=True), (first, second), True)
         return (game.spec.opening_plies + trace.plies + 1) // 2
 
-    lengths = interruptibly(lambda: [moves_in(number) for number in range(_GAMES)])
+    lengths = [moves_in(number) for number in range(_GAMES)]
     return max(int(np.quantile(lengths, _QUANTILE)), 1)

@@ -13,19 +13,18 @@ from typing import Any
 
 from wyb._base.errors import WeightsError
 from wyb._base.seeds import derive_seed
+from wyb._compiler.libraries import Kernel
+from wyb._compiler.memory import Struct, Words, words
+from wyb._compiler.threads import per_thread
 from wyb._eval.model import Model
 from wyb._eval.weights import create_weights, load_weights
-from wyb._native.compiler import Kernel
-from wyb._native.memory import Struct, Words, words
-from wyb._native.random import random_below
-from wyb._native.reuse import per_thread
 from wyb._play.seen import Seen
 from wyb._rules import calls as rules
-from wyb._rules.calls import NativeGame, copy_state
+from wyb._rules.calls import NativeGame
 from wyb._rules.game import Game
+from wyb._rules.mixing import absorb, key_of_words, random_below, scramble
 from wyb._rules.position import Position
-from wyb._rules.states import key_of_words, position_key
-from wyb._rules.usercode.samples import playable_set_up
+from wyb._rules.samples import playable_set_up
 from wyb._search.conventions import DECIDED
 from wyb._search.searcher import Searcher
 from wyb._search.settings import Limit, SearchSettings
@@ -67,16 +66,16 @@ class Deal(Struct):
 
 def _is_for_learning(game: NativeGame, state: State) -> bool:
     """With no `hash_key`, every word counts, so that a seed deals the openings of its records."""
-    own = rules.has_hash_key(game)
-    key = position_key(game, state, 0) if own else key_of_words(state, game.size, 0)
-    return key >> 32 & 1 == 1
+    if game.has_hash_key:
+        return scramble(absorb(0, rules.hash_key(game, state))) >> 32 & 1 == 1
+    return key_of_words(state, game.size, 0) >> 32 & 1 == 1
 
 
 def _deal(deal: Deal, plies: int, seed: int, for_learning: bool) -> int:
     """Random play to an unfinished position of the right kind. Returns the plies, or 0 if none."""
     deal.generator[0] = seed
     for _ in range(_ATTEMPTS):
-        copy_state(deal.game, deal.start, deal.state)
+        rules.copy_state(deal.game, deal.start, deal.state)
         for ply in range(plies):
             count = rules.candidate_moves(deal.game, deal.state, deal.moves)
             deal.played[ply] = deal.moves[random_below(deal.generator, count)]
@@ -86,7 +85,7 @@ def _deal(deal: Deal, plies: int, seed: int, for_learning: bool) -> int:
         else:
             if plies < deal.usual_plies or _is_for_learning(deal.game, deal.state) == for_learning:
                 return plies
-    copy_state(deal.game, deal.start, deal.state)
+    rules.copy_state(deal.game, deal.start, deal.state)
     return 0
 
 

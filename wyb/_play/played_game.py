@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 import numpy as np
 
 from wyb._base.seeds import derive_seed
-from wyb._native.stopping import raise_if_stopped
+from wyb._compiler.threads import raise_if_stopped
 from wyb._play.agent import Agent
 from wyb._play.forfeit import Forfeit, Forfeited, refuse_to_learn_from
 from wyb._play.openings import Opening, OpeningJudge, level_opening

@@ -4,16 +4,17 @@ from typing import Any
 
 import numpy as np
 
-from wyb._native.compiler import Kernel
-from wyb._native.memory import Floats, Struct, Words, advance, call_for_int, load_flag, words
-from wyb._native.random import random_below, random_bits
-from wyb._native.reuse import per_thread
-from wyb._native.stopping import raise_if_stopped
+from wyb._compiler.libraries import Kernel
+from wyb._compiler.memory import Floats, Struct, Words, words
+from wyb._compiler.primitives import advance, call_for_int
+from wyb._compiler.threads import per_thread
 from wyb._play.openings import Opening
 from wyb._rules import calls as rules
+from wyb._rules.builds import widening
 from wyb._rules.calls import NativeGame, copy_state
 from wyb._rules.game import Game
 from wyb._rules.history import adjudicated, note
+from wyb._rules.mixing import random_below, random_bits
 from wyb._search.seat import CompiledSeat
 from wyb._search.turn import Turn
 from wyb.kernel import DRAW, ONGOING
@@ -82,8 +83,6 @@ def _play(
         copy_state(game, state, turn.state)
         turn.plies_left = max_plies - ply
         best = move = call_for_int(turn.think, turn.thinker)
-        if load_flag(turn.stop):
-            break
         if random_bits(playout.generator) < int(exploration * 2**31):
             count = rules.candidate_moves(game, state, playout.candidates)
             move = playout.candidates[random_below(playout.generator, count)]
@@ -128,10 +127,14 @@ def play_out(
     playout: Any
     playout, trace = _spares(game)
     playout.first, playout.second = first.turn, second.turn
-    playout.state = opening.position.words()
-    for seat in seats:
-        seat.recall(opening.position.past)
     max_plies = game.spec.max_plies - len(opening.moves)
-    game_loop(game)(playout, trace, max_plies, adjudicates, exploration, seed)
-    raise_if_stopped()
+
+    def play() -> None:
+        playout.state = opening.position.words()
+        for seat in seats:
+            seat.link()
+            seat.recall(opening.position.past)
+        game_loop(game)(playout, trace, max_plies, adjudicates, exploration, seed)
+
+    widening(play, first.restart, second.restart)
     return trace

@@ -5,7 +5,8 @@ from collections.abc import Sequence
 import numpy as np
 
 from wyb._base.errors import IllegalAction
-from wyb._native.memory import Struct, Words, advance, words
+from wyb._compiler.memory import Struct, Words, words
+from wyb._compiler.primitives import advance
 from wyb._rules import calls as rules
 from wyb._rules.calls import NativeGame
 from wyb._rules.position import Position

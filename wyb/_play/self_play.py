@@ -8,8 +8,8 @@ from typing import NamedTuple
 import numpy as np
 
 from wyb._base.seeds import derive_seed
+from wyb._compiler.threads import per_thread
 from wyb._eval.weights import Weights
-from wyb._native.reuse import per_thread
 from wyb._play.agent import Agent, tuning_of
 from wyb._play.forfeit import refuse_to_learn_from
 from wyb._play.openings import Opening, plies_skipped, random_opening
@@ -72,7 +72,6 @@ class SelfPlay:
     def searched_nodes(self, number: int) -> Iterator[SearchedNodes]:
         """Play one game, and give each learning side's nodes. They last until the next game."""
         logs = _logs(self.weights.game.state_size)
-        logs[0].count = logs[1].count = 0
         next(self.traces([number], logs))
         for side in self.learning_sides(number):
             log = logs[side]
@@ -119,7 +118,7 @@ class _Tracer(Seat):
     def choose(self, position: Position) -> int:
         move, turn, trace = self._seat.choose(position), self._seat.turn, self.trace
         if (row := trace.plies) == 0:
-            np.asarray(trace.first)[:] = position.state
+            np.asarray(trace.first)[:] = position.words()
         trace.moves[row], trace.movers[row], trace.scores[row] = move, position.side, turn.score
         np.asarray(trace.leaves)[row], trace.leaf_views[row] = turn.leaf, turn.leaf_view
         trace.plies += 1

@@ -9,14 +9,15 @@ from collections.abc import Sequence
 import numpy as np
 
 from wyb._base.seeds import derive_seed
+from wyb._compiler.libraries import plain_kernel
+from wyb._compiler.memory import Struct, Words, words
+from wyb._compiler.primitives import advance, call_for_int
 from wyb._eval.inputs import Inputs
 from wyb._eval.model import Model
 from wyb._eval.tuning import Tuning
-from wyb._native.compiler import plain_kernel
-from wyb._native.memory import Struct, Words, advance, call_for_int, words
-from wyb._native.stopping import raise_if_stopped
 from wyb._play.openings import Deal, deal_kernel, new_deal, plies_skipped, start_for
 from wyb._play.playout import Playout, Trace, game_loop, new_playout, new_trace
+from wyb._rules.builds import widening
 from wyb._search.deepening import begin_game
 from wyb._search.nodes import NodeLog, Search
 from wyb._search.searcher import Searcher
@@ -88,13 +89,16 @@ class Series:
         tuning: Tuning,
     ) -> list[Trace]:
         """A game for each seed, up to SERIES_LENGTH. The next series overwrites their traces."""
-        for side, searcher in enumerate(self._searchers):
-            searcher.take_over(model, side, tuning, logs[side])
         game = model.inputs.game
         for row, seed in enumerate(seeds):
             self._starts[row] = start_for(game, seed)[1].words()
             self._series.opening_plies[row] = game.spec.opening_plies - plies_skipped(game, seed)
             self._seeds[row] = seed, *(derive_seed(seed, use) for use in (0, 1, "exploration"))
-        self._kernel(self._series, len(seeds), exploration)
-        raise_if_stopped()
+
+        def play() -> None:
+            for side, searcher in enumerate(self._searchers):
+                searcher.take_over(model, side, tuning, logs[side])
+            self._kernel(self._series, len(seeds), exploration)
+
+        widening(play)
         return self._traces[: len(seeds)]

@@ -1,4 +1,4 @@
-"""A declared board: what makes one valid, and the kernel that reads its cells."""
+"""A declared board: what makes one valid."""
 
 import inspect
 from dataclasses import replace
@@ -7,38 +7,18 @@ from numbers import Integral
 from typing import Any
 
 from wyb._base.errors import UserCodeError
-from wyb._native.memory import Bytes, Placeholder, advance, narrow_words, scratch
+from wyb._rules.form import Form
 from wyb._rules.spec import MAX_CELLS, MAX_CONTENTS
-from wyb.kernel import Board, Content, State
-
-SHAPE: Any = Placeholder(cells=0, contents=0, guarded=True)
+from wyb.kernel import Board, Content
 
 
-def word_of(state: State, cell: int) -> int:
-    """Stands for a board's `content_at`, and is the default one."""
-    return state[cell]
-
-
-def read_cells(state: State, contents: Bytes) -> int:
-    """Not 0 if a cell holds none of the board's contents."""
-    found, strays = scratch(MAX_CELLS), 0  # the optimiser knows that this cannot be the state
-    for cell in range(SHAPE.cells):
-        found[cell] = word_of(state, cell)
-    for cell in range(SHAPE.cells):
-        strays |= found[cell] | SHAPE.contents - 1 - found[cell]  # negative if either is
-    for first in range(0, SHAPE.cells - 63, 64):
-        narrow_words(advance(found, first), advance(contents, first))
-    for cell in range(SHAPE.cells & -64, SHAPE.cells):
-        contents[cell] = found[cell]
-    return strays >> 63 if SHAPE.guarded else 0
-
-
-def checked_board(board: Board | None, label: str) -> Board | None:
+def checked_board(board: Board | None, label: str, form: Form) -> Board | None:
     if board is None:
         return None
     if fault := board_fault(board):
         raise UserCodeError(f"{label}: BOARD {fault}")
-    return replace(board, rows=tuple(map(int, board.rows)), contents=tuple(board.contents))
+    rows, content_at = tuple(map(int, board.rows)), form.adapted("content_at", board.content_at)
+    return replace(board, rows=rows, contents=tuple(board.contents), content_at=content_at)
 
 
 def check_fit(board: Board, position_words: int, label: str) -> None:

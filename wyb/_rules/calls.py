@@ -1,101 +1,98 @@
 """How the engine's kernels call a game. They import this module as `rules`.
 
-For a shipped game, `OWN` becomes its functions, which are inlined. For users' games the whole
-module gives way to `usercode.guarded_calls`, so that they all share one compiled engine.
+Here each call goes by address, on states of whole words, so one compiled kernel serves every game.
+Where speed matters, `inlined` takes this module's place.
 """
 
-from typing import Any
-
-from wyb._native.memory import Placeholder, Struct, Words
+from wyb._compiler.memory import Bytes, Struct, Words
+from wyb._compiler.primitives import call_for_float, call_for_int, copy_words, scratch
+from wyb._rules.spec import MAX_STATE_WORDS
 from wyb.kernel import Moves, State
-
-OWN: Any = Placeholder(FIXED_SIZE=0, FIXED_POSITION_WORDS=0)
-"""FIXED_SIZE is the words in a state if that is known when compiling, or else 0."""
 
 
 class NativeGame(Struct):
     size: int
     max_moves: int
-    position_words: int
+    has_hash_key: bool
+    fallback: int  # the `id` of what runs a function in Python when it traps
 
-    # For users' code: the addresses of its kernels, or 0 for a hint that it does not give.
-    key: int  # tells this game from others, when one of them fails
-    explain: int
+    # The addresses of kernels.
     side_to_move: int
-    generate_moves: int
-    play: int
     outcome: int
+    generate_moves: int
     candidate_moves: int
     noisy_moves: int
+    make_move: int
     exact_result: int
     hash_key: int
     move_score: int
     random_move: int
     clock_share: int
-
-
-def state_size(game: NativeGame) -> int:
-    """A constant where the game allows, so that copying and hashing unroll."""
-    return OWN.FIXED_SIZE if OWN.FIXED_SIZE > 0 else game.size
-
-
-def position_words(game: NativeGame) -> int:
-    return OWN.FIXED_POSITION_WORDS if OWN.FIXED_POSITION_WORDS > 0 else game.position_words
+    identity_key: int
+    read_cells: int  # 0 until a board is wanted
 
 
 def copy_state(game: NativeGame, source: Words, target: Words) -> None:
-    for word in range(state_size(game)):
-        target[word] = source[word]
+    copy_words(source, target, game.size)
+
+
+def word(state: State, place: int) -> int:
+    return state[place]
 
 
 def make_move(game: NativeGame, state: State, move: int, child: State) -> None:
-    copy_state(game, state, child)
-    OWN.play(child, move)
+    call_for_int(game.make_move, game, state, move, child)
 
 
 def play(game: NativeGame, state: State, move: int) -> None:
-    OWN.play(state, move)
+    copy_state(game, state, before := scratch(MAX_STATE_WORDS))
+    make_move(game, before, move, state)
 
 
 def side_to_move(game: NativeGame, state: State) -> int:
-    return OWN.side_to_move(state)
+    return call_for_int(game.side_to_move, game, state)
 
 
 def outcome(game: NativeGame, state: State) -> int:
-    return OWN.outcome(state)
+    return call_for_int(game.outcome, game, state)
 
 
 def generate_moves(game: NativeGame, state: State, moves: Moves) -> int:
-    return OWN.generate_moves(state, moves)
+    return call_for_int(game.generate_moves, game, state, moves)
 
 
 def candidate_moves(game: NativeGame, state: State, moves: Moves) -> int:
-    return OWN.candidate_moves(state, moves)
+    return call_for_int(game.candidate_moves, game, state, moves)
 
 
 def noisy_moves(game: NativeGame, state: State, moves: Moves) -> int:
-    return OWN.noisy_moves(state, moves)
+    return call_for_int(game.noisy_moves, game, state, moves)
 
 
 def exact_result(game: NativeGame, state: State) -> int:
-    return OWN.exact_result(state)
-
-
-def has_hash_key(game: NativeGame) -> bool:
-    return OWN.HAS_HASH_KEY
+    return call_for_int(game.exact_result, game, state)
 
 
 def hash_key(game: NativeGame, state: State) -> int:
-    return OWN.hash_key(state)
+    return call_for_int(game.hash_key, game, state)
 
 
 def move_score(game: NativeGame, state: State, move: int) -> int:
-    return OWN.move_score(state, move)
+    return call_for_int(game.move_score, game, state, move)
 
 
 def random_move(game: NativeGame, state: State, bits: int) -> int:
-    return OWN.random_move(state, bits)
+    return call_for_int(game.random_move, game, state, bits)
 
 
 def clock_share(game: NativeGame, state: State) -> float:
-    return OWN.clock_share(state)
+    return call_for_float(game.clock_share, game, state)
+
+
+def identity_key(game: NativeGame, state: State) -> int:
+    """Of the words that make the position."""
+    return call_for_int(game.identity_key, game, state)
+
+
+def read_cells(game: NativeGame, state: State, contents: Bytes) -> None:
+    call_for_int(game.read_cells, game, state, contents)

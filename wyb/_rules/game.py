@@ -2,20 +2,25 @@
 
 import importlib
 import inspect
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cache, cached_property
 from numbers import Integral
 from pathlib import Path
-from types import MappingProxyType, ModuleType, SimpleNamespace
+from types import MappingProxyType, ModuleType
 from typing import Any
+
+import numpy as np
 
 from wyb._base.errors import BoardError, SettingError, UserCodeError, choices, whole_number
 from wyb._base.files import PathLike, read_text
 from wyb._base.seeds import check_seed
-from wyb._native.compiler import Kernel, compile_kernel
-from wyb._rules import calls
+from wyb._compiler.libraries import Kernel, plain_kernel
+from wyb._compiler.shapes import Misfit
 from wyb._rules.board import check_fit
+from wyb._rules.builds import Build, Library, call_of
+from wyb._rules.calls import NativeGame
+from wyb._rules.guards import Call, Cells
 from wyb._rules.position import Position
 from wyb._rules.sketch import bare_content, sketch
 from wyb._rules.spec import MAX_STATE_WORDS, Action
@@ -61,15 +66,20 @@ class Game:
     def __init__(self, source: Source, options: Mapping[str, int]) -> None:
         self.source, self.options = source, MappingProxyType(dict(options))
         self.spec = read_spec(source.module, source.label, options, self.call)
+        shape, self._unsigned = self.spec.storage.shape, list[int]()
+        if self.spec.storage.is_flat:
+            self._unsigned = [*(range(shape.size) if shape.item.unsigned else shape.unsigned)]  # type: ignore[attr-defined]
         self.name, self.sides = self.spec.name, self.spec.sides
         self.state_size = whole_number(
             f"{source.label}: a state's length", len(self.start().state), 1, MAX_STATE_WORDS
         )
         self.position_words = self.spec.position_words(self.state_size)
-        self.native = calls.NativeGame(
-            size=self.state_size, max_moves=self.spec.max_moves, position_words=self.position_words
+        self.native = NativeGame(
+            size=self.state_size, max_moves=self.spec.max_moves, has_hash_key=self.spec.has_hash_key
         )
-        self._kernels: dict[Callable[..., Any], Kernel] = {}
+        self._builds: list[Build] = []  # other threads may still be running an earlier one
+        self._linked: Library | None = None
+        self._cells: Call | None = None
 
     def is_called(self, name: object) -> bool:
         """In stored files. A game with no NAME also answers to any link that has led to it."""
@@ -138,11 +148,69 @@ class Game:
         except Exception as failure:
             raise self.blame(function, failure)  # noqa: B904 (it may be the failure itself)
 
+    @property
+    def build(self) -> Build:
+        if not self._builds:
+            self.rehearse()
+            self._builds.append(Build(self, self.spec.storage.width, 0))
+        return self._builds[-1]
+
+    def widen(self, width: int, wideness: int) -> None:
+        now = self.build
+        if width > now.width or wideness > now.wideness:
+            self._builds.append(Build(self, max(width, now.width), max(wideness, now.wideness)))
+            self._linked = self._linked and self.build.link(self.native, self._cells)
+
+    def linked(self) -> Library:
+        """The rules that `calls` reaches."""
+        self._linked = self._linked or self.build.link(self.native, self._cells)
+        return self._linked
+
     def compile(self, function: Callable[..., Any], label: str) -> Kernel:
         """An engine kernel that calls this game through `calls`."""
-        if function not in self._kernels:
-            self._kernels[function] = compile_kernel(function, label, self.substitutes())
-        return self._kernels[function]
+        self.linked()
+        return plain_kernel(function, label)
+
+    def cells_call(self) -> Call:
+        board = self.spec.board()
+        assert board is not None
+        check_fit(board, self.position_words, self.source.label)
+        # With no `content_at`, a stray number in a cell was put there by a move.
+        function, takes = board.content_at or self.spec.play, "number" if board.content_at else ""
+        return call_of(
+            self,
+            Cells,
+            "BOARD",
+            function,
+            low=len(board.contents),
+            high=sum(board.rows),
+            takes=takes,
+        )
+
+    def link_board(self) -> None:
+        """For `calls.read_cells`."""
+        if self._cells is None:
+            self._cells, self._linked = self.cells_call(), None
+
+    def words(self, state: Sequence[int]) -> np.ndarray:
+        """As compiled code holds them, where a word that uses all 64 bits may look negative."""
+        try:
+            if self._unsigned:
+                self.spec.storage.shape.encode(list(state), state := [])
+            return np.array(state, np.int64).reshape(self.state_size)
+        except ValueError:
+            problem = "start must give states of one length, whatever the seed"
+        except (Misfit, OverflowError):
+            problem = (
+                "a word that may reach 2**63 must never be negative, and must often pass 2**32"
+            )
+        raise UserCodeError(f"{self.source.label}: {problem}")
+
+    def state_of(self, words: Iterable[int]) -> tuple[int, ...]:
+        state = [*map(int, words)]
+        for place in self._unsigned:
+            state[place] %= 2**64
+        return tuple(state)
 
     def picture(self, state: Sequence[int]) -> Picture | None:
         """By the game's view, or else by its board."""
@@ -198,14 +266,8 @@ class Game:
     def path(self, state: Sequence[int], action: Action) -> tuple[str, ...]:
         return tuple(self.call(self.spec.view.path, action)) if self.spec.view else ()
 
-    def substitutes(self) -> Mapping[Any, Any]:
-        own = SimpleNamespace(
-            FIXED_SIZE=0 if self.options else self.state_size,  # one kernel serves every size
-            FIXED_POSITION_WORDS=0 if self.options else self.position_words,
-            HAS_HASH_KEY=self.spec.has_hash_key,
-            **self.spec.kernels,
-        )
-        return {calls.OWN: own}
+    def rehearse(self) -> None:
+        """Before anything is compiled."""
 
 
 def game_from(source: Source, options: Mapping[str, int]) -> Game:

@@ -1,9 +1,8 @@
 """The positions that a game has been through, for games that repetition draws."""
 
-from wyb._native.memory import Struct, Words, advance
+from wyb._compiler.memory import Struct, Words
 from wyb._rules import calls as rules
 from wyb._rules.calls import NativeGame
-from wyb._rules.states import identity_key
 from wyb.kernel import DRAW, ONGOING, UNSOLVED, State
 
 
@@ -23,9 +22,9 @@ def forget(history: History) -> None:
         history.count = history.digest = history.brink_count = history.nearest_result = 0
 
 
-def _occurrences(keys: Words, count: int, key: int) -> int:
+def _occurrences(keys: Words, first: int, end: int, key: int) -> int:
     matches = 0
-    for earlier in range(count):
+    for earlier in range(first, end):
         matches += keys[earlier] == key
     return matches
 
@@ -34,8 +33,8 @@ def note(game: NativeGame, history: History, state: State) -> bool:
     """Add the game's next position. Returns whether that draws it."""
     if history.draws_at == 0:
         return False
-    key = identity_key(game, state, 0)
-    occurrences = _occurrences(history.keys, history.count, key) + 1
+    key = rules.identity_key(game, state)
+    occurrences = _occurrences(history.keys, 0, history.count, key) + 1
     history.keys[history.count] = key
     history.count += 1
     history.digest += key
@@ -56,14 +55,14 @@ def repeats(game: NativeGame, history: History, state: State, ply: int, by_the_r
     """
     if history.draws_at == 0:
         return False
-    key, path = identity_key(game, state, 0), advance(history.brink, history.brink_count)
-    path[ply] = key
+    key, root = rules.identity_key(game, state), history.brink_count
+    history.brink[root + ply] = key
     if ply == 0:
         return False
-    in_line = _occurrences(advance(path, 1), ply - 1, key)
+    in_line = _occurrences(history.brink, root + 1, root + ply, key)
     if in_line > 0 and by_the_rules:
-        return _occurrences(history.keys, history.count, key) + in_line + 1 >= history.draws_at
-    return in_line + _occurrences(history.brink, history.brink_count, key) > 0
+        return _occurrences(history.keys, 0, history.count, key) + in_line + 1 >= history.draws_at
+    return in_line + _occurrences(history.brink, 0, root, key) > 0
 
 
 def path_digest(history: History, ply: int) -> int:
@@ -92,14 +91,3 @@ def adjudicated(game: NativeGame, history: History, state: State, plies_left: in
         return ONGOING
     side = rules.side_to_move(game, state)
     return DRAW if result == 0 else side if result > 0 else 1 - side
-
-
-class Line(Struct):
-    game: NativeGame
-    states: Words
-
-
-def recall(history: History, line: Line, count: int) -> None:
-    forget(history)
-    for row in range(count):
-        note(line.game, history, advance(line.states, row * line.game.size))

@@ -1,44 +1,85 @@
-"""A feature set's (index, value) pairs, written out."""
+"""Features as machine code: the (index, value) pairs of a set, and then of single features."""
 
 import math
 from collections import defaultdict
+from collections.abc import Mapping
+from functools import partial
+from typing import Any
 
-import numpy as np
-
-from wyb._native.memory import Floats, Struct, Words, words
-from wyb.kernel import Features, FeatureSet, State
+from wyb._compiler.memory import Floats, Struct, Words, floats, words
+from wyb._rules import guards
+from wyb._rules.builds import Build, Library, call_of
+from wyb._rules.calls import NativeGame
+from wyb._rules.game import Game
+from wyb._rules.guards import GAME, ask
+from wyb._rules.spec import Feature, most_pairs, width_of, write_nothing
+from wyb.kernel import FeatureSet, State
 
 
 class Pairs(Struct):
-    """It checks each pair, since it may be a user who writes."""
+    """It checks each pair, since it may be a user who adds it."""
 
     indices: Words
     values: Floats
     count: int
-    capacity: int
-    width: int
+
+    def clear(self) -> None:
+        self.count = 0
 
     def add(self, index: int, value: float) -> None:
-        if self.count >= self.capacity or not (0 <= index < self.width and math.isfinite(value)):
-            raise IndexError("a feature's index or value, or the number of pairs, is out of range")
-        self.indices[self.count] = index
-        self.values[self.count] = value
+        if self.count >= GAME.most_pairs or not is_sound(index, value):
+            raise IndexError
+        self.put(index, value)
+
+    def put(self, index: int, value: float) -> None:
+        self.indices[self.count], self.values[self.count] = index, value
         self.count += 1
 
 
-def width_of(features: FeatureSet) -> int:
-    return len(features.names) + sum(table.size for table in features.tables)
+def is_sound(index: int, value: float) -> bool:
+    return 0 <= index < GAME.set_size and math.isfinite(value)
 
 
-def most_pairs(features: FeatureSet) -> int:
-    return features.max_pairs or len(features.names)
+def write_features(game: NativeGame, state: State, side: int, out: Any) -> None:
+    out.clear()
+    if GAME.feature_set is not None:
+        ask(game, GAME.feature_set, state, side, out)
+    for place, call in enumerate(GAME.singles):
+        out.put(GAME.set_size + place, ask(game, call, state, side, None))
 
 
-def new_pairs(features: FeatureSet, spare: int = 0) -> Pairs:
-    room = most_pairs(features) + spare
-    return Pairs(
-        indices=words(room), values=np.zeros(room), capacity=room - spare, width=width_of(features)
-    )
+def _list_pairs(game: NativeGame, state: State, side: int, out: Pairs) -> int:
+    write_features(game, state, side, out)
+    return out.count
+
+
+def features_known(
+    game: Game, features: FeatureSet, singles: Mapping[str, Feature]
+) -> dict[str, Any]:
+    """What `write_features` needs in GAME."""
+    label, has_set = f"the feature set {features.name!r}", features.write is not write_nothing
+    return {
+        "feature_set": call_of(game, guards.Pairs, label, features.write, features=features)
+        if has_set
+        else None,
+        "set_size": width_of(features),
+        "most_pairs": most_pairs(features),
+        "singles": [
+            call_of(game, guards.Amount, f"the feature {name!r}", each, takes="number")
+            for name, each in singles.items()
+        ],
+    }
+
+
+def lister(build: Build, features: FeatureSet, singles: Mapping[str, Feature]) -> Library:
+    """Its kernel `pairs` takes whole words."""
+    key = "pairs", features.name, features.write, *singles.items()
+    known = partial(features_known, build.game, features, singles)
+    return build.library(key, {"pairs": _list_pairs}, "the features", known, is_narrow=False)
+
+
+def new_pairs(room: int) -> Pairs:
+    return Pairs(indices=words(room), values=floats(room))
 
 
 def summed(pairs: Pairs) -> dict[int, float]:
@@ -46,13 +87,3 @@ def summed(pairs: Pairs) -> dict[int, float]:
     for at in range(pairs.count):
         total[int(pairs.indices[at])] += float(pairs.values[at])
     return total
-
-
-def write(state: State, side: int, out: Features) -> None:
-    """Stands for a feature set's `write`."""
-
-
-def list_pairs(out: Pairs, state: State, side: int) -> int:
-    out.count = 0
-    write(state, side, out)
-    return out.count

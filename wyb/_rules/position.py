@@ -5,11 +5,14 @@ compiled code costs, and needs no compiler. Search, perft and whole games run th
 """
 
 from collections.abc import Iterable
+from dataclasses import is_dataclass
+from enum import Enum
 from typing import TYPE_CHECKING
 
 import numpy as np
 
-from wyb._base.errors import IllegalAction, UserCodeError
+from wyb._base.errors import IllegalAction
+from wyb._rules.form import action_for
 from wyb._rules.spec import Action
 from wyb.kernel import DRAW, ONGOING
 
@@ -31,7 +34,7 @@ class Position:
         """`ply` counts from the start, or from a board that was read. `past` has the states before
         this one, if repetition can draw the game.
         """
-        self.game, self.state, self.ply, self.past = game, tuple(map(int, state)), ply, past
+        self.game, self.state, self.ply, self.past = game, game.state_of(state), ply, past
 
     @property
     def side(self) -> int:
@@ -69,12 +72,7 @@ class Position:
         return self.state[: self.game.position_words]
 
     def words(self) -> np.ndarray:
-        try:
-            return np.array(self.state, np.int64).reshape(self.game.state_size)
-        except ValueError:
-            raise UserCodeError(
-                f"{self.game.source.label}: start must give states of one length, whatever the seed"
-            ) from None
+        return self.game.words(self.state)
 
     def moves(self) -> list[int]:
         return self.game.listed("generate_moves", self.state) if self.outcome == ONGOING else []
@@ -125,6 +123,8 @@ class Position:
 
 def canonical(action: Action, depth: int = 0) -> Action:
     """Lists count as tuples and NumPy integers as ints. A float or bool matches nothing."""
+    if isinstance(action, Enum) or is_dataclass(action):
+        action = action_for(action)
     if isinstance(action, list | tuple) and depth < 8:
         return tuple(canonical(part, depth + 1) for part in action)
     if isinstance(action, int | np.integer) and not isinstance(action, bool):

@@ -8,6 +8,7 @@ from numbers import Integral, Real
 from typing import Any
 
 from wyb._base.errors import UserCodeError
+from wyb._rules.form import Form
 
 
 @dataclass(frozen=True)
@@ -59,7 +60,7 @@ PROTOCOL_KEYS: dict[str, tuple[Callable[[Any], bool], str]] = {
 
 
 def read_protocol(
-    stated: Mapping[str, Any] | None, declared: Mapping[str, Any]
+    stated: Mapping[str, Any] | None, declared: Mapping[str, Any], form: Form
 ) -> PlayerProtocol | None:
     if stated is None:
         return None
@@ -74,10 +75,10 @@ def read_protocol(
     if not _takes(turns := declared.get("protocol_turns"), "state"):
         faults.append("lacks the function protocol_turns(state)")
         turns = None
-    return PlayerProtocol(faults, turns, **sound)
+    return PlayerProtocol(faults, form.adapted("turns", turns), **sound)
 
 
-def read_adapter(declared: Mapping[str, Any], label: str) -> Adapter:
+def read_adapter(declared: Mapping[str, Any], label: str, form: Form) -> Adapter:
     to_referee, from_referee = declared.get("to_referee"), declared.get("from_referee")
     if not (inspect.isfunction(to_referee) and _takes(to_referee, "state", "move")):
         raise UserCodeError(
@@ -87,7 +88,8 @@ def read_adapter(declared: Mapping[str, Any], label: str) -> Adapter:
     is_sound = inspect.isfunction(from_referee) and _takes(from_referee, "state", "action")
     if from_referee is not None and not is_sound:
         raise UserCodeError(f"{label}: from_referee must be a plain function of (state, action)")
-    return Adapter(to_referee, from_referee)
+    to_referee = form.adapted("to_referee", to_referee, ("state", "move"))
+    return Adapter(to_referee, form.adapted("from_referee", from_referee))
 
 
 def _takes(function: Any, *parameters: str) -> bool:

@@ -6,8 +6,22 @@ from dataclasses import MISSING, dataclass, field
 from pathlib import Path
 from typing import Any
 
+from wyb._rules.form import Form
 from wyb._rules.protocols import Adapter, PlayerProtocol
-from wyb.kernel import UNSOLVED, Board, Features, FeatureSet, Judge, Moves, Option, State, View
+from wyb._rules.storage import Storage
+from wyb.kernel import (
+    DRAW,
+    ONGOING,
+    UNSOLVED,
+    Board,
+    Features,
+    FeatureSet,
+    Judge,
+    Moves,
+    Option,
+    State,
+    View,
+)
 
 MAX_STATE_WORDS = 4096
 MAX_MOVES = 4096  # move ordering packs a move's place in its list into 12 bits
@@ -17,9 +31,33 @@ MAX_CONTENTS = 128
 
 KERNELS = (
     *("side_to_move", "generate_moves", "play", "outcome", "candidate_moves", "noisy_moves"),
-    *("exact_result", "hash_key", "move_score", "random_move", "clock_share"),
+    *("exact_result", "hash_key", "move_score", "random_move", "clock_share", "stuck"),
 )
 """The functions that are compiled. The others only ever run as plain Python."""
+
+LONGEST_RESULT, LARGEST_MOVE_SCORE = 10_000, 1_000_000
+SMALLEST_WORD, LARGEST_WORD = -(2**63), 2**63 - 1
+ANSWERS = {
+    "side_to_move": (0, 1, "0 for the first of SIDES or 1 for the second, in a finished game too"),
+    "outcome": (ONGOING, DRAW, "ONGOING, DRAW, or the winning side, 0 or 1"),
+    "stuck": (0, DRAW, "DRAW, or the winning side, 0 or 1"),
+    "generate_moves": (
+        1,
+        0,
+        "one move or more, or how many you wrote; a side that cannot move needs a pass, or `stuck`",
+    ),
+    "candidate_moves": (1, 0, "how many moves you wrote; fall back on all the legal ones"),
+    "noisy_moves": (0, 0, "how many moves you wrote"),
+    "exact_result": (-LONGEST_RESULT, UNSOLVED, "plies to a win, minus plies, 0 or UNSOLVED"),
+    "move_score": (
+        -LARGEST_MOVE_SCORE,
+        LARGEST_MOVE_SCORE,
+        "a whole number within a million of zero",
+    ),
+    "hash_key": (SMALLEST_WORD, 2**64 - 1, "a whole number, masked with & (2**64 - 1)"),
+    "random_move": (-1, LARGEST_WORD, "a legal move, or -1"),
+}
+"""For each function that gives a whole number: its range, and what it should give."""
 
 Action = Any
 """An action as a game's players write it: nested tuples of ints, a string, an int or None."""
@@ -59,6 +97,14 @@ def write_nothing(state: State, side: int, out: Features) -> None:
     """The set that holds only single features."""
 
 
+def width_of(features: FeatureSet) -> int:
+    return len(features.names) + sum(table.size for table in features.tables)
+
+
+def most_pairs(features: FeatureSet) -> int:
+    return features.max_pairs or len(features.names)
+
+
 def _of(*parameters: str, default: Any = MISSING) -> Any:
     """A function that the engine calls with these arguments."""
     return field(default=default, metadata={"parameters": parameters})
@@ -66,10 +112,15 @@ def _of(*parameters: str, default: Any = MISSING) -> Any:
 
 @dataclass(frozen=True, kw_only=True)
 class GameSpec:
-    """All that a game's module declares, for one choice of its options."""
+    """All that a game's module declares, for one choice of its options.
+
+    Its functions are in the flat form, whichever form they were written in.
+    """
 
     name: str
     sides: tuple[str, str]
+    storage: Storage
+    form: Form
     max_moves: int
     max_plies: int
     limits_plies: bool  # whether the author chose `max_plies`
@@ -90,6 +141,7 @@ class GameSpec:
     generate_moves: Callable[[State, Moves], int] = _of("state", "moves")
     play: Callable[[State, int], None] = _of("state", "move")
     outcome: Callable[[State], int] = _of("state")
+    stuck: Callable[[State], int] | None = _of("state", default=None)
 
     candidate_moves: Callable[[State, Moves], int] = _of("state", "moves")
     noisy_moves: Callable[[State, Moves], int] = _of("state", "moves", default=no_noisy_moves)
@@ -120,7 +172,17 @@ class GameSpec:
 
     @property
     def kernels(self) -> dict[str, Callable[..., Any]]:
-        return {name: getattr(self, name) for name in KERNELS}
+        return {name: getattr(self, name) for name in KERNELS if name != "stuck"}
+
+    def declares(self, name: str) -> bool:
+        default = (
+            self.generate_moves if name == "candidate_moves" else getattr(GameSpec, name, None)
+        )
+        return getattr(self, name) is not default
+
+    @property
+    def fewest_moves(self) -> int:
+        return 0 if self.stuck else 1
 
     @property
     def has_candidates(self) -> bool:

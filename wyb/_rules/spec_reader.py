@@ -3,7 +3,7 @@
 import inspect
 import os
 from collections.abc import Callable, Mapping
-from dataclasses import fields
+from dataclasses import fields, replace
 from functools import cache, partial
 from pathlib import Path
 from types import CodeType, ModuleType
@@ -11,19 +11,25 @@ from typing import Any
 
 from wyb import kernel
 from wyb._base.errors import UserCodeError, whole_number
+from wyb._compiler.shapes import Fields
+from wyb._rules import form as forms
 from wyb._rules.board import checked_board
+from wyb._rules.form import Form, returns_moves, with_stuck
 from wyb._rules.protocols import PROTOCOL_KEYS, read_adapter, read_protocol
 from wyb._rules.spec import MAX_MOVES, MAX_PLIES, Feature, GameSpec, write_nothing
+from wyb._rules.storage import Storage, flat_storage, storage_of
 from wyb.kernel import Board, FeatureSet, Judge, Option, Repetition, Table, View, WeightsFolder
 
 _FUNCTIONS = {each.name: each.metadata["parameters"] for each in fields(GameSpec) if each.metadata}
-_REQUIRED = ("MAX_MOVES", "start", "side_to_move", "generate_moves", "play", "outcome")
+_REQUIRED = ("start", "side_to_move", "generate_moves", "play", "outcome")
 
 
 @cache
 def read_options(module: ModuleType, label: str) -> Mapping[str, Option]:
     """Also refuses what can be seen to be wrong before any of the game's functions has run."""
-    if missing := [name for name in _REQUIRED if name not in vars(module)]:
+    listing = vars(module).get("generate_moves")
+    is_bounded = not (inspect.isfunction(listing) and returns_moves(listing))
+    if missing := [x for x in ["MAX_MOVES"] * is_bounded + [*_REQUIRED] if x not in vars(module)]:
         raise UserCodeError(
             f"{label} is not a whole game: it lacks {', '.join(missing)}; see docs/own-game.md"
         )
@@ -34,7 +40,10 @@ def read_options(module: ModuleType, label: str) -> Mapping[str, Option]:
             f"{label}: its @feature functions are the standard set; rename the one in FEATURE_SETS"
         )
     for name, function in _functions(module, "start", "parse_board", *_FUNCTIONS).items():
-        _check_function(label, name, function, _FUNCTIONS.get(name))
+        gives_moves = (
+            name.endswith("_moves") and inspect.isfunction(function) and returns_moves(function)
+        )
+        _check_function(label, name, function, ("state",) if gives_moves else _FUNCTIONS.get(name))
     return options
 
 
@@ -61,7 +70,14 @@ def read_spec(
             _checked(label, name, value) if isinstance(value := declared.get(name), kind) else None
         )
 
-    features, max_plies = marked_features(module), bounded("MAX_PLIES", 1000, 1, MAX_PLIES)
+    max_moves = bounded("MAX_MOVES", MAX_MOVES, 1, MAX_MOVES)
+    storage = _storage(module, label, options, max_moves, call)
+    listing = module.generate_moves if returns_moves(module.generate_moves) else None
+    form = Form(None if storage.is_flat else storage.shape, listing)
+    features, max_plies = (
+        _valuing(form, marked_features(module)),
+        bounded("MAX_PLIES", 1000, 1, MAX_PLIES),
+    )
     folder, home = typed("WEIGHTS", WeightsFolder), Path(str(module.__file__)).parent
     repetition = typed("REPETITION", Repetition)
     if "Repetition" in getattr(
@@ -71,30 +87,69 @@ def read_spec(
     return GameSpec(
         name=constant("NAME", None) or Path(label).stem,
         sides=tuple(constant("SIDES", ("white", "black"))),
-        max_moves=bounded("MAX_MOVES", None, 1, MAX_MOVES),
+        storage=storage,
+        form=form,
+        max_moves=max_moves,
         max_plies=max_plies,
         limits_plies="MAX_PLIES" in declared,
         opening_plies=bounded("OPENING_PLIES", min(4, max_plies // 2), 0, max_plies),
-        position_words=lambda words: bounded("POSITION_WORDS", words, 1, words),
+        position_words=lambda words: bounded("POSITION_WORDS", _compared(form, words), 1, words),
         repetitions=repetition.times if repetition else 0,
         options=read_options(module, label),
         features=features,
-        view=typed("VIEW", View),
+        view=_adapted_view(form, typed("VIEW", View)),
         judge=typed("OPENING_JUDGE", Judge),
         weights_folder=folder and home / folder.path,
-        start=module.start,
+        start=form.adapted("start", module.start),
         seeded_start="seed" in inspect.signature(module.start).parameters,
-        parse_board=declared.get("parse_board"),
-        **{"candidate_moves": module.generate_moves} | _functions(module, *_FUNCTIONS),
-        feature_sets=cache(lambda: _by_name(constant("FEATURE_SETS", ()), features)),
-        board=cache(lambda: checked_board(_declared_board(declared, options, call), label)),
-        orderings=later("ORDERINGS", {}),
+        parse_board=form.adapted("parse_board", declared.get("parse_board")),
+        **_flat_functions(module, form, max_moves),
+        feature_sets=cache(lambda: _by_name(form, constant("FEATURE_SETS", ()), features)),
+        board=cache(lambda: checked_board(_declared_board(declared, options, call), label, form)),
+        orderings=cache(lambda: _valuing(form, constant("ORDERINGS", {}))),
         default_ordering=later("DEFAULT_ORDERING", "history"),
         training=later("TRAINING", {}),
         bench_depth=later("BENCH_DEPTH", 5),
-        protocol=cache(lambda: read_protocol(constant("PLAYER_PROTOCOL", None), declared)),
-        adapter=cache(lambda: read_adapter(declared, label)),
+        protocol=cache(lambda: read_protocol(constant("PLAYER_PROTOCOL", None), declared, form)),
+        adapter=cache(lambda: read_adapter(declared, label, form)),
     )
+
+
+def _storage(
+    module: ModuleType, label: str, options: Mapping[str, int], room: int, call: Callable[..., Any]
+) -> Storage:
+    def start(seed: int) -> Any:
+        return module.start(**wanted_by(module.start, options, seed=seed))
+
+    if module.__name__.startswith("wyb.games."):
+        return flat_storage(len(start(0)))
+    return storage_of(vars(module), start, room, call, label)
+
+
+def _flat_functions(module: ModuleType, form: Form, room: int) -> dict[str, Any]:
+    own = _functions(module, *_FUNCTIONS).items()
+    flat = {name: form.adapted(name, each, _FUNCTIONS[name]) for name, each in own}
+    if "stuck" in flat:
+        flat["outcome"] = with_stuck(flat["outcome"], flat["generate_moves"], flat["stuck"], room)
+    unnamed = {"action_of": form.own_action} if form.listing else {}
+    return {"candidate_moves": flat["generate_moves"], **unnamed, **flat}
+
+
+def _valuing(form: Form, functions: Mapping[str, Feature]) -> dict[str, Feature]:
+    return {name: form.adapted("feature", each) for name, each in functions.items()}
+
+
+def _compared(form: Form, words: int) -> int:
+    """A field with `compare=False` is no part of the position."""
+    if not isinstance(form.shape, Fields):
+        return words
+    count = sum(each.compare for each in fields(form.shape.cls))
+    return sum(each.size for each in form.shape.items[:count])
+
+
+def _adapted_view(form: Form, view: View | None) -> View | None:
+    own = {name: form.adapted(name, getattr(view, name, None)) for name in ("picture", "add_piece")}
+    return view and replace(view, **own)
 
 
 def marked_features(module: ModuleType) -> dict[str, Feature]:
@@ -112,16 +167,19 @@ def wanted_by(function: Any, options: Mapping[str, int], **others: int) -> dict[
 
 
 def code_of(function: Any) -> CodeType:
-    return getattr(function, "py_func", function).__code__  # a user may have applied numba.njit
+    return forms.declared(function).__code__
 
 
 def _functions(module: ModuleType, *names: str) -> dict[str, Any]:
     return {name: vars(module)[name] for name in names if name in vars(module)}
 
 
-def _by_name(sets: list[FeatureSet], singles: Mapping[str, Feature]) -> dict[str, FeatureSet]:
+def _by_name(
+    form: Form, sets: list[FeatureSet], singles: Mapping[str, Feature]
+) -> dict[str, FeatureSet]:
     standard = [FeatureSet("standard", write_nothing, ())] if singles or not sets else []
-    return {each.name: each for each in [*standard, *sets]}
+    own = (replace(each, write=form.adapted("write", each.write)) for each in sets)
+    return {each.name: each for each in [*standard, *own]}
 
 
 def _declared_board(
@@ -246,7 +304,7 @@ def _checked(label: str, name: str, value: Any) -> Any:
 
 
 def _check_function(label: str, name: str, function: Any, parameters: Any) -> None:
-    if not inspect.isfunction(getattr(function, "py_func", function)):
+    if not inspect.isfunction(function):
         raise UserCodeError(f"{label}: {name} must be a plain function; the engine calls it")
     try:
         if parameters:

@@ -5,9 +5,10 @@ only if every legal move loses, so a forced result is real. `proofs` finds the o
 would hide, by running this same search with nothing left out.
 """
 
-from wyb._native.memory import advance, prefetch
-from wyb._rules import calls as rules
-from wyb._rules.states import position_key
+from __future__ import annotations
+
+from wyb._compiler.primitives import prefetch
+from wyb._rules import inlined as rules
 from wyb._search import proofs
 from wyb._search import transposition_table as tt
 from wyb._search.conventions import (
@@ -27,6 +28,7 @@ from wyb._search.deepening import (
     has_depth_left,
     is_finished,
 )
+from wyb._search.frames import Frame, extend_line
 from wyb._search.node_log import log_node
 from wyb._search.nodes import (
     UNKNOWN,
@@ -35,17 +37,17 @@ from wyb._search.nodes import (
     adopt_line,
     context_key,
     enter,
-    extend_line,
+    finished_score,
     known_score,
-    moves_at,
     moves_to_search,
-    state_at,
     static_score,
     store,
     table_cutoff,
     view_of,
 )
 from wyb._search.ordering import (
+    add_hints,
+    highest_key,
     history_of,
     is_quiet,
     note_refutation,
@@ -63,7 +65,7 @@ from wyb._search.pruning import (
     corrected,
     reduction_of,
 )
-from wyb._search.quiescence import quiesce, stand_pat
+from wyb._search.quiescence import quiesce
 from wyb._search.variants import greedy_width
 
 
@@ -80,10 +82,10 @@ def _correct(
         search.thresholds[kind + depth] = corrected(kind, threshold, was_wrong, risk)
 
 
-def _node(search: Search, ply: int, depth: int, alpha: float, beta: float) -> float:
+def _node(search: Search, frame: Frame, depth: int, alpha: float, beta: float) -> float:
     game, tuning, variant, proving = search.game, search.tuning, search.variant, search.proving
-    enter(search, ply)
-    state, child = state_at(search, ply), state_at(search, ply + 1)
+    enter(search, frame)
+    ply, state, child = frame.ply, frame.state, frame.next
     side, adaptive = rules.side_to_move(game, state), variant.adaptive and not proving
 
     # Step 1. A finished or solved position needs no search, except to find the root's move. Nor
@@ -97,49 +99,52 @@ def _node(search: Search, ply: int, depth: int, alpha: float, beta: float) -> fl
 
     # Step 2. The table may refute this node, or suggest a move. Evaluate while its entry loads.
     if proving:
-        key = context_key(search, state, ply)
+        key = context_key(search, frame)
     else:
-        key = position_key(game, state, view_of(search, state))
-    entry = tt.entry_for(search.table, key)
-    prefetch(entry)
-    static, statics, own = 0.0, search.statics, 1 - 2 * side
+        key = rules.position_key(game, state, view_of(search, state))
+    tags, entry = search.table.tags, tt.place_of(search.table, key)
+    prefetch(tags, entry)
+    static, before, own = 0.0, frame.previous, 1 - 2 * side
     if adaptive:
         static = static_score(search, state)
-        statics[ply + 2] = own * static
+        frame.static = own * static
         if ply == 0:
-            statics[0] = statics[1] = statics[2]
+            before.static = before.previous.static = frame.static
     first_slot = search.root_slot if ply == 0 else tt.NO_SLOT
-    if ply > 0 and search.uses_table and tt.holds(entry, key):
-        cutoff = table_cutoff(search, key, ply, depth, alpha, beta)
+    if ply > 0 and search.uses_table and tt.holds(tags[entry], key):
+        cutoff = table_cutoff(search, frame, key, depth, alpha, beta)
         if cutoff != UNKNOWN:
             return cutoff
-        first_slot = tt.best_slot(entry)
+        first_slot = tt.best_slot(tags[entry])
 
     # Step 3. Reverse futility pruning: a side that leads by enough will find some move that holds.
     may_prune = adaptive and ply > 0 and beta - alpha < 2 * NULL_WINDOW and abs(beta) < DECIDED
-    gained = max(0.0, own * statics[ply + 1] - static)
+    gained = max(0.0, own * before.static - static)
     surplus = static - beta - tuning.reverse_futility_caution * gained
     if may_prune and surplus >= _threshold(search, REVERSE_FUTILITY, depth):
         return beta
 
     # Step 4. Rank the moves. Sorting waits until the first has failed to cut off.
-    moves, history = moves_at(search, ply), history_of(search.ordering, side)
-    count = moves_to_search(search, state, ply, moves)
-    keys, ordered = advance(moves, search.max_moves), advance(moves, 2 * search.max_moves)
-    hinted = not proving or depth > 1
-    ordered[0] = rank_moves(search.ordering, state, ply, moves, count, first_slot, keys, hinted)
+    moves, ordered, history = frame.moves, frame.ordered, history_of(search.ordering, side)
+    count = moves_to_search(search, frame)
+    if count == 0:
+        return finished_score(search, state, ply, rules.outcome(game, state))
+    rank_moves(search.ordering, frame, history, count, first_slot)
+    if not proving or depth > 1:
+        add_hints(game, search.ordering, frame, side, count)
+    ordered[0] = highest_key(frame.keys, count)
     is_forced = count == 1 and tuning.forced_extension >= 0.5 and 0 < ply < MAX_DEPTH - depth
     left = depth if is_forced and adaptive else depth - 1
     reduces = depth > 2 and variant.reduces and not proving and (ply > 0 or adaptive)
     width = greedy_width(count) if variant.greedy and not proving else search.max_moves
-    improving = static >= own * statics[ply]
+    improving = static >= own * before.previous.static
     may_be_futile = search.ordering.noisy_count == 0  # evaluations are learned where play is quiet
     may_have_more = search.has_candidates and not proving
 
     best, best_slot, bound, tried = -INFINITY, first_slot, tt.UPPER, 0
     while tried < count:
         if tried == 1:
-            sort_keys(keys, count, ordered)
+            sort_keys(frame.keys, count, ordered)
         move, reduction = moves[place_of(ordered[tried])], 0
 
         # Step 5. Late move reductions. Then futility and late move pruning leave out a quiet move,
@@ -163,19 +168,17 @@ def _node(search: Search, ply: int, depth: int, alpha: float, beta: float) -> fl
 
         # Step 6. Expect a later move to fail, so try it with a null window. Each time that it does
         # not fail, take back one of the savings.
-        rules.make_move(game, state, move, child)
+        rules.make_move(game, state, move, child.state)
         low, high = (alpha, beta) if variant.alpha_beta or proving else (-INFINITY, INFINITY)
         if tried > 0 and left > 0 and variant.null_windows:
             high = min(alpha + NULL_WINDOW, beta)
-        sign = 1.0 if rules.side_to_move(game, child) == side else -1.0
+        sign = 1.0 if rules.side_to_move(game, child.state) == side else -1.0
         while True:
             floor, ceiling = (low, high) if sign > 0 else (-high, -low)
             if left == 0:
-                score, replies = stand_pat(search, ply + 1, ceiling)
-                if replies > 0:
-                    score = quiesce(search, ply + 1, replies, score, floor, ceiling)
+                score = quiesce(search, child, floor, ceiling)
             else:
-                score = _node(search, ply + 1, left - reduction, floor, ceiling)
+                score = _node(search, child, left - reduction, floor, ceiling)
             score *= sign
             if score > alpha and reduction > 0 and not search.aborted:
                 reduction = 0
@@ -186,16 +189,16 @@ def _node(search: Search, ply: int, depth: int, alpha: float, beta: float) -> fl
             if ply == 0 and not proving:
                 if score > alpha and proofs.begin_check(search, move, score):
                     floor, ceiling = (-INFINITY, 0.0) if sign > 0 else (0.0, INFINITY)
-                    checked = sign * _node(
-                        search, ply + 1, search.checked_plies - 1, floor, ceiling
-                    )
+                    checked = sign * _node(search, child, search.checked_plies - 1, floor, ceiling)
                     score = proofs.end_check(search, score, checked)
                 if not search.aborted:
-                    search.best_move = move if score > max(alpha, -DECIDED) else search.best_line[0]
+                    search.best_move = move if score > max(alpha, -DECIDED) else search.best.line[0]
             if search.aborted or not (alpha < score < beta and high < beta):
                 break
             high = beta
-        if search.aborted and (ply > 0 or search.best_length > 0):  # there must be a move to play
+        if search.aborted and (
+            ply > 0 or search.best.line_length > 0
+        ):  # there must be a move to play
             return 0.0
 
         # Step 8. Keep the best move, and stop at one that the opponent would not allow.
@@ -203,12 +206,12 @@ def _node(search: Search, ply: int, depth: int, alpha: float, beta: float) -> fl
         if score >= beta:
             bound, best_slot = tt.LOWER, slot_of(move)
             bonus = 0 if proving else bonus_at(tuning, depth)
-            note_refutation(search.ordering, side, ply, bonus, moves, ordered, tried)
+            note_refutation(search.ordering, frame, history, bonus, tried)
             tried += 1
             break
         if score > alpha:
             alpha, bound, best_slot = score, tt.EXACT, slot_of(move)
-            extend_line(search, ply, move)
+            extend_line(frame, move)
             if ply == 0 and not proving and score > -DECIDED:  # one lost move is no lost position
                 adopt_line(search, score)
         tried += 1
@@ -217,7 +220,7 @@ def _node(search: Search, ply: int, depth: int, alpha: float, beta: float) -> fl
         if tried == count and best < -DECIDED and may_have_more:
             may_have_more = False
             if alpha < -LARGEST_EVALUATION:
-                count = add_other_moves(search, state, ply, count)
+                count = add_other_moves(search, frame, count)
             else:
                 best = -LARGEST_EVALUATION
 
@@ -239,9 +242,9 @@ def _node(search: Search, ply: int, depth: int, alpha: float, beta: float) -> fl
             )
     if search.uses_table and ply > 0:
         best_slot = slot_of(moves[place_of(ordered[0])]) if best_slot == tt.NO_SLOT else best_slot
-        store(search, key, ply, best_slot, depth, bound, best)
+        store(search, frame, key, best_slot, depth, bound, best)
     if search.log.count < search.log.capacity and not proving:
-        log_node(search, ply, depth, best, bound)
+        log_node(search, frame, depth, best, bound)
     return best
 
 
@@ -249,7 +252,7 @@ def _iterate(search: Search) -> None:
     """One ply deeper. Whichever end of the aspiration window proves wrong is opened."""
     low, high = first_window(search)
     while True:
-        score = _node(search, 0, search.depth + 1, low, high)
+        score = _node(search, search.root, search.depth + 1, low, high)
         if search.aborted:
             return
         if low < score < high or abs(search.turn.score) > DECIDED:
@@ -268,7 +271,7 @@ def think(search: Search) -> int:
                 search.log.count = logged  # only the deepest iteration is worth learning from
             _iterate(search)
         while proofs.begin_proof(search, has_depth_left(search)):
-            score = _node(search, 0, search.proved_plies + 1, -INFINITY, INFINITY)
+            score = _node(search, search.root, search.proved_plies + 1, -INFINITY, INFINITY)
             if not proofs.end_proof(search, score):
                 break
         if is_finished(search):

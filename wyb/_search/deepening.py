@@ -1,7 +1,8 @@
 """Iterative deepening: all that a search does before, between and after its iterations."""
 
-from wyb._rules import calls as rules
-from wyb._rules.calls import copy_state
+from __future__ import annotations
+
+from wyb._rules import inlined as rules
 from wyb._rules.history import forget, repeats
 from wyb._search import transposition_table as tt
 from wyb._search.budget import worth_deepening
@@ -24,6 +25,7 @@ from wyb._search.pruning import (
     first_threshold,
 )
 from wyb._search.turn import NO_LEAF, begin_turn, elapsed, end_turn
+from wyb.kernel import ONGOING
 
 
 def begin_game(search: Search, seed: int) -> None:
@@ -33,22 +35,26 @@ def begin_game(search: Search, seed: int) -> None:
     search.ordering.tie_seed = seed & TIE_SEED_MASK
     clear_history(search.ordering)
     tt.clear(search.table)
+    if search.log.capacity > 0:  # the empty log is shared between threads
+        search.log.count = 0
 
 
 def begin_search(search: Search) -> None:
-    turn = search.turn
-    begin_turn(turn)
+    turn, frame = search.turn, search.root
+    rules.pack(search.game, turn.state, frame.state)
+    begin_turn(turn, rules.clock_share(search.game, frame.state) if turn.on_clock else 0.0)
     turn.score = 0.0
-    search.root_side, search.root_slot = rules.side_to_move(search.game, turn.state), tt.NO_SLOT
-    search.nodes = search.next_poll = search.depth = search.best_length = 0
+    search.root_side, search.root_slot = rules.side_to_move(search.game, frame.state), tt.NO_SLOT
+    search.nodes = search.next_poll = search.depth = search.best.line_length = 0
     search.proof_nodes = search.last_proof = search.proved_plies = 0
     search.last_node, search.checked_move = search.max_nodes, -1
     search.one_ago = search.two_ago = 0.0
     search.aborted = search.proving = False
-    known = known_score(search, turn.state, 0)
+    known = known_score(search, frame.state, 0)
     search.root_result = known if search.barred_count == 0 else UNKNOWN
-    for index in range(2 * MAX_PLY):
-        search.ordering.killers[index] = tt.NO_SLOT
+    for _ in range(MAX_PLY):
+        frame.first_killer = frame.second_killer = tt.NO_SLOT
+        frame = frame.next
     for depth in range(DEEPEST_PRUNING + 1 if turn.moves_made == 0 else 0):
         for kind in (REVERSE_FUTILITY, FUTILITY, LATE_MOVE):
             search.thresholds[kind + depth] = first_threshold(search.tuning, kind, depth)
@@ -80,13 +86,13 @@ def is_finished(search: Search) -> bool:
 
 def _has_no_choice(search: Search) -> bool:
     """An only move, or an only candidate that has not been seen to lose."""
-    game, state = search.game, search.turn.state
+    game, state, moves = search.game, search.root.state, search.root.moves
     if search.depth > 1:
         return False
     if search.turn.score < -DECIDED or not search.has_candidates:
-        return rules.generate_moves(game, state, search.lists) == 1
-    count = rules.candidate_moves(game, state, search.lists)
-    return count == 1 and search.lists[0] == search.best_move
+        return rules.generate_moves(game, state, moves) == 1
+    count = rules.candidate_moves(game, state, moves)
+    return count == 1 and moves[0] == search.best_move
 
 
 def end_search(search: Search) -> int:
@@ -98,10 +104,12 @@ def end_search(search: Search) -> int:
 
 
 def _find_leaf(search: Search) -> None:
-    game, turn = search.game, search.turn
-    copy_state(game, turn.state, turn.leaf)
-    for index in range(search.best_length):
-        repeats(game, turn.history, turn.leaf, index, False)  # so that the path is this line's
-        rules.play(game, turn.leaf, search.best_line[index])
-    evaluated = known_score(search, turn.leaf, search.best_length) == UNKNOWN
-    turn.leaf_view = view_of(search, turn.leaf) if evaluated else NO_LEAF
+    game, turn, frame = search.game, search.turn, search.root
+    for ply in range(search.best.line_length):
+        repeats(game, turn.history, frame.state, ply, False)  # so that the path is this line's
+        rules.make_move(game, frame.state, search.best.line[ply], frame.next.state)
+        frame = frame.next
+    rules.unpack(frame.state, turn.leaf, 0)
+    is_open = rules.outcome(game, frame.state) == ONGOING
+    evaluated = is_open and known_score(search, frame.state, frame.ply) == UNKNOWN
+    turn.leaf_view = view_of(search, frame.state) if evaluated else NO_LEAF

@@ -4,7 +4,7 @@ import time
 from dataclasses import replace
 from typing import cast
 
-from wyb._native.memory import Words, words
+from wyb._compiler.memory import Words, words
 from wyb._rules.position import Position
 from wyb._search.budget import time_target
 from wyb._search.conventions import MAX_DEPTH

@@ -4,17 +4,19 @@ import math
 
 import numpy as np
 
-from wyb._native.memory import Floats, Struct, Words, words
-from wyb._native.random import random_below
-from wyb._rules import calls as rules
-from wyb._rules.calls import NativeGame, copy_state
+from wyb._compiler.libraries import Kernel
+from wyb._compiler.memory import Floats, Struct, Words, words
+from wyb._rules import inlined as rules
+from wyb._rules.builds import Build
+from wyb._rules.calls import NativeGame
 from wyb._rules.game import Game
 from wyb._rules.history import adjudicated, repeats
+from wyb._rules.mixing import random_below
 from wyb._rules.states import pick_random_move
 from wyb._search.conventions import MAX_PLY
 from wyb._search.seat import CompiledSeat
 from wyb._search.settings import Limit
-from wyb._search.turn import Turn, begin_turn, end_turn, new_turn, work_until_poll
+from wyb._search.turn import Turn, begin_turn, end_turn, work_until_poll
 from wyb.kernel import DRAW, ONGOING
 
 SIMULATIONS_PER_DEPTH = 1000  # a depth limit means nothing to MCTS, so it becomes a budget
@@ -29,6 +31,7 @@ class Tree(Struct):
     max_simulations: int
     max_plies: int
     generator: Words
+    root: Words
     state: Words
     moves: Words
     path: Words  # the nodes of one descent
@@ -89,7 +92,7 @@ def _play_out(tree: Tree, plies: int) -> int:
 
 def _simulate(tree: Tree) -> None:
     game, history, plies = tree.game, tree.turn.history, min(tree.max_plies, tree.turn.plies_left)
-    copy_state(game, tree.turn.state, tree.state)
+    rules.copy_state(game, tree.root, tree.state)
     node = length = 0
     repeated = False
     while length < plies:
@@ -115,7 +118,8 @@ def _simulate(tree: Tree) -> None:
 
 def _think(tree: Tree) -> int:
     turn = tree.turn
-    begin_turn(turn)
+    rules.pack(tree.game, turn.state, tree.root)
+    begin_turn(turn, rules.clock_share(tree.game, tree.root))
     tree.node_count = 1
     tree.child_count[0] = tree.visits[0] = tree.simulations = 0
     more = 1
@@ -142,11 +146,11 @@ class MonteCarlo(CompiledSeat):
     def __init__(self, game: Game, limit: Limit, seed: int) -> None:
         simulations = limit.nodes or SIMULATIONS_PER_DEPTH * (limit.depth or 2**40)
         capacity = min(1 + simulations * game.spec.max_moves, _MAX_NODES)
-        turn = new_turn(game, limit)
+        super().__init__(game, limit, seed)
         by_node = ("move", "first_child", "child_count", "visits")
-        self.tree = Tree(
-            game=game.native,
-            turn=turn,
+        self.tree = self.thinker = Tree(
+            turn=self.turn,
+            root=words(game.state_size),
             max_simulations=simulations,
             max_plies=game.spec.max_plies,
             generator=np.array([seed], np.int64),
@@ -158,20 +162,38 @@ class MonteCarlo(CompiledSeat):
             points=np.empty(capacity),
             **{name: np.empty(capacity, np.int64) for name in by_node},
         )
-        super().__init__(game, turn, game.compile(_think, "Monte Carlo search"), self.tree)
+        self.link()
+
+    def compiled(self, build: Build) -> Kernel:
+        library = build.library("mcts", {"think": _think}, "Monte Carlo search")
+        self.tree.game = library.native
+        return library.kernels["think"]
+
+    def restart(self) -> None:
+        self.tree.generator[0], self.turn.clock_left = self.seed, self.turn.whole_clock
+        self.turn.moves_made = 0
 
 
 class _Dice(Struct):
+    game: NativeGame
     turn: Turn
     generator: Words
     moves: Words
 
 
 def _roll(dice: _Dice) -> int:
-    return pick_random_move(dice.turn.game, dice.turn.state, dice.moves, dice.generator)
+    return pick_random_move(dice.game, dice.turn.state, dice.moves, dice.generator)
 
 
-def random_seat(game: Game, seed: int) -> CompiledSeat:
-    turn = new_turn(game, Limit())
-    dice = _Dice(turn=turn, generator=np.array([seed], np.int64), moves=words(game.spec.max_moves))
-    return CompiledSeat(game, turn, game.compile(_roll, "random play"), dice)
+class RandomSeat(CompiledSeat):
+    def __init__(self, game: Game, seed: int) -> None:
+        super().__init__(game, Limit(), seed)
+        moves, generator = words(game.spec.max_moves), np.array([seed], np.int64)
+        self.thinker = _Dice(game=game.native, turn=self.turn, generator=generator, moves=moves)
+        self.link()
+
+    def compiled(self, build: Build) -> Kernel:
+        return self.game.compile(_roll, "random play")
+
+    def restart(self) -> None:
+        self.thinker.generator[0] = self.seed

@@ -8,14 +8,14 @@ that it is about to take, as deeply as the last proof went.
 from wyb._search.conventions import (
     DECIDED,
     MAX_DEPTH,
-    MAX_PLY,
     NO_LIMIT,
     SMALLEST_PROOF,
     is_shortest,
     proof_allowance,
     slot_of,
 )
-from wyb._search.nodes import Search, adopt_line, copy_line, poll
+from wyb._search.frames import copy_line
+from wyb._search.nodes import Search, adopt_line, poll
 
 
 def _begin(search: Search) -> None:
@@ -37,7 +37,7 @@ def begin_check(search: Search, move: int, score: float) -> bool:
     if search.to_depth and not (may_end and (search.leaves_out_moves or search.proved_plies > 2)):
         return False
     search.checked_move, search.checked_plies = move, max(search.proved_plies, 2)
-    copy_line(search, 1, MAX_PLY)
+    copy_line(search.root.next, search.spare)
     _begin(search)
     return True
 
@@ -49,7 +49,7 @@ def end_check(search: Search, score: float, checked: float) -> float:
         search.checked_move = -1
         if checked < score:
             return checked
-    copy_line(search, MAX_PLY, 1)
+    copy_line(search.spare, search.root.next)
     return score
 
 

@@ -5,39 +5,28 @@ import sys
 import time
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import cache, lru_cache
+from functools import lru_cache
 
-import numpy as np
-
+from wyb._compiler.libraries import Kernel, plain_kernel
+from wyb._compiler.memory import Struct
+from wyb._compiler.threads import per_thread
+from wyb._eval.evaluator import link
 from wyb._eval.inputs import Inputs
 from wyb._eval.model import Model
 from wyb._eval.tuning import Tuning
-from wyb._native.compiler import plain_kernel
-from wyb._native.memory import Struct, words
-from wyb._native.reuse import per_thread
-from wyb._native.stopping import stop_flag
-from wyb._rules.game import Game
+from wyb._rules.builds import Build, call_of
+from wyb._rules.guards import Amount
 from wyb._rules.position import Position
-from wyb._rules.spec import MAX_MOVES, Action
-from wyb._rules.usercode.guards import compile_feature
+from wyb._rules.spec import Action
 from wyb._search import conventions
+from wyb._search.allocation import Switches, new_search
 from wyb._search.alpha_beta import think
-from wyb._search.conventions import (
-    DECIDED,
-    MAX_DEPTH,
-    MAX_PLY,
-    NO_LIMIT,
-    TIE_SEED_MASK,
-    WIN,
-)
+from wyb._search.conventions import DECIDED, WIN
 from wyb._search.deepening import begin_game
-from wyb._search.nodes import NativeTuning, NativeVariant, NodeLog, Search
-from wyb._search.ordering import HISTORY_SIZE, Ordering
-from wyb._search.pruning import THRESHOLDS
+from wyb._search.nodes import NativeTuning, NodeLog
 from wyb._search.seat import CompiledSeat
 from wyb._search.settings import Limit, SearchSettings
-from wyb._search.transposition_table import new_table
-from wyb._search.turn import NO_LEAF, new_turn
+from wyb._search.turn import NO_LEAF
 from wyb._search.variants import Variant, tuning_for
 
 ORDERING_KINDS = {
@@ -47,7 +36,6 @@ ORDERING_KINDS = {
 }
 NO_LOG = NodeLog()
 USUAL_TUNING = Tuning()
-_LOGARITHMS = np.array([math.log(max(number, 1)) for number in range(MAX_MOVES + 1)])
 
 
 @dataclass(frozen=True)
@@ -83,46 +71,36 @@ class Searcher(CompiledSeat):
         seed: int,
         tuning: Tuning = USUAL_TUNING,
     ) -> None:
-        game, variant = model.inputs.game, settings.variant
-        states = words((MAX_PLY + 1) * game.state_size)
-        turn = new_turn(game, limit, states)
-        self._variant = variant
-        self.search = Search(
-            game=game.native,
-            turn=turn,
-            variant=NativeVariant(**variant._asdict()),
-            evaluator=model.evaluator(side),
-            ordering=_new_ordering(game, settings, seed),
-            table=new_table(table_bits(limit) if settings.uses_table else 0),
-            max_depth=limit.depth or MAX_DEPTH,
-            max_nodes=limit.nodes or NO_LIMIT,
-            to_depth=limit.depth is not None,
-            uses_table=settings.uses_table,
-            quiescence=settings.quiescence,
-            endgame=settings.endgame,
-            searcher_view=model.inputs.base.view == "searcher",
-            has_candidates=game.spec.has_candidates,
-            has_move_score=game.spec.has_move_score,
-            leaves_out_moves=game.spec.has_candidates or variant.adaptive or variant.greedy,
-            max_moves=game.spec.max_moves,
-            states=states,
-            lists=np.empty(3 * MAX_PLY * game.spec.max_moves, np.int64),
-            lines=np.empty((MAX_PLY + 1) * MAX_PLY, np.int64),
-            line_lengths=words(MAX_PLY + 1),
-            best_line=words(MAX_PLY),
-            statics=np.zeros(MAX_PLY + 2),
-            thresholds=np.zeros(THRESHOLDS),
-            logarithms=_LOGARITHMS,
-        )
+        super().__init__(game := model.inputs.game, limit, seed)
+        self._variant, self._ordering = settings.variant, settings.ordering_for(game)
+        self.search = new_search(switches_of(model.inputs, limit, settings), self.turn, seed)
+        self.thinker, self.search.evaluator = self.search, model.evaluator(side)
         self.take_over(model, side, tuning)
-        super().__init__(game, turn, game.compile(think, "the searcher"), self.search)
 
     def take_over(self, model: Model, side: int, tuning: Tuning, log: NodeLog = NO_LOG) -> None:
-        """Play other weights on the same features, under this thread's stop flag."""
+        """Play other weights on the same features."""
         search = self.search
-        self._model, search.log, search.turn.stop = model, log, stop_flag()
+        self._model, self._build, search.log = model, None, log
         search.tuning = _native_tuning(self._variant, tuning)
         model.install(search.evaluator, side)
+        self.link()
+
+    def compiled(self, build: Build) -> Kernel:
+        game, name = self.game, None if self._ordering in ORDERING_KINDS else self._ordering
+
+        def known() -> dict[str, object]:
+            label, function = f"the ordering {name!r}", name and game.spec.orderings()[name]
+            return {
+                "heuristic": function and call_of(game, Amount, label, function, takes="number")
+            }
+
+        library = build.library(("search", name), {"think": think}, "the searcher", known)
+        self.search.game = library.native
+        link(self.search.evaluator, self._model.inputs, build)
+        return library.kernels["think"]
+
+    def restart(self) -> None:
+        plain_kernel(begin_game, "the searcher's reset")(self.search, self.seed)
 
     def analyse(self, position: Position) -> SearchResult:
         """It takes its time over an only move, since the score is wanted too."""
@@ -130,7 +108,7 @@ class Searcher(CompiledSeat):
         self.choose(position)
         seconds = time.thread_time() - started
         line, leaf = [], position
-        for move in np.asarray(self.search.best_line)[: self.search.best_length]:
+        for move in self.search.best.line[: self.search.best.line_length]:
             line.append(leaf.action(move))
             leaf = leaf.after(move)
         score, forced = reported_score(self.turn.score, self._model.unit)
@@ -157,7 +135,8 @@ def recycled_searcher(
         shelf.append(Searcher(model, side, limit, settings, seed))
     (searcher,) = shelf
     searcher.take_over(model, side, tuning, log)
-    plain_kernel(begin_game, "the searcher's reset")(searcher.search, seed)
+    searcher.seed = seed
+    searcher.restart()
     return searcher
 
 
@@ -188,22 +167,20 @@ def table_bits(limit: Limit) -> int:
     return max(12, min(int(nodes).bit_length() - 1, 20))
 
 
-def _new_ordering(game: Game, settings: SearchSettings, seed: int) -> Ordering:
-    name = settings.ordering_for(game)
-    return Ordering(
-        game=game.native,
-        kind=ORDERING_KINDS.get(name, conventions.BY_HEURISTIC),
-        heuristic=0 if name in ORDERING_KINDS else _heuristic_address(game, name),
-        learns=name != "none" and not settings.variant.greedy,
-        shuffles_root=not settings.variant.adaptive,
-        tie_seed=seed & TIE_SEED_MASK,
-        history=words(2 * HISTORY_SIZE),
-        killers=words(2 * MAX_PLY),
-        noisy=words(game.spec.max_moves),
-        child=words(game.state_size),
+def switches_of(inputs: Inputs, limit: Limit, settings: SearchSettings) -> Switches:
+    game, spec = inputs.game, inputs.game.spec
+    return Switches(
+        search=settings.search,
+        quiescence=settings.quiescence,
+        endgame=settings.endgame,
+        ordering=ORDERING_KINDS.get(settings.ordering_for(game), conventions.BY_HEURISTIC),
+        table_bits=table_bits(limit) if settings.uses_table else 0,
+        depth=limit.depth,
+        nodes=limit.nodes,
+        searcher_view=inputs.base.view == "searcher",
+        has_candidates=spec.has_candidates,
+        has_move_score=spec.has_move_score,
+        has_stuck=spec.stuck is not None,
+        max_moves=spec.max_moves,
+        state_size=game.state_size,
     )
-
-
-@cache
-def _heuristic_address(game: Game, name: str) -> int:
-    return compile_feature(game, name, game.spec.orderings()[name])

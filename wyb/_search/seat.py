@@ -1,18 +1,23 @@
 """A seat: an agent in one game, with its table or its process."""
 
+import time
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
+from typing import Any
 
 import numpy as np
 
-from wyb._native.compiler import Kernel
-from wyb._native.memory import Struct
-from wyb._native.stopping import raise_if_stopped, stop_flag
+from wyb._compiler.libraries import Kernel
+from wyb._compiler.memory import Struct, Words
+from wyb._compiler.primitives import advance
+from wyb._rules.builds import Build, widening
+from wyb._rules.calls import NativeGame
 from wyb._rules.game import Game
-from wyb._rules.history import Line, recall
+from wyb._rules.history import History, forget, note
 from wyb._rules.position import Position
 from wyb._search.conventions import plies_left
-from wyb._search.turn import Turn
+from wyb._search.settings import Limit
+from wyb._search.turn import new_turn
 
 
 class Seat(ABC):
@@ -30,28 +35,60 @@ class Seat(ABC):
         """The game is over, or has been abandoned."""
 
 
+class _Line(Struct):
+    states: Words
+
+
+def _recall(game: NativeGame, history: History, line: _Line, count: int) -> None:
+    forget(history)
+    for row in range(count):
+        note(game, history, advance(line.states, row * game.size))
+
+
 class CompiledSeat(Seat):
     """A kernel and its memory. A game between two of these runs in one compiled call."""
 
-    def __init__(self, game: Game, turn: Turn, kernel: Kernel, thinker: Struct) -> None:
-        self.game, self.turn, self._thinker, self._kernel = game, turn, thinker, kernel
-        turn.think, turn.thinker = kernel.address, thinker.address
+    thinker: Any
+
+    def __init__(self, game: Game, limit: Limit, seed: int) -> None:
+        self.game, self.seed, self._build = game, seed, None
+        self.turn = turn = new_turn(game.state_size, game.spec.max_plies, game.spec.repetitions)
+        turn.clock_id, turn.move_time = time.CLOCK_THREAD_CPUTIME_ID, limit.move_time or 0.0
+        turn.on_clock, turn.saves_time = bool(limit.clock), bool(limit.clock or limit.move_time)
+        turn.whole_clock = turn.clock_left = limit.clock or 0.0
+        turn.increment = limit.increment
+
+    @abstractmethod
+    def compiled(self, build: Build) -> Kernel:
+        """Its way of choosing a move, which takes `thinker`."""
+
+    @abstractmethod
+    def restart(self) -> None:
+        """Forget the game so far."""
+
+    def link(self) -> None:
+        """The game may have been widened since it last played."""
+        if self._build is not (build := self.game.build):
+            self._kernel, self._build = self.compiled(build), build  # type: ignore[assignment]
+            self.turn.think, self.turn.thinker = self._kernel.address, self.thinker.address
 
     def recall(self, line: Sequence[Sequence[int]]) -> None:
         """Make these the states that the game has been through."""
         game = self.game
         if game.spec.repetitions:
-            rows = np.array(line[-game.spec.max_plies - 1 :], np.int64)
-            line_of = Line(game=game.native, states=rows)
-            game.compile(recall, "repetitions")(self.turn.history, line_of, len(rows))
+            rows = np.array([*map(game.words, line[-game.spec.max_plies - 1 :])], np.int64)
+            recall = game.compile(_recall, "repetitions")
+            recall(game.native, self.turn.history, _Line(states=rows), len(rows))
 
     def choose(self, position: Position) -> int:
         if position.game is not self.game or position.winner is not None:
             raise ValueError("a seat needs an unfinished position of its own game")
-        np.copyto(np.asarray(self.turn.state)[: self.game.state_size], position.words())
-        self.turn.stop = stop_flag()
+        self.turn.state[:] = position.words()
         self.turn.plies_left = plies_left(self.game.spec.max_plies, position.ply)
-        self.recall([*position.past, position.state])
-        move = self._kernel(self._thinker)
-        raise_if_stopped()
-        return move
+
+        def think() -> int:
+            self.link()
+            self.recall([*position.past, position.state])
+            return self._kernel(self.thinker)
+
+        return widening(think, *[self.restart] * (self.turn.moves_made == 0))

@@ -1,18 +1,12 @@
 """What every compiled way of choosing a move is given for a turn, and what it leaves."""
 
-import time
+from __future__ import annotations
 
-import numpy as np
-
-from wyb._native.memory import Struct, Words, load_flag, read_clock, words
-from wyb._native.stopping import stop_flag
-from wyb._rules import calls as rules
-from wyb._rules.calls import NativeGame
-from wyb._rules.game import Game
+from wyb._compiler.memory import Struct, Words, words
+from wyb._compiler.primitives import check_stop, read_clock
 from wyb._rules.history import History
 from wyb._search.budget import even_share, time_limit, time_target
 from wyb._search.conventions import MAX_PLY, NO_LIMIT, safe_work
-from wyb._search.settings import Limit
 
 NO_LEAF = -1
 _LONGEST_POLL = 1024
@@ -23,10 +17,8 @@ class Turn(Struct):
     think: int  # the address of a kernel that takes `thinker` and returns a move
     thinker: int
     state: Words  # the position to move from
-    game: NativeGame
     history: History  # of the game, up to and with that position
     plies_left: int  # before the game is drawn by MAX_PLIES
-    stop: Words
 
     clock_id: int
     move_time: float  # 0 if there is no such limit. It holds on a clock too
@@ -47,10 +39,10 @@ class Turn(Struct):
     leaf_view: int  # the side whose features scored it, or NO_LEAF if none did
 
 
-def begin_turn(turn: Turn) -> None:
+def begin_turn(turn: Turn, share: float) -> None:
+    """`share` is the game's `clock_share`."""
     turn.target = turn.limit = turn.move_time
     if turn.on_clock:
-        share = rules.clock_share(turn.game, turn.state)
         if turn.usual_moves > 0:
             share = even_share(turn.moves_made, turn.usual_moves)
         if turn.moves_to_go > 0:
@@ -68,8 +60,7 @@ def elapsed(turn: Turn) -> float:
 
 def work_until_poll(turn: Turn, done: int, seconds: float) -> int:
     """The nodes or simulations that are safe within so many `seconds`, if any. 0 is to stop."""
-    if load_flag(turn.stop) != 0:
-        return 0
+    check_stop()
     return (
         _LONGEST_POLL
         if seconds == 0
@@ -83,27 +74,10 @@ def end_turn(turn: Turn) -> None:
         turn.clock_left += turn.increment - elapsed(turn)
 
 
-def new_turn(game: Game, limit: Limit, state: np.ndarray | None = None) -> Turn:
-    return Turn(
-        state=words(game.state_size) if state is None else state,
-        game=game.native,
-        history=_new_history(game),
-        plies_left=NO_LIMIT,
-        stop=stop_flag(),
-        clock_id=time.CLOCK_THREAD_CPUTIME_ID,
-        move_time=limit.move_time or 0.0,
-        on_clock=limit.clock is not None,
-        saves_time=bool(limit.clock or limit.move_time),
-        whole_clock=limit.clock or 0.0,
-        clock_left=limit.clock or 0.0,
-        increment=limit.increment,
-        leaf=words(game.state_size),
-        leaf_view=NO_LEAF,
-    )
-
-
-def _new_history(game: Game) -> History:
-    if not game.spec.repetitions:
-        return _NO_HISTORY
-    room = game.spec.max_plies + 1
-    return History(draws_at=game.spec.repetitions, keys=words(room), brink=words(room + MAX_PLY))
+def new_turn(state_size: int, max_plies: int, repetitions: int) -> Turn:
+    room = max_plies + 1
+    history = _NO_HISTORY
+    if repetitions:
+        history = History(draws_at=repetitions, keys=words(room), brink=words(room + MAX_PLY))
+    state, leaf = words(state_size), words(state_size)
+    return Turn(state=state, history=history, plies_left=NO_LIMIT, leaf=leaf, leaf_view=NO_LEAF)

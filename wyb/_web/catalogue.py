@@ -11,7 +11,7 @@ from wyb._play.agent_spec import AgentSpec, check_features, default_spec, game_o
 from wyb._protocols.course.outside import CourseAgent
 from wyb._protocols.opponents import make_opponent, refuse_unused_referee
 from wyb._rules.game import Game
-from wyb._rules.usercode.game_loader import SHIPPED, load_game
+from wyb._rules.game_loader import SHIPPED, load_game
 from wyb._search.settings import Limit
 from wyb._web.display.looks import letters_of, paints_of, rules_of, title_of
 

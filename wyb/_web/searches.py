@@ -8,8 +8,8 @@ from starlette.concurrency import run_in_threadpool
 from starlette.exceptions import HTTPException
 from starlette.requests import Request
 
-from wyb._native.memory import words
-from wyb._native.stopping import Stopped, obeying
+from wyb._compiler.memory import words
+from wyb._compiler.threads import Stopped, obeying
 
 MAX_SEARCHES = 8  # well below the thread pool's 40, which leaves threads for other requests
 _POLL_SECONDS = 0.05

@@ -2,7 +2,7 @@
 
 import random
 
-from wyb._rules.usercode.game_loader import load_game
+from wyb._rules.game_loader import load_game
 
 STEPS = [(-1, -1), (-1, 0), (0, 1), (1, 1), (1, 0), (0, -1)]
 

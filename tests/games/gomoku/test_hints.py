@@ -7,7 +7,7 @@ import pytest
 import wyb
 from tests.games.gomoku import naive
 from wyb._eval.weights import load_weights
-from wyb._rules.usercode.game_loader import load_game
+from wyb._rules.game_loader import load_game
 from wyb.games.gomoku import _definition as rules
 from wyb.kernel import UNSOLVED
 

@@ -2,7 +2,7 @@ import pytest
 
 import wyb
 from tests.support import random_positions
-from wyb._rules.usercode.game_loader import load_game
+from wyb._rules.game_loader import load_game
 
 GAME = load_game("gomoku", size=5)
 BOARD = """\

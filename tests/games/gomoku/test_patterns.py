@@ -10,7 +10,7 @@ from tests.support import random_positions
 from wyb._eval.feature_rows import rows_of
 from wyb._eval.inputs import inputs_of
 from wyb._eval.weights import load_weights
-from wyb._rules.usercode.game_loader import load_game
+from wyb._rules.game_loader import load_game
 from wyb.games import gomoku
 from wyb.games.gomoku import _board, _lines
 from wyb.games.gomoku._board import code_at

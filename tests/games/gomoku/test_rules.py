@@ -5,7 +5,7 @@ import pyspiel
 import pytest
 
 import wyb
-from wyb._rules.usercode.game_loader import load_game
+from wyb._rules.game_loader import load_game
 from wyb.games.gomoku import _definition as rules
 
 

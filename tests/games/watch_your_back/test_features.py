@@ -8,7 +8,7 @@ from tests.support import VECTORS, random_positions, random_weights
 from wyb._eval.feature_rows import rows_of, weighted_sum
 from wyb._eval.inputs import inputs_of
 from wyb._eval.model import Model
-from wyb._rules.usercode.game_loader import load_game
+from wyb._rules.game_loader import load_game
 from wyb.games.watch_your_back._notation import board_characters
 
 GAME = load_game("wyb")

@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 
 import wyb
 from tests.support import random_positions
-from wyb._rules.usercode.game_loader import load_game
+from wyb._rules.game_loader import load_game
 
 GAME = load_game("wyb")
 FULL = "X------X\n-O--OO--\n--O-----\n--@O-@--\n--------\n--------\n---@@-@-\nX------X\n"

@@ -7,7 +7,7 @@ import pytest
 import wyb
 from tests.support import VECTORS, public_files, random_positions
 from wyb._play.replay import replay
-from wyb._rules.usercode.game_loader import load_game
+from wyb._rules.game_loader import load_game
 from wyb.games.watch_your_back import _last_board as last_board
 from wyb.games.watch_your_back._notation import board_characters
 

@@ -17,7 +17,7 @@ from distributed import Future
 from wyb._arena.workers.cluster_link import SECONDS_BETWEEN_ROLL_CALLS, Link
 from wyb._arena.workers.cluster_worker import Report, work_through
 from wyb._arena.workers.executor import ClusterError, Executor, Item, Result, Shared
-from wyb._native.stopping import Stopped, interruptibly
+from wyb._compiler.threads import Stopped
 
 _Items = TypeVar("_Items", range, list[Any])
 
@@ -78,7 +78,7 @@ class Cluster(Executor):
         for place, mishaps in report.mishaps.items():
             if not (doubted := [each for each in mishaps if each not in self._believed]):
                 continue
-            here = interruptibly(partial(work, [pickle.loads(batch)[place]], ""))
+            here = work([pickle.loads(batch)[place]], "")
             if len(here.mishaps.get(0, ())) < len(mishaps):
                 raise ClusterError(
                     f"on worker {report.worker}, but not here, an agent {doubted[0]}; give every "

@@ -18,8 +18,8 @@ from wyb._arena.workers.executor import ClusterError
 from wyb._base.digests import digest_of_sources
 from wyb._base.errors import WybError
 from wyb._base.version import __version__
-from wyb._native.memory import words
-from wyb._native.stopping import obeying
+from wyb._compiler.memory import words
+from wyb._compiler.threads import obeying
 from wyb._play.mishaps import noting_mishaps
 
 _SECONDS_BETWEEN_LOOKS = 0.2

@@ -10,8 +10,8 @@ from concurrent.futures import Future, ThreadPoolExecutor, wait
 import numpy as np
 
 from wyb._arena.workers.executor import Executor, Item, Result, Shared
-from wyb._native.memory import words
-from wyb._native.stopping import obeying
+from wyb._compiler.memory import words
+from wyb._compiler.threads import obeying
 
 _QUEUED_PER_WORKER = 20
 _LONGEST_NAP = 0.1  # seconds for which a result may wait for the next few

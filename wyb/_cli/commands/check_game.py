@@ -8,8 +8,8 @@ from wyb._cli import options as o
 
 if TYPE_CHECKING:
     from wyb._protocols.course.comparison import Comparison
+    from wyb._rules.conformance import Report
     from wyb._rules.game import Game
-    from wyb._rules.usercode.conformance import Report
 
 commands = typer.Typer()
 
@@ -36,7 +36,7 @@ def check_game(
     from wyb._base.progress import progress_bar
     from wyb._protocols.course.comparison import compare_with_referee
     from wyb._protocols.course.referee import find_referee
-    from wyb._rules.usercode import conformance
+    from wyb._rules import conformance
 
     rules = o.GameFlags(game, size, option).load()
     official = None if referee is None else find_referee(referee)
@@ -108,6 +108,10 @@ def _describe(game: "Game", report: "Report") -> str:
         f"{game.name} keeps the contract.",
         f"uncompiled: {report.games:,} random games, {report.positions:,} positions ({results})",
         f"compiled:   the same answers, and {report.compiled_games:,} more games without a fault",
+        *(
+            f"in Python:  {x.file}, line {x.line}, where it {x.reason}"
+            for x in report.left_to_python
+        ),
         f"most moves: {report.most_moves} (MAX_MOVES is {game.spec.max_moves})",
         f"most plies: {report.longest_game} (MAX_PLIES is {game.spec.max_plies})",
     ]

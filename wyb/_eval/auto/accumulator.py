@@ -5,37 +5,22 @@ applied. All sums are of whole numbers, so a score never depends on the position
 """
 
 import math
-from functools import cache
-from types import SimpleNamespace
 from typing import Any
 
 import numpy as np
 
+from wyb._compiler.memory import Bytes, Ints, Shorts, Struct, Words, aligned
+from wyb._compiler.primitives import advance, differing_bytes, exchange_lanes, weigh_squares
 from wyb._eval.auto.slots import Reader, new_reader, read_slots
 from wyb._eval.auto.wiring import Wiring
 from wyb._eval.nnue import Network
-from wyb._native.compiler import Kernel, compile_kernel
-from wyb._native.memory import (
-    LANES,
-    Bytes,
-    Ints,
-    Placeholder,
-    Shorts,
-    Struct,
-    Words,
-    advance,
-    aligned,
-    differing_bytes,
-    exchange_lanes,
-    weigh_squares,
-)
+from wyb._rules.calls import NativeGame
 from wyb._rules.game import Game
+from wyb._rules.guards import GAME
 from wyb.kernel import State, lowest_bit
 
 _LINEAR_BITS = 30
-
-# Known when compiling, so that the loops over them become straight vector code.
-_SHAPE: Any = Placeholder(slots=0, width=0, has_windows=False)
+_LANES = 16  # shorts that a vector instruction takes at once
 
 
 class Tables(Struct):
@@ -45,7 +30,7 @@ class Tables(Struct):
     entries: Ints  # stage by stage
     linear_unit: float
 
-    width: int  # of the network in whole LANES, or 0
+    width: int  # of the network in whole lanes, or 0
     hidden: Shorts
     output: Shorts
     bits: int
@@ -101,7 +86,7 @@ def _catch_up(both: Accumulators, accumulator: _Accumulator) -> None:
     now, before, seen_as = both.reader.values, accumulator.values, accumulator.seen_as
     offsets, tables, sums, total = both.offsets, both.tables, accumulator.sums, accumulator.total
     inputs, hidden = tables.inputs, tables.hidden
-    for first in range(0, _SHAPE.slots, 64):
+    for first in range(0, GAME.slots, 64):
         changed = differing_bytes(advance(now, first), advance(before, first))
         while changed:
             slot = first + lowest_bit(changed)
@@ -109,34 +94,24 @@ def _catch_up(both: Accumulators, accumulator: _Accumulator) -> None:
             old, new = seen_as[offsets[slot] + before[slot]], seen_as[offsets[slot] + now[slot]]
             before[slot] = now[slot]
             total += inputs[new] - inputs[old]
-            if _SHAPE.has_windows:
+            if GAME.has_windows:
                 total += _change_windows(both, accumulator.entries, old, new)
-            added, removed = (
-                advance(hidden, new * _SHAPE.width),
-                advance(hidden, old * _SHAPE.width),
-            )
-            for unit in range(0, _SHAPE.width, LANES):
-                exchange_lanes(advance(sums, unit), advance(added, unit), advance(removed, unit))
+            if GAME.units > 0:
+                added, removed = (
+                    advance(hidden, new * GAME.units),
+                    advance(hidden, old * GAME.units),
+                )
+                exchange_lanes(sums, added, removed, GAME.units)
     accumulator.total = total
 
 
-def _score(both: Accumulators, state: State, view: int) -> float:
-    mover, tables = read_slots(both.reader, state), both.tables
+def accumulated(game: NativeGame, both: Accumulators, state: State, view: int) -> float:
+    mover, tables = read_slots(game, both.reader, state), both.tables
     accumulator = both.second if mover == 1 else both.first
     _catch_up(both, accumulator)
-    output = 0  # of the SCReLU activations
-    for unit in range(0, _SHAPE.width, LANES):
-        output += weigh_squares(
-            advance(accumulator.sums, unit), advance(tables.output, unit), tables.bits
-        )
+    output = weigh_squares(accumulator.sums, tables.output, tables.bits, GAME.units)  # SCReLU
     score = accumulator.total * tables.linear_unit + output * tables.network_unit
     return score if view == (mover if both.flips else 0) else -score
-
-
-@cache
-def score_kernel(game: Game, padded_slots: int, width: int, has_windows: bool) -> Kernel:
-    shape = {_SHAPE: SimpleNamespace(slots=padded_slots, width=width, has_windows=has_windows)}
-    return compile_kernel(_score, "the learned inputs", {**game.substitutes(), **shape})
 
 
 def linear_step(inputs: np.ndarray, entries: np.ndarray) -> float:
@@ -162,7 +137,7 @@ def new_tables(wiring: Wiring, weights: np.ndarray, network: Network | None, uni
 
 
 def _in_whole_lanes(array: np.ndarray) -> np.ndarray:
-    return aligned(np.pad(array, [(0, 0)] * (array.ndim - 1) + [(0, -array.shape[-1] % LANES)]))
+    return aligned(np.pad(array, [(0, 0)] * (array.ndim - 1) + [(0, -array.shape[-1] % _LANES)]))
 
 
 def new_accumulators(game: Game, wiring: Wiring) -> Accumulators:

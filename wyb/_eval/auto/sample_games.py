@@ -10,15 +10,16 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from wyb._compiler.memory import Bytes, Struct, Words, aligned, words
+from wyb._compiler.primitives import advance, differing_bytes
 from wyb._eval.auto import geometry
 from wyb._eval.auto.layout import Layout
 from wyb._eval.auto.slots import Reader, new_reader, read_slots, slots_of
-from wyb._native.memory import Bytes, Struct, Words, advance, aligned, differing_bytes, words
-from wyb._native.random import random_below, scramble
 from wyb._rules import calls as rules
 from wyb._rules.calls import copy_state
 from wyb._rules.game import Game
-from wyb._rules.usercode.samples import playable_set_up
+from wyb._rules.mixing import random_below, scramble
+from wyb._rules.samples import playable_set_up
 from wyb.kernel import DRAW, ONGOING, State, lowest_bit
 
 # A ply's notes: fingerprints of all its children and of the won ones, a bit for each side that has
@@ -57,14 +58,14 @@ def expand(expansion: Expansion, state: State) -> int:
     """Returns how many there are."""
     reader, game, notes = expansion.reader, expansion.reader.game, expansion.notes
     notes[CHILDREN], notes[WINS], notes[WINNERS] = 0, 0, 0
-    read_slots(reader, state)
+    read_slots(reader.game, reader, state)
     for cell in range(reader.cells):
         expansion.board[cell] = reader.values[cell]
     count = rules.generate_moves(game, state, expansion.moves)
     for index in range(count):
         child = advance(expansion.children, index * game.size)
         rules.make_move(game, state, expansion.moves[index], child)
-        mover = expansion.board[reader.cells] = read_slots(reader, child)
+        mover = expansion.board[reader.cells] = read_slots(reader.game, reader, child)
         child[expansion.clock] += expansion.lag
         outcome = rules.outcome(game, child)
         ending = expansion.endings[mover if outcome == ONGOING else 2 + outcome]

@@ -12,6 +12,8 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from wyb._base.errors import UserCodeError
+from wyb._compiler.memory import Struct, Words, words
+from wyb._compiler.primitives import advance
 from wyb._eval.auto.geometry import Permutation
 from wyb._eval.auto.layout import MAX_STAGES, counterparts
 from wyb._eval.auto.sample_games import (
@@ -28,7 +30,6 @@ from wyb._eval.auto.sample_games import (
     sides_in,
 )
 from wyb._eval.auto.slots import slots_of
-from wyb._native.memory import Struct, Words, advance, words
 from wyb._rules import calls as rules
 from wyb._rules.calls import copy_state
 from wyb.kernel import ONGOING

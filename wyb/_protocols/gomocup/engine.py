@@ -17,16 +17,16 @@ import numpy as np
 
 from wyb._base.errors import BoardError, IllegalAction, SettingError, WybError
 from wyb._base.version import __version__
-from wyb._native.memory import words
-from wyb._native.stopping import obeying
+from wyb._compiler.memory import words
+from wyb._compiler.threads import obeying
 from wyb._play.agent import SearchAgent
 from wyb._play.agent_spec import game_of, make_agent
 from wyb._protocols.entry import entry_of
 from wyb._protocols.gomocup.clock import ManagerClock
 from wyb._protocols.session import Session
 from wyb._rules.game import Game
+from wyb._rules.game_loader import load_game
 from wyb._rules.position import Position
-from wyb._rules.usercode.game_loader import load_game
 from wyb._search.conventions import MAX_DEPTH
 from wyb._search.searcher import Searcher, SearchResult
 from wyb._search.settings import Limit

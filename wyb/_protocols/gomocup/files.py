@@ -2,7 +2,7 @@
 
 from wyb._base.errors import SettingError
 from wyb._rules.game import Game
-from wyb._rules.usercode.game_loader import load_game
+from wyb._rules.game_loader import load_game
 from wyb.games.gomoku._move_lists import spelled_out
 
 

@@ -10,7 +10,7 @@ from contextlib import suppress
 from typing import IO, cast
 
 from wyb._base.errors import SettingError
-from wyb._native.stopping import raise_if_stopped
+from wyb._compiler.threads import raise_if_stopped
 from wyb._play.forfeit import Forfeited
 from wyb._play.mishaps import note_mishap
 

@@ -18,7 +18,7 @@ from typing import IO, Any, NamedTuple, cast
 import psutil
 
 from wyb._base.errors import SettingError
-from wyb._native.stopping import raise_if_stopped
+from wyb._compiler.threads import raise_if_stopped
 from wyb._play.forfeit import Forfeited
 from wyb._play.mishaps import note_mishap
 from wyb._protocols.hosting.family import Family

@@ -1,1 +1,1 @@
-"""Users' Python files: loading, rewriting, guarding and checking them."""
+"""Users' Python files: loading them, and running their functions under inspection."""

@@ -12,6 +12,7 @@ from typing import Any
 
 from wyb._base.errors import UserCodeError
 from wyb._base.files import PathLike, is_python, read_bytes
+from wyb._rules.form import declared
 from wyb._rules.usercode.program import (
     PREFIX,
     PROGRAM,
@@ -69,7 +70,7 @@ def registered_file(entry: EntryPoint) -> UserFile:
 
 
 def program_of(function: Callable[..., object]) -> Program | None:
-    return getattr(getattr(function, "py_func", function), "__globals__", {}).get(PROGRAM)
+    return getattr(declared(function), "__globals__", {}).get(PROGRAM)
 
 
 def recall_source(function: Callable[..., object]) -> None:

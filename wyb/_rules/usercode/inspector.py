@@ -4,52 +4,36 @@ import sys
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 from functools import partial
+from operator import getitem
 from types import CodeType, FrameType
 from typing import Any
 
-from wyb._native.departures import END_THE_LOOP
-from wyb._rules.board import word_of
-from wyb._rules.pairs import most_pairs, width_of
+from wyb._compiler.shapes import Misfit
+from wyb._rules.spec import ANSWERS, SMALLEST_WORD, most_pairs, width_of
 from wyb._rules.spec_reader import code_of
+from wyb._rules.storage import FIELDS
 from wyb._rules.usercode.breach import Breach, BreachError, Fault
 from wyb._rules.usercode.files import innermost_line, recall_source
-from wyb._rules.usercode.rewriting.loops import EndlessLoop
 from wyb._rules.usercode.watchdog import RanTooLong, bounded
 from wyb._rules.usercode.watched import (
-    LARGEST_WORD,
-    SMALLEST_WORD,
     WatchedPairs,
     WatchedWords,
     check_finite,
     check_word,
 )
-from wyb.kernel import DRAW, ONGOING, UNSOLVED, Board, FeatureSet
+from wyb.kernel import Board, FeatureSet
 
 Function = Callable[..., Any]
 Words = Sequence[int]
 
-LONGEST_RESULT, LARGEST_MOVE_SCORE = 10_000, 1_000_000
 _UNWRITTEN = SMALLEST_WORD
-
-# For each function that gives a whole number: its range, and what it should give.
-_ANSWERS = {
-    "side_to_move": (0, 1, "0 for the first of SIDES or 1 for the second, in a finished game too"),
-    "outcome": (ONGOING, DRAW, "ONGOING, DRAW, or the winning side, 0 or 1"),
-    "generate_moves": (1, 0, "how many moves you wrote; a side that cannot move needs a pass move"),
-    "candidate_moves": (1, 0, "how many moves you wrote; fall back on all the legal ones"),
-    "noisy_moves": (0, 0, "how many moves you wrote"),
-    "exact_result": (-LONGEST_RESULT, UNSOLVED, "plies to a win, minus plies, 0 or UNSOLVED"),
-    "move_score": (
-        -LARGEST_MOVE_SCORE,
-        LARGEST_MOVE_SCORE,
-        "a whole number within a million of zero",
-    ),
-    "hash_key": (SMALLEST_WORD, LARGEST_WORD, "a whole number, masked with & (2**63 - 1)"),
-    "random_move": (-1, LARGEST_WORD, "a legal move, or -1"),
-}
+_END_THE_LOOP = (
+    "make sure that every path through the loop nears its end, and that no range is vast"
+)
 
 _REMEDIES: dict[type, str] = {
     IndexError: "test that the index is in range before you use it",
+    RecursionError: "make sure that every chain of calls ends",
     ZeroDivisionError: "handle the position in which the divisor is 0",
 }
 
@@ -68,14 +52,16 @@ class Inspector:
             answer = function(self._words(state), *numbers)
             if name == "clock_share":
                 return check_finite(answer, "returned")
-            return _check_answer(name, answer, 0)
+            return _check_answer(name, answer)
 
         return self._run(name, function, state, call, *numbers[: name == "move_score"])
 
-    def moves(self, name: str, function: Function, state: Words, max_moves: int) -> list[int]:
+    def moves(
+        self, name: str, function: Function, state: Words, max_moves: int, fewest: int
+    ) -> list[int]:
         def call() -> list[int]:
             buffer = self._words([_UNWRITTEN] * max_moves, "moves", writable=True)
-            count = _check_answer(name, function(self._words(state), buffer), max_moves)
+            count = _check_answer(name, function(self._words(state), buffer), max_moves, fewest)
             moves = [check_word(move, "listed") for move in buffer[:count]]
             if _UNWRITTEN in moves:
                 raise Fault(
@@ -111,7 +97,7 @@ class Inspector:
         def call() -> float:
             return check_finite(function(self._words(state), side), "returned")
 
-        return self._run(f"the feature {name!r}", function, state, call)
+        return self._run(name, function, state, call)
 
     def pairs(self, features: FeatureSet, state: Words, side: int) -> dict[int, float]:
         def call() -> dict[int, float]:
@@ -125,7 +111,7 @@ class Inspector:
         """The index of each cell's content."""
 
         def call() -> list[int]:
-            words, read = self._words(state), board.content_at or word_of
+            words, read = self._words(state), board.content_at or getitem
             held = [check_word(read(words, cell), "returned") for cell in range(sum(board.rows))]
             for cell, content in enumerate(held):
                 if not 0 <= content < len(board.contents):
@@ -191,9 +177,10 @@ def check_state(state: Any, verb: str) -> tuple[int, ...]:
     return tuple(check_word(word, verb) for word in state)
 
 
-def _check_answer(name: str, answer: Any, max_moves: int) -> int:
-    lowest, highest, remedy = _ANSWERS[name]
-    highest = max_moves if name.endswith("_moves") else highest
+def _check_answer(name: str, answer: Any, max_moves: int = 0, fewest: int = 1) -> int:
+    lowest, highest, remedy = ANSWERS[name]
+    if name.endswith("_moves"):
+        lowest, highest = min(lowest, fewest), max_moves
     # True and False would pass for sides, but an outcome that is one is surely a mistake.
     mistaken = isinstance(answer, bool) and name == "outcome"
     if mistaken or not hasattr(answer, "__index__") or not lowest <= answer <= highest:
@@ -204,8 +191,10 @@ def _check_answer(name: str, answer: Any, max_moves: int) -> int:
 def _as_fault(failure: BaseException) -> Fault:
     if isinstance(failure, Fault):
         return failure
-    if isinstance(failure, EndlessLoop | RanTooLong):
-        return Fault(str(failure), END_THE_LOOP)
+    if isinstance(failure, RanTooLong):
+        return Fault(str(failure), _END_THE_LOOP)
+    if isinstance(failure, Misfit):
+        return Fault(f"gave a result in which {failure}", FIELDS)
     remedy = _REMEDIES.get(type(failure), "mend that line, or what it is given")
     return Fault(f"raised {type(failure).__name__}: {str(failure)[:200]}", remedy)
 

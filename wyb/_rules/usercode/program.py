@@ -26,7 +26,6 @@ from wyb._base.digests import digest_of
 from wyb._base.errors import UserCodeError
 from wyb._rules.usercode.data_files import DataFiles, differences, readers, watch
 from wyb._rules.usercode.import_path import ImportPath
-from wyb._rules.usercode.rewriting import run_rewritten
 from wyb._rules.usercode.source_bundle import ROOT, Module, Place, SourceBundle
 
 PREFIX = "wyb_user_"
@@ -107,13 +106,13 @@ class Program:
         vars(module)["__builtins__"] = vars(builtins) | {"__import__": self._import}
         vars(module)[PROGRAM] = self
         try:
-            self.texts[path] = importlib.util.decode_source(source)
+            self.texts[path] = vars(module)["__source__"] = importlib.util.decode_source(source)
         except (SyntaxError, UnicodeError) as failure:
             line = source[: getattr(failure, "start", 0)].count(b"\n") + 1
             raise SyntaxError(f"{failure}; save it as UTF-8", (path, line, 0, "")) from None
         self.quote()
         try:
-            run_rewritten(source, path, module)
+            exec(compile(source, path, "exec", dont_inherit=True), vars(module))
         except SyntaxError as failure:
             failure.filename = failure.filename or path
             raise

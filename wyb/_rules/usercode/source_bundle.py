@@ -17,7 +17,7 @@ from wyb._rules.usercode.import_names import names_imported
 MAX_MODULE_BYTES = 64_000_000
 ROOT = "__main__"  # what a bundle calls the file that it starts from
 
-_OURS = {"wyb", "numpy", "numba", ROOT}
+_OURS = {"wyb", "numpy", ROOT}
 _LEARNING = Path(__file__).resolve().parents[3] / "learning"
 _STANDARD_LIBRARY = Path(sysconfig.get_path("stdlib")).resolve()
 _LOADERS = (

@@ -8,9 +8,10 @@ import sys
 from collections.abc import Iterable
 from typing import Any, NoReturn
 
+from wyb._rules.spec import SMALLEST_WORD
 from wyb._rules.usercode.breach import Fault
 
-SMALLEST_WORD, LARGEST_WORD = -(2**63), 2**63 - 1
+_LARGEST = 2**64 - 1
 
 
 def check_word(value: Any, verb: str) -> int:
@@ -20,10 +21,10 @@ def check_word(value: Any, verb: str) -> int:
             f"{verb} {value!r:.40}, which is not a whole number",
             "use only whole numbers here, in one flat list; divide with //",
         )
-    if not SMALLEST_WORD <= int(value) <= LARGEST_WORD:
+    if not SMALLEST_WORD <= int(value) <= _LARGEST:
         raise Fault(
-            f"{verb} a number of {int(value).bit_length()} bits, and a word holds 63",
-            "mask it with & (2**63 - 1), or spread it over more words",
+            f"{verb} a number of {int(value).bit_length()} bits, and a word holds 64",
+            "mask it with & (2**64 - 1), or spread it over more words",
         )
     return int(value)
 
@@ -59,7 +60,7 @@ class WatchedWords(list):
         else:
             if not 0 <= index < len(self):
                 self._refuse_index(index)
-            if type(value) is not int or not SMALLEST_WORD <= value <= LARGEST_WORD:
+            if type(value) is not int or not SMALLEST_WORD <= value <= _LARGEST:
                 value = check_word(value, "stored")
         list.__setitem__(self, index, value)
 

@@ -15,9 +15,9 @@ from typing import NamedTuple, cast
 
 import numpy as np
 
+from wyb._compiler.memory import Words
 from wyb._eval.model import Model
 from wyb._eval.weights import Weights
-from wyb._native.memory import Words
 from wyb._play.agent import tuning_of
 from wyb._play.openings import random_opening
 from wyb._rules.position import Position

@@ -11,7 +11,7 @@ from wyb._base.errors import WeightsError
 from wyb._eval.comparison import Change
 from wyb._eval.meanings import meaning, prefix_meaning
 from wyb._eval.weights import Weights, load_weights
-from wyb._rules.usercode.game_loader import SHIPPED
+from wyb._rules.game_loader import SHIPPED
 from wyb._web.display.pages import render
 from wyb._web.report import plots
 from wyb._web.report.commands import runnable

@@ -1,0 +1,81 @@
+"""A short form of the uncompiled checks, before a user's rules are first compiled.
+
+It finds plain mistakes at once, and one that compiled code could not report: quiescence follows
+noisy moves until none is left, and no limit interrupts its first pass.
+"""
+
+import logging
+import random
+import statistics
+
+from wyb._rules.conformance.examiner import Examiner
+from wyb._rules.conformance.uncompiled import UncompiledChecks
+from wyb._rules.game import Game
+from wyb._rules.position import Position
+from wyb._rules.samples import sampled_positions
+from wyb._rules.usercode.breach import BreachError, Fault
+from wyb.kernel import ONGOING
+
+_STRIDE = 4  # the checks take many calls for each position
+_HOPELESS = 1e12  # lines of noisy moves from a typical position, far beyond what pruning saves
+_LONGEST_LINE = 100
+_log = logging.getLogger("wyb")
+
+
+def rehearse(game: Game) -> None:
+    """An index that wraps round may be meant, and so may long play, so those are only warned of."""
+    examiner, positions = Examiner(game), sampled_positions(game)
+    try:
+        _check_rules(examiner, positions[::_STRIDE])
+        _check_ending(examiner, positions)
+    except BreachError as found:
+        try:
+            _check_rules(Examiner(game, watching=False), positions[::_STRIDE])
+        except BreachError:
+            raise found from None
+        _log.warning("wyb check-game would not pass this: %s", found)
+    _check_noisy_lines(examiner, positions[::_STRIDE])
+
+
+def _check_ending(examiner: Examiner, positions: list[Position]) -> None:
+    spec, position, rng = examiner.game.spec, positions[0], random.Random(0)
+    if spec.limits_plies or any(each.outcome != ONGOING for each in positions):
+        return
+    for _ in range(spec.max_plies + 1):
+        if not (moves := position.moves()):
+            return
+        position = position.after(rng.choice(moves))
+    raise examiner.endless("a random game", position.state)
+
+
+def _check_rules(examiner: Examiner, positions: list[Position]) -> None:
+    checks = UncompiledChecks(examiner).of_the_rules
+    for position in positions:
+        facts = examiner.facts(position.state)
+        for check in checks:
+            check(facts)
+
+
+def _check_noisy_lines(examiner: Examiner, positions: list[Position]) -> None:
+    rng = random.Random(0)
+    estimates = [_noisy_lines(position, rng) for position in positions]
+    if statistics.median_high(estimates) >= _HOPELESS:
+        fault = Fault(
+            "lists so many moves, ply after ply, that a search would never finish",
+            "list only rare moves that swing the score, or leave noisy_moves out",
+        )
+        worst = positions[estimates.index(max(estimates))]
+        raise examiner.breach("noisy_moves", worst.state, fault)
+
+
+def _noisy_lines(position: Position, rng: random.Random) -> float:
+    """Knuth's estimate: the product of the choices along one random line."""
+    lines = 1.0
+    for _ in range(_LONGEST_LINE):
+        if position.outcome != ONGOING or lines >= _HOPELESS:
+            break
+        if not (noisy := position.game.listed("noisy_moves", position.state)):
+            break
+        lines *= len(noisy)
+        position = position.after(rng.choice(noisy))
+    return lines
