@@ -12,6 +12,7 @@ import learning
 import wyb
 from learning._run.plan import make_plan
 from tests.support import ROOT
+from wyb._cli import build_app
 from wyb._eval.weights import load_weights
 from wyb._play.agent_spec import split_spec
 from wyb._protocols.entry import enter
@@ -184,3 +185,11 @@ def test_weights_of_another_size_are_refused_unless_resized_or_named(caplog):
         own.resized(9)._inner
     )
     assert "init is for size 26, and this run learns on size 9" in caplog.text
+
+
+def test_a_command_is_wrapped_once_however_often_it_runs():
+    def callbacks():
+        apps = [group.typer_instance for group in build_app().registered_groups]
+        return [command.callback for app in apps for command in app.registered_commands]
+
+    assert callbacks() == callbacks() != []

@@ -39,7 +39,8 @@ def adopt(app: typer.Typer) -> typer.Typer:
     """Make a `Command` of each of the app's, at any depth, with its groups of flags spread out."""
     for command in app.registered_commands:
         assert command.callback
-        command.cls, command.callback = Command, grouped(command.callback)
+        if command.cls is not Command:  # a module's app outlives each run of `main`
+            command.cls, command.callback = Command, grouped(command.callback)
     for group in app.registered_groups:
         if group.typer_instance:
             adopt(group.typer_instance)
