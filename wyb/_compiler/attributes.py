@@ -5,6 +5,7 @@ from __future__ import annotations
 import inspect
 from collections import deque
 from dataclasses import dataclass
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -37,6 +38,7 @@ from wyb._compiler.types import (
     FLOAT,
     INT,
     NONE,
+    TEXT,
     Heap,
     Member,
     Phantom,
@@ -69,7 +71,15 @@ def coerced(w: Writer, value: Value, to: Type | None) -> Value:
     """For the engine's own fields and parameters."""
     if to == FLOAT:
         return as_float(w, value)
+    if to == TEXT:
+        return w.cases(value, partial(_as_text, w))
     return as_word(w, value) if to == INT else value
+
+
+def _as_text(w: Writer, value: Value) -> Value:
+    if (value := plain(w, value)).type != TEXT:
+        raise error()
+    return value
 
 
 def _struct_field(w: Writer, value: Value, name: str) -> tuple[str, Any]:
@@ -250,7 +260,9 @@ def sliced(w: Writer, container: Value, bounds: list[Value], is_brief: bool) -> 
                 return tuple_of(parts(value)[chosen], list if cls is list else tuple, guesses)
         if not is_sequence(kind) or cls in (deque, range):
             raise Trap(f"slices a {cls.__name__}")
-        start, count, stride = parts(w.call(lists.slice_of, length(w, value), *bounds))
+        start, count, stride = (
+            as_word(w, each) for each in parts(w.call(lists.slice_of, length(w, value), *bounds))
+        )
         is_steady = is_row(kind) and (kind.access != "write" or is_brief) and cls is not str
         if is_steady and step.type == NONE and not kind.shape.unsigned and w.guess().holds:
             return span(w, value, start, count, frozenset([w.guess()]))

@@ -37,6 +37,7 @@ from wyb._compiler.types import (
     Phantom,
     Reference,
     Static,
+    family,
     join,
     takes_room,
     within,
@@ -268,15 +269,16 @@ def _call_version(
     changed: Any = (),
 ) -> Value:
     program, kinds = w.program, {name: each.type for name, each in bound.items()}
+    running = [key for key, x in program.unsettled.items() if key[0] is code and x.is_being_written]
+    for _, _, *earlier in running:  # a list that each level makes anew must not make a new version
+        if [*map(family, earlier)] == [*map(family, kinds.values())]:
+            kinds = dict(zip(kinds, map(join, earlier, kinds.values()), strict=True))
     key, is_boundary = (code, is_checked, *kinds.values()), is_checked and not w.scope.is_checked
     fill = partial(
         _fill, code=code, kinds=kinds, is_checked=is_checked, siblings=siblings, changed=changed
     )
     if not (function := program.settled.get(key) or program.unsettled.get(key)):
-        if (
-            sum(x[0] is code and f.is_being_written for x, f in program.unsettled.items())
-            > _MOST_VERSIONS
-        ):
+        if len(running) > _MOST_VERSIONS:
             raise Trap("calls itself with ever new kinds of value")
         function = program.unsettled[key] = program.new_function(code.name)
     if function.is_being_written:
@@ -291,7 +293,8 @@ def _call_version(
         program.settled[key] = function
     elif not function.is_being_written:
         w.is_open = True
-    return _emit_call(w, function, [*bound.values()], is_boundary)
+    given = [program.packed(bound[name], kind) for name, kind in kinds.items() if takes_room(kind)]
+    return _emit_call(w, function, given, is_boundary)
 
 
 def settle(w: Writer, function: Function, fill: Callable[[Writer], None]) -> None:
@@ -361,14 +364,13 @@ def _fill(
     function.head = f"{returned} {function.name}({','.join(parameters)})"
 
 
-def _emit_call(w: Writer, function: Function, arguments: list[Value], is_boundary: bool) -> Value:
+def _emit_call(w: Writer, function: Function, given: list[str], is_boundary: bool) -> Value:
     result = function.result.type
     if result is None and function.is_being_written:
         raise error()  # its first result is yet to be found
     w.function.callees.append(function)
     w.effects += function.effects
     w.cost += 0 if is_boundary else function.cost
-    given = [w.program.packed(each) for each in arguments if takes_room(each.type)]
     is_counted = function.is_being_written and w.scope.is_checked
     if is_counted:
         w.check(f"++r->depth>{_DEEPEST_RECURSION}", "calls itself very deeply", Cause.RARE)

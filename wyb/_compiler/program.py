@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -35,6 +36,7 @@ from wyb._compiler.values import Value, of_type, parts, word
 
 NARROW = {1: "I1", 2: "I2", 4: "I4", 8: "W"}
 _LONGEST_INITIALISER = 1000  # clang reads a string far more quickly
+_NAME = re.compile(r"\bf\d+_\w*")
 _ESCAPES = [f"\\{byte:o}" for byte in range(256)]
 
 
@@ -49,6 +51,8 @@ class Function:
     callees: list[Function] = field(default_factory=list)
     sites: set[int] = field(default_factory=set)
 
+    size: int = 0  # in characters, with what is inlined
+    is_short: bool = False
     may_trap: bool = False  # it then returns a site or 0, and its result through a pointer
     is_being_written: bool = False
     is_recursive: bool = False
@@ -158,8 +162,8 @@ class Program:
         return list(found)
 
     def text(self, *roots: Function) -> str:
-        functions = self.reached(*roots)
-        code = "".join(f"{each.head}{{\n{each.body}}}\n" for each in reversed(functions))
+        functions = _distinct(self.reached(*roots))
+        code = "".join(functions)
         records: dict[Any, str] = {}
         while missing := [cls for cls in self._records if cls not in records]:
             for cls in missing:
@@ -171,9 +175,22 @@ class Program:
             *records.values(),
             *(f"typedef struct{{{body}}}{name};" for body, name in self._structs.items()),
             *(_table(name, words) for name, words in self._tables.items() if name in used),
-            *(f"{each.head};" for each in functions),
+            *(f"{each.partition('{')[0]};" for each in functions),
         ]
         return "\n".join([*lines, code])
+
+
+def _distinct(functions: list[Function]) -> list[str]:
+    """Their texts. Versions that Python's types told apart are often the same in C."""
+    texts = {each.name: f"{each.head}{{\n{each.body}}}\n" for each in reversed(functions)}
+    while True:
+        first: dict[str, str] = {}
+        bare = {name: x if name[0] == "k" else x.replace(name, "") for name, x in texts.items()}
+        twins = {name: first.setdefault(each, name) for name, each in bare.items()}
+        if len(first) == len(texts):
+            return list(texts.values())
+        rename = partial(_NAME.sub, lambda name, twins=twins: twins[name[0]])
+        texts = {name: rename(texts[name]) for name in first.values()}
 
 
 def alternative(value: Value, at: int) -> Value:

@@ -58,8 +58,9 @@ class _Translator(Writer):
         else:
             raise Trap("has types that never settle")
         function.is_being_written, function.is_settled = False, not writer.is_open
-        is_short = len(function.body) < _SHORT and not function.is_recursive
-        function.head = f"{'INLINE' if is_short else 'static'} {function.head}"
+        function.size = len(function.body) + sum(x.size for x in function.callees if x.is_short)
+        function.is_short = function.size < _SHORT and not function.is_recursive
+        function.head = f"{'INLINE' if function.is_short else 'static'} {function.head}"
 
 
 def translate(

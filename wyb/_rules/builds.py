@@ -195,7 +195,6 @@ class Build:
             "position": Row(list, Whole(), game.position_words),
             "moves": Row(list, Whole(), game.spec.max_moves),
             "listing": game.spec.form.listing,
-            "lists_from": guards.viewed if storage.is_flat else guards.copied,
             "are_moves_numbers": storage.are_moves_numbers,
         }
 

@@ -86,12 +86,12 @@ def _number_of(move: Any) -> int:
     return digest(move) | FIRST_DIGEST
 
 
-def _move(state: State, number: int) -> Any:
+def _move(read: Any, state: State, number: int) -> Any:
     if GAME.are_moves_numbers:
         if GAME.listing is not None and number >= FIRST_DIGEST:
             raise ValueError
         return number
-    return remembered_as(number, _number_of, lambda: GAME.listing(GAME.lists_from(state)))
+    return remembered_as(number, _number_of, lambda: GAME.listing(read(state)))
 
 
 def _within(call: Call, answer: Any) -> int:
@@ -111,7 +111,7 @@ class Question:
         if call.takes == "":
             return _within(call, call.function(read(state)))
         answer = call.function(
-            read(state), _move(state, number) if call.takes == "move" else number
+            read(state), _move(read, state, number) if call.takes == "move" else number
         )
         if call.name == "random_move" and GAME.listing is not None:
             return -1 if answer is None or answer == -1 else _number_of(answer)
@@ -163,7 +163,7 @@ class Listing:
 class Play:
     @staticmethod
     def run(call: Call, read: Any, state: State, number: int, out: Any) -> Any:
-        child, move = view(out, GAME.shape, GAME.width, "write"), _move(state, number)
+        child, move = view(out, GAME.shape, GAME.width, "write"), _move(read, state, number)
         if read is viewed:
             copy_words(state, out, GAME.packed_words)
             answer = call.function(child, move)

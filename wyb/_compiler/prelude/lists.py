@@ -45,7 +45,7 @@ class List(Sequence):
         append(self, item)
 
     def extend(self: Any, items: Any) -> None:
-        if is_in_arena(items) and isinstance(items, list):  # it may be this very list
+        if is_in_arena(items) and isinstance(items, GROWING):  # it may be this very list
             for at in range(len(items)):
                 append(self, items[at])
         else:
