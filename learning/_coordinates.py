@@ -12,7 +12,6 @@ from fnmatch import fnmatchcase
 
 import numpy as np
 
-from learning._learner import Materials
 from wyb import SettingError, UserCodeError
 from wyb._engine import (
     NO_LEAF,
@@ -26,19 +25,19 @@ from wyb._engine import (
     run_folder,
 )
 
-SATURATED = 5.0  # beyond this, tanh's slope is under 0.0002 and nothing is learned
+_SATURATED = math.tanh(5)  # beyond this, tanh's slope is under 0.0002 and nothing is learned
 _SAMPLE_GAMES, _SAMPLE_ROWS = 96, 1500
-_SIZES = 1e-44, 3e38  # of a feature: a spread is rounded to 32 bits
+_SIZES = 1e-35, 3e38  # of a feature: the trainer works in 32 bits
 _ROOM = 100  # the offset that every weight must be able to reach without overflowing
 
 
 class Coordinates:
-    def __init__(self, materials: Materials, freeze: Sequence[str], seed: int) -> None:
-        start = materials.start
-        free = free_weights(start, freeze)
+    def __init__(
+        self, start: Weights, free: np.ndarray, seed: int, stored: run_folder.Calibration | None
+    ) -> None:
         sample = SelfPlay(start, Limit(depth=1), exploration=0.1, seed=seed, purpose="sample")
         sample.prepare()  # on this thread, since Ctrl-C would have to wait for any other
-        self.calibration = materials.calibration or _calibrate(sample)
+        self.calibration = stored or _calibrate(sample)
         self.scale = self.calibration.scale
         spreads = np.ones(start.inputs.size)
         spreads[start.inputs.named_indices] = self.calibration.spreads
@@ -47,18 +46,9 @@ class Coordinates:
         self.steps = free * self.scale / spreads
         """How far each weight moves for an offset of 1. Frozen weights have 0."""
 
-    def weights_at(self, offsets: np.ndarray) -> Weights:
-        return self.start.with_vectors(self.start.model.vectors + offsets * self.steps)
 
-
-def score_factor(weights: Weights) -> float:
-    """From a searcher's units to the weights' scale."""
-    assert weights.scale is not None
-    return weights.model.unit / weights.scale
-
-
-def count_saturated(scaled_scores: np.ndarray) -> int:
-    return int(np.count_nonzero(np.abs(scaled_scores) > SATURATED))
+def count_saturated(values: np.ndarray) -> int:
+    return int(np.count_nonzero(np.abs(values) > _SATURATED))
 
 
 def mostly_saturated(saturated: int, total: int) -> bool:
@@ -88,13 +78,6 @@ def free_weights(start: Weights, freeze: Sequence[str]) -> np.ndarray:
     return free
 
 
-def check_something_is_free(start: Weights, free: np.ndarray) -> None:
-    if not free.any():
-        no_features = f"{start.game.name} has no features; mark some functions with @feature"
-        cause = "every weight is frozen" if free.size else no_features
-        raise SettingError(f"there is nothing to learn: {cause}")
-
-
 def _check_room(start: Weights, scale: float, least_spread: float) -> None:
     largest = float(np.abs(start.model.vectors).max(initial=0.0))
     if not (scale > 0 and math.isfinite(largest + _ROOM * scale / least_spread)):
@@ -110,7 +93,7 @@ def _calibrate(play: SelfPlay) -> run_folder.Calibration:
     start = play.weights
     leaves, views, scores, results = _sample(play)
     scale = start.scale
-    if scale is None or mostly_saturated(count_saturated(scores / scale), len(scores)):
+    if scale is None or mostly_saturated(count_saturated(np.tanh(scores / scale)), len(scores)):
         scale = _fit_scale(scores, results, start.model.unit)
     _check_room(start, scale, 1.0)
     return run_folder.Calibration(scale=scale, spreads=_spreads(start, leaves, views))

@@ -1,70 +1,36 @@
-"""What the run loop needs of a learner, and the settings that all of them share."""
+"""What a learner works from, and what the run loop needs of it."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Set
-from dataclasses import dataclass, field
+from collections.abc import Collection, Set
+from dataclasses import dataclass
 from typing import Any, ClassVar
 
 import numpy as np
 
-from wyb._engine import (
-    Agent,
-    Executor,
-    Limit,
-    Weights,
-    check_seed,
-    real_number,
-    run_folder,
-    whole_number,
-)
+from learning._coordinates import Coordinates, free_weights
+from wyb import SettingError
+from wyb._engine import Agent, Executor, Weights, derive_seed, run_folder
 
 Arrays = dict[str, np.ndarray]
-LARGEST_BUDGET = 10**10
+_FINAL_RATE = 0.02  # of the first
 
 
-@dataclass(frozen=True)
-class RunSettings:
-    """Everything that decides a run's result. A resumed run must have the same."""
-
-    games: int | None = None
-    """The budget in games. With `time` as well, the run ends at whichever comes first."""
-    time: float | None = None
-    """The budget in seconds, not counting compiling or the closing match."""
-    seed: int = 0
-    depth: int | None = None
-    nodes: int | None = None
-    move_time: float | None = None
-    clock: float | str | None = None
-    freeze: list[str] = field(default_factory=list)
-    """Names or shell patterns of weights and tables that keep their starting values."""
-
-    def __post_init__(self) -> None:
-        if self.games is not None:
-            whole_number("games", self.games, 1, LARGEST_BUDGET)
-        if self.time is not None:
-            real_number("time", self.time, 0.001, 1e8)
-        check_seed(self.seed)
-        object.__setattr__(self, "clock", self.given_limit.given.get("clock"))  # in one spelling
-
-    @property
-    def given_limit(self) -> Limit:
-        return Limit.of(self.clock, depth=self.depth, nodes=self.nodes, move_time=self.move_time)
-
-    @property
-    def limit(self) -> Limit:
-        return self.given_limit or Limit(depth=2)
+def annealed(progress: float) -> float:
+    """The share of its first step that a learner takes. It falls in a straight line."""
+    return 1 - (1 - _FINAL_RATE) * progress
 
 
 @dataclass(frozen=True)
 class Materials:
-    """What a learner works from, besides its settings."""
-
     start: Weights
+    options: Any  # of the learner's own class
     opponents: tuple[Agent, ...] = ()
-    records: tuple[str, ...] = ()
-    device: str | None = None
     calibration: run_folder.Calibration | None = None  # that of the run being resumed
-    paced_rates: tuple[str, ...] = ()  # the settings that are only a ceiling for trained weights
+    paced_rates: Collection[str] = ()
+
+
+class Divergence(Exception):
+    """Its argument is the option to lower. The learner still has its last good weights."""
 
 
 class Learner(ABC):
@@ -74,11 +40,11 @@ class Learner(ABC):
     from the seed and counters, so those are the whole random state.
     """
 
-    Settings: ClassVar[type[RunSettings]]
     loss_name: ClassVar[str]
     default_games: int
-    calibration: run_folder.Calibration
-    growing: ClassVar[tuple[str, ...]] = ("pool", "losses")
+    saved: ClassVar[tuple[str, ...]] = ()
+    """The numbers and arrays that a checkpoint keeps, by their attributes' names."""
+    growing: ClassVar[tuple[str, ...]] = ()
     """The arrays of `state` whose number of rows changes during a run."""
 
     known_openings: Set[int] = frozenset()
@@ -88,8 +54,21 @@ class Learner(ABC):
     finished = False
     """Whether the learner wants to stop before its budget is spent."""
 
-    @abstractmethod
-    def __init__(self, materials: Materials, settings: Any) -> None: ...
+    def __init__(self, materials: Materials) -> None:
+        self.options, self.opponents = materials.options, materials.opponents
+        start, free = materials.start, self.free_weights(materials.start)
+        self.coordinates = Coordinates(start, free, self.options.seed, materials.calibration)
+        self.weights = self.coordinates.start
+        """The best guess so far."""
+
+    def free_weights(self, start: Weights) -> np.ndarray:
+        """Those that it may move. This comes before the slow work, so refuse mistakes here."""
+        free = free_weights(start, self.options.freeze)
+        if not (free.any() or self.options.learns_nnue):
+            no_features = f"{start.game.name} has no features; mark some functions with @feature"
+            cause = "every weight is frozen" if free.size else no_features
+            raise SettingError(f"there is nothing to learn: {cause}")
+        return free
 
     @abstractmethod
     def play(self, executor: Executor, games_left: int) -> Any:
@@ -99,21 +78,26 @@ class Learner(ABC):
     def update(self, experience: Any, progress: float) -> float | None:
         """Learn from it, `progress` of the way through the budget. Returns any loss to plot."""
 
-    def tracked(self, weights: Weights) -> dict[str, float]:
+    def rng(self, *purpose: str | int) -> np.random.Generator:
+        return np.random.default_rng(derive_seed(self.options.seed, *purpose))
+
+    def tracked(self) -> dict[str, float]:
         """The numbers whose paths the curves follow."""
-        return weights.values
+        return self.weights.values
 
-    @abstractmethod
-    def weights(self) -> Weights:
-        """The best guess so far."""
+    def provenance(self, method: str) -> dict[str, str]:
+        own = {"Method": method, "Seed": str(self.options.seed), "Games": str(self.games)}
+        earlier = self.coordinates.start.provenance.get("Method")
+        return own | {"Init": earlier} if earlier else own
 
-    @abstractmethod
     def state(self) -> Arrays:
         """Numbers from which `restore` continues exactly."""
+        return {name: np.array(getattr(self, name)) for name in self.saved}
 
-    @abstractmethod
     def restore(self, state: Arrays) -> None:
         """Raises LookupError or ValueError if it cannot."""
+        for name in self.saved:
+            setattr(self, name, state[name] if state[name].ndim else state[name].item())
 
     def accepts(self, state: Arrays) -> bool:
         """Whether `state` has each of this learner's arrays, of its type and shape."""
@@ -121,11 +105,6 @@ class Learner(ABC):
             stored, first_axis = state.get(name), int(name in self.growing)
             if not isinstance(stored, np.ndarray) or stored.dtype != own.dtype:
                 return False
-            if own.size and stored.shape[first_axis:] != own.shape[first_axis:]:
+            if stored.ndim != own.ndim or stored.shape[first_axis:] != own.shape[first_axis:]:
                 return False
         return all(np.isfinite(array).all() for array in state.values())
-
-
-class Divergence(Exception):
-    def __init__(self, option: str, value: float, last_good: Weights) -> None:
-        self.option, self.value, self.last_good = option, value, last_good

@@ -9,7 +9,6 @@ import pytest
 
 import learning
 import wyb
-from learning._api import RunOptions
 
 GAME = wyb.load_game()
 START = GAME.start()
@@ -48,8 +47,6 @@ def test_every_public_function_that_takes_arguments_is_tried_here():
 @pytest.mark.parametrize("function", CALLS, ids=lambda function: function.__qualname__)
 def test_a_wrong_type_is_refused_by_name(function):
     names = inspect.signature(function).parameters.keys() - {"options", "records", "device"}
-    if function.__module__.startswith("learning"):
-        names |= RunOptions.__annotations__.keys()
     for name in names:
         for wrong in (object(), b"bytes", [object()], 1j, np.ones((2, 2)), wyb.Weights):
             with pytest.raises(wyb.WybError, match=name):

@@ -92,13 +92,19 @@ def test_an_empty_value_is_refused(cli, flag):
 
 
 @pytest.mark.parametrize(
-    ("command", "option"),
-    [("train", {"table_learning_rate": 1}), ("train", {"device": "cpu"}), ("fit", {"depth": 3})],
+    ("learn", "options", "message"),
+    [
+        (learning.train, {"table_learning_rate": 1}, "--table-learning-rate can have no effect"),
+        (learning.train, {"test_games": 0, "test_depth": 3}, "--test-depth can have no effect"),
+        (learning.evolve, {"tune": "search", "opponents": "random"}, "--opponent can have no"),
+        (learning.evolve, {"method": "duel", "population": 8}, "duel has no use for --population"),
+        (learning.train, {"device": "cpu"}, "no keyword 'device'"),
+        (learning.fit, {"depth": 3}, "no keyword 'depth'"),
+    ],
 )
-def test_a_learner_names_what_it_cannot_use(command, option, caplog):
-    make_plan(command, option, None, False)
-    (name,) = option
-    assert f"--{name.replace('_', '-')} has no effect" in caplog.text
+def test_a_learner_refuses_what_it_cannot_use(learn, options, message):
+    with pytest.raises(wyb.SettingError, match=message):
+        learn(**options)
 
 
 def test_repeated_features_add_up(cli):
@@ -158,7 +164,7 @@ def test_size_is_a_keyword_as_it_is_a_flag(cli):
     small = wyb.Weights.create(game=wyb.load_game("gomoku", size=9))
     small.save("small.xml")
     for options in ({"game": "gomoku"}, {"init": "small.xml"}, {"records": ["match.jsonl"]}):
-        plan = make_plan("fit", options | {"size": 9}, None, False)
+        plan = make_plan("fit", options | {"size": 9})
         assert plan.description.options["size"] == 9
     with pytest.raises(wyb.SettingError, match="wyb has no option 'size'"):
         learning.train(size=9)
@@ -181,7 +187,7 @@ def test_weights_of_another_size_are_refused_unless_resized_or_named(caplog):
         with pytest.raises(wyb.WeightsError, match=r"size 26, not 9.*resized\(9\)"):
             use()
     assert wyb.evaluate(position, own.resized(9)) == 2 * wyb.evaluate(position, named) != 0
-    assert make_plan("fit", {"init": own._inner, "size": 9}, None, False).materials.start == (
+    assert make_plan("fit", {"init": own._inner, "size": 9}).materials.start == (
         own.resized(9)._inner
     )
     assert "init is for size 26, and this run learns on size 9" in caplog.text

@@ -19,7 +19,6 @@ import grimp
 import typer
 
 import wyb
-from learning._api import RunOptions
 from tests.support import ROOT
 from wyb._arena.standings import Standing
 from wyb._cli import build_app
@@ -72,7 +71,6 @@ def python_lines():
                 yield name + parameters_of(value)
             else:
                 yield f"{name} = {value}" if isinstance(value, int) else name
-    yield from (f"learning **options: {name}" for name in RunOptions.__annotations__)
     yield from class_lines("wyb.MatchResult.forfeits[]", Forfeit)
     yield from class_lines("wyb.TournamentResult.ratings[]", Standing)
     yield from (f"agent setting {name.replace('_', '-')}" for name in _SETTINGS)

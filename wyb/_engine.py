@@ -50,10 +50,10 @@ from wyb._compiler.threads import per_thread
 
 # Plumbing.
 from wyb._base.command_line import command_line, resuming
-from wyb._base.errors import choices, no_effect, real_number, warn_unused, whole_number
+from wyb._base.errors import choices, first_fault, no_effect
 from wyb._base.files import PathLike, check_writable, claim, clear_drafts, unreadable, unwritable
 from wyb._base.files import write_atomically
 from wyb._base.interrupts import uninterrupted
 from wyb._base.outputs import WEIGHTS, check_output, same_file, write_output
 from wyb._base.progress import Show, progress_bar
-from wyb._base.seeds import check_seed, derive_seed
+from wyb._base.seeds import derive_seed

@@ -1,42 +1,35 @@
-"""SPSA (Spall, 1992): nudge every weight at once, both ways, and step towards the better way."""
-
-from dataclasses import dataclass
+"""SPSA (Spall, 1992): nudge every number at once, both ways, and step towards the better way."""
 
 import numpy as np
 
-from learning._evolution.pool import Evolution, EvolutionSettings
-from wyb._engine import Executor, real_number
-
-_FINAL_RATE = 0.1  # of the first
-
-
-@dataclass(frozen=True)
-class SpsaSettings(EvolutionSettings):
-    learning_rate: float = 0.05
-    """How far a weight moves, in units of sigma, for each game's worth of difference."""
-
-    def __post_init__(self) -> None:
-        super().__post_init__()
-        real_number("learning-rate", self.learning_rate, 0, 1e308)
+from learning._evolution.pool import Evolution
+from learning._learner import annealed
+from learning._options import SpsaOptions
+from wyb._engine import Executor
 
 
 class Spsa(Evolution):
-    Settings = SpsaSettings
-    settings: SpsaSettings
+    options: SpsaOptions
+    loss_name = "step_size"
 
     def play(self, executor: Executor, games_left: int) -> tuple[np.ndarray, np.ndarray]:
-        """One pair of games for each sign of each nudge: many directions say more than one."""
-        count = max(1, min(self.settings.games_per_step, games_left) // 4)
-        signs = self.random("nudges", self.steps).choice([-1.0, 1.0], (count, len(self.best)))
-        nudges = self.settings.sigma * signs
-        points = [self.best + sign * nudge for nudge in nudges for sign in (1, -1)]
-        return nudges, self.play_round(executor, points, self.opponents(), pairs=1, sharing=2)
+        """Each nudge gets as few games as it can: many directions say more than one.
+
+        Its two ways play each other, unless there are opponents to beat. Returns their results.
+        """
+        games = min(self.options.games_per_step, games_left)
+        shape = max(1, games // (4 if self.opponents else 2)), len(self.best)
+        nudges = self.options.sigma * self.rng("nudges", self.steps).choice([-1.0, 1.0], shape)
+        if self.opponents:
+            points = [self.best + sign * nudge for nudge in nudges for sign in (1, -1)]
+            return nudges, self.play_round(executor, points, self.rivals(), pairs=1, sharing=2)
+        opposites = [self.agent_at(point) for point in self.best - nudges]
+        return nudges, self.play_round(executor, self.best + nudges, opposites, pairs=1, sharing=1)
 
     def update(self, experience: tuple[np.ndarray, np.ndarray], progress: float) -> float:
         nudges, results = experience
-        points_gained = (results[0::2, 0] - results[1::2, 0]) / 2
-        rate = self.settings.learning_rate * (1 - (1 - _FINAL_RATE) * progress)
-        with np.errstate(over="ignore", invalid="ignore"):
-            point = self.best + rate * (points_gained[:, None] * nudges).sum(axis=0)
-        self.move_to(point, progress, "learning-rate", self.settings.learning_rate)
-        return self.end_step(results)
+        gains = (results[0::2] - results[1::2]) / 2 if self.opponents else results - 2
+        step = self.options.learning_rate * annealed(progress) * (gains * nudges).sum(axis=0)
+        self.move_to(self.best + step, progress, "learning_rate")
+        self.end_step(results)
+        return float(np.abs(step).mean())

@@ -17,7 +17,7 @@ from wyb._engine import (
 )
 
 MAX_BYTES = 4_000_000_000
-"""For all that grows with the records: the positions, their shuffled order, and a batch."""
+"""For all that grows with the records: the positions, and a batch."""
 
 
 class Positions(NamedTuple):
@@ -26,6 +26,10 @@ class Positions(NamedTuple):
     results: np.ndarray  # for the mover: 1, 0 or -1, or between them if blended
     games: int
     openings: set[int]  # their keys
+
+    @property
+    def bytes(self) -> int:
+        return self.states.nbytes + self.movers.nbytes + self.results.nbytes
 
 
 class _Pile:
@@ -55,17 +59,11 @@ class _Pile:
 
 
 def read_positions(
-    paths: Sequence[str],
-    game: Game,
-    validation: float,
-    seed: int,
-    working_bytes: Callable[[int, int], int] = lambda training, held_out: 0,
-    decay: float | None = 1.0,
+    paths: Sequence[str], game: Game, validation: float, seed: int, decay: float | None = 1.0
 ) -> tuple[Positions, Positions]:
     """Games from one opening stay together, since they share positions. Forfeits are left out.
 
     Where the openings are too few for that, only the repeats of a game stay together.
-    The limit also counts `working_bytes(training, held_out)`: what a fit of so many positions adds.
     `decay` is the lambda of a `Blend`: at 1, the results stand alone.
     """
     numbers: dict[int, int] = {}
@@ -81,7 +79,7 @@ def read_positions(
         return int((number + 1) * validation) > int(number * validation)
 
     for is_held_out in (by_opening, by_game):
-        training, held = _read(paths, game, is_held_out, working_bytes, decay)
+        training, held = _read(paths, game, is_held_out, decay)
         if training and held and held.games <= (1 + validation) / 2 * (training.games + held.games):
             return training.positions(), held.positions()
         games = training.games + held.games
@@ -94,11 +92,7 @@ def read_positions(
 
 
 def _read(
-    paths: Sequence[str],
-    game: Game,
-    is_held_out: Callable[[PlayedGame], bool],
-    working_bytes: Callable[[int, int], int],
-    decay: float | None,
+    paths: Sequence[str], game: Game, is_held_out: Callable[[PlayedGame], bool], decay: float | None
 ) -> tuple[_Pile, _Pile]:
     kind = np.dtype("int8" if decay == 1 else "float16")
     piles = training, held = _Pile(kind), _Pile(kind)
@@ -118,11 +112,13 @@ def _read(
             pile = piles[is_held_out(played)]
             pile.add(states[quiet], movers[quiet], results[quiet])
             pile.openings.add(played.opening.key)
-            stored = (len(training) + len(held)) * (8 * game.state_size + 1 + kind.itemsize)
-            if stored + (working := working_bytes(len(training), len(held))) > MAX_BYTES:
-                remedy = " or a smaller --batch-size" if working > stored else ""
-                raise SettingError(
-                    f"the first {training.games + held.games:,} games already exceed the limit of "
-                    f"{MAX_BYTES:,} bytes of memory; use fewer games{remedy}"
-                )
+            check_memory((len(training) + len(held)) * (8 * game.state_size + 1 + kind.itemsize))
     return piles
+
+
+def check_memory(positions: int, batch: int = 0) -> None:
+    if positions + batch > MAX_BYTES:
+        remedy = " or a smaller --batch-size" if batch > positions else ""
+        raise SettingError(
+            f"the games exceed the limit of {MAX_BYTES:,} bytes of memory; use fewer games{remedy}"
+        )

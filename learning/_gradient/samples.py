@@ -1,5 +1,6 @@
 """Positions with the values that they should have, and a bounded buffer of them."""
 
+from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -32,13 +33,15 @@ class Samples(NamedTuple):
 def samples_of(
     inputs: Inputs, states: np.ndarray, sides: np.ndarray, targets: np.ndarray
 ) -> Samples:
-    """`targets` are from the first side's view."""
-    slots = slots_of(inputs.game, inputs.wiring.layout, states)
-    movers = slots[:, -1].astype(np.int64)
+    """`targets` are from the first side's view. With no layout, `sides` must be the movers."""
+    slots, movers = np.zeros((len(sides), 0), np.uint8), sides
+    if inputs.layout:
+        slots = slots_of(inputs.game, inputs.layout, states)
+        slots, movers = inputs.wiring.oriented(slots), slots[:, -1].astype(np.int64)
     views = sides if inputs.base.view == "searcher" else movers
     indices, values = written_rows(inputs, states, views)
     return Samples(
-        inputs.wiring.oriented(slots),
+        slots,
         indices.astype(np.int32),
         (values * np.where(views == movers, 1, -1)[:, None]).astype(np.float32),
         sides.astype(np.uint8),
@@ -46,7 +49,7 @@ def samples_of(
     )
 
 
-def joined(parts: list[Samples]) -> Samples:
+def joined(parts: Sequence[Samples]) -> Samples:
     return Samples(*map(np.concatenate, zip(*parts, strict=True)))
 
 

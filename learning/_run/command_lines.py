@@ -1,19 +1,18 @@
 """The commands that repeat and resume a run. Each is "" if only Python can name an opponent."""
 
 import os
-from collections.abc import Mapping
-from dataclasses import asdict
 from typing import Any
 
-from learning._run.plan import Plan, flag_of
-from wyb._engine import LIMITS, PathLike, command_line, files_in, same_file
+from learning._options import flag_of
+from learning._run.plan import Plan, opponents_in
+from wyb._engine import PathLike, command_line, files_in, same_file
 
-_OF_THE_RESULT = ("out", "name", "test_games", "test_depth")
+_BESIDE_THE_SETTINGS = ("name", "test_games", "test_depth", "referee", "device")
 
 
-def repeating(command: str, plan: Plan, given: Mapping[str, Any], start: PathLike) -> str:
-    """`given` has the user's options. `start` is the run's own copy of its starting weights."""
-    init, out = given.get("init"), given.get("out")
+def repeating(plan: Plan, init: Any, out: PathLike | None, start: PathLike) -> str:
+    """`start` is the run's own copy of its starting weights."""
+    materials = plan.materials
     replaced = [file for file in files_in(init) if out is not None and same_file(out, file)]
 
     def lasting(spec: Any) -> Any:
@@ -24,44 +23,35 @@ def repeating(command: str, plan: Plan, given: Mapping[str, Any], start: PathLik
         is_lost = any(same_file(head, file) for file in replaced) and text.startswith(head)
         return os.fspath(start) + text.removeprefix(head) if is_lost else spec
 
+    unusable = materials.options.unusable(materials.start, materials.opponents)
     options = {
-        "method": None if command == "fit" else plan.method,
+        "method": None if plan.command == "fit" else plan.description.method,
         **_game(plan),
-        "features": plan.materials.start.features,
+        "features": materials.start.features,
         "init": start if replaced or not (init is None or _is_text(init)) else init,
-        **asdict(plan.settings),
-        **dict.fromkeys(plan.materials.paced_rates),
-        **dict.fromkeys(LIMITS if command == "fit" else ()),
-        **{name: given.get(name) for name in _OF_THE_RESULT if name != "out"},
+        **materials.options.settings,
+        **dict.fromkeys([*materials.paced_rates, *unusable]),
     }
-    agents = {name: [*map(lasting, given.get(name, ()))] for name in ("opponents", "against")}
-    return _line(command, plan, options, {**given, **agents})
+    return _line(plan, options, lasting)
 
 
-def continuing(command: str, plan: Plan, given: Mapping[str, Any]) -> str:
+def continuing(plan: Plan, out: PathLike | None) -> str:
     """With only what a folder does not supply: code to load, other agents, and the ending."""
     start = plan.materials.start
-    options = {
-        **{name: given.get(name) for name in _OF_THE_RESULT},
-        **(_game(plan) if start.game.guarded else {}),
-        "features": start.features if start.inputs.added else None,
-    }
-    return _line(command, plan, options, given)
+    features = start.features if start.inputs.added else None
+    game = _game(plan) if start.game.guarded else {}
+    return _line(plan, {"out": out, **game, "features": features})
 
 
-def _line(command: str, plan: Plan, options: dict[str, Any], given: Mapping[str, Any]) -> str:
+def _line(plan: Plan, options: dict[str, Any], lasting: Any = lambda spec: spec) -> str:
     """Agents are written as the user wrote them: a name alone would lose their settings."""
-    opponents = list(given.get("opponents", ()))
-    if not all(map(_is_text, opponents)):
-        return ""
-    options |= {
-        "opponent": opponents,
-        "against": list(filter(_is_text, given.get("against", ()))),  # they change no weight
-        "referee": given.get("referee"),
-        "device": given.get("device") if command == "fit" else None,
-    }
+    given, against = plan.given, map(lasting, plan.given.get("against", ()))
+    options |= {name: given.get(name) for name in _BESIDE_THE_SETTINGS}
+    options["opponent"] = [lasting(spec) for spec in opponents_in(given)]
+    options["against"] = list(filter(_is_text, against))  # they change no weight
     flags = {flag_of(name).removeprefix("--"): value for name, value in options.items()}
-    return command_line([command, *plan.materials.records], flags)
+    line = command_line([plan.command, *map(str, given.get("records", ()))], flags)
+    return line if all(map(_is_text, options["opponent"])) else ""
 
 
 def _game(plan: Plan) -> dict[str, Any]:

@@ -1,29 +1,25 @@
 """A run's folder. Every file in it is replaced atomically, and none of them is ever executed."""
 
-import io
 import itertools
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Self
 
-import numpy as np
-
 from learning._learner import Arrays
 from wyb import SettingError
 from wyb._engine import (
     PathLike,
+    Weights,
     check_writable,
     claim,
     clear_drafts,
     run_folder,
     unwritable,
-    write_atomically,
 )
 
 EVENTS = "events.out.tfevents.*"
 _RUNS = Path("runs")
-_MAX_CHECKPOINT_BYTES = 2_000_000_000
 
 
 class RunFolder:
@@ -71,25 +67,12 @@ class RunFolder:
                 f"a run in {self.path} would replace {file}; choose another --run-dir"
             )
 
-    def read_checkpoint(self) -> tuple[run_folder.Progress, Arrays] | None:
+    def read_checkpoint(self, start: Weights) -> tuple[run_folder.Progress, Arrays] | None:
         """The loop's own record, and the learner's state."""
         if not self.checkpoint.exists():
             return None
-        try:
-            with np.load(self.checkpoint, allow_pickle=False) as archive:
-                if sum(each.file_size for each in archive.zip.infolist()) > _MAX_CHECKPOINT_BYTES:
-                    raise ValueError("too large")
-                state = dict(archive)
-            text = state.pop("loop").tobytes()
-        except Exception:  # NumPy, zipfile and zlib each have their own ways to refuse an archive
-            raise self.damaged(self.checkpoint) from None
         with self._advising():
-            return run_folder.Progress.parse(text, self.checkpoint), state
-
-    def write_checkpoint(self, progress: run_folder.Progress, state: Arrays) -> None:
-        loop, archive = np.frombuffer(progress.encode(), np.uint8), io.BytesIO()
-        np.savez(archive, allow_pickle=False, loop=loop, **state)
-        write_atomically(self.checkpoint, archive.getvalue())
+            return run_folder.read_checkpoint(self.path, start)
 
     def damaged(self, file: Path, cause: str = "") -> SettingError:
         return self._advice(run_folder.Damaged(file, cause))

@@ -5,9 +5,24 @@ import logging
 from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
+from typing import Any
 
+from learning._run.folder import RunFolder
+from learning._run.plan import opponents_in
+from learning._run.rivals import Rivals, is_won
 from wyb import SettingError, WeightsError
-from wyb._engine import PathLike, Weights, load_weights, run_folder, same_file, write_output
+from wyb._engine import (
+    WEIGHTS,
+    MatchResult,
+    PathLike,
+    Weights,
+    check_output,
+    files_in,
+    load_weights,
+    run_folder,
+    same_file,
+    write_output,
+)
 
 
 class Out:
@@ -34,6 +49,21 @@ class Out:
             ) from None
         return replace(found, name=str(self.path))
 
+    def contest(self, weights: Weights, matches: list[MatchResult], rivals: Rivals) -> bool:
+        """Whether it is to take the weights. Any match for that is added to `matches`."""
+        try:
+            holder = self.holder()
+        except SettingError:  # it was not to be tested, or has changed during the run
+            return False
+        if holder is None:
+            return True
+        if not (matches and is_won(matches[0])):
+            return False
+        if _are_alike(holder, self._start) or _are_alike(holder, weights):
+            return True
+        matches.append(rivals.closing_match(weights, holder))
+        return is_won(matches[-1])
+
     def holds(self, weights: Weights) -> bool:
         """As it does already when a finished run is resumed."""
         return self.path.is_file() and self.path.read_bytes() == weights.to_xml()
@@ -49,7 +79,16 @@ class Out:
             write_output(self.path, weights.to_xml())
 
 
-def are_alike(holder: Weights, weights: Weights) -> bool:
+def check_out(out: PathLike, given: dict[str, Any], folder: RunFolder | None) -> None:
+    """It may be the file of `--init`, which only an improvement replaces."""
+    needed = [*given.get("records", ()), *(folder.needed if folder else ())]
+    if not any(same_file(out, start) for start in files_in(given.get("init"))):
+        agents = [*opponents_in(given), *given.get("against", ())]
+        needed += [file for spec in agents for file in files_in(spec)]
+    check_output(out, WEIGHTS, needed)
+
+
+def _are_alike(holder: Weights, weights: Weights) -> bool:
     """Whether they play alike, though `weights` may have more features."""
     with suppress(WeightsError):
         return holder.tuning == weights.tuning and holder.moved_to(weights.inputs) == weights

@@ -1,11 +1,12 @@
 """What a run is measured against, along the way and at its end."""
 
+import logging
 import math
-from collections.abc import Sequence, Set
+from collections.abc import Set
 from dataclasses import replace
 from pathlib import Path
-from typing import Any
 
+from learning._learner import Materials
 from wyb._engine import (
     ADAPTIVE,
     Agent,
@@ -13,17 +14,18 @@ from wyb._engine import (
     Executor,
     Limit,
     MatchResult,
-    PathLike,
     SearchSettings,
     Weights,
     compare,
+    derive_seed,
     elo_or_bound,
     load_weights,
     make_opponent,
+    refuse_unused_referee,
     run_folder,
 )
 
-_CURVE_LIMIT = Limit(depth=2)
+_YARDSTICKS_SHARE = 0.008  # of a budget in time, for each of the ten ratings
 
 
 class Rivals:
@@ -33,77 +35,55 @@ class Rivals:
     other rival plays its own last rated self, and adds up the gains.
     """
 
-    def __init__(
-        self,
-        start: Weights,
-        against: Sequence[Any],
-        features: object,
-        referee: PathLike | None,
-        earlier: Path | None,
-        limit: Limit | None = None,
-    ) -> None:
-        """A `limit` replaces those of all its matches, when the search is what is learned."""
-        self._limit, self._settings = limit, ADAPTIVE if limit else SearchSettings()
-        self._start, self._against, self._features = start, against, features
-        self._referee = referee
+    def __init__(self, materials: Materials, executor: Executor, earlier: Path | None) -> None:
+        self.start, self._options, self._executor = materials.start, materials.options, executor
+        game, options, own = self.start.game, self._options, self._options.own_match_limit
+        self._search = ADAPTIVE if own else SearchSettings()  # as the learner's own games have
+        self._curve_limit = own or Limit(depth=2)
+        self._test_limit = own or Limit(depth=options.test_depth)
         self.known_openings: Set[int] = frozenset()  # which no match is played on
-        has_classic = "classic" in start.game.named_weights and not against
-        self._classic = [load_weights("classic", start.game)] if has_classic else []
-        alone = start.inputs.layout and not (against or has_classic)
-        self._earlier = earlier if alone else None
-        self._last: Weights | None = None
+        has_classic = "classic" in game.named_weights and not options.against
+        self._classic = [load_weights("classic", game)] if has_classic else []
+        alone = self.start.inputs.layout and not (options.against or has_classic)
+        self._earlier, self._last = earlier if alone else None, None
         if self._earlier and self._earlier.exists():
-            self._last = load_weights(self._earlier, start.game, start.features)
-        self._yardsticks: dict[Limit, list[Agent]] = {}
-        for agent in self._agents(_CURVE_LIMIT):
+            self._last = load_weights(self._earlier, game, self.start.features)
+        shared = options.features, options.referee, self._search.search
+        self._yardsticks = {
+            limit: [make_opponent(spec, game, limit, *shared) for spec in options.against]
+            for limit in {self._curve_limit, self._test_limit}
+        }
+        agents = [*materials.opponents, *self._yardsticks[self._curve_limit]]
+        refuse_unused_referee(options.referee, agents)
+        for agent in agents:
             agent.prepare()  # so that a mistake stops the run before it has cost anything
 
-    def _agents(self, limit: Limit) -> list[Agent]:
-        limit = self._limit or limit
-        if limit not in self._yardsticks:
-            game, search = self._start.game, self._settings.search
-            shared: Any = game, limit, self._features, self._referee, search
-            made = (make_opponent(spec, *shared) for spec in self._against)
-            self._yardsticks[limit] = list(made)
-        return self._yardsticks[limit]
+    def closing_matches(self, weights: Weights) -> list[MatchResult]:
+        if not self._options.test_games:
+            return []
+        logging.getLogger("wyb").info("Testing the result on fresh openings")
+        rivals: list[Weights | Agent] = [self.start, *self._classic]
+        rivals += self._yardsticks[self._test_limit]
+        return [self.closing_match(weights, rival) for rival in rivals]
 
-    @property
-    def yardsticks(self) -> list[Agent]:
-        return self._agents(_CURVE_LIMIT)
+    def closing_match(self, weights: Weights, rival: Weights | Agent) -> MatchResult:
+        seed = derive_seed(self._options.seed, "closing match")
+        terms = self._options.test_games, self._test_limit, seed, self._executor
+        return compare(weights, rival, *terms, self._search, self.known_openings)
 
-    def matches(
-        self, weights: Weights, games: int, limit: Limit, seed: int, executor: Executor
-    ) -> list[MatchResult]:
-        rivals: list[Weights | Agent] = [self._start, *self._classic, *self._agents(limit)]
-        return [self.match(weights, rival, games, limit, seed, executor) for rival in rivals]
+    def rate(self, weights: Weights, games: int, seed: int) -> list[MatchResult]:
+        """Yardsticks may be slow, so they share a part of any `--time`, and may have no result."""
 
-    def rate(
-        self, weights: Weights, games: int, seed: int, executor: Executor, seconds: float | None
-    ) -> list[MatchResult]:
-        """Yardsticks may be slow, so they share any `seconds`. One may then have no result."""
-        results = [
-            self.match(weights, rival, games, _CURVE_LIMIT, seed, executor)
-            for rival in (self._start, *self._classic)
-        ]
-        for agent in self.yardsticks:
-            hurried = Deadline(executor, seconds / len(self.yardsticks)) if seconds else executor
-            if (result := self.match(weights, agent, games, _CURVE_LIMIT, seed, hurried)).games:
-                results.append(result)
-        if self._last:
-            results.append(self.match(weights, self._last, games, _CURVE_LIMIT, seed, executor))
-        return results
+        def match(rival: Weights | Agent, executor: Executor = self._executor) -> MatchResult:
+            terms = games, self._curve_limit, seed, executor
+            return compare(weights, rival, *terms, self._search, self.known_openings)
 
-    def match(
-        self,
-        weights: Weights,
-        rival: Weights | Agent,
-        games: int,
-        limit: Limit,
-        seed: int,
-        executor: Executor,
-    ) -> MatchResult:
-        limit, known = self._limit or limit, self.known_openings
-        return compare(weights, rival, games, limit, seed, executor, self._settings, known)
+        results = [match(rival) for rival in (self.start, *self._classic)]
+        for agent in (yardsticks := self._yardsticks[self._curve_limit]):
+            seconds = (self._options.time or 0) * _YARDSTICKS_SHARE / len(yardsticks)
+            result = match(agent, Deadline(self._executor, seconds)) if seconds else match(agent)
+            results += [result] if result.games else []
+        return [*results, match(self._last)] if self._last else results
 
     def note(
         self, point: run_folder.Point, results: list[MatchResult], before: list[run_folder.Point]
@@ -128,6 +108,12 @@ class Rivals:
         if self._earlier:
             self._last = replace(weights, name="its last self")
             self._last.save(self._earlier)
+
+
+def is_won(match: MatchResult) -> bool:
+    """At 95% confidence."""
+    lowest, _ = match.elo_interval
+    return lowest is not None and lowest > 0
 
 
 def advice(start: Weights, against_start: MatchResult) -> str:

@@ -1,10 +1,12 @@
-"""What a run starts from: its features, its weights, and whether it has a network."""
+"""What a run starts from: its game, its features and its weights."""
 
 import logging
+from contextlib import suppress
 from dataclasses import replace
 from typing import Any
 
-from wyb import SettingError
+from learning._run.folder import RunFolder
+from wyb import SettingError, WeightsError
 from wyb._engine import (
     AUTO,
     Game,
@@ -12,44 +14,56 @@ from wyb._engine import (
     Weights,
     choices,
     create_weights,
+    game_of,
     load_game,
+    load_weights,
     read_features,
+    read_games,
     survey,
     weights_of,
 )
 
-MODELS = ("linear", "network")
+_MODELS = ("linear", "network")
 
 
 def starting_weights(
-    game: Any,
-    features: Any,
-    init: Any,
-    model: str | None,
-    may_add_auto: bool,
-    begun: Inputs | None = None,
-) -> tuple[Weights, str]:
-    """With their model. Features that the initial weights lack start at zero.
+    given: dict[str, Any], model: str | None, may_add_auto: bool, begun: RunFolder | None
+) -> tuple[Weights, bool]:
+    """Features that the initial weights lack start at zero. Also says whether `auto` is one.
 
     A run that has `begun` keeps the layout that it found then.
     """
-    if model is not None and model not in MODELS:
-        raise SettingError(f"there is no model {model!r}: {choices(model, MODELS)}")
+    if model is not None and model not in _MODELS:
+        raise SettingError(f"there is no model {model!r}: {choices(model, _MODELS)}")
+    features, init = given.get("features"), given.get("init", begun and begun.start)
+    game = _game(given, init)
     if init is None:
         weights = create_weights(game=game or "wyb", features=features)
         if may_add_auto and features is None and weights.inputs.size == 0:
             weights = create_weights(game=weights.game, features=AUTO)
-        inputs, is_new = weights.inputs, weights.inputs.has_auto
     else:
-        weights = _carried_over(init, None if game is None else load_game(game), features)
-        inputs = _widened(weights.inputs, features, begun)
-        is_new = inputs.has_auto and not weights.inputs.has_auto
+        weights = _carried_over(init, game, features)
     if weights.model.network and model == "linear":
         raise SettingError(f"{weights.name} has a network; leave out --model linear")
-    model = model or ("network" if is_new or weights.model.network else "linear")
+    inputs = _widened(weights.inputs, features) if init else weights.inputs
     if model == "network" and inputs.layout is None:
         inputs = replace(inputs, layout=survey(inputs.game))
-    return replace(weights.moved_to(inputs), name="the start"), model
+    if begun and inputs.layout and not weights.inputs.layout:
+        with suppress(WeightsError):  # a change to the features is refused later
+            layout = load_weights(begun.start, inputs.game, str(inputs)).inputs.layout
+            inputs = replace(inputs, layout=layout)
+    is_new = inputs.has_auto and not (init and weights.inputs.has_auto)
+    return replace(weights.moved_to(inputs), name="the start"), is_new
+
+
+def _game(given: dict[str, Any], init: Any) -> Game | None:
+    game = given.get("game")
+    if game is None and given.get("records"):
+        game = read_games(given["records"][0]).game
+    if "size" in given:
+        game = game or (game_of(init, None, given.get("features")) if init else "wyb")
+        return load_game(game, size=given["size"])
+    return None if game is None else load_game(game)
 
 
 def _carried_over(init: Any, game: Game | None, features: Any) -> Weights:
@@ -62,9 +76,9 @@ def _carried_over(init: Any, game: Game | None, features: Any) -> Weights:
     return weights_of(init, game, features)
 
 
-def _widened(old: Inputs, features: Any, begun: Inputs | None) -> Inputs:
+def _widened(old: Inputs, features: Any) -> Inputs:
     name, added = read_features(features)
     if name == AUTO and name not in old.game.spec.feature_sets():  # it joins the set that they have
         name = old.name if old.has_auto else f"{old.name}+{AUTO}"
     kept = tuple(each for each in old.added if each.name not in {new.name for new in added})
-    return Inputs(old.game, name or old.name, kept + added, old.layout or (begun or old).layout)
+    return Inputs(old.game, name or old.name, kept + added, old.layout)

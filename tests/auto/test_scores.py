@@ -70,20 +70,22 @@ def test_the_linear_part_is_the_dot_product_of_its_pairs(case):
 
 def test_the_whole_score_is_torchs(case, monkeypatch):
     from learning._coordinates import Coordinates
+    from learning._gradient.nnue import LayoutModel
     from learning._gradient.samples import samples_of
-    from learning._gradient.trainer import Trainer
-    from learning._learner import Materials
+    from learning._gradient.trainer import Rates, Trainer
     from wyb._arena.run_folder import Calibration
 
-    monkeypatch.setattr("learning._gradient.trainer._WINDOW_BITS", 30)
+    monkeypatch.setattr("learning._gradient.nnue._WINDOW_BITS", 30)
     weights, positions, states, _ = case
     sides = np.array([each.side for each in positions])
     samples = samples_of(weights.inputs, states, sides, np.zeros(len(states)))
     calibration = Calibration(scale=1.0, spreads=[1.0] * len(weights.inputs.names))
-    coordinates = Coordinates(Materials(weights, calibration=calibration), [], seed=0)
-    trainer, rng = Trainer(coordinates, 0, samples, seed=0), np.random.default_rng(0)
+    coordinates = Coordinates(weights, np.ones(weights.model.vectors.shape, bool), 0, calibration)
+    rng = np.random.default_rng(0)
+    layout = LayoutModel(coordinates.start, samples, 0, rng)
+    trainer = Trainer(coordinates, Rates(0.01), ["learning_rate"], layout)
     for _ in range(3):
-        trainer.step(samples, 0.01, rng)
+        trainer.step(samples, 1.0, rng)
     compiled = trainer.weights().model.scores(0, states, sides)
     assert compiled == pytest.approx(trainer.scores(samples).detach().numpy(), abs=0.01)
 

@@ -11,14 +11,13 @@ GAME = load_game("wyb")
 
 
 def learner_for(**options):
-    plan = make_plan("evolve", {"init": "classic", **options}, None, False)
-    return plan.learner(plan.materials, plan.settings)
+    return make_plan("evolve", {"init": "classic", **options}).learner()
 
 
 def offsets_of(learner, point):
-    coordinates = learner._coordinates
+    coordinates = learner.coordinates
     return (
-        learner._weights_at(point).model.vectors - coordinates.start.model.vectors
+        learner.weights_at(point).model.vectors - coordinates.start.model.vectors
     ) / coordinates.steps
 
 
@@ -32,7 +31,7 @@ def test_a_mutation_moves_both_colours_mostly_together_and_by_sigma():
 
 def test_a_frozen_colour_does_not_follow_the_other():
     learner = learner_for(method="spsa", freeze=["black.*"])
-    moved = learner._weights_at(np.ones(11)).model.vectors != load_weights("classic").model.vectors
+    moved = learner.weights_at(np.ones(11)).model.vectors != load_weights("classic").model.vectors
     assert moved[0].all()
     assert not moved[1].any()
 

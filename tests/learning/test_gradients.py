@@ -33,8 +33,8 @@ def value(weights, parameters, row, state, view):
     return torch.tanh(chosen @ torch.tensor(values, dtype=torch.float64))
 
 
-def dense(lesson, weights):
-    flat = np.bincount(lesson.indices, lesson.values, weights.model.vectors.size)
+def dense(gradient, weights):
+    flat = np.bincount(gradient.indices, gradient.values, weights.model.vectors.size)
     return flat.reshape(weights.model.vectors.shape)
 
 
@@ -50,9 +50,9 @@ def test_td_leaf_equals_autograd_on_the_lambda_return(features, opponent):
     assert trace.explored[: trace.plies].any()
     parameters = torch.tensor(weights.model.vectors / weights.scale, requires_grad=True)
 
-    loss, target = 0, [1.0, -1.0, 0.0][trace.outcome]
+    loss, after, surprise, cut = 0, [1.0, -1.0, 0.0][trace.outcome], 0.0, False
     for ply in reversed(range(trace.plies)):
-        target = None if trace.explored[ply] else target
+        cut = cut or trace.explored[ply]
         mover, view = int(trace.movers[ply]), int(trace.leaf_views[ply])
         if mover not in sides:
             continue
@@ -60,12 +60,12 @@ def test_td_leaf_equals_autograd_on_the_lambda_return(features, opponent):
             estimate = torch.tensor(np.sign(trace.scores[ply]) * (1 - 2 * mover))
         else:
             estimate = value(weights, parameters, mover, trace.leaves[ply], view) * (1 - 2 * view)
-        target = estimate.item() if target is None else target
+        target = np.clip((estimate.item() if cut else after) + decay * surprise, -1, 1)
         loss = loss + (target - estimate) ** 2 / 2
-        target = (1 - decay) * estimate.item() + decay * target
+        after, surprise, cut = estimate.item(), target - estimate.item(), False
     loss.backward()
 
-    gradient = dense(tdleaf.lesson_of(trace, weights, sides, decay), weights)
+    gradient = dense(tdleaf.gradient_of(trace, weights, sides, decay), weights)
     assert np.abs(gradient).max() > 0.01
     assert np.allclose(gradient, parameters.grad.numpy(), atol=1e-9)
 
@@ -89,7 +89,7 @@ def test_treestrap_equals_autograd_and_its_bounds_hold(features):
             true = wyb.search(position, weights, depth=2 if position.turn == "black" else 1).score
             assert log.lower[node] <= true / weights.model.unit <= log.upper[node]
     loss.backward()
-    gradient = dense(treestrap.lesson_of(log, weights), weights)
+    gradient = dense(treestrap.gradient_of(log, weights), weights)
     assert np.abs(gradient).max() > 0.01
     assert np.allclose(gradient, parameters.grad.numpy(), atol=1e-9)
 

@@ -56,7 +56,7 @@ def test_weights_in_any_unit_get_the_scale_that_predicts_results():
 def test_fit_learns_the_true_chances(start, tmp_path):
     record = tmp_path / "games.jsonl"
     wyb.match(start, start, games=5000, depth=1, workers=1, record=record, seed=SEED)
-    weights = learning.fit(record, init=start, validation=0.3, **RUN)
+    weights = learning.fit(record, init=start, validation=0.3, game=LOTTERY, test_games=0)
     assert scores(weights) == pytest.approx(BEST, abs=CLOSE)
 
 

@@ -160,7 +160,7 @@ def test_a_run_that_did_not_improve_replaces_nothing(cli):
     assert load_weights("runs/train-001/weights.xml") == load_weights("classic")
 
 
-@pytest.mark.parametrize("rate", [50, 1e308])
+@pytest.mark.parametrize("rate", [50, 1e30])
 def test_a_diverging_run_keeps_the_last_good_weights(cli, rate):
     message = cli("train", "--init", "standard", "--games", 640, "--learning-rate", rate).refusal
     assert "lower --learning-rate" in message
@@ -193,7 +193,7 @@ def test_a_folder_holds_one_run(cli):
         ("train --out file/w.xml", "cannot write file/w.xml"),
         ("train --out .", "is a folder"),
         ("train --run-dir file", "cannot write"),
-        ("train --games 0", "games must be"),
+        ("train --games 0", "--games must be"),
         ("train --method cmaes", "use `wyb evolve`"),
         ("train --method tdleef", "did you mean 'tdleaf'"),
         ("train --freeze center", "did you mean 'centre'"),
@@ -254,18 +254,18 @@ def test_fit_stays_within_its_memory_limit_or_refuses(record, monkeypatch):
     def peak(records):
         tracemalloc.start()
         try:
-            plan = make_plan("fit", {"records": records, "features": "material"}, None, False)
+            plan = make_plan("fit", {"records": records, "features": "material"})
             tracemalloc.reset_peak()
             materials = replace(plan.materials, calibration=Calibration(scale=1, spreads=[1]))
-            plan.learner(materials, plan.settings).play(None, 10**6)
+            replace(plan, materials=materials).learner().play(None, 10**6)
             return tracemalloc.get_traced_memory()[1]
         finally:
             tracemalloc.stop()
 
     peak([record])  # compiles
     used = peak([record] * 3)
-    # Python reserves an eighth more than a growing buffer holds, which takes no real memory.
-    monkeypatch.setattr(positions, "MAX_BYTES", int(used / 1.2))
+    # Python reserves an eighth more than a growing buffer holds, and reading takes a megabyte.
+    monkeypatch.setattr(positions, "MAX_BYTES", int(used / 1.5))
     with pytest.raises(wyb.SettingError, match="exceed the limit"):
         peak([record] * 3)
     monkeypatch.setattr(positions, "MAX_BYTES", int(used * 1.2))

@@ -1,12 +1,11 @@
 import json
-from dataclasses import replace
 from pathlib import Path
 
 import pytest
 
 import learning
 import wyb
-from learning._evolution import search
+from learning._evolution import pool
 from tests.formats.samples import interrupted_after
 from wyb._eval.tuning import Tuning
 from wyb._export.checking import imported
@@ -16,10 +15,11 @@ RUN = {"tune": "search", "init": "standard", "nodes": 300, "test_games": 0}
 
 def test_it_climbs_to_what_wins(monkeypatch):
     def nearer_wins(round_, job):
-        first, second = (abs(each["reduction"] - 2.0) for each in job[:2])
+        agents = round_.candidates[job[0]], round_.opponents[job[1]]
+        first, second = (abs(each.weights.tuning["reduction"] - 2.0) for each in agents)
         return 2 + (first < second) - (first > second)
 
-    monkeypatch.setattr(search, "_play", nearer_wins)
+    monkeypatch.setattr(pool, "_play", nearer_wins)
     tuned = learning.evolve(**RUN, games=1500, freeze="margin")
     assert tuned.tuning["reduction"] == pytest.approx(2.0, abs=0.15)
     assert tuned.tuning["margin"] == Tuning().margin
@@ -56,9 +56,6 @@ def test_the_parameters_travel_with_the_weights(cli):
     plain, tuned = (wyb.search(start, f"{name}.xml", depth=6).nodes for name in ("plain", "again"))
     assert tuned < plain
     assert "search.reduction" in cli("weights", "diff", "plain.xml", "again.xml").out
-    replace(wyb.Weights.load("again.xml"), provenance={"SearchGames": "8"}).save("own.xml")
-    for file, is_warned in (("own.xml", True), ("again.xml", False)):  # that may be inherited
-        assert ("nothing is skipped" in cli("match", file, "random", "--games", 2).err) == is_warned
     assert cli("export", "plain.xml", "--out", "agent").status == 0
     Path("agent/weights.xml").write_text(text)
     with imported(Path("agent")) as package:

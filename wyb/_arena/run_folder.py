@@ -3,9 +3,9 @@
 docs/training.md and docs/matches.md describe them.
 """
 
+import io
 import json
 import os
-import zipfile
 from pathlib import Path
 from typing import Annotated, Any, ClassVar, Self
 
@@ -16,8 +16,9 @@ from wyb._base import migrations
 from wyb._base.elo import score_of
 from wyb._base.errors import SettingError, first_fault
 from wyb._base.files import read_text, write_atomically
+from wyb._eval.weights import Weights
 
-MAX_BYTES = 100_000_000
+MAX_BYTES, _MAX_CHECKPOINT_BYTES = 100_000_000, 2_000_000_000
 START, EARLIER, LATEST, FINAL = "start.xml", "earlier.xml", "latest.xml", "weights.xml"
 METRICS, RECORD = "metrics.jsonl", "games.jsonl"
 SELVES = "its earlier selves"  # the rival whose Elo is a sum of gains, each over the rating before
@@ -108,6 +109,7 @@ class Run(_File):
     FILE = "run.json"
     _upgrade = staticmethod(migrations.upgrade_run)
 
+    version: int = 2
     method: str
     command: str  # that repeats it, or "" if none can
     resume: str = ""  # the same for continuing it, less `--resume` and `--run-dir`
@@ -119,7 +121,7 @@ class Run(_File):
     sources: dict[str, str] = {}  # the inputs, described so that a change to any of them shows
     code: dict[str, dict[str, str]] = {}  # see identity.py
     calibration: Calibration | None = None
-    paced_rates: list[str] = []  # the settings that are only a ceiling for trained weights
+    paced_rates: list[str] = []  # the settings that are lowered for trained weights
     status: str
     games: Count = 0  # when the status was set
     seconds: Size = 0.0
@@ -177,6 +179,7 @@ class Progress(_File):
     FILE = "checkpoint.npz"
     _upgrade = staticmethod(migrations.upgrade_progress)
 
+    version: int = 2
     games: Count
     finished: bool
     seconds: Size
@@ -222,15 +225,37 @@ class Tournament(_File):
     forfeits: list[Forfeit]
 
 
+def write_checkpoint(folder: Path, progress: Progress, state: dict[str, np.ndarray]) -> None:
+    loop, archive = np.frombuffer(progress.encode(), np.uint8), io.BytesIO()
+    np.savez(archive, allow_pickle=False, loop=loop, **state)
+    write_atomically(folder / Progress.FILE, archive.getvalue())
+
+
+def read_checkpoint(folder: Path, start: Weights) -> tuple[Progress, dict[str, np.ndarray]]:
+    """The loop's own record, and the state of the learner that began from `start`."""
+    progress, state = _read_archive(folder / Progress.FILE, whole=True)
+    migrations.upgrade_learner(state, progress.games, Run.read(folder), start)
+    return progress, state
+
+
 def read_progress(folder: Path) -> Progress | None:
-    """From the checkpoint, whose arrays stay unread. None if there is none that can be read."""
+    """None if there is no checkpoint that can be read."""
     try:
-        with zipfile.ZipFile(folder / Progress.FILE) as archive, archive.open("loop.npy") as member:
-            np.lib.format.read_magic(member)
-            np.lib.format.read_array_header_1_0(member)
-            return Progress.parse(member.read(MAX_BYTES), folder / Progress.FILE)
-    except Exception:  # NumPy, zipfile and zlib each have their own ways to refuse an archive
+        return _read_archive(folder / Progress.FILE, whole=False)[0]
+    except SettingError:
         return None
+
+
+def _read_archive(path: Path, whole: bool) -> tuple[Progress, dict[str, np.ndarray]]:
+    try:
+        with np.load(path, allow_pickle=False) as archive:
+            if sum(each.file_size for each in archive.zip.infolist()) > _MAX_CHECKPOINT_BYTES:
+                raise ValueError("too large")
+            text, state = archive["loop"].tobytes(), dict(archive) if whole else {}
+    except Exception:  # NumPy, zipfile and zlib each have their own ways to refuse an archive
+        raise Damaged(path) from None
+    state.pop("loop", None)
+    return Progress.parse(text, path), state
 
 
 def read_points(folder: Path) -> list[Point]:

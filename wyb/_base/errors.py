@@ -1,7 +1,6 @@
 """Mistakes that a user can mend. The command line prints these without a traceback."""
 
 import difflib
-import logging
 from collections.abc import Iterable
 from typing import Any
 
@@ -28,11 +27,6 @@ class SettingError(WybError):
 
 class UserCodeError(WybError):
     """A user's feature or game that does not load, compile or keep to the contract."""
-
-
-def warn_unused(option: str, reason: str) -> None:
-    """For an option that does no harm, but that whoever gave it expects to do something."""
-    logging.getLogger("wyb").warning("Warning: %s has no effect: %s", option, reason)
 
 
 def no_effect(option: str, reason: str) -> SettingError:

@@ -9,6 +9,8 @@ from bisect import bisect
 from contextlib import suppress
 from typing import Any
 
+import numpy as np
+
 from wyb._base.elo import elo_of, score_of
 
 RENAMED_PARAMETERS = {
@@ -25,6 +27,7 @@ _PARAMETERS = [
     *("futility_fade", "margin", "aspiration", "history_step", "forced_extension", "breadth"),
 ]
 _SHIPPED_GAMES = "wyb", "wumpus", "gomoku", "fencemaster"
+_LIMITS = "depth", "nodes", "move_time", "clock"
 _STEPS = 1_000_000
 _DAMAGE = ArithmeticError, AttributeError, LookupError, TypeError, ValueError
 
@@ -51,6 +54,14 @@ def upgrade_run(run: Any) -> None:
         if run["method"] == "search":
             frozen = run["settings"]["freeze"]
             frozen[:] = [name for pattern in frozen for name in _frozen_by(pattern)]
+    with suppress(*_DAMAGE):
+        if run["version"] == 1:
+            run["version"], settings = 2, run["settings"]
+            if "model" in settings:  # `auto` and networks were paced whatever rate was given
+                run["paced_rates"] = ["learning_rate"]
+            if run["method"] == "fit":
+                kept = {name: each for name, each in settings.items() if name not in _LIMITS}
+                run["settings"] = {"model": "linear"} | kept
 
 
 def _with_first_champion(command: str, game: str) -> str:
@@ -100,6 +111,49 @@ def upgrade_progress(progress: Any) -> None:
     with suppress(*_DAMAGE):
         for point in progress["points"]:
             upgrade_point(point)
+        progress["version"] = 2
+
+
+def upgrade_learner(state: dict[str, Any], games: int, run: Any, start: Any) -> None:
+    """The learner's part of checkpoint.npz. Version 1 packed its numbers, and had two trainers."""
+
+    def unpack(array: str, **kinds: type) -> None:
+        for (name, kind), number in zip(kinds.items(), state.pop(array), strict=True):
+            state[name] = np.array(kind(number))
+
+    with suppress(*_DAMAGE), np.errstate(all="ignore"):
+        if "optimiser0.offsets" in state:
+            _restart_adam(state, run.calibration, start)
+        elif state.keys() & {"numbers", "counters"}:
+            state |= dict.fromkeys(("origin", "best.origin"), start.model.vectors)
+        if "point" in state:
+            point = state["point"]
+            state |= {"best": point, "pool": point[None], "counters": (games, 0)}
+        if "losses" in state and not state["losses"].size:  # it had no shape yet
+            state["losses"] = np.zeros((0, run.settings["population"]))
+        if "numbers" in state:
+            unpack("numbers", batches_due=float, progress=float, length=float)
+        if "trial" in state:
+            unpack("trial", mutation=int, direction=int, may_reverse=bool, won_duel=bool)
+        if "counters" in state and "best_loss" in state:
+            unpack("counters", steps=int, misses=int, halvings=int)
+            state["spent"] = np.array(float(games))
+        elif "counters" in state:
+            unpack("counters", steps=int, champions=int)
+
+
+def _restart_adam(state: dict[str, Any], calibration: Any, start: Any) -> None:
+    """From the weights that the other trainer had reached. Only its momentum is lost."""
+    vectors, named = start.model.vectors, start.inputs.named_indices
+    offsets = np.zeros(vectors.shape)
+    offsets[:, named] = state["optimiser0.offsets"] / calibration.spreads
+    if start.inputs.tables:
+        offsets[:, np.setdiff1d(np.arange(start.inputs.size), named)] = state["optimiser1.offsets"]
+    state["origin"] = vectors + offsets * calibration.scale
+    state["best.origin"] = state.get("best", vectors)
+    for part in ("value", "exp_avg", "exp_avg_sq", "step"):
+        zeros = np.zeros(() if part == "step" else vectors.shape, np.float32)
+        state[f"linear.{part}"] = state[f"best.linear.{part}"] = zeros
 
 
 def upgrade_tournament(tournament: Any) -> None:
