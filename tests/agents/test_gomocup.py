@@ -11,8 +11,9 @@ import wyb
 from tests.support import ROOT
 from wyb._eval.weights import load_weights
 from wyb._play.agent import SearchAgent
-from wyb._protocols.gomocup import engine as gomocup
-from wyb._protocols.gomocup.clock import ManagerClock
+from wyb._protocols.engines import gomocup
+from wyb._protocols.engines.engine import Engine, Go
+from wyb._protocols.engines.loop import serve
 from wyb._rules.game_loader import load_game
 
 MOVE = r"\d+,\d+"
@@ -27,6 +28,7 @@ def compiled():
 @pytest.fixture
 def talk(cli, monkeypatch):
     """The engine's answers to some lines, without its messages."""
+    monkeypatch.setattr("os._exit", sys.exit)
 
     def run(*lines, agent="champion,depth=2"):
         sent = b"".join(each if isinstance(each, bytes) else f"{each}\n".encode() for each in lines)
@@ -139,60 +141,45 @@ def test_an_unusable_agent_is_refused_before_any_command(cli, agent):
     assert agent in cli("gomocup", "--agent", agent).refusal
 
 
+def session(*lines):
+    output, engine = io.StringIO(), Engine("champion", load_game("gomoku"), 0)
+    serve(engine, [gomocup.GomocupDialect], io.StringIO("\n".join([*lines, "END"])), output)
+    return output.getvalue()
+
+
 def test_the_engine_moves_while_the_compiler_is_still_busy(monkeypatch):
-    done, output = threading.Event(), io.StringIO()
+    done = threading.Event()
     monkeypatch.setattr(SearchAgent, "prepare", lambda agent: done.wait())
     monkeypatch.setattr(gomocup, "_LONGEST_START", 0)
-    engine = gomocup.GomocupEngine("champion", 0, output)
     try:
         three = ["3,3,2", "4,3,2", "5,3,2"]
-        engine.run(["INFO timeout_turn 50", "START 9", "BOARD", *three, "DONE", "END"])
-        assert engine.compiling
+        said = session("INFO timeout_turn 50", "START 9", "BOARD", *three, "DONE")
     finally:
         done.set()
-    assert output.getvalue().split()[-1] in ("2,3", "6,3")
+    assert "a guess" in said and said.split()[-1] in ("2,3", "6,3")
 
 
-@pytest.mark.parametrize("turn", [0.1, 1.0, 30.0])
-@pytest.mark.parametrize("match", [0.0, 5.0, 180.0])
-def test_the_longest_game_fits_the_clock(turn, match):
-    clock, spent = ManagerClock(turn, match), 0.0
-    for moves_left in range(200, 0, -1):
-        allowance = clock.allowance(1 / min(15, moves_left), moves_left)
-        assert allowance.search <= allowance.answer < turn
-        clock.charge(allowance.search + 0.002)
-        spent += allowance.search + 0.002
-    assert spent < (match or 200 * turn)
-
-
-def test_time_left_overrides_the_count_and_a_new_game_resets_it():
-    clock = ManagerClock(turn=30.0, match=100.0)
-    fresh = clock.allowance(0.1, 50).search
-    clock.set_time_left(-3.0)
-    clock.new_game()
-    assert clock.allowance(0.1, 50).search == 0
-    clock.charge(0.01)
-    clock.new_game()
-    assert clock.allowance(0.1, 50).search == fresh
-
-
-def test_the_first_move_leaves_time_for_a_start_that_the_manager_did_not_wait_for():
-    clock = ManagerClock(turn=5.0)
-    first = clock.allowance(0.1, 50).answer
-    clock.charge(first)
-    assert first < 2.5 < clock.allowance(0.1, 50).search
-
-
-def test_the_protocols_largest_time_left_means_no_limit():
-    clock = ManagerClock(match=0.0)
-    clock.set_time_left(2147483.647)
-    assert clock.allowance(0.1, 50).search == 1
+@pytest.mark.parametrize(
+    ("lines", "limits"),
+    [
+        ("", [Go()]),
+        ("INFO timeout_turn 2000|BEGIN|RESTART", [Go(move_time=0.82), Go(move_time=1.67)]),
+        ("INFO timeout_match 9000|INFO time_left 5000|BEGIN|RESTART", [Go(clock=5), Go(clock=9)]),
+        ("INFO timeout_match 9000|INFO time_left -3000|RESTART", [Go(clock=-3)]),
+        ("INFO timeout_match 0|INFO time_left 0", [Go()]),
+        ("INFO timeout_match 0|INFO time_left 2147483647", [Go()]),
+    ],
+)
+def test_what_the_managers_times_allow(monkeypatch, lines, limits):
+    """The first move leaves time for a start that the manager may not have waited for."""
+    told = []
+    monkeypatch.setattr(Engine, "choose", lambda *given: told.append({**vars(given[2])}) or 0)
+    session("START 9", *lines.split("|"), "BEGIN")
+    assert told == [pytest.approx(vars(each)) for each in limits]
 
 
 @pytest.mark.parametrize(("key", "field"), [("max_depth 2", "depth"), ("max_node 3000", "nodes")])
 def test_the_managers_depth_and_nodes_limit_the_search(key, field):
-    output = io.StringIO()
-    lines = ["START 15", f"INFO {key}", "BOARD", "3,3,1", "4,4,2", "DONE", "END"]
-    gomocup.GomocupEngine("champion", 0, output).run(lines)
-    found = re.search(r"depth (?P<depth>\d+), .* (?P<nodes>\d+) nodes", output.getvalue())
-    assert int(found[field]) == pytest.approx(int(key.split()[1]), rel=0.1)
+    said = session("START 15", f"INFO {key}", "BOARD", "3,3,1", "4,4,2", "DONE")
+    found = re.findall(rf"{field} (\d+)", said)[-1]
+    assert int(found) == pytest.approx(int(key.split()[1]), rel=0.1)

@@ -10,7 +10,7 @@ import pytest
 import learning
 import wyb
 from wyb._arena.records import read_record
-from wyb._protocols.gomocup import outside
+from wyb._protocols.engines import gomocup, outside
 
 # It keeps its own board, takes the first empty cell, and misbehaves as its argument says.
 ENGINE = """
@@ -77,11 +77,11 @@ def test_our_own_engine_plays_as_its_weights_do(tmp_path):
         ("negative", "played the illegal move -1,-1"),
         ("error", r"said 'ERROR \x1b[2J', and then gave no answer within 0.3 s"),
         ("silent", "gave no answer within 0.3 s"),
-        ("dies", "ended its process, or closed its output"),
+        ("dies", "ended its process with exit status 0"),
     ],
 )
 def test_a_fault_forfeits_the_game(engine, monkeypatch, fault, reason):
-    monkeypatch.setattr(outside, "_TOLERANCE", 0.2 if "no answer" in reason else 30)
+    monkeypatch.setattr(outside, "TOLERANCE", 0.2 if "no answer" in reason else 30)
     wyb.match(f"{engine(fault)},move-time=0.1", "random", record="r.jsonl", **SMALL)
     assert endings("r.jsonl") == [reason] * 2
 
@@ -98,7 +98,7 @@ def test_a_program_with_no_arguments_runs_in_its_own_folder(engine):
 
 
 def test_an_engine_that_cannot_play_is_refused_before_any_game(engine, monkeypatch):
-    monkeypatch.setattr(outside, "_TOLERANCE", 0.1)
+    monkeypatch.setattr(gomocup, "TOLERANCE", 0.1)
     for spec, game, message in [
         (engine("size"), "gomoku", "said 'ERROR size'"),
         (engine("plain"), "wyb", "plays only Gomoku"),

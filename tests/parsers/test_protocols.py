@@ -1,4 +1,4 @@
-"""What other programs send: a Gomocup manager, the browser, and a Player."""
+"""What other programs send: an engine's manager, the browser, and a Player."""
 
 import asyncio
 import io
@@ -12,22 +12,50 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from tests.parsers.strategies import ODD_VALUES, corrupted, edited, mistyped, seeded
-from wyb._protocols.gomocup.engine import GomocupEngine, read_lines
+from wyb._protocols.engines.engine import Engine
+from wyb._protocols.engines.gomocup import GomocupDialect
+from wyb._protocols.engines.gtp import GtpDialect
+from wyb._protocols.engines.loop import serve
+from wyb._protocols.engines.uci import UciDialect
 from wyb._protocols.hosting.wyb_host.guests import Players
 from wyb._rules.game_loader import load_game
 from wyb._web.app import Site
 from wyb._web.catalogue import Catalogue
 
 SESSION = "TURN 1,1\nINFO time_left 9000\nTAKEBACK 1,1\nBOARD\n0,0,1\n2,3,2\nDONE\nSTART 6\nBEGIN\n"
+UGI = "isready\nposition startpos moves a1 b2\nquery result\ngo p1time 900 p1inc 10 nodes 50\n"
+GTP = "boardsize 6\ntime_settings 9 1 1\n1 play b a1\ngenmove white\nundo\nfinal_score\n"
 QUERY = {"game": "gomoku", "options": {"size": 7}, "seed": 1, "record": None, "moves": ["a1", "b2"]}
+
+
+def answered(dialect, sent):
+    output, engine = io.StringIO(), Engine("champion,depth=1", load_game("gomoku", size=5), 0)
+    serve(engine, [dialect], io.StringIO(sent), output)
+    return output.getvalue()
+
+
+@seeded(10)
+@given(mistyped(UGI, ["fen ", " moves ", " infinite", "\nstop\n", "\nuginewgame\n"]))
+def test_ugi_answers_in_the_protocol_and_can_always_start_again(session):
+    answers = answered(UciDialect, f"{session}\nposition startpos\ngo depth 1\n").splitlines()
+    assert all(re.fullmatch(r"readyok|(bestmove|response) \S+|info .+", each) for each in answers)
+    assert answers[-1] == "bestmove c3"
+
+
+@seeded(10)
+@given(mistyped(GTP, ["#", " pass", "\nundo\n", "\ntime_left b 1 1\n"]))
+def test_gtp_answers_each_command_once_and_can_always_start_again(session):
+    said = answered(GtpDialect, f"{session}\nboardsize 5\n9 genmove b\n")
+    *answers, last, nothing = said.split("\n\n")
+    assert all(re.fullmatch(r"[=?][0-9]* .*", each) for each in answers)
+    assert re.fullmatch("=9 [a-e][1-5]", last) and not nothing
 
 
 @seeded(10)
 @given(mistyped(SESSION, ["timeout_turn", "timeout_match", "\nRESTART\n"]))
 def test_gomocup_answers_in_the_protocol_and_can_always_start_again(session):
-    output, sent = io.StringIO(), f"START 5\n{session}\nDONE\nSTART 5\nBEGIN\n"
-    GomocupEngine("champion,depth=1", 0, output).run(read_lines(io.StringIO(sent)))
-    answers = [each for each in output.getvalue().splitlines() if not each.startswith("MESSAGE ")]
+    said = answered(GomocupDialect, f"START 5\n{session}\nDONE\nSTART 5\nBEGIN\n")
+    answers = [each for each in said.splitlines() if not each.startswith("MESSAGE ")]
     assert all(re.fullmatch(r"OK|\d+,\d+|(ERROR|UNKNOWN) .+", each) for each in answers)
     assert answers[-2:] == ["OK", "2,2"]
 

@@ -12,7 +12,7 @@ from wyb._base.files import PathLike, read_text
 from wyb._play.action_text import Moves, Unreadable, read_actions
 from wyb._play.move_list import read_moves
 from wyb._play.openings import Opening, start_of
-from wyb._protocols.gomocup.files import usual_spelling
+from wyb._protocols.engines.gomoku_files import usual_spelling
 from wyb._rules.game import Game
 from wyb._rules.position import Position
 

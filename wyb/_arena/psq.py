@@ -9,7 +9,7 @@ from wyb._base.errors import WybError
 from wyb._base.files import PathLike, read_text
 from wyb._play.openings import Opening
 from wyb._play.played_game import PlayedGame
-from wyb._protocols.gomocup.files import is_gomoku
+from wyb._protocols.engines.gomoku_files import is_gomoku
 from wyb._rules.game import Game
 from wyb._rules.game_loader import load_game
 from wyb.games.gomoku._move_lists import psq_game

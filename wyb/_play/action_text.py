@@ -6,6 +6,7 @@ from functools import lru_cache, partial, reduce
 
 from wyb._base.errors import IllegalAction
 from wyb._rules.position import Position
+from wyb._rules.spec import Action
 
 WORD = re.compile(
     r"""
@@ -30,6 +31,14 @@ class Unreadable(IllegalAction):
     def __init__(self, cause: str, played: int = 0) -> None:
         super().__init__(cause)
         self.played = played
+
+
+def notation(action: Action) -> str:
+    """An action as short text: `f6`, `3,3`, `3,3-3,4` or `pass`."""
+    if not isinstance(action, tuple | list):
+        return "pass" if action is None else str(action)
+    nested = any(isinstance(part, tuple | list) for part in action)
+    return ("-" if nested else ",").join(map(notation, action))
 
 
 def read_move(position: Position, text: str) -> int:

@@ -21,6 +21,7 @@ from wyb._search.settings import LIMITS, Limit, SearchSettings, usual_search
 AgentSpec = PathLike | Weights | Agent
 
 HUMAN = "human"
+OPTION = "option."  # and then the name of an outside engine's
 _WEIGHTLESS = ("random", "mcts", HUMAN)
 
 
@@ -62,7 +63,7 @@ _SWITCHES = tuple(field.name for field in fields(SearchSettings))
 
 def _parts(spec: str) -> list[str]:
     """A comma separates only before `name=`, and never inside the path of a file that exists."""
-    commas = [each.start() for each in re.finditer(r",\s*[A-Za-z_-]+\s*=", spec)]
+    commas = [each.start() for each in re.finditer(r",\s*(?:[A-Za-z_-]+\s*|option\.[^=,]+)=", spec)]
     starts = [0, *(each.end() for each in _BEFORE_A_PATH.finditer(spec))]
     ends = [*commas, *(each.start() for each in re.finditer(r"\+", spec)), len(spec)]
     for start, end in itertools.product(starts, ends):
@@ -74,7 +75,8 @@ def _parts(spec: str) -> list[str]:
 
 
 def _key(part: str) -> str:
-    return part.partition("=")[0].strip().replace("-", "_")
+    key = part.partition("=")[0].strip()
+    return key if key.startswith(OPTION) else key.replace("-", "_")
 
 
 def without_setting(spec: str, key: str) -> str:
@@ -93,7 +95,7 @@ def split_spec(spec: str) -> tuple[str, dict[str, Any]]:
     for part in parts:
         written, text = (piece.strip() for piece in part.split("=", 1))
         key = _key(part)
-        if key not in _SETTINGS:
+        if key not in _SETTINGS and not key.startswith(OPTION):
             known = (name.replace("_", "-") for name in _SETTINGS)
             raise SettingError(f"{spec}: unknown setting {written!r}: {choices(written, known)}")
         if key in settings:
@@ -101,7 +103,7 @@ def split_spec(spec: str) -> tuple[str, dict[str, Any]]:
         if not text:
             raise SettingError(f"{spec}: {written} has no value; write {written}=VALUE")
         try:
-            settings[key] = _SETTINGS[key](text)
+            settings[key] = _SETTINGS.get(key, str)(text)
         except ValueError:
             wanted = _KINDS[_SETTINGS[key]]
             raise SettingError(f"{spec}: {written} must be {wanted}, not {text!r}") from None

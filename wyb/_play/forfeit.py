@@ -4,6 +4,8 @@ from dataclasses import dataclass
 
 from wyb._base.errors import SettingError
 
+RESIGNED = "resigned"
+
 
 @dataclass(frozen=True)
 class Forfeit:
@@ -19,10 +21,10 @@ class Forfeit:
 
 
 def refuse_to_learn_from(forfeit: Forfeit | None) -> None:
-    if forfeit:
+    if forfeit and forfeit.reason != RESIGNED:
         raise SettingError(
             f"the opponent {forfeit.agent} forfeited at ply {forfeit.ply} ({forfeit.reason}), and "
-            "such games teach nothing; try it with `wyb check-agent`"
+            "such games teach nothing; try it with `wyb match` or `wyb check-agent`"
         )
 
 

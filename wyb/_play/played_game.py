@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from contextlib import ExitStack, suppress
 from dataclasses import dataclass, field
+from itertools import accumulate
 
 import numpy as np
 
@@ -12,6 +13,7 @@ from wyb._play.agent import Agent
 from wyb._play.forfeit import Forfeit, Forfeited, refuse_to_learn_from
 from wyb._play.openings import Opening, OpeningJudge, level_opening
 from wyb._play.playout import play_out
+from wyb._rules.position import Position
 from wyb._search.seat import CompiledSeat, Seat
 from wyb.kernel import DRAW, ONGOING
 
@@ -63,9 +65,12 @@ def referee(
     position = opening.position
     max_plies = max_plies or position.game.spec.max_plies - len(opening.moves)
     moves: list[int] = []
+    told = list(accumulate(opening.moves, Position.after, initial=opening.start))
     try:
         for side in (0, 1):
             seats[side].begin()
+            for before, move in zip(told, opening.moves, strict=False):
+                seats[side].observe(before, move)
         while position.outcome == ONGOING and len(moves) < max_plies:
             raise_if_stopped()
             side = position.side

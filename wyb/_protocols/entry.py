@@ -29,17 +29,9 @@ def enter(
     agent = make_agent(without_setting(spec, "clock"), game, limit, features)
     if isinstance(agent, SearchAgent) and "book" not in settings:
         agent = replace(agent, book=game_book(game))
-    pass_move = protocol.pass_move if protocol else None
     agent = planning(agent, limit)  # under a fixed limit too, the clock guards
-    return agent, entry_of(agent)._replace(
-        clock=whole, increment=limit.increment, pass_move=pass_move
-    )
-
-
-def entry_of(agent: CompiledAgent) -> Entry:
-    game, book = agent.game, agent.book or Book()
-    given = getattr(agent, "limit", Limit()).given
-    return Entry(
+    book, given = agent.book or Book(), getattr(agent, "limit", Limit()).given
+    return agent, Entry(
         rules=game.spec,
         sides=game.sides,
         start=game.start().state,
@@ -50,6 +42,9 @@ def entry_of(agent: CompiledAgent) -> Entry:
         endgame=agent.plays_solved_positions_perfectly,
         book=book.moves,
         scripted=book.scripted,
+        clock=whole,
+        pass_move=protocol.pass_move if protocol else None,
         repetitions=game.spec.repetitions,
         usual_moves=agent.usual_moves,
+        increment=limit.increment,
     )

@@ -8,20 +8,24 @@ from typing import Any
 from wyb._base.errors import no_effect
 from wyb._base.files import PathLike, exists
 from wyb._play.agent import Agent
-from wyb._play.agent_spec import (
-    AgentSpec,
-    is_player,
-    make_agent,
-    refuse_unused,
-    split_spec,
-    take,
-    take_limit,
-)
+from wyb._play.agent_spec import AgentSpec, is_player, make_agent, refuse_unused, split_spec, take
+from wyb._protocols.course.outside import course_agent
+from wyb._protocols.course.referee import find_referee
+from wyb._protocols.engines.gomocup import GomocupSeat
+from wyb._protocols.engines.gtp import GtpSeat
+from wyb._protocols.engines.outside import outside_engine
+from wyb._protocols.engines.uci import UciSeat, UgiSeat
+from wyb._protocols.hosting.outside import holds_only
+from wyb._protocols.player.outside import outside_player
 from wyb._rules.game import Game
 from wyb._search.settings import Limit
 
-_ENGINE = "gomocup:"
-_OF_A_GUEST = ("clock", "wall", "memory", "log")
+_ENGINES: dict[str, Any] = {
+    "ugi:": UgiSeat,
+    "uci:": UciSeat,
+    "gtp:": GtpSeat,
+    "gomocup:": GomocupSeat,
+}
 
 
 def make_opponent(
@@ -36,31 +40,18 @@ def make_opponent(
     if isinstance(spec, Agent):
         return spec
     head, settings = split_spec(str(spec)) if isinstance(spec, str | os.PathLike) else ("", {})
-    if head.startswith(_ENGINE) and not exists(head):
-        from wyb._protocols.gomocup.outside import outside_engine
-
-        name = settings.pop("name", str(spec))
-        limit = take_limit(settings) or limit
-        allowed = take(settings, ("wall", "memory"))
+    name, (protocol, colon, command) = settings.pop("name", str(spec)), head.partition(":")
+    if (seat := _ENGINES.get(protocol + colon)) and not exists(head):
+        engine = outside_engine(name, game, seat, command, limit, settings)
         refuse_unused(spec, head, settings)
-        return outside_engine(name, game, head.removeprefix(_ENGINE), limit, **allowed)
+        return engine
     if not is_player(head, game):
         return make_agent(spec, game, limit, features, search)
-    # psutil is slow to import.
-    from wyb._protocols.course.outside import course_agent
-    from wyb._protocols.course.referee import find_referee
-    from wyb._protocols.entry import usual_clock
-    from wyb._protocols.hosting.outside import holds_only
-    from wyb._protocols.player.outside import outside_player
-
-    name = settings.pop("name", str(spec))
-    own: dict[str, Any] = {"clock": limit.given.get("clock"), **take(settings, _OF_A_GUEST)}
+    own = {"clock": limit.given.get("clock")} | take(settings, ("clock", "wall", "memory", "log"))
     refuse_unused(spec, head, settings)
-    given = own["clock"], own.get("wall")
     if referee is None or holds_only(Path(head), "Player"):
-        return outside_player(name, game, head, **own).with_own_limit(usual_clock(game), *given)
-    found = find_referee(referee)
-    return course_agent(name, game, head, found, **own).with_own_limit(found.limits.clock, *given)
+        return outside_player(name, game, head, **own).with_own_limit(own)
+    return course_agent(name, game, head, find_referee(referee), **own).with_own_limit(own)
 
 
 def refuse_unused_referee(referee: PathLike | None, agents: Iterable[Agent | None]) -> None:

@@ -57,28 +57,22 @@ class Clock:
     def __init__(self, whole: float) -> None:
         self.whole = self.left = whole
 
-    def now(self) -> float:
-        return process_time()
-
-    def charge(self, seconds: float) -> None:
-        self.left -= seconds
-
     @contextmanager
     def running(self) -> Iterator[None]:
-        self.started = self.now()
+        self.started = process_time()
         try:
             yield
         finally:
-            seconds = self.now() - self.started
+            seconds = process_time() - self.started
             self.upkeep += seconds
-            self.charge(seconds)
+            self.left -= seconds
 
     @contextmanager
     def thinking(self) -> Iterator[None]:
         """A part of its running that is no upkeep."""
-        began = self.now()
+        began = process_time()
         yield
-        self.upkeep -= self.now() - began
+        self.upkeep -= process_time() - began
 
     @property
     def spendable(self) -> float:
@@ -166,7 +160,7 @@ class Session:
 
         worthy = [each for each in options if each[2] == 0 or best < 0]
         worthy.sort(key=lambda option: option[2])  # the slowest loss first
-        in_time = takewhile(lambda _: clock.now() < clock.started + spare / 3, worthy)
+        in_time = takewhile(lambda _: process_time() < clock.started + spare / 3, worthy)
         with clock.thinking():
             return max(in_time, key=promise, default=worthy[0])[0]
 

@@ -19,6 +19,11 @@ def less_lag(clock_left: float, increment: float, most_moves_left: int) -> float
     return max(clock_left - lag - 3 * _LAG, clock_left / 10, 0.0)
 
 
+def move_less_lag(move_time: float) -> float:
+    """What may be spent of a move that another program times."""
+    return max(move_time - _LAG / 2, 0.8 * move_time)
+
+
 def time_target(clock_left: float, share: float, increment: float = 0.0) -> float:
     """What this move should take on average. The `increment` comes only after it."""
     left = max(clock_left, 0.0)

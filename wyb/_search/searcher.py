@@ -102,13 +102,16 @@ class Searcher(CompiledSeat):
     def restart(self) -> None:
         plain_kernel(begin_game, "the searcher's reset")(self.search, self.seed)
 
+    def best_line(self) -> list[int]:
+        return [*map(int, self.search.best.line[: self.search.best.line_length])]
+
     def analyse(self, position: Position) -> SearchResult:
         """It takes its time over an only move, since the score is wanted too."""
         started, self.turn.saves_time = time.thread_time(), False
         self.choose(position)
         seconds = time.thread_time() - started
         line, leaf = [], position
-        for move in self.search.best.line[: self.search.best.line_length]:
+        for move in self.best_line():
             line.append(leaf.action(move))
             leaf = leaf.after(move)
         score, forced = reported_score(self.turn.score, self._model.unit)

@@ -29,7 +29,7 @@ class Seat(ABC):
         """A legal move."""
 
     def observe(self, before: Position, move: int) -> None:  # noqa: B027
-        """The opponent has made this move."""
+        """The opponent has made this move, or it is one of the opening's."""
 
     def close(self) -> None:  # noqa: B027
         """The game is over, or has been abandoned."""

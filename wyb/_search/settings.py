@@ -64,6 +64,8 @@ class Limit:
         return bool(self.given)
 
     def __str__(self) -> str:
+        if not self:
+            return "its own limit"
         if self.depth:
             return f"depth {self.depth}"
         if self.nodes:

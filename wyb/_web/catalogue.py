@@ -9,6 +9,7 @@ from wyb._base.errors import SettingError, choices
 from wyb._play.agent import Agent, CompiledAgent, MctsAgent, SearchAgent
 from wyb._play.agent_spec import AgentSpec, check_features, default_spec, game_of, split_spec
 from wyb._protocols.course.outside import CourseAgent
+from wyb._protocols.engines.outside import OutsideEngine
 from wyb._protocols.opponents import make_opponent, refuse_unused_referee
 from wyb._rules.game import Game
 from wyb._rules.game_loader import SHIPPED, load_game
@@ -109,12 +110,12 @@ def _agent(
     spec: AgentSpec, game: Game, features: str | None = None, referee: str | None = None
 ) -> Agent:
     agent = make_opponent(spec, game, _CHOSEN_ON_THE_PAGE, features, referee)
-    if isinstance(agent, CourseAgent):
+    if isinstance(agent, CourseAgent | OutsideEngine):
         agent.prepare()
     elif not isinstance(agent, CompiledAgent):
         raise SettingError(
             f"{spec} cannot play in the browser, which takes moves back: "
-            "name weights, an Agent, mcts or random, or use `wyb play`"
+            "name weights, an engine, an Agent, mcts or random, or use `wyb play`"
         )
     if isinstance(agent, SearchAgent | MctsAgent) and agent.limit.clock:
         raise SettingError(f"{spec}: the browser board keeps no clock; give move-time instead")
@@ -143,7 +144,7 @@ def _fixed_limit(agent: Agent) -> str | None:
     """None if the page chooses the strength."""
     if isinstance(agent, SearchAgent | MctsAgent):
         return str(agent.limit) if agent.limit else None
-    return str(agent.limit) if isinstance(agent, CourseAgent) else "no search"
+    return str(agent.limit) if isinstance(agent, CourseAgent | OutsideEngine) else "no search"
 
 
 def _pick(kind: str, name: str, offered: Mapping[str, _Choice]) -> _Choice:

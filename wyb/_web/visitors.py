@@ -32,7 +32,8 @@ class Visitors:
 
     def choose(self, agent: Agent, line: Line, seed: int) -> int:
         """If the line is not the one that it knows, a new process is told the game so far."""
-        if line.start != agent.game.start():
+        takes_it = agent.takes_openings and line.start.game is agent.game
+        if not takes_it and line.start != agent.game.start():
             raise SettingError(f"{agent.name} can only begin from the game's usual start")
         visit = self._visits.setdefault((agent.name, line.position.side), _Visit())
         with visit.lock:

@@ -32,13 +32,17 @@ def check_agent(
     It plays whole games with both colours, so one that uses its clock takes some minutes. The exit
     status is 1 if it fails.
     """
-    from wyb._protocols.course import check
+    from wyb._protocols.course.check import AgentTrial
+    from wyb._protocols.course.outside import course_agent
     from wyb._protocols.course.referee import find_referee
-    from wyb._protocols.player.check import check_player
+    from wyb._protocols.player.check import PlayerTrial
+    from wyb._protocols.player.outside import outside_player
 
     if referee is None:
-        report = check_player(path, game.load(), clock, memory, seed)
+        report = PlayerTrial(outside_player(path, game.load(), path, clock), memory, seed).run()
     else:
-        report = check.check_agent(path, game.load(), find_referee(referee), clock, memory, seed)
+        agent = course_agent(path, game.load(), path, find_referee(referee), clock)
+        memory = agent.referee.limits.memory if memory is None else memory
+        report = AgentTrial(agent, memory, seed).run()
     o.print_result(as_json, report.to_dict(), report)
     raise typer.Exit(0 if report.passed else 1)

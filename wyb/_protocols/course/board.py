@@ -1,20 +1,17 @@
 """A referee's own `Board`, in our terms."""
 
-from collections.abc import Iterator
-from contextlib import contextmanager
+from functools import partial
 from typing import Any
 
-from wyb._base.errors import SettingError
-from wyb._protocols.course.referee import Referee
+from wyb._protocols.course.referee import Referee, blaming
 from wyb._rules.game import Game
 from wyb.kernel import DRAW, ONGOING
 
 
 class RefereeBoard:
-    """Students edit their copies, so any of its methods may fail."""
-
     def __init__(self, referee: Referee, game: Game) -> None:
         self._referee, self._first_side = referee, game.start().side
+        self._asking = partial(blaming, f"the Board in {referee.referee} raised")
         with self._asking():
             self._board = referee.game.Board()
 
@@ -47,19 +44,9 @@ class RefereeBoard:
         with self._asking():
             self._board.undo_action()
 
-    def picture(self) -> str | None:
-        """None if it cannot draw this position."""
+    def picture(self) -> str:
+        """Empty if it cannot draw this position."""
         try:
             return str(self._board.render())
         except Exception:
-            return None
-
-    @contextmanager
-    def _asking(self) -> Iterator[None]:
-        try:
-            yield
-        except Exception as failure:
-            raise SettingError(
-                f"the Board in {self._referee.referee} raised {type(failure).__name__}: {failure}; "
-                "use the referee as the course gave it out"
-            ) from None
+            return ""

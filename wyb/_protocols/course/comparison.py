@@ -11,7 +11,6 @@ from wyb._protocols.course.board import RefereeBoard
 from wyb._protocols.course.guesses import Guesser
 from wyb._protocols.course.referee import Referee
 from wyb._rules.game import Game
-from wyb._rules.position import Position
 from wyb.kernel import DRAW, ONGOING
 
 _THOROUGH_GAMES, _THOROUGH_WORK = 40, 30_000  # legal actions played: fewer games if they have many
@@ -71,103 +70,89 @@ class _Comparer:
     def __init__(self, game: Game, referee: Referee, rng: random.Random) -> None:
         self._game, self._referee, self._rng = game, referee, rng
         self._guesser = Guesser(getattr(referee.game, "Action", None), rng)
-        self.found = Comparison()
+        self.found, self._has_reader = Comparison(), game.spec.adapter().from_referee
 
     def play(self, thoroughly: bool) -> None:
-        found, position = self.found, self._game.start()
-        board = RefereeBoard(self._referee, self._game)
-        actions: list[str] = []
+        found, actions = self.found, list[str]()
+        self._position, self._board = self._game.start(), RefereeBoard(self._referee, self._game)
         found.games += 1
         while True:
-            found.positions += 1
+            position, found.positions = self._position, found.positions + 1
             is_cut_off = position.outcome == ONGOING and len(actions) >= self._game.spec.max_plies
             outcome = DRAW if is_cut_off else position.outcome
-            what = self._result_differs(outcome, board)
+            what = self._result_differs(outcome)
             if not what and outcome == ONGOING:
-                what = self._turn_differs(position, board)
-            if not what and outcome == ONGOING and thoroughly:
-                what = self._moves_differ(position, board)
+                what = self._turn_differs() or (self._moves_differ() if thoroughly else None)
             if not what and outcome == ONGOING:
                 move = self._rng.choice(position.moves())
                 (action,) = self._referee.actions(position, [move])
-                what = self._refusal(position, move, action, board)
+                what = self._refusal(move, action)
             if what:
-                boards = str(position), board.picture() or "(its render() fails)"
+                boards = str(position), self._board.picture() or "(its render() fails)"
                 found.difference = Difference(what, found.games, len(actions), actions, *boards)
                 return
             if outcome != ONGOING:
                 name = "draw" if outcome == DRAW else self._game.sides[outcome]
                 found.results[name] = found.results.get(name, 0) + 1
                 return
-            position = position.after(move)
+            self._position = position.after(move)
             actions.append(str(action))
 
-    def _result_differs(self, ours: int, board: RefereeBoard) -> str | None:
+    def _result_differs(self, ours: int) -> str | None:
         words = {ONGOING: "play goes on", DRAW: "it is a draw"}
         words |= {side: f"{name} has won" for side, name in enumerate(self._game.sides)}
-        if (theirs := board.outcome()) == ours:
+        if (theirs := self._board.outcome()) == ours:
             return None
         return f"by your rules {words[ours]}, but by the referee's {words[theirs]}"
 
-    def _turn_differs(self, position: Position, board: RefereeBoard) -> str | None:
-        if (theirs := self._game.sides[board.side()]) == position.turn:
+    def _turn_differs(self) -> str | None:
+        if (theirs := self._game.sides[self._board.side()]) == self._position.turn:
             return None
-        return f"by your rules {position.turn} is to move, but by the referee's {theirs}"
+        return f"by your rules {self._position.turn} is to move, but by the referee's {theirs}"
 
-    def _moves_differ(self, position: Position, board: RefereeBoard) -> str | None:
-        referee, moves = self._referee, position.moves()
-        actions = referee.actions(position, moves)
+    def _moves_differ(self) -> str | None:
+        actions = self._referee.actions(self._position, moves := self._position.moves())
         for at in sorted(self._rng.sample(range(len(moves)), min(len(moves), _MOST_MOVES))):
-            if what := self._refusal(position, moves[at], actions[at], board):
+            if what := self._refusal(moves[at], actions[at]):
                 return what
-            board.undo()
+            self._board.undo()
             self._guesser.learn(actions[at])
-            has_reader = self._game.spec.adapter().from_referee
-            if has_reader and referee.move(position, actions[at]) != moves[at]:
+            if self._has_reader and self._referee.move(self._position, actions[at]) != moves[at]:
                 return f"from_referee does not turn {actions[at]} back into the move {moves[at]}"
         spelled = set(map(repr, actions))
         for guess in self._guesser.guesses(actions, _GUESSES):
-            if repr(guess) not in spelled and (what := self._gap(position, actions, guess, board)):
+            if repr(guess) not in spelled and (what := self._gap(actions, guess)):
                 return what
         return None
 
-    def _refusal(
-        self, position: Position, move: int, action: Any, board: RefereeBoard
-    ) -> str | None:
+    def _refusal(self, move: int, action: Any) -> str | None:
         """Plays it on the board, if the referee will."""
         self.found.legal_actions += 1
-        if objection := board.objection(action):
-            return (
-                f"your rules allow {position.action(move)!r}, but the referee refuses {action}: "
-                f"{objection.rstrip('.')}"
-            )
-        return None
+        if not (objection := self._board.objection(action)):
+            return None
+        allowed = f"your rules allow {self._position.action(move)!r}"
+        return f"{allowed}, but the referee refuses {action}: {objection.rstrip('.')}"
 
-    def _gap(
-        self, position: Position, actions: list[Any], guess: Any, board: RefereeBoard
-    ) -> str | None:
+    def _gap(self, actions: list[Any], guess: Any) -> str | None:
         """An action that the referee allows must be one of our moves, perhaps spelled otherwise."""
-        if board.objection(guess):
+        if (result := self._picture_after(guess)) is None:
             self.found.illegal_actions += 1
             return None
         self.found.legal_actions += 1
-        result = board.picture()
-        board.undo()
-        if (move := self._referee.move(position, guess)) is not None:
-            (own,) = self._referee.actions(position, [move])
-            if _picture_after(board, own) == result:
+        if (move := self._referee.move(self._position, guess)) is not None:
+            (own,) = self._referee.actions(self._position, [move])
+            if self._picture_after(own) == result:
                 return None
-        twins = (each for each in actions if result and _picture_after(board, each) == result)
+        twins = (each for each in actions if result and self._picture_after(each) == result)
         if (twin := next(twins, None)) is None:
             return f"the referee allows {guess}, but your rules have no such move"
-        has_reader = self._game.spec.adapter().from_referee
-        remedy = "mend from_referee" if has_reader else "define from_referee(state, action)"
+        remedy = "mend from_referee" if self._has_reader else "define from_referee(state, action)"
         return f"an opponent may write your {twin} as {guess}, which is not understood: {remedy}"
 
-
-def _picture_after(board: RefereeBoard, action: Any) -> str | None:
-    if board.objection(action):
-        return None
-    shown = board.picture()
-    board.undo()
-    return shown
+    def _picture_after(self, action: Any) -> str | None:
+        """None if it is illegal."""
+        if self._board.objection(action):
+            return None
+        shown = self._board.picture()
+        self._board.undo()
+        return shown

@@ -1,5 +1,6 @@
 """Other people's Agents. The referee's own `Board` follows each game, and judges their actions."""
 
+import pickle
 import sys
 from dataclasses import dataclass
 from pathlib import Path
@@ -9,8 +10,10 @@ from wyb._base.errors import UserCodeError
 from wyb._play.forfeit import Forfeited
 from wyb._protocols.course.board import RefereeBoard
 from wyb._protocols.course.referee import Referee
-from wyb._protocols.hosting.outside import OutsideAgent, hosted
-from wyb._protocols.hosting.process import Guest, GuestProcess, printable
+from wyb._protocols.hosting.guest import Guest, Host
+from wyb._protocols.hosting.outside import OutsideAgent, SpelledMove
+from wyb._protocols.hosting.process import printable
+from wyb._protocols.hosting.wyb_host.referees import unpickled
 from wyb._rules.game import Game
 from wyb._rules.position import Position
 from wyb._search.seat import Seat
@@ -28,20 +31,22 @@ class CourseAgent(OutsideAgent):
         folder, preloads = str(Path(self.path).parent), not self.referee.limits.counts_numpy
         return Guest(self.path, folder, self.referee.referee, preloads)
 
+    @property
+    def usual_clock(self) -> float:
+        return self.referee.limits.clock
+
     def join(self, side: int, seed: int) -> "AgentSeat":
         memory = min(self.limit.memory, self.referee.limits.memory)
         return AgentSeat(self, self.start(side, seed), side, memory)
 
 
-class _SpelledMove(int):
-    """It remembers its action, so that another Agent is told of it as it was written."""
-
-    action: Any
+class _AgentsMove(SpelledMove):
+    """Its action is one of the referee's, which a Player's is not."""
 
 
 class AgentSeat(Seat):
     def __init__(
-        self, agent: CourseAgent, process: GuestProcess, side: int, memory: float, slack: float = 0
+        self, agent: CourseAgent, process: Host, side: int, memory: float, slack: float = 0
     ) -> None:
         """`memory` is the limit that it is told of. Up to `slack` megabytes pass for none."""
         self._agent, self._referee, self.process = agent, agent.referee, process
@@ -58,13 +63,13 @@ class AgentSeat(Seat):
         action = self._legal_action()
         if (number := self._referee.move(position, action)) is None:
             self._disagree(position, f"the referee allows {action}")
-        move = _SpelledMove(number)
+        move = _AgentsMove(number)
         move.action = action
         self._tell(position, move, action)
         return move
 
     def observe(self, before: Position, move: int) -> None:
-        if isinstance(move, _SpelledMove):
+        if isinstance(move, _AgentsMove):
             action = move.action
         else:
             (action,) = self._referee.actions(before, [move])
@@ -78,7 +83,7 @@ class AgentSeat(Seat):
     def _legal_action(self) -> Any:
         sent = self._call("action")["action"]
         try:
-            action = self._referee.unpickled(sent)
+            action = unpickled(sent, self._referee.name)
         except Exception as flaw:
             raise Forfeited(printable(f"returned a malformed action: {flaw!s:.200}")) from None
         if objection := self._board.objection(action):
@@ -96,7 +101,7 @@ class AgentSeat(Seat):
         if outcome != (DRAW if is_cut_off else after.outcome):
             self._disagree(after, "they disagree on whether the game is over, or on who has won")
         if outcome == ONGOING:
-            self._call("update", colour=colour, action=self._referee.pickled(action))
+            self._call("update", colour=colour, action=pickle.dumps(action).hex())
 
     def _call(self, name: str, **arguments: Any) -> dict[str, Any]:
         """The referee gives no remaining space for an Agent whose size has not grown."""
@@ -130,6 +135,5 @@ def course_agent(
     **settings: Any,
 ) -> CourseAgent:
     game.spec.adapter()
-    clock = referee.limits.clock if clock is None else clock
-    fields = hosted(path, "Agent", clock, reply=referee.limits.reply, **settings)
-    return CourseAgent(name, game, referee=referee, **fields)
+    settings |= {"reply": referee.limits.reply, "referee": referee}
+    return CourseAgent.of(name, game, path, clock or referee.limits.clock, **settings)

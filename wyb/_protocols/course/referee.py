@@ -3,7 +3,6 @@
 import importlib
 import itertools
 import math
-import pickle
 import re
 import threading
 from collections.abc import Iterator
@@ -16,7 +15,7 @@ from typing import Any, NamedTuple
 from wyb._base.errors import SettingError, UserCodeError
 from wyb._base.files import PathLike, exists
 from wyb._protocols.course.protocol import move_of
-from wyb._protocols.hosting.wyb_host.referees import load_game_package, unpickled
+from wyb._protocols.hosting.wyb_host.referees import load_game_package
 from wyb._rules.position import Position
 from wyb._rules.usercode.program import lending
 
@@ -46,22 +45,22 @@ class Referee:
             return _game_package(self.referee)
 
     @property
-    def _name(self) -> str:
+    def name(self) -> str:
         return self.game.__name__.partition(".")[0]
 
     @property
     def limits(self) -> Limits:
-        return _limits(self.referee, self._name)
+        return _limits(self.referee, self.name)
 
     def __reduce__(self) -> tuple[Any, ...]:
         return find_referee, (self.referee,)  # a worker must have it too
 
     def actions(self, position: Position, moves: list[int]) -> list[Any]:
         game, to_referee = position.game, position.game.spec.adapter().to_referee
-        with lending("referee", self._name):
+        with lending("referee", self.name):
             actions = [game.call(to_referee, list(position.state), move) for move in moves]
         for action in actions:
-            if not type(action).__module__.startswith(f"{self._name}."):
+            if not type(action).__module__.startswith(f"{self.name}."):
                 raise UserCodeError(
                     f"{game.source.label}: to_referee returned {action!r:.80}, which is not one of "
                     "the referee's actions; import those from referee.game, inside the function"
@@ -71,18 +70,12 @@ class Referee:
     def move(self, position: Position, action: Any) -> int | None:
         """The legal move that an action stands for, if any."""
         game = position.game
-        with lending("referee", self._name):
+        with lending("referee", self.name):
             adapter, moves = game.spec.adapter(), position.moves()
             try:
                 return move_of(adapter, list(position.state), moves, action)
             except Exception as failure:
                 raise game.blame(adapter.from_referee or adapter.to_referee, failure) from None
-
-    def pickled(self, action: Any) -> str:
-        return pickle.dumps(action).hex()
-
-    def unpickled(self, text: str) -> Any:
-        return unpickled(text, self._name)
 
 
 def find_referee(folder: PathLike) -> Referee:
@@ -105,13 +98,13 @@ def find_referee(folder: PathLike) -> Referee:
 
 
 @contextmanager
-def _importing(folder: str) -> Iterator[None]:
+def blaming(culprit: str) -> Iterator[None]:
+    """Students edit their copies, so any part of one may fail."""
     try:
         yield
     except Exception as failure:
-        raise SettingError(
-            f"cannot import the referee in {folder}: {type(failure).__name__}: {failure}"
-        ) from None
+        cause = f"{culprit} {type(failure).__name__}: {failure}"
+        raise SettingError(f"{cause}; use the referee as the course gave it out") from None
 
 
 @cache
@@ -120,7 +113,7 @@ def _limits(folder: str, name: str) -> Limits:
         has_it = Path(folder, file).is_file()
         return vars(importlib.import_module(f"{name}.{module}")) if has_it else {}
 
-    with _importing(folder):
+    with blaming(f"cannot import the referee in {folder}:"):
         options, host = constants("options", "options.py"), Path(folder, "agent", "subprocess.py")
         return Limits(
             options.get("TIME_LIMIT_NOVALUE", USUAL_CLOCK),
@@ -132,7 +125,7 @@ def _limits(folder: str, name: str) -> Limits:
 
 @cache
 def _game_package(folder: str) -> Any:
-    with _importing(folder):
+    with blaming(f"cannot import the referee in {folder}:"):
         package = load_game_package(folder, f"wyb_referee_{next(_copies)}")
     if missing := [name for name in _NEEDED if not hasattr(package, name)]:
         raise SettingError(f"{folder} is no referee of 2023 or later: it has no game.{missing[0]}")

@@ -1,1 +1,1 @@
-"""Other people's Players and Agents, each in a process of its own for each game."""
+"""Other people's programs, each in a process of its own for each game."""

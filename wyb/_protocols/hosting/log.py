@@ -1,16 +1,24 @@
-"""Keeping what a guest prints."""
+"""Keeping what a program prints."""
 
 import fcntl
 import logging
-import os
-import threading
 from contextlib import suppress
 from pathlib import Path
+from typing import Any
 
 from wyb._base.files import unwritable
+from wyb._base.outputs import LOG, check_output
 
 MAX_BYTES = 10_000_000  # of one process
-_LONGEST_WAIT = 2.0  # seconds, for a child that has escaped and holds the pipe open
+
+
+def log_file(path: str) -> str:
+    check_output(path, LOG)
+    return str(Path(path).absolute())
+
+
+def log_of(agent: Any, side: int) -> "Log | None":
+    return agent.log and Log(agent.log, f"{agent.name} as {agent.game.sides[side]}")
 
 
 class Log:
@@ -19,21 +27,15 @@ class Log:
     def __init__(self, path: str, heading: str) -> None:
         self._path, self._heading = path, f"=== {heading} ===\n".encode(errors="replace")
         self._printed, self._dropped = bytearray(), 0
-        reading, self.writing = os.pipe()
-        self._reader = threading.Thread(target=self._read, args=[reading], daemon=True)
-        self._reader.start()
 
-    def _read(self, pipe: int) -> None:
-        while part := os.read(pipe, 65_536):
-            room = MAX_BYTES - len(self._printed)
-            self._printed += part[:room]
-            self._dropped += len(part[room:])
-        os.close(pipe)
+    def add(self, part: bytes) -> None:
+        room = MAX_BYTES - len(self._printed)
+        self._printed += part[:room]
+        self._dropped += len(part[room:])
 
     def close(self) -> None:
-        self._reader.join(_LONGEST_WAIT)
         rest = f"[and {self._dropped:,} more bytes]\n".encode() if self._dropped else b""
-        body = bytes(self._printed).removesuffix(b"\n") + b"\n" * bool(self._printed)
+        body = self._printed.removesuffix(b"\n") + b"\n" * bool(self._printed)
         try:
             with Path(self._path).open("ab") as file:
                 with suppress(OSError):  # many network disks have no locks

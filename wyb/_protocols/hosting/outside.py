@@ -12,12 +12,13 @@ from typing import Any, ClassVar, Self
 from wyb._base.digests import digest_of
 from wyb._base.errors import SettingError, UserCodeError, real_number
 from wyb._base.files import is_python, read_bytes
-from wyb._base.outputs import LOG, check_output
 from wyb._play.agent import Agent
 from wyb._play.forfeit import Forfeited
-from wyb._protocols.hosting.log import Log
-from wyb._protocols.hosting.process import Allowance, Guest, GuestProcess
+from wyb._protocols.entry import usual_clock
+from wyb._protocols.hosting.guest import Allowance, Guest, Host
+from wyb._protocols.hosting.log import log_file, log_of
 from wyb._protocols.hosting.snapshot import Snapshot
+from wyb._rules.game import Game
 from wyb._rules.usercode.files import MAX_SOURCE_BYTES
 from wyb._search.settings import Limit
 
@@ -34,21 +35,44 @@ class OutsideAgent(Agent):
     log: str | None = field(default=None, compare=False, kw_only=True)
     snapshot: Snapshot = field(default_factory=Snapshot, compare=False, repr=False, kw_only=True)
 
+    @classmethod
+    def of(
+        cls,
+        name: str,
+        game: Game,
+        path: str,
+        clock: float | str,
+        wall: float | None = None,
+        memory: float = DEFAULT_MEMORY,
+        log: str | None = None,
+        reply: float = math.inf,
+        **own: Any,
+    ) -> Self:
+        """From a user's settings."""
+        whole, increment = float((given := Limit.of(clock)).clock or 0), given.increment or None
+        wall = real_number("wall", _usual_wall(whole) if wall is None else wall, 1e-3, 1e8)
+        limit = Allowance(whole, wall, real_number("memory", memory, 1, 1e7), increment, reply)
+        module, log = module_of(Path(path), cls.class_name), log and log_file(log)
+        return cls(name, game, str(module), _digest(module), limit, log=log, **own)
+
     @property
     def guest(self) -> Guest:
         path = Path(self.path)
         return Guest(self.path, folder=str(path if path.is_dir() else path.parent))
 
-    def start(self, side: int, seed: int) -> GuestProcess:
+    @property
+    def usual_clock(self) -> float:
+        return usual_clock(self.game)
+
+    def start(self, side: int, seed: int) -> Host:
         self.prepare()
-        heading = f"{self.name} as {self.game.sides[side]}"
         guest = self.guest._replace(pinned=self.snapshot.sources)
-        return GuestProcess(guest, self.limit, seed, Log(self.log, heading) if self.log else None)
+        return Host(guest, self.limit, seed, log_of(self, side))
 
     def prepare(self) -> None:
         if self.snapshot.digests:
             return
-        with closing(GuestProcess(self.guest, self.limit, seed=0)) as process:
+        with closing(Host(self.guest, self.limit, seed=0)) as process:
             try:
                 process.load()
                 self.snapshot.take(Path(self.path), process.survey())
@@ -57,18 +81,19 @@ class OutsideAgent(Agent):
                     f"cannot import {self.name}: it {with_place(fault)}; mend that, or leave it out"
                 ) from None
 
-    def with_own_limit(self, usual: float, clock: object, wall: float | None) -> Self:
+    def with_own_limit(self, given: Mapping[str, Any]) -> Self:
         """An export of ours keeps to its own limit, and gets its whole clock unless given one."""
         self.prepare()
         if not (export := self.snapshot.export):
             return self
         limit, whole, increment = self.limit, export["clock"], export["increment"]
-        if not clock:
-            limit = replace(limit, clock=max(usual, whole), increment=increment or None)
+        if not given["clock"]:
+            limit = replace(limit, clock=max(limit.clock, whole), increment=increment or None)
         own, whole = Limit(**export["limit"]), min(limit.clock, whole)
         kept = Limit(clock=whole, increment=min(limit.increment or 0.0, increment))
-        text = f"{own} within {kept}" if own and whole < usual else str(own or kept)
-        return replace(self, limit=replace(limit, wall=wall or _usual_wall(limit.clock), own=text))
+        text = f"{own} within {kept}" if own and whole < self.usual_clock else str(own or kept)
+        wall = given.get("wall") or _usual_wall(limit.clock)
+        return replace(self, limit=replace(limit, wall=wall, own=text))
 
     def code(self) -> Mapping[str, str]:
         self.prepare()
@@ -85,50 +110,26 @@ class OutsideAgent(Agent):
     def takes_openings(self) -> bool:
         return False
 
-    def __reduce__(self) -> tuple[Any, ...]:
-        return _own_copy, (type(self), vars(self))
+    def __setstate__(self, fields: dict[str, Any]) -> None:
+        """It may open any file in its folder, so whoever unpickles one must have that too."""
+        vars(self).update(fields)
+        here = Path(self.path).exists()
+        if not here or _digest(Path(self.path)) != self.source:
+            raise SettingError(
+                f"it has {'a different' if here else 'no'} {self.path}, "
+                f"and {_with_article(self.class_name)} is never sent"
+            )
 
 
-def _own_copy(kind: type[OutsideAgent], fields: dict[str, Any]) -> OutsideAgent:
-    """It may open any file in its folder, so whoever unpickles one must have that too."""
-    sent = kind(**fields)
-    here = Path(sent.path).exists()
-    if not here or _digest(Path(sent.path)) != sent.source:
-        raise SettingError(
-            f"it has {'a different' if here else 'no'} {sent.path}, "
-            f"and {_with_article(kind.class_name)} is never sent"
-        )
-    return sent
+class SpelledMove(int):
+    """It remembers its action, so that another guest is told of it as it was written."""
+
+    action: Any
 
 
 def with_place(fault: Forfeited) -> str:
     places = [line.strip() for line in fault.traceback.splitlines() if line.startswith("  File ")]
     return fault.reason + (f" ({places[-1]})" if places else "")
-
-
-def hosted(
-    path: str,
-    class_name: str,
-    clock: float | str,
-    wall: float | None = None,
-    memory: float = DEFAULT_MEMORY,
-    log: str | None = None,
-    reply: float = math.inf,
-) -> dict[str, Any]:
-    """The fields that every OutsideAgent has, from a user's settings."""
-    limit = Limit.of(clock)
-    allowance = Allowance(
-        whole := float(limit.clock or 0),
-        real_number("wall", _usual_wall(whole) if wall is None else wall, 1e-3, 1e8),
-        real_number("memory", memory, 1, 1e7),
-        limit.increment or None,
-        reply,
-    )
-    module = module_of(Path(path), class_name)
-    if log is not None:
-        check_output(log, LOG)
-        log = os.path.abspath(log)  # noqa: PTH100 (a link stays a link)
-    return {"path": str(module), "source": _digest(module), "limit": allowance, "log": log}
 
 
 def _usual_wall(clock: float) -> float:

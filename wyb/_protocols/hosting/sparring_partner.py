@@ -1,5 +1,6 @@
 """An opponent that tries to make a game long, rather than to win it."""
 
+import itertools
 import math
 import random
 
@@ -25,9 +26,12 @@ class SparringPartner(Seat):
         self._glance = Searcher(strong.model, 1 - side, _AT_A_GLANCE, SearchSettings(), seed)
         self._judge = Searcher(plain.model, 1 - side, _AT_A_GLANCE, SearchSettings(), seed)
         self._well_behind = -margin / plain.model.unit
-        self._random = random.Random(seed)
+        self._random, self._turns = random.Random(seed), itertools.count()
+        self.staged: dict[int, int] = {}  # a move that it makes on one of its turns, legal or not
 
     def choose(self, position: Position) -> int:
+        if (turn := next(self._turns)) in self.staged:
+            return self.staged[turn]
         side, captures = position.side, position.game.listed("noisy_moves", position.state)
         after = {move: position.after(move) for move in position.moves() if move not in captures}
         lasting = [move for move in after if after[move].winner is None]

@@ -6,14 +6,13 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from wyb._base.errors import IllegalAction, SettingError, UserCodeError, whole_number
+from wyb._base.errors import IllegalAction, SettingError, whole_number
 from wyb._play.forfeit import Forfeited
 from wyb._protocols.entry import usual_clock
-from wyb._protocols.hosting.outside import OutsideAgent, holds_only, hosted
-from wyb._protocols.hosting.process import GuestProcess
+from wyb._protocols.hosting.guest import Host
+from wyb._protocols.hosting.outside import OutsideAgent, SpelledMove, holds_only
 from wyb._rules.game import Game
 from wyb._rules.position import Position
-from wyb._rules.protocols import PROTOCOL_KEYS, PlayerProtocol
 from wyb._rules.spec import Action
 from wyb._search.seat import Seat
 
@@ -27,16 +26,10 @@ class OutsidePlayer(OutsideAgent):
         return PlayerSeat(self.start(side, seed), self.game.sides[side], clock, self.check_export)
 
 
-class _SpelledMove(int):
-    """It remembers its action, so that another Player is told of it as it was written."""
-
-    action: Any
-
-
 class PlayerSeat(Seat):
     def __init__(
         self,
-        process: GuestProcess,
+        process: Host,
         colour: str,
         clock: dict[str, float] | None = None,
         on_load: Callable[[], None] = lambda: None,
@@ -61,14 +54,14 @@ class PlayerSeat(Seat):
         reply = self.process.call("action", colour=self._colour, turns=turns)
         action = literal_eval(reply["action"])
         try:
-            move = _SpelledMove(position.move(action))
+            move = SpelledMove(position.move(action))
         except IllegalAction:
             raise Forfeited(f"played the illegal action {action!r:.80}") from None
         move.action = action
         return move
 
     def observe(self, before: Position, move: int) -> None:
-        self.tell(move.action if isinstance(move, _SpelledMove) else before.action(move))
+        self.tell(move.action if type(move) is SpelledMove else before.action(move))
 
     def tell(self, action: Action) -> None:
         self._plies += 1
@@ -76,20 +69,6 @@ class PlayerSeat(Seat):
 
     def close(self) -> None:
         self.process.close()
-
-
-def protocol_of(game: Game) -> PlayerProtocol:
-    """For a check, which needs all of it."""
-    protocol = game.spec.protocol()
-    if protocol is None:
-        raise SettingError(
-            f"{game.name} has no player protocol, so there are no rules to check a Player by. For "
-            "an Agent, add --referee DIR. For a Player, declare protocol_turns(state) and a dict "
-            f"PLAYER_PROTOCOL with {', '.join(PROTOCOL_KEYS)}"
-        )
-    if protocol.faults:
-        raise UserCodeError(f"{game.source.label}: PLAYER_PROTOCOL {'; '.join(protocol.faults)}")
-    return protocol
 
 
 def outside_player(
@@ -103,5 +82,4 @@ def outside_player(
         raise SettingError(
             f"{game.name} has no player protocol, and a random set-up that no Player can be told"
         )
-    clock = usual_clock(game) if clock is None else clock
-    return OutsidePlayer(name, game, **hosted(path, "Player", clock, **settings))
+    return OutsidePlayer.of(name, game, path, clock or usual_clock(game), **settings)

@@ -5,7 +5,6 @@ import importlib
 import importlib.util
 import io
 import linecache
-import marshal
 import os
 import re
 import sys
@@ -24,8 +23,8 @@ class Pinned(SourceFileLoader):
     modules: ClassVar[dict[str, tuple[str, bytes]]] = {}  # each one's file and source
 
     @classmethod
-    def install(cls) -> None:
-        cls.modules = marshal.load(sys.stdin.buffer)
+    def install(cls, modules: dict[str, tuple[str, bytes]]) -> None:
+        cls.modules = modules
         sys.meta_path.insert(0, cls)
         for file, source in cls.modules.values():
             with contextlib.suppress(SyntaxError, UnicodeError):  # importing it will say so

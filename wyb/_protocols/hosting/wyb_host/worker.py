@@ -14,7 +14,7 @@ import time
 import traceback
 from pathlib import Path
 from types import ModuleType
-from typing import Any, NoReturn
+from typing import Any, BinaryIO, NoReturn
 
 from .guests import Agents, Players
 from .loader import folder_of, import_anyhow, import_from
@@ -24,11 +24,8 @@ _LONGEST_TRACEBACK = 6000
 
 
 class Worker:
-    def __init__(self, channel: int, settings: dict[str, Any]) -> None:
-        self._requests = os.fdopen(channel, "rb")
-        self._replies = os.fdopen(os.dup(channel), "wb")
-        os.set_inheritable(channel, False)
-        self._path, self._seed = Path(settings["path"]), settings["seed"]
+    def __init__(self, replies: BinaryIO, settings: dict[str, Any]) -> None:
+        self._replies, self._path, self._seed = replies, Path(settings["path"]), settings["seed"]
         self._home, referee = settings["home"], settings["referee"]
         self._guests = Agents(referee, is_exact=bool(self._home)) if referee else Players()
         if settings["preloads_numpy"]:
@@ -38,9 +35,9 @@ class Worker:
         resident, _, size = _memory()
         self._at_start = resident, size, size
 
-    def serve(self) -> None:
+    def serve(self, requests: BinaryIO) -> None:
         self.reply(pid=os.getpid())
-        for line in self._requests:
+        for line in requests:
             request = json.loads(line)
             name = request.pop("call")
             call = getattr(self, name, None) or getattr(self._guests, name)

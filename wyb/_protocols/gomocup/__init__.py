@@ -1,1 +1,0 @@
-"""The Gomocup (Piskvork) protocol."""
