@@ -48,5 +48,5 @@ def test_random_programs_pass_the_sanitizers(tmp_path):
 def test_it_builds_for_arm(target, magic):
     batch = programs.Batch(test_ordinary.HEAD, test_ordinary.STATEMENTS[:6])
     entries = {"run": programs.run}
-    text = hosted(translate(entries, batch.substitutes, 0).text, entries)
+    text = hosted(translate((entries, batch.substitutes, 0)).text, entries)
     assert clang.build(text, target).startswith(magic)

@@ -103,12 +103,12 @@ def _call(w: Writer, callee: Value, arguments: list[Value], keywords: Arguments)
 
 def _call_function(w: Writer, function: Any, arguments: list[Value], keywords: Arguments) -> Value:
     mark = getattr(function, "compiles_as", "")
-    if mark.startswith("c,") or mark == "c":
-        return _call_c(w, function, arguments, may_fail=mark != "c")
     code, defaults = code_of(function), _defaults(function)
     bound = _bind(
         code, arguments, keywords, lambda x: w.constant(defaults[x]) if x in defaults else None
     )
+    if mark.startswith("c,") or mark == "c":
+        return _call_c(w, function, [*bound.values()], may_fail=mark != "c")
     is_method = (
         bool(arguments)
         and isinstance(arguments[0].type, Reference)

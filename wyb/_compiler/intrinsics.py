@@ -39,7 +39,7 @@ from wyb._compiler.sequences import (
     new_list,
     unpacked,
 )
-from wyb._compiler.shapes import Fields, Row, field_names
+from wyb._compiler.shapes import Fields, Row, field_names, parts_of
 from wyb._compiler.traps import Cause, Trap, error
 from wyb._compiler.types import (
     BOOL,
@@ -345,6 +345,8 @@ _stands_for(support.is_there)(lambda w, box: Value(BOOL, f"(W)({box.code}!=0)"))
 _stands_for(primitives.advance)(
     lambda w, x, count: w.new(x.type, f"{x.code}+{as_word(w, count).code}")
 )
+_stands_for(primitives.by_type, by_case=True)(lambda w, x, function: w.call(function, x))
+_stands_for(parts_of)(lambda w, record: tuple_of(_fields_of(w, record).values()))
 _stands_for(primitives.trap_site)(lambda w: w.new(INT, "first_site+s"))
 
 

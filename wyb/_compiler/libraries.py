@@ -68,7 +68,7 @@ def compile_library(
         from wyb._compiler.translation import translate
 
         with compiling(label):
-            made = translate(entries, given, wideness)
+            made = translate((entries, given, wideness))
             text = hosted(made.text, entries)
             name = f"{hash_of_text(text + clang.toolchain())}.so"
             if not (file := cached_file(name)).exists():

@@ -139,10 +139,14 @@ def arithmetic(w: Writer, name: str, left: Value, right: Value, is_masked: bool 
 def _may_be_wide(w: Writer, name: str, left: Value, right: Value, is_masked: bool) -> bool:
     if name not in ("add", "sub", "mul", "lshift", "pow") or not w.scope.is_checked:
         return False
-    if name == "mul" and any(x.is_known and abs(x.known) >= _HASHING for x in (left, right)):
+    if name == "mul" and _is_hashing(left, right):
         return True
     wideness = 0 if w.scope.code.is_prelude and w.program.wideness < 2 else w.program.wideness
     return is_masked or wideness >= (1 if name in ("lshift", "pow") else 2)
+
+
+def _is_hashing(*factors: Value) -> bool:
+    return any(each.is_known and abs(each.known) >= _HASHING for each in factors)
 
 
 def _of_words(w: Writer, name: str, left: Value, right: Value) -> Value:
@@ -163,6 +167,8 @@ def _of_words(w: Writer, name: str, left: Value, right: Value) -> Value:
         return Value(INT, f"({a}>>({b}>63?63:{b}))" if is_checked else f"({a}>>({b}&63))")
     if name == "lshift" and not is_checked:
         return Value(INT, f"(W)((U){a}<<({b}&63))")
+    if name == "mul" and not is_checked and _is_hashing(left, right):
+        return Value(INT, f"(W)((U){a}*{b})")  # an export may be built without -fwrapv
     if name != "pow" and not is_checked:
         return Value(INT, f"({a}{_SIGNS[name]}{b})")
     result = w.declare("W")

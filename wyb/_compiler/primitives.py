@@ -63,6 +63,10 @@ def lay_out(value: Any, target: Any) -> None:
     """Store all of a value in a view."""
 
 
+def by_type(value: Any, function: Any) -> Any:
+    """`function(value)`, compiled apart for each type that the value may have."""
+
+
 def may_reshape() -> bool:
     """In `except Trap`, a constant: whether some trap there would not happen with a copy."""
 

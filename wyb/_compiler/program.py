@@ -64,20 +64,23 @@ class Function:
 
 
 class Program:
-    def __init__(self, substitutes: Mapping[Any, Any], wideness: int) -> None:
-        """`wideness` is 1 if shifts may pass 63 bits, and 2 if any arithmetic may."""
+    def __init__(self) -> None:
+        self.sites: dict[Site, int] = {}
+        self.tables: dict[str, np.ndarray] = {}
+        self.round, self.count = object(), 0
+        self._structs: dict[str, str] = {}
+        self._records: dict[Any, str] = {}
+        self._table_names: dict[tuple[int, bytes], str] = {}
+
+    def begin(self, substitutes: Mapping[Any, Any], wideness: int) -> None:
+        """For what follows. `wideness` is 1 if shifts may pass 63 bits, and 2 if anything may."""
         self.substitutes = {id(old): new for old, new in substitutes.items()}
         self.wideness = wideness
-        self.sites: dict[Site, int] = {}
         self.guesses: dict[Any, Guess] = {}
         self.lengths: dict[Any, int] = {}  # of the tuples that each expression has made
         self.constants: dict[int, tuple[Any, Value]] = {}
         self.settled: dict[Any, Function] = {}
         self.unsettled: dict[Any, Function] = {}
-        self.round, self.count = object(), 0
-        self._structs: dict[str, str] = {}
-        self._records: dict[Any, str] = {}
-        self._tables: dict[str, np.ndarray] = {}
 
     def new_function(self, name: str) -> Function:
         self.count += 1
@@ -89,7 +92,9 @@ class Program:
     def table(self, words: np.ndarray) -> tuple[str, int]:
         """Its name, and the bytes in each of its words."""
         width = width_for(int(words.min(initial=0)), int(words.max(initial=0)))
-        self._tables[name := f"d{len(self._tables)}"] = words.astype(f"<i{width}")
+        words = words.astype(f"<i{width}")
+        name = self._table_names.setdefault((width, words.tobytes()), f"d{len(self.tables)}")
+        self.tables[name] = words
         return name, width
 
     def c(self, of: Type | None) -> str:
@@ -174,7 +179,7 @@ class Program:
             *(f"struct {name};" for name in self._records.values()),
             *records.values(),
             *(f"typedef struct{{{body}}}{name};" for body, name in self._structs.items()),
-            *(_table(name, words) for name, words in self._tables.items() if name in used),
+            *(_table(name, words) for name, words in self.tables.items() if name in used),
             *(f"{each.partition('{')[0]};" for each in functions),
         ]
         return "\n".join([*lines, code])

@@ -28,6 +28,7 @@ class Translation:
     text: str
     sites: list[Site]  # from number 1 up
     reached: dict[str, list[int]]  # the sites under each entry
+    tables: Mapping[str, Any]  # the arrays of constants, by their names in C
 
 
 class _Translator(Writer):
@@ -63,26 +64,29 @@ class _Translator(Writer):
         function.head = f"{'INLINE' if function.is_short else 'static'} {function.head}"
 
 
-def translate(
-    entries: Mapping[str, Any], substitutes: Mapping[Any, Any], wideness: int
-) -> Translation:
-    """Each entry becomes `W k_NAME(R *r, arguments, result *out)`, which returns 0 or a site."""
-    program, limit = Program(substitutes, wideness), sys.getrecursionlimit()
+def translate(*libraries: tuple[Mapping[str, Any], Mapping[Any, Any], int]) -> Translation:
+    """Each has its entries, its substitutes and its wideness.
+
+    An entry becomes `W k_NAME(R *r, arguments, result *out)`, which returns 0 or a site.
+    """
+    program, limit = Program(), sys.getrecursionlimit()
     roots = {}
     sys.setrecursionlimit(max(limit, _STACK))
     try:
-        for name, entry in entries.items():
-            roots[name] = root = Function(f"k_{name}")
-            fill = partial(_fill_entry, entry, *signature(entry))
-            calls.settle(_Translator(program, root), root, fill)
-            root.head = root.head.split(" ", 1)[1]
+        for entries, substitutes, wideness in libraries:
+            program.begin(substitutes, wideness)
+            for name, entry in entries.items():
+                roots[name] = root = Function(f"k_{name}")
+                fill = partial(_fill_entry, entry, *signature(entry))
+                calls.settle(_Translator(program, root), root, fill)
+                root.head = root.head.split(" ", 1)[1]
     finally:
         sys.setrecursionlimit(limit)
     reached = {
         name: sorted({site for each in program.reached(root) for site in each.sites})
         for name, root in roots.items()
     }
-    return Translation(program.text(*roots.values()), list(program.sites), reached)
+    return Translation(program.text(*roots.values()), list(program.sites), reached, program.tables)
 
 
 def _fill_entry(entry: Any, parameters: list[Any], result: Any, w: Writer) -> None:

@@ -19,7 +19,7 @@ from wyb.kernel import State
 
 class Evaluator(Struct):
     game: NativeGame
-    score: int  # the address of `_score`
+    score: int  # the address of `score`
     weights: Floats
     accumulators: Accumulators
 
@@ -42,7 +42,7 @@ class _Sum(Struct):
         self.total += self.weights[index] * value
 
 
-def _score(evaluator: Evaluator, state: State, side: int) -> float:
+def score(evaluator: Evaluator, state: State, side: int) -> float:
     out = on_stack(_Sum)
     out.weights = evaluator.weights
     write_features(evaluator.game, state, side, out)
@@ -92,7 +92,7 @@ def link(evaluator: Evaluator, inputs: Inputs, build: Any) -> Library:
         return features_known(inputs.game, inputs.base, inputs.extras) | sizes | {"cells": cells}
 
     key = "evaluation", inputs.name, inputs.added, *sizes.values()
-    library = build.library(key, {"score": _score, "scores": _fill_scores}, "the evaluation", known)
+    library = build.library(key, {"score": score, "scores": _fill_scores}, "the evaluation", known)
     evaluator.game, evaluator.score = library.native, library.kernels["score"].address
     return library
 

@@ -27,7 +27,7 @@ if TYPE_CHECKING:
     from wyb._rules.game import Game
 
 _Result = TypeVar("_Result")
-_WIDEST = 2
+WIDEST = 2
 _BY_ADDRESS = [
     name for name in NativeGame.fields if hasattr(inlined, name) and name != "read_cells"
 ]
@@ -59,6 +59,7 @@ class Library:
     def __init__(self, build: "Build", width: int, own: Sequence[Call], restarts: bool) -> None:
         self.build, self.width, self._restarts = build, width, restarts
         self.kernels: dict[str, Kernel] = {}
+        self.known: Mapping[str, Any] = {}  # what it adds to GAME
         self.calls = [*build.calls.values(), *own]
         for index, call in enumerate(self.calls):
             call.index = index
@@ -84,7 +85,7 @@ class Library:
             if site.cause is Cause.NARROW or (answer[: len(child)] != child).any():
                 raise self._widen(width=2 * self.width)
             answer[len(child) :] = 0
-        if site.cause is Cause.OVERFLOW and self.build.wideness < _WIDEST:
+        if site.cause is Cause.OVERFLOW and self.build.wideness < WIDEST:
             widened = self._widen(wideness=self.build.wideness + 1)
             if self._restarts:
                 raise widened
@@ -177,11 +178,13 @@ class Build:
             listed = (each if isinstance(each, list) else [each] for each in more.values())
             extra = [call for each in listed for call in each if isinstance(call, Call)]
             library = Library(self, self.width if is_narrow else 8, extra, restarts=is_narrow)
-            known = SimpleNamespace(**{**self._known(library.width), **more})
-            substitutes = {GAME: known, calls: inlined}
+            library.known, substitutes = more, self.substitutes(library.width, more)
             library.kernels = compile_library(entries, label, substitutes, self.wideness)
             self._libraries[key] = library
         return self._libraries[key]
+
+    def substitutes(self, width: int, more: Mapping[str, Any]) -> dict[Any, Any]:
+        return {GAME: SimpleNamespace(**{**self._known(width), **more}), calls: inlined}
 
     def _known(self, width: int) -> dict[str, Any]:
         game, storage = self.game, self.game.spec.storage

@@ -202,7 +202,7 @@ class Windows:
         """What each slot's value counts for. A shorter window is padded with zeros."""
         self._sizes = self.bases.prod(axis=1)
         self.firsts = np.cumsum(self._sizes) - self._sizes
-        self.indices = self._number(wiring)
+        self.indices = self._number(self.maps(wiring))
         self.weights = int(self.indices.max(initial=-1)) + 1
         self.shape_weights = self.weights - int(self.indices[0].max(initial=-1)) - 1
         self.size = int(self._sizes.sum())
@@ -214,14 +214,17 @@ class Windows:
             total += columns[cells] * digits[:, None]
         return total.T
 
-    def _number(self, wiring: Wiring) -> np.ndarray:
+    def maps(self, wiring: Wiring) -> list[np.ndarray]:
+        """Where each generator takes each entry, and last the same entry in its shape's first."""
         window_of = np.repeat(np.arange(len(self._rows)), self._sizes)
         codes = np.arange(len(window_of)) - self.firsts[window_of]
         moves = [self._moved(wiring, each, window_of, codes) for each in wiring.generators]
-        own = geometry.orbits(len(codes), moves)
-        # The same entry in the first window of its shape stands for all of them.
-        leaders = self.firsts[np.searchsorted(self._shapes, self._shapes)][window_of] + codes
-        shared = geometry.orbits(len(codes), [leaders[move] for move in moves] + [leaders])
+        return [*moves, self.firsts[np.searchsorted(self._shapes, self._shapes)][window_of] + codes]
+
+    def _number(self, maps: list[np.ndarray]) -> np.ndarray:
+        *moves, leaders = maps
+        own = geometry.orbits(len(leaders), moves)
+        shared = geometry.orbits(len(leaders), [leaders[move] for move in moves] + [leaders])
         return np.stack([own, shared + own.max(initial=-1) + 1])
 
     def _moved(
