@@ -11,7 +11,8 @@ import pytest
 import wyb
 from tests.agents.engine_games import BEFORE_A_PASS, CHESS, OTHELLO, STONES
 from tests.support import ROOT
-from wyb._protocols.engines.engine import Engine, Go
+from wyb._protocols.engines.engine import Engine
+from wyb._protocols.engines.limits import Go
 
 
 @pytest.fixture

@@ -12,7 +12,8 @@ from tests.support import ROOT
 from wyb._eval.weights import load_weights
 from wyb._play.agent import SearchAgent
 from wyb._protocols.engines import gomocup
-from wyb._protocols.engines.engine import Engine, Go
+from wyb._protocols.engines.engine import Engine
+from wyb._protocols.engines.limits import Go
 from wyb._protocols.engines.loop import serve
 from wyb._rules.game_loader import load_game
 

@@ -1,44 +1,29 @@
 """Our agent under a manager's limits, which are on the wall clock."""
 
-import math
 import threading
 import time
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor, wait
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from functools import partial
 from typing import Any
 
 from wyb._base.errors import SettingError
 from wyb._play.agent import CompiledAgent
 from wyb._play.agent_spec import make_agent, planning
+from wyb._protocols.engines.limits import AT_ONCE, OPEN_ENDED, Go, allot, centipawns_in, restrict
 from wyb._protocols.engines.line import Line
 from wyb._rules.game import Game
 from wyb._rules.position import Position
-from wyb._search.budget import less_lag, move_less_lag, time_target
+from wyb._search.budget import time_target
 from wyb._search.conventions import MAX_DEPTH
 from wyb._search.searcher import Searcher, reported_score
 from wyb._search.settings import Limit
 
-_OPEN_ENDED, _USUAL_SECONDS, _AT_ONCE = Limit(move_time=1e7), 1.0, 1e-9
 _SECONDS_BETWEEN_LOOKS, _QUIET_SECONDS = 0.01, 0.25
-_CENTIPAWNS = 800 / math.log(10)  # in one scale, so that they are the Elo of the expected result
 
 Report = Callable[[str], object]
 """It is told of the search, in UCI's words."""
-
-
-@dataclass
-class Go:
-    """All of these limits hold, and so does the agent's own."""
-
-    depth: int = 0
-    nodes: int = 0
-    move_time: float = math.inf
-    clock: float = math.inf  # what is left of it, which each move counts down
-    increment: float = 0.0
-    moves_to_go: int = 0
-    infinite: bool = False
 
 
 class Engine:
@@ -72,7 +57,7 @@ class Engine:
             if not self.loading.done() and (stops or seconds > patience) and search.cancel():
                 break
             if seat and stops:
-                seat.turn.move_time = seat.turn.target = seat.turn.limit = _AT_ONCE
+                seat.turn.move_time = seat.turn.target = seat.turn.limit = AT_ONCE
             elif depth > reported and seconds > _QUIET_SECONDS:
                 reported = depth
                 report(self._progress(seat, position, seconds, is_moving=True))
@@ -87,18 +72,10 @@ class Engine:
         agent = self.loading.result()
         if agent.book and not go.infinite and (move := agent.book.move(position)) is not None:
             return move
-        own = getattr(agent, "limit", Limit())
-        depth, nodes = _least(go.depth, own.depth), _least(go.nodes, own.nodes)
-        seconds = min(move_less_lag(go.move_time), own.move_time or math.inf)
-        is_timed = min(seconds, go.clock) < math.inf
-        seconds = seconds if is_timed or depth or nodes or go.infinite else _USUAL_SECONDS
-        seat = self._seat(agent, position.side, depth, nodes)
-        turn, spent = seat.turn, time.monotonic() - asked
-        turn.clock_id = time.CLOCK_MONOTONIC
-        turn.move_time = max(min(seconds, 1e7) - spent, _AT_ONCE)
-        turn.saves_time, turn.on_clock, turn.increment = is_timed, go.clock < math.inf, go.increment
-        turn.clock_left = less_lag(go.clock - spent, go.increment, self.game.spec.max_plies // 2)
-        turn.usual_moves, turn.moves_to_go = agent.usual_moves, go.moves_to_go
+        restrict(go := replace(go), getattr(agent, "limit", Limit()))
+        seat = self._seat(agent, position.side, go.depth or None, go.nodes or None)
+        seat.turn.clock_id, seat.turn.usual_moves = time.CLOCK_MONOTONIC, agent.usual_moves
+        allot(seat.turn, go, time.monotonic() - asked, self.game.spec.max_plies)
         self._thinking = seat
         move, self._thinking = seat.choose(position), None
         if isinstance(seat, Searcher):
@@ -107,8 +84,7 @@ class Engine:
 
     def _seat(self, agent: Any, side: int, depth: int | None, nodes: int | None) -> Any:
         """It keeps its table for as long as the game and the limit last."""
-        depth, nodes = depth and min(depth, MAX_DEPTH), nodes and min(nodes, 10**15)
-        limit = Limit(nodes=nodes) or Limit(depth=depth) or _OPEN_ENDED
+        limit = Limit(nodes=nodes) or Limit(depth=depth) or OPEN_ENDED
         if side not in self._seats or self._seats[side][0] != limit:
             limited = replace(agent, limit=limit) if hasattr(agent, "limit") else agent
             self._seats[side] = limit, limited.compiled_seat(side, self._seed)
@@ -125,7 +101,7 @@ class Engine:
                 break
             line.play(move)
         score, plies = reported_score(seat.turn.score, weights.model.unit)
-        centipawns = score * (_CENTIPAWNS / weights.scale if weights.scale else 100)
+        centipawns = score * centipawns_in(weights.scale)
         verdict = f"cp {round(max(-30_000, min(centipawns, 30_000)))}"
         verdict = f"mate {(plies + (plies > 0)) // 2}" if plies else verdict
         return (
@@ -137,7 +113,3 @@ class Engine:
 def _prepared(agent: CompiledAgent) -> CompiledAgent:
     agent.prepare()
     return planning(agent, Limit(clock=1))
-
-
-def _least(*limits: int | None) -> int | None:
-    return min(filter(None, limits), default=None)

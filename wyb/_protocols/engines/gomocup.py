@@ -9,8 +9,8 @@ from typing import Any
 
 from wyb._base.errors import BoardError, IllegalAction, SettingError, real_number
 from wyb._base.version import __version__
-from wyb._protocols.engines.engine import Go
 from wyb._protocols.engines.gomoku_files import is_gomoku
+from wyb._protocols.engines.limits import Go
 from wyb._protocols.engines.loop import Dialect, Quit
 from wyb._protocols.engines.outside import TOLERANCE, EngineSeat, milliseconds
 from wyb._rules.game import Game

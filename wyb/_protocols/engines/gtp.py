@@ -10,7 +10,7 @@ from typing import Any
 from wyb._base.errors import IllegalAction, SettingError, no_effect
 from wyb._base.version import __version__
 from wyb._play.forfeit import RESIGNED, Forfeited
-from wyb._protocols.engines.engine import Go
+from wyb._protocols.engines.limits import Go
 from wyb._protocols.engines.line import Line, move_of, must_pass, white_of, word_of
 from wyb._protocols.engines.loop import Dialect, Quit
 from wyb._protocols.engines.outside import EngineSeat

@@ -7,7 +7,7 @@ from concurrent.futures import ThreadPoolExecutor
 from wyb._base.errors import BoardError, SettingError, UserCodeError, choices, whole_number
 from wyb._base.version import __version__
 from wyb._play.forfeit import RESIGNED, Forfeited
-from wyb._protocols.engines.engine import Go
+from wyb._protocols.engines.limits import Go
 from wyb._protocols.engines.line import Line, move_of, white_of, word_of
 from wyb._protocols.engines.loop import Dialect, Quit
 from wyb._protocols.engines.outside import EngineSeat, milliseconds
