@@ -5,6 +5,8 @@ from dataclasses import dataclass, field
 from functools import cache
 from typing import Any
 
+import numpy as np
+
 from wyb._api.arguments import checked
 from wyb._base.files import PathLike
 from wyb._base.outputs import write_output
@@ -77,6 +79,11 @@ class Position:
     def winner(self) -> str | None:
         """None while play goes on, else the winning side's name or "draw"."""
         return self._inner.winner
+
+    @property
+    def words(self) -> list[int]:
+        """The state as whole numbers of 64 bits, as a C export takes it."""
+        return self._inner.words().tolist()
 
     def legal_actions(self) -> list[Action]:
         """What the side to move may do. A finished game has no actions."""
@@ -184,6 +191,35 @@ class Weights:
         if not (self.tuning or any(table.any() for table in self._model.tables.values())):
             return original.values
         return {_Name(name, original): value for name, value in original.values.items()}
+
+    @property
+    def tables(self) -> dict[str, np.ndarray]:
+        """The unnamed weights, prefixed by colour if each side has its own."""
+        spans = self._model.inputs.table_slices
+        rows = zip(self._prefixes, self._model.vectors, strict=False)
+        return {prefix + name: row[span] for prefix, row in rows for name, span in spans.items()}
+
+    @property
+    def network(self) -> dict[str, np.ndarray] | None:
+        """`hidden`, with a row for each input, `bias` and `output`."""
+        return network.arrays if (network := self._model.network) else None
+
+    @checked
+    def inputs(self, position: Position) -> dict[str, Any]:
+        """What each of `values` and `tables` multiplies in the mover's score.
+
+        With a network there are also `network.inputs`, each 0 or 1, and `network.sign`.
+        """
+        inner_at, model = position._inner, self._inner.fitting(position._inner.game).model
+        prefix = self._prefixes[inner_at.side]
+        return {
+            name if name.startswith("network.") else prefix + name: each
+            for name, each in model.shown(inner_at).items()
+        }
+
+    @property
+    def _prefixes(self) -> list[str]:
+        return [f"{side}." if len(self._model.vectors) > 1 else "" for side in self.game.sides]
 
     @property
     def _inner(self) -> inner_weights.Weights:

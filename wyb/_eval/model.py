@@ -10,6 +10,7 @@ import numpy as np
 from wyb._base.errors import WeightsError
 from wyb._eval.auto.accumulator import Tables, install, new_tables
 from wyb._eval.auto.shares import SlotShares, slot_shares
+from wyb._eval.auto.slots import slots_of
 from wyb._eval.evaluator import Evaluator, new_evaluator, scores_of
 from wyb._eval.feature_rows import rows_of, weighted_sum
 from wyb._eval.inputs import Inputs
@@ -139,6 +140,21 @@ class Model:
             rest = self.score(position, side) - sum(each.share for each in shares.values())
             shares["network"] = Share(None, None, rest)
         return shares
+
+    def shown(self, position: Position) -> dict[str, Any]:
+        """The inputs that the mover's score is made from, by the names of their weights."""
+        inputs, words, view = self.inputs, position.words(), np.array([position.side])
+        indices, values = rows_of(inputs, words, view)
+        dense = np.bincount(indices[0], values[0], inputs.size)
+        found = dict(zip(inputs.names, dense[inputs.named_indices].tolist(), strict=True))
+        found |= {name: dense[span] for name, span in inputs.table_slices.items()}
+        if self.network:
+            wiring = inputs.wiring
+            slots = slots_of(inputs.game, wiring.layout, words)
+            active = wiring.offsets + wiring.oriented(slots)[0]
+            found["network.inputs"] = np.bincount(active, minlength=wiring.inputs)
+            found["network.sign"] = wiring.signs(slots, view).item()
+        return found
 
     def explain_slots(self, position: Position, side: int) -> SlotShares | None:
         """The shares of `auto` and the network again, cell by cell."""

@@ -12,7 +12,7 @@ if TYPE_CHECKING:
 
 commands = typer.Typer()
 
-_PROTOCOLS = ("player", "agent", "evaluation")
+_PROTOCOLS = {"python": ("player", "agent", "evaluation"), "c": ("ugi", "evaluation")}
 
 
 @commands.command()
@@ -22,16 +22,26 @@ def export(
         str,
         typer.Option(
             metavar="PATH",
-            help="A new folder or FILE.py, an earlier export, or the course's agent.",
+            help="A new folder, FILE.py or FILE.c, an earlier export, or the course's agent.",
         ),
     ],
+    language: Annotated[
+        str, typer.Option(help="python, or c for one file that runs at the compiled speed.")
+    ] = "python",
     protocol: Annotated[
-        str,
+        str | None,
         typer.Option(
-            help="player for the 2018 referee, agent for those of 2023 and later, "
-            "or evaluation for only evaluate(state)."
+            help="player for the 2018 referee, agent for those of 2023 and later, ugi for C, "
+            "or evaluation for no search. [default: player, or ugi]"
         ),
-    ] = "player",
+    ] = None,
+    main: Annotated[
+        str | None, typer.Option(metavar="LOOP.c", help="Your own main, in place of UGI.")
+    ] = None,
+    max_characters: Annotated[
+        int | None,
+        typer.Option(metavar="N", min=1, help="Pack and round the weights until one file fits."),
+    ] = None,
     single_file: Annotated[
         bool, typer.Option("--single-file", help="One module, in place of a package.")
     ] = False,
@@ -44,10 +54,10 @@ def export(
     effort: o.MoveLimitFlags,
     as_json: o.Json = False,
 ) -> None:
-    """Write a tournament agent that needs only Python 3.8.
+    """Write a tournament agent that needs only Python 3.8, or C.
 
-    The referee imports it by its name, and finds `Player` or `Agent` in it. With a depth, node or
-    move-time limit, the clock only guards against a loss on time.
+    A referee imports a Python one by its name, and finds `Player` or `Agent` in it. With a depth,
+    node or move-time limit, the clock only guards against a loss on time.
     """
     from wyb._export import export as exports
     from wyb._play.agent_spec import check_features, files_in
@@ -55,12 +65,28 @@ def export(
     from wyb._protocols.entry import enter
     from wyb._search.settings import Limit
 
-    if protocol not in _PROTOCOLS:
-        raise SettingError(f"unknown protocol {protocol!r}: {choices(protocol, _PROTOCOLS)}")
+    if language not in _PROTOCOLS:
+        raise SettingError(f"unknown language {language!r}: {choices(language, _PROTOCOLS)}")
+    if main is not None and (language != "c" or protocol):
+        raise no_effect("--main", "it needs --language c, and takes the place of any --protocol")
+    if (protocol := protocol or _PROTOCOLS[language][0]) not in (known := _PROTOCOLS[language]):
+        raise SettingError(
+            f"unknown protocol {protocol!r} in {language}: {choices(protocol, known)}"
+        )
+    if protocol == "evaluation" and (effort.limit() or clock is not None):
+        raise no_effect("a search limit", "an evaluation does not search")
+    if language == "c":
+        from wyb._cli.c_export import export_c
+
+        if clock is not None:
+            raise no_effect("--clock", "a C export is told its time as it plays")
+        spec = o.with_settings(agent, effort.limit())
+        found = export_c(spec, game, features, out, protocol == "ugi", main, max_characters)
+        return o.print_result(as_json, *found)
+    if max_characters:
+        raise no_effect("--max-characters", "it needs --language c")
     rules = game.load()
     if protocol == "evaluation":
-        if effort.limit() or clock is not None:
-            raise no_effect("a search limit", "an evaluation does not search")
         return _export_evaluation(agent, out, rules, features, as_json)
     if protocol == "agent":
         rules.spec.adapter()
