@@ -97,7 +97,7 @@ class Source:
             layers |= layers_of(model, side, seat.search.evaluator)
         memory = self._image_of(entrant, is_tight)
         message, most = memory.message(layers)
-        bits, row = (SIGN_BITS, 4000) if is_tight else (ASCII_BITS, 96)
+        bits, row = (SIGN_BITS, 1000) if is_tight else (ASCII_BITS, 96)
         rows = re.findall(f".{{1,{row}}}", encoded(message, bits))
         api = part("api.h").splitlines()[: None if self._searches else 1]
         lines = [

@@ -15,6 +15,7 @@ _TOKEN = re.compile(
 _KEYWORDS = """break case char const continue default do double else enum float for goto if inline
 int long return short signed sizeof static struct switch typedef unsigned void volatile while"""
 _ATTRIBUTES = re.compile(r"__attribute__\(\((.*?)\)\)")
+_LINE = 200  # tokens. g++ 10 can crash on macros in a line of over 4,096 bytes
 _FIRST_NAME, _FIRST_LOCAL, _FIRST_MACRO = 0x4E00, 0x7000, 0xAC00  # letters, since gcc 10
 
 
@@ -70,8 +71,9 @@ class Unit:
             local = dict(zip(own, letters, strict=False))
             renamed += [names.get(token) or local.get(token, token) for token in item]
         rest, phrases = _abbreviated(renamed)
+        starts = range(0, len(rest), _LINE)
         lines = (f"#define {name} {joined(phrase)}\n" for name, phrase in phrases.items())
-        return "".join([*lines, joined(rest), "\n"])
+        return "".join([*lines, *(f"{joined(rest[at : at + _LINE])}\n" for at in starts)])
 
 
 def _items(text: str) -> Iterator[str]:
