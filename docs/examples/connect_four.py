@@ -89,6 +89,15 @@ def threes(state, side):
     return open_lines(state, side, 3) - open_lines(state, 1 - side, 3)
 
 
+def winning_shape(state):
+    """The reason for an ending. The page puts a star on each cell that it names."""
+    for line in LINES:
+        if state[line[0]] != EMPTY and discs(state, line, state[line[0]]) == 4:
+            cells = (f"{cell // COLUMNS},{cell % COLUMNS}" for cell in line)
+            return f"four in a row: {' '.join(cells)}"
+    return "the board is full" if state[RESULT] == DRAW else ""
+
+
 def format_board(state):
     rows = [state[first : first + COLUMNS] for first in range(0, CELLS, COLUMNS)]
     return "\n".join(" ".join(SYMBOLS[disc] for disc in row) for row in rows)

@@ -112,6 +112,13 @@ def action_of(state, move):
     return "grow" if move == GROW else (divmod(move // CELLS, N), divmod(move % CELLS, N))
 
 
+def winning_shape(state):
+    red, blue = state[CELLS - N : CELLS].count(RED), state[:N].count(BLUE)
+    if max(red, blue) == 6:
+        return "all six frogs have crossed"
+    return f"after {state[PLY]} turns, red has {red} across and blue has {blue}"
+
+
 def format_board(state):
     rows = (" ".join(SYMBOLS[x] for x in state[r * N : r * N + N]) for r in range(N))
     return "\n".join(rows) + f"\nply {state[PLY]}"

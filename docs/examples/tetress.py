@@ -109,6 +109,13 @@ def action_of(state, move):
     return tuple(divmod(cell, N) for cell in PIECES[move])
 
 
+def winning_shape(state):
+    if state[PLY] < MAX_PLIES:
+        return f"{SIDES[state[TURN]]} has no room for a piece"
+    red, blue = state[:CELLS].count(RED), state[:CELLS].count(BLUE)
+    return f"after {MAX_PLIES} turns, red has {red} cells and blue has {blue}"
+
+
 def format_board(state):
     rows = (" ".join(SYMBOLS[x] for x in state[r * N : r * N + N]) for r in range(N))
     return "\n".join(rows) + f"\nply {state[PLY]}"
