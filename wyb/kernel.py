@@ -8,7 +8,7 @@ shift or a multiplication), or small if negative, and the two ways agree.
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from os import PathLike
 from typing import Any, Callable, List, Literal, Mapping, Protocol, Sequence, TypeVar
 
@@ -124,6 +124,8 @@ class Content:
 
     name: str
     side: int | None = None
+    symbol: str = field(default="", compare=False, repr=False)
+    """What is drawn for it. Weights do not depend on this."""
 
 
 @dataclass(frozen=True)
@@ -205,7 +207,7 @@ class WeightsFolder:
 class Piece:
     side: int
     kind: str = ""
-    """Where pieces differ, a name whose initial is drawn on the piece."""
+    """Where pieces differ, its name. It is drawn as the `Content` of that name is."""
 
 
 @dataclass(frozen=True)

@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 import wyb
 from tests.parsers.strategies import corrupted, edited, resaved, seeded
 from tests.support import SAMPLES
-from wyb._arena.records import RecordError, line_of, read_record, stored_pair
+from wyb._arena.records import line_of, read_record, stored_pair
 from wyb._play.book import encode_book, position_after, read_book
 from wyb._rules.game_loader import load_game
 from wyb._rules.position import Position
@@ -49,7 +49,7 @@ def test_a_damaged_record_is_refused_by_name_or_can_be_served(tmp_path, record, 
     (path := tmp_path / "games").write_bytes(data.draw(damage))
     try:
         replays = read_replays([path], None)
-    except RecordError as error:
+    except wyb.WybError as error:  # what is past knowing as a record is read as a list of games
         assert str(path) in str(error)
     else:
         assert all(json.dumps(each.describe(), ensure_ascii=False).encode() for each in replays)

@@ -10,11 +10,13 @@ import pytest
 from lxml import etree, html
 
 import wyb
+from tests.support import ROOT
 from wyb._rules.game_loader import load_game
 from wyb._rules.position import Position
 from wyb._web.display.board import draw
+from wyb._web.display.naming import notation
 from wyb._web.display.narration import events_of, note_on
-from wyb._web.display.steps import Step, notation
+from wyb._web.display.steps import Step
 
 MARKUP = "<script>&</script>"
 # How each game's board text shows a piece of the first side, and of the second.
@@ -110,10 +112,12 @@ def test_fencemasters_starred_stones_win_by_themselves():
         ("wumpus", {"size": 3, "quiet_limit": 6}, {"Top has", "Bottom has", "No piece"}),
         ("gomoku", {"size": 5}, {"Five in", "The board"}),
         ("wyb", {}, {"White is", "Black is"}),
+        (ROOT / "docs/examples/connect_four.py", {}, {"Four in"}),
+        (ROOT / "docs/examples/freckers.py", {}, {"After 150"}),
     ],
 )
 def test_every_ending_has_its_reason(name, options, endings):
-    seeds = range(8 if name == "wyb" else 60)
+    seeds = range(60 if options else 8 if name == "wyb" else 2)
     ends = [list(random_game(load_game(name, **options), seed))[-1][2] for seed in seeds]
     reasons = {" ".join(note_on(end).split()[:2]) for end in ends if end.winner}
     assert reasons >= endings and "" not in reasons
@@ -126,6 +130,32 @@ def test_a_forced_pass_is_explained():
     assert events_of(Step(before, move, before.after(move))) == [
         "White had no other move, and had to pass."
     ]
+
+
+def events_after(before, action):
+    return events_of(Step(before, before.move(action), before.play(action)))
+
+
+def test_pieces_that_the_shrink_takes_are_not_blamed_on_the_move():
+    rows = ["X-O-@@-X", *["-" * 8] * 2, "--O--@--", "--O--@--", *["-" * 8] * 2, "X------X"]
+    assert events_after(load_game().parse("\n".join(rows), ply=151), ((5, 3), (4, 3))) == [
+        "The board shrank, and 1 white piece and 2 black pieces were lost with it.",
+        "A new phase has begun. Moving, 6 by 6.",
+    ]
+
+
+def test_wumpus_tells_a_pit_from_each_end_of_a_fight():
+    game, told = load_game("wumpus", size=6), Counter()
+    for before, action, after in (each for seed in range(12) for each in random_game(game, seed)):
+        cells = {cell.name: cell for cell in game.picture(before.state).cells}
+        actor, met = (cells[notation(each)] for each in action)
+        if met.ground == "pit" or met.piece:
+            fight = actor.piece.kind[0] + (met.piece.kind[0] if met.piece else "")
+            wanted = {"hw wm mh": " took the ", "wh mw hm": "lost the fight", "hh ww mm": "both"}
+            words = next((x for kinds, x in wanted.items() if fight in kinds.split()), "the pit")
+            assert words in events_of(Step(before, before.move(action), after))[0]
+            told[words] += 1
+    assert len(told) == 4
 
 
 def test_a_position_displays_as_a_board():

@@ -1,5 +1,7 @@
 """Nothing on the page loses a game."""
 
+import json
+
 from playwright.sync_api import expect
 
 import wyb
@@ -38,10 +40,21 @@ def test_keys_menus_and_undo_lose_nothing(page, serve):
     shown(page, "message").to_contain_text("under Earlier games")
     page.click("#new-game")
     at_ply(page, 0)
+    page.evaluate("sessionStorage.clear()")  # as closing the tab does
     page.reload()
-    titles = ["Watch Your Back!: 4 moves, to 5,2", "Watch Your Back!: 6 moves, to 6,6"]
-    expect(page.locator("#earlier button")).to_have_text(titles)
-    page.click("#earlier button >> nth=1")
+    titles = ["you against youUnfinished, 4 moves, to 5,2 · ", "6 moves, to 6,6 · "]
+    expect(page.locator("#earlier .entry")).to_contain_text(titles)
+    page.click("#earlier .entry >> nth=1")
+    has_moves(page, MOVES)
+
+
+def test_games_that_the_first_release_kept_in_a_tab_are_still_there(page, serve):
+    players = [{"agent": "", "strength": "club"}] * 2
+    start = {"game": "wyb", "options": {}, "seed": 1}
+    kept = {"start": start, "players": players, "moves": MOVES.split(), "cursor": 6}
+    page.add_init_script(f"sessionStorage['wyb shelf'] = JSON.stringify([{json.dumps(kept)}])")
+    open_for_two(page, serve())
+    page.click("#earlier .entry")
     has_moves(page, MOVES)
 
 
@@ -54,10 +67,10 @@ def test_a_game_outlives_its_server(page, serve):
     page.select_option("#agent-0", "gone")
     serve(game=load_game("gomoku"), in_place_of=url)
     page.reload()
-    shown(page, "message").to_contain_text("this server does not offer wyb")
+    shown(page, "message").to_contain_text("This server does not offer wyb")
     serve(in_place_of=url)
     page.reload()
-    page.click("#earlier button")
+    page.click("#earlier .entry")
     has_moves(page, MOVES)
     shown(page, "agent-0").to_have_value("")
     serve(in_place_of=url)
@@ -89,4 +102,4 @@ def test_a_record_is_found_again_and_left_whole(page, serve, tmp_path):
     at_ply(page, 2)
     page.select_option("#record", "3")
     has_moves(page, moves)
-    expect(page.locator("#earlier button")).to_contain_text("2 moves")
+    expect(page.locator("#earlier .entry")).to_contain_text("2 moves")

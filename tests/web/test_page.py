@@ -13,7 +13,7 @@ from tests.web.pages import at_ply, cell, make_two_players, names, open_for_two,
 from wyb._arena.records import read_record
 from wyb._eval.weights import create_weights
 from wyb._rules.game_loader import load_game
-from wyb._web.display.steps import notation
+from wyb._web.display.naming import notation
 
 STICKS = Path(__file__).with_name("sticks.py")
 MARKUP = "<img src=x onerror=alert(1)>"
@@ -39,7 +39,7 @@ def test_watch_your_back_is_played_to_its_end_by_clicking(page, serve):
     # Black walks into the same trap nine more times, and is left with two pieces.
     play(page, "4,3")
     expect(cell(page, "4,3").locator(".captured")).to_have_count(2)  # of both last moves
-    shown(page, "events").to_contain_text("White's move 5,3 cost black 1 piece.")
+    shown(page, "events").to_contain_text("After white's move 5,3, 1 black piece was removed.")
     shown(page, "counts").to_have_text("White 2Black 0")
     play(page, " ".join(f"4,3 {x},{y}" for x in (2, 3, 4) for y in (0, 1, 2))[4:])
     play(page, "0,5 0,3 7,6")
@@ -73,6 +73,7 @@ def test_wumpus_is_played_to_its_end_by_clicking(page, serve):
     expect(page.locator(".cell")).to_have_count(9)
     play(page, "2,0-1,0 0,0-1,0")
     expect(cell(page, "1,0").locator(".captured")).to_have_count(2)
+    shown(page, "events").to_contain_text("on 1,0, and both are lost.")
     play(page, "2,1-1,1 0,1-1,1 2,2-1,2 0,2-1,2")
     status(page).to_have_text("A draw")
     shown(page, "note").to_have_text("Both sides lost their last pieces together.")
@@ -85,7 +86,7 @@ def test_fencemaster_is_played_to_a_loop_after_a_swap(page, serve):
     expect(page.locator("polygon.outline")).to_have_count(61)
     play(page, "3,3 3,3")
     assert cell(page, "3,3").get_attribute("aria-label") == "3,3: black piece, last move"
-    shown(page, "events").to_contain_text("Black swapped: it took over white's piece")
+    shown(page, "events").to_contain_text("1 white piece was turned over")
     play(page, "2,2 0,0 2,3 0,1 3,4 8,8 4,4 7,8 4,3 0,4 3,2")
     status(page).to_have_text("White wins")
     assert names(page, ".cell:has(.winning)") == {"2,2", "2,3", "3,4", "4,4", "4,3", "3,2"}
@@ -97,6 +98,16 @@ def test_gomoku_is_played_against_an_agent_with_undo_and_a_hint(page, serve):
     page.goto(serve(game=load_game("gomoku")))
     page.select_option("#strength-1", "casual")
     cell(page, "f6").click()
+    at_ply(page, 2)
+    page.click("#first")
+    at_ply(page, 0)
+    cell(page, "f6").click()  # the same move again is answered too
+    at_ply(page, 2)
+    page.click("#undo")
+    at_ply(page, 0)
+    page.click("#swap")
+    at_ply(page, 1)
+    page.click("#swap")
     at_ply(page, 2)
     page.click("#undo")
     at_ply(page, 0)
@@ -204,22 +215,46 @@ def test_the_best_lines_can_be_followed_without_touching_the_game(page, serve):
     for value, weight, share in rows:
         assert number(value) * number(weight) == pytest.approx(number(share), rel=0.02)
     assert all(page.locator("#shares small").all_inner_texts())
+    order = page.locator("#shares tbody th").all_inner_texts()
+    page.keyboard.press("ArrowLeft")
+    shown(page, "ahead-title").to_contain_text("after 2 of")
+    shown(page, "total-title").to_have_text("Total for White")
+    assert page.locator("#shares tbody th").all_inner_texts()[: len(order)] == order
+    expect(page.locator("#lines [aria-current=true]")).to_have_text(moves[1])
     assert page.locator("#ahead-board img").evaluate("image => image.decode().then(() => true)")
     at_ply(page, 2)
+    page.click("#moves li:last-child button")
+    page.keyboard.press("ArrowLeft")
+    at_ply(page, 1)
 
 
-def test_the_graph_leaves_a_gap_for_what_it_has_not_analysed(page, serve):
-    open_for_two(page, serve())
-    play(page, "3,3 4,4 2,2 5,5")
-    for step, analysed in (("#latest", 1), ("#first", 2)):
-        page.locator(step).dispatch_event("click")
-        at_ply(page, 4 if analysed == 1 else 0)
-        page.click("#hint")
-        shown(page, "graph").to_have_attribute("aria-label", re.compile(f"{analysed} of 5"))
-    filled = """(area) => [0.2, 2, 3.8].map((ply) => area.isPointInFill({x: 20 * ply, y: 83}))"""
-    page.route("**/api/analysis", lambda route: None)  # it is never answered
-    page.click("#analysis summary")
-    assert page.locator("#graph .first").evaluate(filled) == [True, False, True]
+def test_a_failed_request_leaves_nothing_that_is_untrue(page, serve):
+    page.route("**/api/catalogue", lambda route: route.fulfill(status=503), times=1)
+    page.goto(serve("classic,name=judge"))
+    shown(page, "message").to_contain_text("Trying again")
+    make_two_players(page)
+    page.wait_for_selector("#shares tbody tr")
+    page.route("**/api/{analysis,review}", lambda route: route.fulfill(status=503))
+    play(page, "3,3")
+    shown(page, "verdict").to_have_text("No analysis")
+    shown(page, "ahead").to_be_hidden()
+    filled = "(area) => [0.2, 0.8].map((ply) => area.isPointInFill({x: 20 * ply, y: 83}))"
+    assert not page.locator("#graph .first").evaluate(filled)[1]
+    page.route("**/api/position", lambda route: route.fulfill(status=503))
+    page.select_option("#game", "gomoku")
+    shown(page, "message").to_have_text("The server failed (503).")
+    shown(page, "game").to_have_value("wyb")
+    page.unroute_all()
+    page.select_option("#judge", "classic")
+    shown(page, "graph").to_have_attribute("aria-label", re.compile("2 of 2"))
+
+
+def test_an_agent_that_does_not_fit_a_size_is_named_beforehand(page, serve):
+    page.add_init_script("localStorage['wyb analysis open'] = false")
+    page.goto(serve(game=load_game("fencemaster")))
+    page.fill("[name=size]", "4")
+    shown(page, "misfits").to_have_text("champion plays this board without its network.")
+    expect(page.locator(".cell")).to_have_count(61)
 
 
 def test_a_users_game_is_played_on_its_text(page, serve):
@@ -246,5 +281,6 @@ def test_a_phone_gets_large_controls_and_does_not_scroll_sideways(browser, serve
         cell(page, "3,3").tap()
         page.wait_for_selector("#shares tbody tr", timeout=0)
         assert page.evaluate("document.documentElement.scrollWidth") == width
-        sizes = "all => all.map((each) => Math.min(each.offsetWidth, each.offsetHeight))"
-        assert min(page.locator(":is(button, select, summary):visible").evaluate_all(sizes)) >= 44
+        sizes = """[...document.querySelectorAll("button, select, summary")]
+            .map((each) => Math.min(each.offsetWidth, each.offsetHeight))"""
+        assert min(filter(None, page.evaluate(sizes))) >= 44

@@ -29,8 +29,9 @@ class FaultyOpening(SettingError):
 class OpeningsFile:
     """The first thousand are checked at once. A large book's others are read as they are played."""
 
-    def __init__(self, path: PathLike, game: Game) -> None:
-        self.path, self._game = path, game
+    def __init__(self, path: PathLike, game: Game, may_end: bool = False) -> None:
+        """With `may_end`, a line may be a whole game."""
+        self.path, self._game, self._may_end = path, game, may_end
         self._text = read_text(path, MAX_BYTES, SettingError)
         self.first = list(self._read(0, CHECKED_FIRST))
         if not self.first:
@@ -63,7 +64,8 @@ class OpeningsFile:
     def _read(self, begin: int, end: int | None) -> Iterator[Opening]:
         for found in itertools.islice(self._lines(), begin, end):
             try:
-                yield _opening(found[0].rstrip(), self._game)
+                opening = _opening(found[0].rstrip(), self._game)
+                yield opening if self._may_end else _unfinished(opening)
             except WybError as error:
                 number = self._text.count("\n", 0, found.start()) + 1
                 raise FaultyOpening(f"{self.path}, line {number}: {error}") from None
@@ -146,9 +148,12 @@ def _from_object(line: str, game: Game) -> Opening:
 def _played_on(start: Position, moves: Moves, game: Game, seed: int = 0) -> Opening:
     if start.game is not game:
         raise SettingError("this board's size is not the match's; set it with --size")
-    if len(moves) >= (limit := game.spec.max_plies):
+    return Opening(start, moves, reduce(Position.after, moves, start), seed)
+
+
+def _unfinished(opening: Opening) -> Opening:
+    if len(opening.moves) >= (limit := opening.start.game.spec.max_plies):
         raise SettingError(f"an opening must be shorter than {limit} plies, the limit")
-    position = reduce(Position.after, moves, start)
-    if position.winner is not None:
+    if opening.position.winner is not None:
         raise SettingError("the game is already over; an opening must leave something to play")
-    return Opening(start, moves, position, seed)
+    return opening

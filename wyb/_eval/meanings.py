@@ -8,6 +8,7 @@ from wyb._eval.inputs import Inputs
 from wyb.games._shipped import PACKAGES
 
 _LEARNED = {
+    "auto.counts": "how many cells hold each content, such as each kind of piece",
     "auto.cells": "what each cell holds, with a weight for every cell and content",
     "auto.words": "the side to move, and whatever else the state holds beside the board",
     "auto.windows": "what each short line or patch of neighbouring cells holds",
@@ -31,6 +32,13 @@ _SEARCH = {
     "breadth": "for how many plies it tries every legal move, beyond the game's candidates",
     "forced_extension": "from 0.5 up, an only move costs no depth",
 }
+
+
+def feature_of(name: str) -> str:
+    """`white.wide.centre` and `narrow.centre` are weights of one feature, `centre`."""
+    parts = name.split(".")
+    family = next((at for at, part in enumerate(parts) if part in ("auto", "search")), -1)
+    return ".".join(parts[family:])
 
 
 def meaning(inputs: Inputs, name: str) -> str:

@@ -44,6 +44,8 @@ def board_fault(board: Board) -> str | None:
     if not (2 <= len(contents) <= MAX_CONTENTS and all(map(_is_content, contents))):
         example = '[Content("stone", side=0), Content("stone", side=1), Content("empty")]'
         return f"needs from 2 to {MAX_CONTENTS} contents, like {example}"
+    if not all(isinstance(each.symbol, str) and len(each.symbol) <= 8 for each in contents):
+        return 'needs each symbol to be a string of up to 8 characters, such as "K"'
     if len(set(contents)) < len(contents):
         return "lists one content twice; give each its own name or side"
     if board.content_at and not inspect.isfunction(board.content_at):
@@ -52,7 +54,6 @@ def board_fault(board: Board) -> str | None:
 
 
 def _is_content(content: Any) -> bool:
-    if not (isinstance(content, Content) and isinstance(content.name, str)):
+    if not isinstance(content, Content) or not isinstance(name := content.name, str):
         return False
-    name = content.name
     return content.side in (None, 0, 1) and name.isprintable() and name == name.strip() != ""

@@ -20,13 +20,14 @@ from wyb._compiler.shapes import Misfit
 from wyb._rules.board import check_fit
 from wyb._rules.builds import Build, Library, call_of
 from wyb._rules.calls import NativeGame
+from wyb._rules.form import declared
 from wyb._rules.guards import Call, Cells
 from wyb._rules.position import Position
 from wyb._rules.sketch import bare_content, sketch
 from wyb._rules.spec import MAX_STATE_WORDS, Action
 from wyb._rules.spec_reader import read_options, read_spec, wanted_by
 from wyb.games._shipped import PACKAGES
-from wyb.kernel import Board, Picture
+from wyb.kernel import Picture
 
 MAX_BOARD_BYTES = 100_000
 
@@ -219,19 +220,22 @@ class Game:
     def sketched(self, state: Sequence[int]) -> Picture | None:
         """Its cells are in the order of the board's."""
         board = self.spec.board()
-        return sketch(board, self._held(board, state), self._bare_content) if board else None
+        return sketch(board, self.held(state), self.bare_content) if board else None
 
     @cached_property
-    def _bare_content(self) -> int | None:
+    def bare_content(self) -> int | None:
         board = self.spec.board()
-        return bare_content(board, self._held(board, self.start().state)) if board else None
+        return bare_content(board, self.held(self.start().state)) if board else None
 
-    def _held(self, board: Board, state: Sequence[int]) -> list[int]:
+    def held(self, state: Sequence[int]) -> list[int]:
+        """Each cell's place in the board's contents."""
+        board = self.spec.board()
+        assert board is not None
         check_fit(board, self.position_words, self.source.label)
-        read, cells, words = board.content_at, range(sum(board.rows)), list(state)
-        held = [self.call(read, words, cell) if read else words[cell] for cell in cells]
+        read, cells, own = board.content_at, range(sum(board.rows)), self.spec.form.state([*state])
+        held = [self.call(declared(read), own, cell) if read else state[cell] for cell in cells]
         for cell, at in enumerate(held):
-            if not (isinstance(at, Integral) and 0 <= int(at) < len(board.contents)):
+            if not (isinstance(at, int | Integral) and 0 <= int(at) < len(board.contents)):
                 raise UserCodeError(
                     f"{self.source.label}: cell {cell} holds {at!r:.40}, but BOARD's contents "
                     f"are numbered from 0 to {len(board.contents) - 1}"

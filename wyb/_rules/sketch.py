@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import accumulate, pairwise
 
-from wyb.kernel import Board, Cell, Label, Picture, Piece, grid_labels
+from wyb.kernel import Board, Cell, Picture, Piece
 
 _ROW_HEIGHT = {"squares": 1, "hexagons": math.sqrt(3) / 2}
 
@@ -39,7 +39,7 @@ def sketch(board: Board, held: Sequence[int], bare: int | None) -> Picture:
             cells.append(Cell(*spot))
         else:
             cells.append(Terrain(*spot, content=content.name, shade=terrains.index(at)))
-    return Picture(board.tiling, cells, _labels(board, cells))
+    return Picture(board.tiling, cells)
 
 
 def _spots(board: Board) -> list[tuple[str, float, float]]:
@@ -50,10 +50,3 @@ def _spots(board: Board) -> list[tuple[str, float, float]]:
         for row, (left, length) in enumerate(zip(lefts, board.rows, strict=True))
         for column in range(length)
     ]
-
-
-def _labels(board: Board, cells: Sequence[Cell]) -> list[Label]:
-    """Columns are numbered only where every row has the same ones."""
-    firsts = [cells[at] for at in accumulate(board.rows[:-1], initial=0)]
-    rows = [Label(str(row), cell.x - 0.8, cell.y) for row, cell in enumerate(firsts)]
-    return rows + grid_labels(range(board.rows[0]) if len(set(board.rows)) == 1 else (), ())

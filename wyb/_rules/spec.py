@@ -152,6 +152,7 @@ class GameSpec:
     clock_share: Callable[[State], float] = _of("state", default=usual_share)
 
     action_of: Callable[[State, int], Action] = _of("state", "move", default=move_itself)
+    cells_of: Callable[[State, int], Any] | None = _of("state", "move", default=None)
     format_board: Callable[[State], str] | None = _of("state", default=None)
     labelled_board: Callable[[State], str] | None = _of("state", default=None)
     options_of: Callable[[State], Mapping[str, int]] | None = _of("state", default=None)

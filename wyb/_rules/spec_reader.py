@@ -171,7 +171,15 @@ def code_of(function: Any) -> CodeType:
 
 
 def _functions(module: ModuleType, *names: str) -> dict[str, Any]:
-    return {name: vars(module)[name] for name in names if name in vars(module)}
+    found = {name: vars(module)[name] for name in names if name in vars(module)}
+    if "cells_of" in found and not _takes_a_move(found["cells_of"], module.play):
+        del found["cells_of"]  # it is a helper, such as `cells_of(state, side)`
+    return found
+
+
+def _takes_a_move(function: Any, play: Any) -> bool:
+    own, usual = (_required_by(x)[1:] if inspect.isfunction(x) else [] for x in (function, play))
+    return own in (["move"], usual)
 
 
 def _by_name(

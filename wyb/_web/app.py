@@ -2,7 +2,8 @@
 
 import re
 import secrets
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from functools import partial
 from pathlib import Path
 from typing import Annotated, Any, TypeVar
 
@@ -18,9 +19,8 @@ from starlette.routing import Mount, Route
 from starlette.staticfiles import StaticFiles
 
 from wyb._base.errors import SettingError, WybError, first_fault
-from wyb._play.agent import Agent
+from wyb._play.review import Reviewer
 from wyb._web import opinions
-from wyb._web.breakdown import breakdown
 from wyb._web.catalogue import STRENGTHS, Catalogue
 from wyb._web.guard import SameOrigin
 from wyb._web.line import Line
@@ -56,6 +56,7 @@ class MoveQuery(AnalysisQuery):
 class EvaluationQuery(AnalysisQuery):
     side: Annotated[int, Field(ge=0, le=1)]
     """That of the searcher."""
+    view: Annotated[int, Field(ge=0, le=1)] | None = None
 
 
 _Query = TypeVar("_Query", bound=LineQuery)
@@ -73,10 +74,11 @@ class Site:
                 Route("/", lambda _: FileResponse(_STATIC / "index.html")),
                 Route("/api/catalogue", self._offers),
                 Route("/api/records/{number}", self._record),
-                Route("/api/position", self._position, methods=["POST"]),
-                Route("/api/move", self._move, methods=["POST"]),
-                Route("/api/analysis", self._analysis, methods=["POST"]),
-                Route("/api/evaluation", self._evaluation, methods=["POST"]),
+                self._post("position", LineQuery, self._position, searches=False),
+                self._post("evaluation", EvaluationQuery, self._evaluation, searches=False),
+                self._post("move", MoveQuery, self._move),
+                self._post("analysis", AnalysisQuery, self._analysis),
+                self._post("review", AnalysisQuery, self._review),
                 Mount("/static", StaticFiles(directory=_STATIC)),
             ],
             middleware=[
@@ -104,37 +106,43 @@ class Site:
             raise HTTPException(404, f"{number!r:.40} is not the number of a record")
         return JSONResponse(self._replay(int(number)).describe())
 
-    async def _position(self, request: Request) -> Response:
-        query = await _read(request, LineQuery)
-        return JSONResponse(await run_in_threadpool(lambda: self._line(query).describe()))
+    def _post(
+        self,
+        name: str,
+        model: type[_Query],
+        answer: Callable[[_Query, Line], dict[str, Any]],
+        searches: bool = True,
+    ) -> Route:
+        async def endpoint(request: Request) -> Response:
+            try:
+                query = model.model_validate_json(await request.body())
+            except ValidationError as error:
+                raise HTTPException(400, f"malformed request: {first_fault(error)}") from None
+            run = partial(self.searches.run, request) if searches else run_in_threadpool
+            return JSONResponse(await run(lambda: answer(query, self._line(query))))
 
-    async def _move(self, request: Request) -> Response:
-        query = await _read(request, MoveQuery)
+        return Route(f"/api/{name}", endpoint, methods=["POST"])
 
-        def search() -> dict[str, Any]:
-            line = self._line(query)
-            agent = self._agent(query, line, query.strength)
-            return opinions.choose_move(agent, line, query.seed, self._max_time, self.visitors)
+    def _position(self, query: LineQuery, line: Line) -> dict[str, Any]:
+        misfits = self._catalogue.offer(query.game).misfits(line.start.game)
+        return line.describe() | {"misfits": misfits}
 
-        return JSONResponse(await self.searches.run(request, search))
+    def _move(self, query: MoveQuery, line: Line) -> dict[str, Any]:
+        offer = self._catalogue.offer(query.game)
+        agent = offer.agent(query.agent, line.start.game, query.strength)
+        return opinions.choose_move(agent, line, query.seed, self._max_time, self.visitors)
 
-    async def _analysis(self, request: Request) -> Response:
-        query = await _read(request, AnalysisQuery)
+    def _analysis(self, query: AnalysisQuery, line: Line) -> dict[str, Any]:
+        return opinions.analyse(self._judge(query, line), line)
 
-        def search() -> dict[str, Any]:
-            line = self._line(query)
-            return opinions.analyse(self._agent(query, line), line, self._max_time)
+    def _review(self, query: AnalysisQuery, line: Line) -> dict[str, Any]:
+        replay = None if query.record is None else self._replay(query.record)
+        played_at = replay.limits[line.steps[-1].mover] if replay and line.steps else None
+        return opinions.review(self._judge(query, line), line, played_at)
 
-        return JSONResponse(await self.searches.run(request, search))
-
-    async def _evaluation(self, request: Request) -> Response:
-        query = await _read(request, EvaluationQuery)
-
-        def explain() -> dict[str, Any]:
-            line = self._line(query)
-            return breakdown(opinions.weights_of(self._agent(query, line)), line, query.side)
-
-        return JSONResponse(await run_in_threadpool(explain))
+    def _evaluation(self, query: EvaluationQuery, line: Line) -> dict[str, Any]:
+        model = self._judge(query, line).agent.weights.model
+        return opinions.breakdown(model, line, query.side, query.view)
 
     def _line(self, query: LineQuery) -> Line:
         offered = self._catalogue.offer(query.game).game
@@ -149,20 +157,13 @@ class Site:
                 raise SettingError(f"record {query.record} is a game of {start.game.name}")
         return Line.replay(start, query.moves)
 
-    def _agent(self, query: AnalysisQuery, line: Line, strength: str | None = None) -> Agent:
-        return self._catalogue.offer(query.game).agent(query.agent, line.position.game, strength)
+    def _judge(self, query: AnalysisQuery, line: Line) -> Reviewer:
+        return self._catalogue.offer(query.game).judge(query.agent, line.start.game, self._max_time)
 
     def _replay(self, number: int) -> Replay:
         if number >= len(self._replays):
             raise HTTPException(404, f"there are {len(self._replays)} records, numbered from 0")
         return self._replays[number]
-
-
-async def _read(request: Request, model: type[_Query]) -> _Query:
-    try:
-        return model.model_validate_json(await request.body())
-    except ValidationError as error:
-        raise HTTPException(400, f"malformed request: {first_fault(error)}") from None
 
 
 def _refuse(request: Request, error: Exception) -> Response:

@@ -2,19 +2,22 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
+from functools import cache
 from pathlib import Path
 from typing import Any, TypeVar
 
-from wyb._base.errors import SettingError, choices
+from wyb._base.errors import SettingError, WybError, choices
 from wyb._play.agent import Agent, CompiledAgent, MctsAgent, SearchAgent
 from wyb._play.agent_spec import AgentSpec, check_features, default_spec, game_of, split_spec
+from wyb._play.review import REVIEW_LIMIT, Reviewer
 from wyb._protocols.course.outside import CourseAgent
 from wyb._protocols.engines.outside import OutsideEngine
 from wyb._protocols.opponents import make_opponent, refuse_unused_referee
 from wyb._rules.game import Game
 from wyb._rules.game_loader import SHIPPED, load_game
 from wyb._search.settings import Limit
-from wyb._web.display.looks import letters_of, paints_of, rules_of, title_of
+from wyb._web.display.looks import paints_of, rules_of, symbols_of, title_of
+from wyb._web.line import Line
 
 STRENGTHS = {
     "beginner": Limit(depth=1),
@@ -27,7 +30,7 @@ _CHOSEN_ON_THE_PAGE = Limit()
 _Choice = TypeVar("_Choice")
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Offer:
     """One game, with the options that the page starts on, and its agents by name."""
 
@@ -38,6 +41,8 @@ class Offer:
         """The agent for these options of the game. A limit in its spec outranks the strength."""
         agent = _pick("agent", name, self.agents)
         if not isinstance(agent, CompiledAgent):
+            if game is not agent.game:
+                raise SettingError(f"{name} plays only {agent.game!r}")
             return agent
         changes: dict[str, Any] = {"game": game}
         if isinstance(agent, SearchAgent):
@@ -47,6 +52,24 @@ class Offer:
             if _fixed_limit(agent) is None:
                 changes["limit"] = limit
         return replace(agent, **changes)
+
+    @cache  # noqa: B019 (offers last as long as the server)
+    def judge(self, name: str, game: Game, max_time: float) -> Reviewer:
+        if not isinstance(agent := self.agent(name, game), SearchAgent):
+            raise SettingError(f"{agent.name} has no weights to judge a position by")
+        return Reviewer(replace(agent, limit=REVIEW_LIMIT), max_time)
+
+    @cache  # noqa: B019
+    def misfits(self, game: Game) -> dict[str, str]:
+        """The agents that are `unable` to play with these options, or play them `weakened`."""
+        found = {}
+        for name, own in self.agents.items():
+            try:
+                if _reads_board(own) != _reads_board(self.agent(name, game)):
+                    found[name] = "weakened"
+            except WybError:
+                found[name] = "unable"
+        return found
 
     def describe(self) -> dict[str, Any]:
         game, view = self.game, self.game.spec.view
@@ -58,7 +81,11 @@ class Offer:
             "sides": game.sides,
             "dark_side": view.dark_side if view else None,
             "colours": [paint.fill for paint in paints_of(game)],
-            "letters": letters_of(game),
+            "symbols": [
+                (symbol, name)
+                for (side, name), symbol in symbols_of(game).items()
+                if symbol and name and symbol != name and not (view and side is None)
+            ],
             "options": {
                 name: {"value": game.options[name], "min": to[0], "max": to[-1], "step": to.step}
                 for name, to in allowed.items()
@@ -90,7 +117,7 @@ class Catalogue:
             if each.name not in self.offers:
                 own = [agent for agent in named if agent.game.name == each.name]
                 self.offers[each.name] = Offer(each, _agents_of(each, own))
-                each.picture(each.start().state)  # so that a faulty one is refused at once
+                Line(each.start(), []).describe()  # so that a faulty drawing is refused at once
         for agent in named:
             if isinstance(agent, SearchAgent) and _has_users_code(agent):
                 for limit in (STRENGTHS["beginner"], STRENGTHS["club"]):  # each has its own kernel
@@ -134,6 +161,10 @@ def _agents_of(game: Game, named: list[Agent]) -> dict[str, Agent]:
             agent = _agent(spec, game)
             agents.setdefault(agent.name, agent)
     return agents
+
+
+def _reads_board(agent: Agent) -> bool:
+    return isinstance(agent, SearchAgent) and agent.weights.inputs.layout is not None
 
 
 def _has_users_code(agent: SearchAgent) -> bool:

@@ -8,11 +8,11 @@ from typing import Any
 from wyb._base.errors import IllegalAction
 from wyb._rules.position import Position
 from wyb._web.display.board import draw
-from wyb._web.display.clicks import Path
-from wyb._web.display.habits import habits_of, paths_of
+from wyb._web.display.clicks import clicks_of
 from wyb._web.display.looks import has_pieces
-from wyb._web.display.narration import events_of, move_limit, note_on, winning_cells
-from wyb._web.display.steps import Step, notation, piece_counts
+from wyb._web.display.naming import naming_of, notation, picture_of
+from wyb._web.display.narration import NO_REASON, events_of, is_pass, move_limit, note_on
+from wyb._web.display.steps import Step
 
 _RECENT = 2  # a person's move, and the reply that follows it at once
 
@@ -24,19 +24,12 @@ class Line:
 
     @classmethod
     def replay(cls, start: Position, moves: Sequence[str]) -> "Line":
-        limit = start.game.spec.max_plies
+        limit, steps = start.game.spec.max_plies, list[Step]()
         if len(moves) > limit:
             raise IllegalAction(f"the game is over: it is a draw after {limit:,} plies")
-        line = cls(start, [])
-        for number, move in enumerate(moves, 1):
-            position = line.position
-            try:
-                line.steps.append(
-                    _step(position, move, position.state, position.ply, position.past)
-                )
-            except IllegalAction as error:
-                raise IllegalAction(f"move {number}: {error}") from None
-        return line
+        for move in moves:
+            steps.append(_step(steps[-1] if steps else start, move, start.state))
+        return cls(start, steps)
 
     @property
     def position(self) -> Position:
@@ -60,59 +53,46 @@ class Line:
 
     @property
     def note(self) -> str:
-        position, last = self.position, self.steps[-1] if self.steps else None
-        note = note_on(position, last) if self.winner == position.winner else ""
-        is_explained = note and (position.game.spec.view or winning_cells(position))
-        if self._is_at_limit and not is_explained:
-            return f"{note} {move_limit(position.game)}".strip()
-        return note
+        note = note_on(self.position) if self.winner == self.position.winner else ""
+        ending = move_limit(self.start.game) if self._is_at_limit else NO_REASON
+        return note or (ending if self.winner else "")
 
     def describe(self) -> dict[str, Any]:
         position, game = self.position, self.position.game
-        legal = {} if self.winner else _legal(position, position.state)
-        picture = game.picture(position.state) if has_pieces(game) else None
+        moves = [] if self.winner else position.moves()
+        names = (notation(position.action(move)) for move in moves)
+        legal = dict(zip(names, clicks_of(position, moves), strict=True))
+        picture = picture_of(position) if has_pieces(game) else None
+        sides = [cell.piece.side for cell in (picture.cells if picture else ()) if cell.piece]
+        only = Step(position, moves[0], position.after(moves[0])) if len(moves) == 1 else None
+        is_named = game.spec.board() and not (game.spec.view or game.spec.cells_of)
         return {
             "board": draw(position, self.recent),
             "note": self.note,
-            "events": [event for step in self.recent for event in events_of(step)],
-            "pieces": picture and [piece_counts(picture)[side] for side in (0, 1)],
+            "events": [event for step in self.recent[::-1] for event in events_of(step)],
+            "pieces": picture and [sides.count(0), sides.count(1)],
             "side": position.side,
             "winner": self.winner,
-            "movers": [step.before.side for step in self.steps],  # sides need not alternate
-            "legal": legal,
-            "must_pass": len(legal) == 1 and _is_pass(position, *position.moves()),
-            "drops": habits_of(game).drops,
+            "movers": [step.mover for step in self.steps],  # sides need not alternate
+            "legal": {name: each.path for name, each in legal.items()},
+            "unsure": [name for name, each in legal.items() if not each.sure],
+            "ordered": game.spec.cells_of is not None,
+            "must_pass": only is not None and is_pass(only),
+            "drops": bool(is_named and naming_of(game).drops),
             "last": self.steps[-1].path if self.steps else (),
         }
 
 
-def _is_pass(position: Position, move: int) -> bool:
-    return Step(position, move, position.after(move)).is_pass
-
-
-@lru_cache(maxsize=64)
-def _legal(position: Position, *also_by: object) -> dict[str, Path]:
-    """Cached, since finding the cells may take playing every move."""
-    moves = position.moves()
-    names = (notation(position.action(move)) for move in moves)
-    return dict(zip(names, paths_of(position, moves), strict=True))
-
-
-@lru_cache(maxsize=2048)
-def _step(position: Position, move: str, *also_by: object) -> Step:
-    """Cached, since each request replays the game that the one before it did.
-
-    Equal positions may differ in their last words and in their pasts, so those are in the key.
-    """
-    if position.winner:
-        raise IllegalAction(f"the game is over ({position.winner}), so no move is legal")
-    examples = []
-    for number in position.moves():
-        action = position.action(number)
-        if notation(action) == move:
-            return Step(position, number, position.after(number))
-        examples.append(notation(action))
-    raise IllegalAction(
+@lru_cache(maxsize=4096)
+def _step(last: Step | Position, move: str, *also_by: object) -> Step:
+    """Cached, since each request replays the game that the one before it did."""
+    position = last.after if isinstance(last, Step) else last
+    legal = {notation(position.action(number)): number for number in position.moves()}
+    if move in legal:
+        return Step(position, legal[move], position.after(legal[move]))
+    cause = (
         f"{move!r:.80} is not legal for {position.turn}; "
-        f"there are {len(examples)} legal moves, such as {' and '.join(examples[:2])}"
+        f"there are {len(legal)} legal moves, such as {' and '.join([*legal][:2])}"
     )
+    over = f"the game is over ({position.winner}), so no move is legal"
+    raise IllegalAction(f"move {position.ply + 1}: {cause if legal else over}")

@@ -1,22 +1,24 @@
-"""Searches for the page: an agent's move, and its opinion of a position."""
+"""Searches for the page: an agent's move, and its opinion of a position or of the move before."""
 
-import math
 from dataclasses import replace
-from typing import Any, cast
+from typing import Any
 
-from wyb._base.errors import IllegalAction, SettingError
+from wyb._base.errors import IllegalAction
 from wyb._base.seeds import derive_seed
-from wyb._eval.weights import Weights
-from wyb._play.agent import Agent, CompiledAgent, SearchAgent
+from wyb._eval.meanings import meaning
+from wyb._eval.model import Model
+from wyb._play.agent import Agent, CompiledAgent
+from wyb._play.review import Outlook, Reviewer
+from wyb._rules.position import Position
 from wyb._search.lines import best_lines
-from wyb._search.searcher import SearchResult
 from wyb._search.seat import CompiledSeat
 from wyb._search.settings import Limit
-from wyb._web.display.steps import notation
+from wyb._web.display.board import Marks, draw, svg
+from wyb._web.display.naming import board_picture, notation
 from wyb._web.line import Line
 from wyb._web.visitors import Visitors
 
-# In nodes, so that a position gets the same verdict each time, and quick enough for a whole game.
+# In nodes, so that a position gets the same verdict each time.
 ANALYSIS_LIMIT = Limit(nodes=300_000)
 _LINES = 3
 
@@ -37,54 +39,82 @@ def choose_move(
     return {"move": notation(position.action(move))}
 
 
-def analyse(judge: Agent, line: Line, max_time: float) -> dict[str, Any]:
+def analyse(judge: Reviewer, line: Line) -> dict[str, Any]:
     """Every figure is from the view of the side that starts the game."""
-    weights, position, side = weights_of(judge), line.position, line.position.side
+    position, side = line.position, line.position.side
     if line.winner:
-        chance = 0.5 if line.winner == "draw" else float(line.winner == position.game.sides[0])
-        nothing: dict[str, Any] = {"score": None, "line": [], "lines": [], "shares": []}
-        return {"basis": "result", "chance": chance, **nothing}
-    searcher = replace(cast(SearchAgent, judge), limit=ANALYSIS_LIMIT).compiled_seat(side, 0)
-    _cap(searcher, max_time)
+        nothing: dict[str, Any] = {"basis": "result", "line": [], "lines": [], "shares": []}
+        return _figures(judge, judge.outlook(position, 0)) | nothing
+    searcher = replace(judge.agent, limit=ANALYSIS_LIMIT).compiled_seat(side, 0)
+    _cap(searcher, judge.max_time)
     found = best_lines(searcher, position, ANALYSIS_LIMIT, _LINES)
     moves_left = position.game.spec.max_plies - len(line.steps)
-    lines = [_opinion(each, side, weights.scale, moves_left) for each in found.lines]
-    shares = weights.model.explain(found.leaf, side) if found.evaluated else {}
-    largest_first = sorted(shares.items(), key=lambda item: -abs(item[1].share))
-    return lines[0] | {
-        "depth": found.depth,
-        "side": side,
-        "lines": lines,
-        "shares": [
-            {"name": name, "weight": each.weight, "share": (1 - 2 * side) * each.share}
-            for name, each in largest_first
-            if each.share
-        ],
-    }
+    lines = [
+        _figures(judge, judge.read(each).reversed() if side else judge.read(each))
+        | {"line": [notation(action) for action in each.pv[:moves_left]]}
+        for each in found.lines
+    ]
+    shares = _shares(judge.agent.weights.model, found.leaf, side, 0) if found.evaluated else []
+    shares = [each for each in shares if each["share"]]
+    return lines[0] | {"depth": found.depth, "side": side, "lines": lines, "shares": shares}
 
 
-def weights_of(judge: Agent) -> Weights:
-    if not isinstance(judge, SearchAgent):
-        raise SettingError(f"{judge.name} has no weights to judge a position by")
-    return judge.weights
+def review(judge: Reviewer, line: Line, played_at: Limit | None) -> dict[str, Any]:
+    """The position as `wyb review` sees it, and the move that led there."""
+    outlook = judge.outlook(line.position, 0)
+    answer: dict[str, Any] = {"level": outlook.chance, "score": outlook.score}
+    for step in line.steps[-1:]:
+        mistake = judge.mistake(step.before, step.move)
+        answer["mistake"] = mistake and mistake._asdict() | {"better": notation(mistake.better)}
+        answer["surprise"] = judge.surprise(step.before, step.move, played_at)
+        answer["mover"] = step.mover
+    return answer
 
 
-def _opinion(found: SearchResult, side: int, scale: float | None, moves: int) -> dict[str, Any]:
-    sign, expected = 1 - 2 * side, _expected_result(found, scale)
+def breakdown(model: Model, line: Line, searcher: int, view: int | None) -> dict[str, Any]:
+    """One position's evaluation, part by part. By default it is for the side that features read."""
+    position = line.position
+    answer: dict[str, Any] = {"total": None, "shares": [], "cells": None}
+    answer["board"] = draw(position, line.recent[-1:])
+    if line.winner:
+        return answer | {"note": line.note}
+    read_for = model.view(position, searcher)
+    view = read_for if view is None else view
+    sign = 1 if view == searcher else -1
+    if (slots := model.explain_slots(position, searcher)) and (picture := board_picture(position)):
+        cells = [sign * share + 0.0 for share in slots.cells]
+        named = zip(picture.cells, cells, strict=False)
+        marks = Marks(figures={cell.name: f"{x:+.2f}" for cell, x in named if abs(x) >= 0.005})
+        answer |= {"cells": cells, "board": svg(position.game, picture, marks)} if cells else {}
+    total, shares = sign * model.score(position, searcher), _shares(model, position, searcher, view)
+    return answer | {"view": view, "read_for": read_for, "total": total, "shares": shares}
+
+
+def _shares(model: Model, position: Position, searcher: int, view: int) -> list[dict[str, Any]]:
+    """The largest first. A value that is read for the other side counts against `view`."""
+    sign = 1 if view == model.view(position, searcher) else -1
+    shares = model.explain(position, searcher)
+    return [
+        {
+            "name": name,
+            "meaning": meaning(model.inputs, name),
+            "value": each.value and sign * each.value,
+            "weight": each.weight,
+            "share": each.share if view == searcher else 0.0 - each.share,
+        }
+        for name, each in sorted(shares.items(), key=lambda item: -abs(item[1].share))
+    ]
+
+
+def _figures(judge: Reviewer, outlook: Outlook) -> dict[str, Any]:
+    """Without a scale, a score says nothing about chances."""
+    is_known = outlook.score is None
     return {
-        "basis": "evaluation" if found.evaluated else "proof",
-        "chance": None if expected is None else (1 + sign * expected) / 2,
-        "score": sign * found.score + 0.0 if found.evaluated else None,
-        "forced": found.forced and sign * found.forced,
-        "line": [notation(action) for action in found.pv[:moves]],
+        "basis": "proof" if is_known else "evaluation",
+        "chance": outlook.chance if is_known or judge.agent.weights.scale else None,
+        "score": outlook.score,
+        "forced": outlook.forced and (outlook.forced if outlook.chance else -outlook.forced),
     }
-
-
-def _expected_result(found: SearchResult, scale: float | None) -> float | None:
-    """From -1 to 1, for the mover. Without a scale, a score says nothing about chances."""
-    if not found.evaluated:
-        return math.copysign(1, found.forced) if found.forced else 0.0
-    return math.tanh(found.score / scale) if scale else None
 
 
 def _cap(seat: CompiledSeat, seconds: float) -> None:

@@ -4,16 +4,18 @@ Colours are attributes, so that a drawing needs no style sheet. Every mark has a
 and is spoken in its cell's label, so that nothing rests on colour.
 """
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from itertools import groupby, zip_longest
 
 from markupsafe import Markup
 
+from wyb._rules.game import Game
 from wyb._rules.position import Position
 from wyb._rules.sketch import Terrain
-from wyb._web.display.looks import letters_of, paints_of, title_of
-from wyb._web.display.narration import winning_cells
+from wyb._web.display.looks import paints_of, symbols_of, title_of
+from wyb._web.display.naming import picture_of
+from wyb._web.display.narration import cells_in, named, note_on
 from wyb._web.display.pages import render
 from wyb._web.display.steps import Step
 from wyb.kernel import Cell, Picture, Piece
@@ -26,65 +28,62 @@ _SPOKEN_GROUNDS = {"side": "side", "corner": "corner", "wall": "corner", "pit": 
 class Marks:
     trail: Sequence[str] = ()
     last: Sequence[str] = ()
-    captured: dict[str, list[Piece]] = field(default_factory=dict)
-    shares: dict[str, float] = field(default_factory=dict)
+    changed: Sequence[str] = ()  # in any other way
+    captured: dict[str, list[tuple[Piece, bool]]] = field(default_factory=dict)  # and if just now
+    figures: Mapping[str, str] = field(default_factory=dict)
+    heat: Mapping[str, float] | None = None  # from -1 to 1, in place of what the cells hold
 
 
 def draw(position: Position, steps: Sequence[Step] = ()) -> Markup:
     """The last of `steps` is marked, and the captures of them all."""
-    if (picture := position.game.picture(position.state)) is None:
+    if (picture := picture_of(position)) is None:
         text = str(position)
         earlier = str(steps[-1].before) if steps else text
         return render("text_board.html", lines=_changes(earlier, text))
-    captured: dict[str, list[Piece]] = {}
-    for step in steps:
-        for name, pieces in step.lost.items():
-            captured[name] = [*captured.get(name, ()), *pieces][-2:]
-    trail, path = (steps[-1].trail, steps[-1].path) if steps else ((), ())
-    if won := winning_cells(position):
-        cells = [replace(cell, winning=at in won) for at, cell in enumerate(picture.cells)]
+    if position.winner in position.game.sides:
+        won = cells_in(note_on(position))
+        cells = [replace(cell, winning=cell.winning or cell.name in won) for cell in picture.cells]
         picture = replace(picture, cells=cells)
-    return _svg(position, picture, Marks(trail, trail[-1:] or path, captured))
+    if not steps:
+        return svg(position.game, picture, Marks())
+    step, captured = steps[-1], dict[str, list[tuple[Piece, bool]]]()
+    for each in steps:
+        for name, piece in each.lost:
+            captured[name] = [*captured.get(name, ()), (piece, each is step)][-2:]
+    shown = {*step.trail[:1], *step.trail[-1:], *(name for name, _ in step.lost)}
+    last = step.trail[-1:] or step.path
+    changed = [name for name in step.changed if name not in (*shown, *last)]
+    return svg(position.game, picture, Marks(step.trail, last, changed, captured))
 
 
-def draw_shares(position: Position, shares: Sequence[float]) -> Markup:
-    """The declared board, with a number on each of its cells."""
-    picture = position.game.sketched(position.state)
-    assert picture
-    names = (cell.name for cell in picture.cells)
-    return _svg(position, picture, Marks(shares=dict(zip(names, shares, strict=True))))
-
-
-def _svg(position: Position, picture: Picture, marks: Marks) -> Markup:
-    game = position.game
+def svg(game: Game, picture: Picture, marks: Marks) -> Markup:
     return render(
         "board.svg",
         title=title_of(game),
         paints=paints_of(game),
-        letters=letters_of(game),
+        symbols=symbols_of(game, picture),
         picture=picture,
+        names_cells=not (picture.labels or game.spec.view),
         cells={cell.name: cell for cell in picture.cells},
-        spoken={cell.name: _spoken(cell, game.sides, marks) for cell in picture.cells},
+        spoken={cell.name: _spoken(cell, game, marks) for cell in picture.cells},
         marks=marks,
         box=_bounds(picture),
     )
 
 
-def _spoken(cell: Cell, sides: tuple[str, str], marks: Marks) -> str:
-    def named(piece: Piece) -> str:
-        return f"{sides[piece.side]} {piece.kind or 'piece'}"
-
-    facts = [named(cell.piece)] if cell.piece else []
+def _spoken(cell: Cell, game: Game, marks: Marks) -> str:
+    facts = [named(game, cell.piece)] if cell.piece else []
     facts += [cell.content] if isinstance(cell, Terrain) else []
     facts += [_SPOKEN_GROUNDS[cell.ground]] if cell.ground in _SPOKEN_GROUNDS else []
     facts = facts or ["removed" if cell.ground == "removed" else "empty"]
     states = {
         "last move": cell.name in marks.last,
+        "changed": cell.name in marks.changed,
         "goes at the next shrink": cell.doomed,
         "in the winning shape": cell.winning,
     }
     facts += [state for state, present in states.items() if present]
-    facts += [f"{named(piece)} captured" for piece in marks.captured.get(cell.name, ())]
+    facts += [f"{named(game, piece)} lost" for piece, _ in marks.captured.get(cell.name, ())]
     return f"{cell.name}: {', '.join(facts)}"
 
 

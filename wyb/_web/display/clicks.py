@@ -1,81 +1,115 @@
-"""The cells to click for a move, in a game that declares a board and no view.
-
-A path that starts on a piece is clicked in its order, and any other in any order. A move with no
-path gets a button, and moves that share one are offered as a choice, so every move can be played.
+"""The cells to click for a move: those that the game declares, that its action names, or that it
+changes. Where they may not be the ones that a player has in mind, the move is only offered.
 """
 
-from collections.abc import Callable, Iterator
+from collections import Counter
+from collections.abc import Sequence
+from itertools import groupby
+from numbers import Integral
+from typing import Any, NamedTuple, cast
 
-from wyb._rules.spec import Action
-from wyb.kernel import Cell, Picture
+from wyb._base.errors import UserCodeError
+from wyb._rules.position import Position
+from wyb._web.display.naming import naming_of, notation, picture_of
+from wyb.kernel import Board
 
-Path = tuple[str, ...]
-Change = tuple[Cell, Cell]
-Reading = Callable[[list[int], list[str]], list[str]]
-"""From the numbers in an action, and the names of all cells, to the cells that it names."""
-
-_MOST_CLICKS = 6
-
-
-def _as_rows_and_columns(numbers: list[int], names: list[str]) -> list[str]:
-    return [f"{row},{column}" for row, column in zip(numbers[::2], numbers[1::2], strict=False)]
+_MOST_PLACED = 6
 
 
-def _as_columns_and_rows(numbers: list[int], names: list[str]) -> list[str]:
-    return _as_rows_and_columns(numbers[::-1], names)[::-1] if len(numbers) % 2 == 0 else []
+class Clicks(NamedTuple):
+    path: tuple[str, ...] = ()  # with none, the move gets a button
+    sure: bool = True  # otherwise a click on any of them offers the move by name
 
 
-def _as_cell_numbers(numbers: list[int], names: list[str]) -> list[str]:
-    return [names[number] if 0 <= number < len(names) else "" for number in numbers]
+class _Change(NamedTuple):
+    """What one move does to the cells, each of which is a place in the board's order."""
+
+    cells: list[int]
+    left: list[int]  # by the mover's pieces
+    altered: list[int]  # the mover's before and after, as a stack that grows or shrinks
+    entered: list[int]  # by the mover's pieces
+    filled: list[int]  # they held no piece, and now hold the mover's
 
 
-READINGS: tuple[Reading, ...] = (_as_rows_and_columns, _as_columns_and_rows, _as_cell_numbers)
-
-
-def named_path(action: Action, reading: Reading, names: list[str]) -> Path:
-    path = reading(list(_numbers_in(action)), names)
-    return tuple(path) if set(path) <= set(names) else ()
-
-
-def _numbers_in(action: Action) -> Iterator[int]:
-    if isinstance(action, tuple | list):
-        for part in action:
-            yield from _numbers_in(part)
-    elif not (action is None or isinstance(action, str)):
-        yield int(action)
-
-
-def seen_paths(before: Picture, afters: list[Picture], mover: int) -> list[Path]:
-    """From what each move changes. Moves that would share a path add the cells that differ."""
-    changes = [
-        [(old, new) for old, new in zip(before.cells, after.cells, strict=True) if old != new]
-        for after in afters
+def clicks_of(position: Position, moves: Sequence[int]) -> list[Clicks]:
+    game, state = position.game, position.state
+    if game.spec.cells_of and (picture := picture_of(position)):
+        names = [cell.name for cell in picture.cells]
+        declared = (game.call(game.spec.cells_of, list(state), move) for move in moves)
+        return [_clicks(_declared(position, cells, names), names) for cells in declared]
+    if game.spec.view or not game.spec.board():
+        return [Clicks(game.path(state, position.action(move))) for move in moves]
+    held, names = game.held(state), [*naming_of(game).cells]
+    found = [_found(position, held, move) for move in moves]
+    sharing = Counter(tuple(cells) for cells, _, _ in found)
+    return [
+        _clicks(cells + rest if len(rest) == 1 < sharing[*cells] else cells, names, sure)
+        for cells, rest, sure in found
     ]
-    paths = [_main_path(each, mover) for each in changes]
-    shared: dict[Path, set[Change]] = {}
-    for path, each in zip(paths, changes, strict=True):
-        shared[path] = shared.get(path, set(each)) & set(each)
-    longer = (
-        (*path, *(new.name for old, new in each if (old, new) not in shared[path]))
-        for path, each in zip(paths, changes, strict=True)
+
+
+def _clicks(cells: Sequence[int], names: Sequence[str], sure: bool = True) -> Clicks:
+    """A second click on a cell lets go of it, so no move may need one."""
+    return Clicks(tuple(names[at] for at, _ in groupby(cells)), sure)
+
+
+def _declared(position: Position, cells: Any, names: list[str]) -> list[int]:
+    board = position.game.spec.board()
+    spots = [(y, x) for y, length in enumerate(board.rows if board else ()) for x in range(length)]
+    try:
+        return [
+            range(len(names)).index(cast(int, cell))
+            if isinstance(cell, Integral)
+            else (names.index(cell) if isinstance(cell, str) else spots.index(tuple(cell)))
+            for cell in (() if cells is None else cells)
+        ]
+    except (TypeError, ValueError):
+        raise UserCodeError(
+            f"{position.game.source.label}: cells_of returned {cells!r:.60}; return a list of "
+            f"cells, each a number from 0 to {len(names) - 1} or a (row, column)"
+        ) from None
+
+
+def _found(position: Position, held: list[int], move: int) -> tuple[list[int], list[int], bool]:
+    """Its cells, any others that could tell it from moves with the same, and whether it is sure."""
+    naming, action = naming_of(position.game), position.action(move)
+    if len(named := naming.named_by(action)) > 2:
+        return named, [], True
+    change = _change(position, held, move)
+    step = _step(change)
+    if named:
+        is_part = len(step) == 2 and {*named} <= {*step}  # as `Nf3`, or a cell and a direction
+        is_seen = {*named} & {*change.cells} or not change.cells
+        return step if is_part else named, [], bool(is_seen)
+    is_word = not any(map(str.isdigit, notation(action)))
+    if is_word and not (change.left or change.altered) and (naming.read or not change.entered):
+        return [], [], True
+    if step:
+        return step, [at for at in change.cells if at not in step], True
+    return change.left + change.altered + change.entered or change.cells, [], False
+
+
+def _change(position: Position, held: list[int], move: int) -> _Change:
+    game, mover = position.game, position.side
+    sides = [each.side for each in cast(Board, game.spec.board()).contents]
+    after = game.held(position.after(move).state)
+    owners = {at: (sides[x], sides[after[at]]) for at, x in enumerate(held) if x != after[at]}
+    filled = [at for at, pair in owners.items() if pair == (None, mover)]
+    if mover not in sides and all(held[at] == game.bare_content for at in owners):
+        filled = [*owners]  # the pieces are nobody's
+    return _Change(
+        [*owners],
+        [at for at, (old, new) in owners.items() if old == mover != new],
+        [at for at, (old, new) in owners.items() if old == mover == new],
+        [at for at, (old, new) in owners.items() if old != mover == new],
+        filled,
     )
-    return [each if len(each) <= _MOST_CLICKS else () for each in map(_each_once, longer)]
 
 
-def _each_once(path: Path) -> Path:
-    return tuple(dict.fromkeys(path))
-
-
-def _main_path(changes: list[Change], mover: int) -> Path:
-    """Where the mover's pieces left and landed, or else whatever has changed."""
-    left: list[str] = []
-    placed: list[str] = []
-    taken_over: list[str] = []
-    for old, new in changes:
-        if new.piece and new.piece.side == mover:
-            (taken_over if old.piece else placed).append(new.name)
-        elif old.piece and old.piece.side == mover:
-            left.append(old.name)
-    landed = placed or taken_over
-    were_moved = len(left) in (1, len(landed))
-    return tuple((left if were_moved else []) + landed or [new.name for _, new in changes])
+def _step(change: _Change) -> list[int]:
+    """Where one piece left and landed, or where new ones were put. Empty if it did neither."""
+    origins = change.left or change.altered
+    targets = change.filled or change.entered or (change.altered if change.left else [])
+    if origins:
+        return origins + targets if len(origins) == len(targets) == 1 else []
+    return targets if len(targets) <= (_MOST_PLACED if change.filled else 1) else []

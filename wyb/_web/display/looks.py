@@ -2,9 +2,11 @@
 
 import inspect
 import re
+from os.path import commonprefix
 from typing import NamedTuple
 
 from wyb._rules.game import Game
+from wyb.kernel import Content, Picture
 
 _COLOURS = {
     "white": "#fbf8f1",
@@ -17,6 +19,8 @@ _COLOURS = {
     "purple": "#6f3fa0",
 }
 _LIGHT = ("white", "yellow", "orange")
+_CHESS = dict(zip(("king", "queen", "rook", "bishop", "knight", "pawn"), "♚♛♜♝♞♟", strict=True))
+_HOLLOW = str.maketrans("♚♛♜♝♞♟", "♔♕♖♗♘♙")  # for light pieces
 
 
 class Paint(NamedTuple):
@@ -39,15 +43,39 @@ def _paint(name: str, ringed: bool) -> Paint:
     return Paint(_COLOURS[name], _COLOURS["black" if name in _LIGHT else "white"], ringed)
 
 
-def letters_of(game: Game) -> dict[str, str]:
-    """What is written on each kind of piece that the board declares. No two are alike."""
-    board = game.spec.board()
-    kinds = dict.fromkeys(c.name for c in (board.contents if board else ()) if c.side is not None)
-    letters: dict[str, str] = {}
-    for number, kind in enumerate(kinds if len(kinds) > 1 else ()):
-        tries = (kind[0].upper(), kind[:2].capitalize(), str(number), f"#{number}")
-        letters[kind] = next(each for each in tries if each not in letters.values())
-    return letters
+def symbols_of(game: Game, picture: Picture | None = None) -> dict[tuple[int | None, str], str]:
+    """What is written on each content, by its side and name. Where pieces are all alike, a picture
+    gives them no name, nor does it name a bare cell."""
+    board, view = game.spec.board(), game.spec.view
+    contents = board.contents if board else ()
+    drawn = (cell.piece for cell in (picture.cells if picture else ()) if cell.piece)
+    contents = [*dict.fromkeys([*contents, *(Content(p.kind, p.side) for p in drawn if p.kind)])]
+    kinds = {each.name for each in contents if each.side is not None}
+    short = _shortened(kinds) if len(kinds) > 1 or (view and picture) else {}
+    grounds = _shortened({each.name for each in contents if each.side is None})
+    symbols: dict[tuple[int | None, str], str] = {}
+    for at, each in enumerate(contents):
+        if at == game.bare_content or (each.side is not None and len(kinds) == 1):
+            symbols[each.side, ""] = each.symbol
+        ground = each.name if len(each.name) <= 6 else grounds.get(each.name, "")
+        usual = ground if each.side is None else short.get(each.name, "")
+        if each.side is not None and paints_of(game)[each.side].ink == _COLOURS["black"]:
+            usual = usual.translate(_HOLLOW)
+        symbols[each.side, each.name] = each.symbol or usual
+    return symbols
+
+
+def _shortened(names: set[str]) -> dict[str, str]:
+    """Each keeps its number, and as many letters as no other name begins with."""
+    if len(names) > 1 and {name.lower() for name in names} <= _CHESS.keys():
+        return {name: _CHESS[name.lower()] for name in names}
+    stems = {name: re.sub(r"[\d_\W]", "", name).capitalize() for name in names}
+    short = {}
+    for name, stem in stems.items():
+        others, number = {*stems.values()} - {stem}, "".join(re.findall(r"(?:(?<!\w)-)?\d+", name))
+        shared = max((len(commonprefix([stem, other])) for other in others), default=0)  # noqa: RUF071
+        short[name] = (stem[: shared + 1] if others or not number else "") + number or name
+    return short if len({*short.values()}) == len(names) else {name: name for name in names}
 
 
 def has_pieces(game: Game) -> bool:

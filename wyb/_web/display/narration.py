@@ -1,80 +1,97 @@
 """What a board alone does not say, in words for a newcomer. A ply is called a move here."""
 
+import re
 from collections import Counter
+from collections.abc import Iterable
 
 from wyb._rules.game import Game
 from wyb._rules.position import Position
-from wyb._web.display.habits import habits_of, longest_line
-from wyb._web.display.looks import has_pieces
-from wyb._web.display.steps import Step, piece_counts
-from wyb.kernel import DRAW, ONGOING
+from wyb._web.display.steps import Step
+from wyb.kernel import ONGOING, Piece
+
+NO_REASON = "The rules give no reason. Their author can add one, with winning_shape(state)."
 
 
-def note_on(position: Position, last: Step | None = None) -> str:
-    """Why the game is over, or else whatever its view has to say."""
-    picture = position.game.picture(position.state)
+def note_on(position: Position) -> str:
+    """Why the game is over, if it says, or else whatever its view has to say."""
+    game = position.game
     if position.is_repeated:
-        return f"The same position has come up {position.game.spec.repetitions} times."
-    if picture and picture.note:
+        return f"The same position has come up {game.spec.repetitions} times."
+    if (picture := game.viewed(position.state)) and picture.note:
         return picture.note
-    return "" if position.outcome == ONGOING else _ending(position, last)
+    describe = position.outcome != ONGOING and game.spec.winning_shape
+    reason = describe and game.call(describe, list(position.state))
+    return _sentence(str(reason)) if reason else ""
+
+
+def cells_in(note: str) -> set[str]:
+    """The words that may be names of cells. A bare number is likelier to be a score."""
+    return set(re.findall(r"-?\d+,-?\d+|[A-Za-z]\d+", note))
 
 
 def move_limit(game: Game) -> str:
     return f"The game has reached its limit of {game.spec.max_plies:,} moves."
 
 
-def winning_cells(position: Position) -> list[int]:
-    """The straight line that has won, if the game is seen to be won by those."""
-    if position.outcome in (ONGOING, DRAW) or not (length := habits_of(position.game).winning_line):
-        return []
-    line = longest_line(position, position.outcome)
-    return line if len(line) >= length else []
-
-
-def _ending(position: Position, last: Step | None) -> str:
-    """The rules give no reason, so this says only what can be seen."""
-    game, outcome = position.game, position.outcome
-    describe = game.spec.winning_shape
-    if outcome != DRAW and describe and (shape := game.call(describe, list(position.state))):
-        return f"{_capitalised(str(shape)).rstrip('.')}."
-    if line := winning_cells(position):
-        return f"{len(line)} in a row."
-    facts = []
-    if last:
-        verdict = "a draw" if outcome == DRAW else f"won by {game.sides[outcome]}"
-        facts.append(f"After {last.before.turn}'s move {last.name}, the rules call it {verdict}.")
-    if has_pieces(game) and (picture := game.picture(position.state)):
-        counts = piece_counts(picture)
-        facts += [f"{_side(game, side)} has no pieces left." for side in (0, 1) if not counts[side]]
-        facts += ["The board is full."] * (counts.total() == len(picture.cells))
-    return " ".join(facts)
+def is_pass(step: Step) -> bool:
+    is_idle = bool(step.cells) and not (step.changed or step.path)
+    return step.name.lower() == "pass" or (is_idle and len(step.before.moves()) == 1)
 
 
 def events_of(step: Step) -> list[str]:
     """What was unusual about a move."""
-    game, side, events = step.before.game, step.before.side, []
-    mover = _side(game, side)
-    if step.is_pass:
+    game, mover, events = step.before.game, step.before.turn, _losses(step)
+    if is_pass(step):
         was_forced = len(step.before.moves()) == 1
-        events.append(
-            f"{mover} {'had no other move, and had to pass' if was_forced else 'passed'}."
-        )
-    if step.is_swap:
-        events.append(f"{mover} swapped: it took over {game.sides[1 - side]}'s piece as its move.")
-    if lost := Counter(piece.side for pieces in step.lost.values() for piece in pieces):
-        costs = (f"{game.sides[who]} {n} piece{'s' * (n > 1)}" for who, n in sorted(lost.items()))
-        events.append(f"{mover}'s move {step.name} cost {' and '.join(costs)}.")
+        events.append(f"{mover} {'had no other move, and had to pass' if was_forced else 'passed'}")
+    if turned := [step.cells[name][0].piece for name in step.turned]:
+        events.append(f"after {mover}'s move {step.name}, {_were(game, turned)} turned over")
     if step.after.outcome == ONGOING:
-        old, new = (each.stage for each in step.pictures) if step.pictures else ("", "")
-        events += [f"A new phase has begun. {new}."] * bool(new and new != old)
-        events += [f"{mover} had another move at once."] * (step.after.side == side)
+        views = (game.viewed(each.state) for each in (step.before, step.after))
+        old, new = (each.stage if each else "" for each in views)
+        events += [f"a new phase has begun. {new}"] * bool(new and new != old)
+        events += [f"{mover} had another move at once"] * (step.after.side == step.mover)
+    return [*map(_sentence, events)]
+
+
+def _losses(step: Step) -> list[str]:
+    """A cause is named only where the boards show it."""
+    game, lost, events = step.before.game, step.lost, []
+    grounds = {name: (old.ground, new.ground) for name, (old, new) in step.cells.items()}
+    shrunk = [name for name, (old, new) in grounds.items() if old != new in ("removed", "wall")]
+    taken = [piece for name, piece in lost if name in shrunk]
+    lost = [(name, piece) for name, piece in lost if name not in shrunk]
+    if step.trail and any(name == step.trail[-1] for name, _ in lost):
+        origin, target = (step.cells[step.trail[at]][0] for at in (0, -1))
+        actor, met = (named(game, cell.piece) for cell in (origin, target))
+        losers = {piece.side for name, piece in lost if name == target.name}
+        if target.ground == "pit":
+            events.append(f"the {actor} fell into the pit on {target.name}")
+        elif not target.piece:
+            events.append(f"the {actor} went to {target.name}, and is lost")
+        elif step.mover not in losers:
+            events.append(f"the {actor} took the {met} on {target.name}")
+        else:
+            result = "both are lost" if len(losers) > 1 else "lost the fight"
+            events.append(f"the {actor} attacked the {met} on {target.name}, and {result}")
+        lost = [(name, piece) for name, piece in lost if name != target.name]
+    if shrunk:
+        events.append("the board shrank" + f", and {_were(game, taken)} lost with it" * bool(taken))
+    if lost:
+        when = "in the same turn" if shrunk else f"after {step.before.turn}'s move {step.name}"
+        events.append(f"{when}, {_were(game, (piece for _, piece in lost))} removed")
     return events
 
 
-def _side(game: Game, side: int) -> str:
-    return _capitalised(game.sides[side])
+def named(game: Game, piece: Piece | None) -> str:
+    return f"{game.sides[piece.side]} {piece.kind or 'piece'}" if piece else ""
 
 
-def _capitalised(text: str) -> str:
-    return text[:1].upper() + text[1:]
+def _were(game: Game, pieces: Iterable[Piece | None]) -> str:
+    counts = Counter(piece.side for piece in pieces if piece)
+    parts = (f"{n} {game.sides[side]} piece{'s' * (n > 1)}" for side, n in sorted(counts.items()))
+    return f"{' and '.join(parts)} {'were' if counts.total() > 1 else 'was'}"
+
+
+def _sentence(text: str) -> str:
+    return f"{text[:1].upper()}{text[1:].rstrip('.')}."

@@ -1,37 +1,16 @@
-"""One move as an onlooker sees it: its name, its cells, and the pieces that it cost."""
+"""One move as an onlooker sees it. It claims only what the boards before and after it show."""
 
 from collections import Counter
 from dataclasses import dataclass
 from functools import cached_property
 
 from wyb._rules.position import Position
-from wyb._rules.sketch import Terrain
-from wyb._rules.spec import Action
-from wyb._web.display.clicks import Path
-from wyb._web.display.habits import paths_of
-from wyb._web.display.looks import has_pieces
-from wyb.kernel import Cell, Picture, Piece
+from wyb._web.display.clicks import clicks_of
+from wyb._web.display.naming import notation, picture_of
+from wyb.kernel import Cell, Piece
 
 
-def notation(action: Action) -> str:
-    """An action as short text: `f6`, `3,3`, `3,3-3,4` or `pass`."""
-    if action is None:
-        return "pass"
-    if not isinstance(action, tuple | list):
-        return str(action)
-    nested = any(isinstance(part, tuple | list) for part in action)
-    return ("-" if nested else ",").join(map(notation, action))
-
-
-def piece_counts(picture: Picture) -> Counter[int]:
-    return Counter(cell.piece.side for cell in picture.cells if cell.piece)
-
-
-def _content(cell: Cell | None) -> str:
-    return cell.content if isinstance(cell, Terrain) else ""
-
-
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Step:
     before: Position
     move: int
@@ -42,61 +21,70 @@ class Step:
         return notation(self.before.action(self.move))
 
     @cached_property
-    def path(self) -> Path:
-        return paths_of(self.before, [self.move])[0]
+    def mover(self) -> int:
+        return self.before.side
 
     @cached_property
-    def pictures(self) -> tuple[Picture, Picture] | None:
-        old, new = (each.game.picture(each.state) for each in (self.before, self.after))
-        return (old, new) if old and new else None
+    def cells(self) -> dict[str, tuple[Cell, Cell]]:
+        """Each as it was, and as it is."""
+        pictures = map(picture_of, (self.before, self.after))
+        old, new = ({cell.name: cell for cell in each.cells} if each else {} for each in pictures)
+        return {name: (old.get(name, cell), cell) for name, cell in new.items()}
 
     @cached_property
-    def _cells(self) -> tuple[dict[str, Cell], ...]:
-        empty = Picture("squares", ())
-        return tuple({c.name: c for c in each.cells} for each in self.pictures or (empty, empty))
+    def path(self) -> tuple[str, ...]:
+        path, sure = clicks_of(self.before, [self.move])[0]
+        return path if sure and self.cells.keys() >= {*path} else ()
 
-    def _owner(self, when: int, name: str) -> int | None:
-        cell = self._cells[when].get(name)
-        return cell.piece.side if cell and cell.piece else None
+    @cached_property
+    def changed(self) -> list[str]:
+        def held(cell: Cell) -> object:
+            return cell.piece or getattr(cell, "content", None)
 
-    @property
-    def trail(self) -> Path:
+        return [name for name, (old, new) in self.cells.items() if held(old) != held(new)]
+
+    def owners(self, name: str) -> tuple[int | None, ...]:
+        return tuple(cell.piece.side if cell.piece else None for cell in self.cells[name])
+
+    @cached_property
+    def trail(self) -> tuple[str, ...]:
         """The cells that a piece went through, if the move moved one."""
-        if len(self.path) < 2 or self._owner(0, self.path[0]) is None:
+        path, mover = self.path, self.mover
+        if len(path) < 2 or self.owners(path[0])[0] != mover or path[0] not in self.changed:
             return ()
-        ends = [at for at, name in enumerate(self.path) if self._owner(1, name) == self.before.side]
-        return self.path[: ends[-1] + 1] if ends and ends[-1] else self.path
-
-    @property
-    def is_swap(self) -> bool:
-        """Whether it takes over the one piece on the board."""
-        mover = self.before.side
-        counts = [piece_counts(picture) for picture in self.pictures or ()]
-        return counts == [{1 - mover: 1}, {mover: 1}]
-
-    @property
-    def is_pass(self) -> bool:
-        are_same = bool(self.pictures) and self._cells[0] == self._cells[1] and not self.path
-        return self.name.lower() == "pass" or (are_same and len(self.before.moves()) == 1)
+        for end in range(len(path) - 1, 0, -1):
+            if path[end] in self.changed and self.owners(path[end])[1] == mover:
+                return path[: end + 1]
+        return () if self.owners(path[0])[1] == mover else path
 
     @cached_property
-    def lost(self) -> dict[str, list[Piece]]:
-        """The pieces that would be on the board if the move had done nothing but move."""
-        if not (self.pictures and has_pieces(self.before.game)) or self.is_swap:
-            return {}
-        old, new = self._cells
-        expected = {name: [cell.piece] if cell.piece else [] for name, cell in old.items()}
-        if self.trail:
-            moved, expected[self.trail[0]] = expected[self.trail[0]], []
-            expected[self.trail[-1]] += moved
-        for name in () if self.trail else self.path:
-            if not expected[name] and _content(old[name]) == _content(new.get(name)):
-                expected[name] = [Piece(self.before.side)]
-        # A side that is no fewer than expected has only been pushed about.
-        owners = Counter(piece.side for pieces in expected.values() for piece in pieces)
-        short = owners - piece_counts(self.pictures[1])
-        lost = {
-            name: [p for p in expected.get(name, ()) if short[p.side] and p.side != owner]
-            for name, owner in ((name, self._owner(1, name)) for name in new)
-        }
-        return {name: pieces for name, pieces in lost.items() if pieces}
+    def _fates(self) -> tuple[list[tuple[str, Piece]], list[str], Counter[int | None]]:
+        """Pieces that are gone, cells that changed sides, and each side's unexplained arrivals."""
+        gone, turned, arrivals = [], [], Counter[int | None]()
+        mover, end = self.mover, self.trail[-1:]
+        for name in self.changed:
+            piece, (old, new) = self.cells[name][0].piece, self.owners(name)
+            if old == new:
+                continue
+            if piece and self.trail and name == self.trail[0]:
+                gone += [(end[0], piece)] * (self.owners(end[0])[1] != mover)
+            elif piece and (new is None or name in end):
+                gone.append((name, piece))
+            elif piece:
+                turned.append(name)
+            elif name not in self.path or new != mover:
+                arrivals[new] += 1
+        if self.before.game.spec.view and len(self.path) == 1:  # which a view says is a placement
+            gone += [(self.path[0], Piece(mover))] * (self.owners(self.path[0]) == (None, None))
+        return gone, turned, arrivals
+
+    @property
+    def lost(self) -> list[tuple[str, Piece]]:
+        """Where a side's pieces turn up elsewhere, the boards cannot show which of them went."""
+        gone, _, arrivals = self._fates
+        return [(name, piece) for name, piece in gone if not arrivals[piece.side]]
+
+    @property
+    def turned(self) -> list[str]:
+        _, turned, arrivals = self._fates
+        return [name for name in turned if not arrivals[self.owners(name)[0]]]

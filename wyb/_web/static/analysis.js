@@ -7,6 +7,7 @@ export function showAnalysis(opinion, offer) {
   byId("analysis").classList.toggle("stale", !opinion);
   if (!opinion) return;
   byId("analysis").classList.remove("blank");
+  byId("retry").hidden = true;
   const [verdict, basis] = inWords(opinion, offer.sides.map(capitalised));
   byId("verdict").textContent = verdict;
   byId("basis").textContent = basis;
@@ -14,13 +15,14 @@ export function showAnalysis(opinion, offer) {
   byId("chance").firstElementChild.style.width = `${100 * opinion.chance}%`;
 }
 
-export function clearAnalysis(offer) {
+export function clearAnalysis(offer, failure) {
+  byId("retry").hidden = !failure;
   byId("analysis").classList.add("blank");
   byId("analysis").style.setProperty("--first", offer.colours[0]);
   byId("analysis").style.setProperty("--second", offer.colours[1]);
-  byId("verdict").textContent = "Analysing…";
+  byId("verdict").textContent = failure ? "No analysis" : "Analysing…";
   byId("basis").textContent =
-    "The first search of a game may have to compile it, which takes a while.";
+    failure ?? "The first search of a game may have to compile it, which takes a while.";
   byId("chance").classList.add("unknown");
 }
 

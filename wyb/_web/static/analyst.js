@@ -1,60 +1,50 @@
-// Asking for the analysis of every position of the game, the one on the board first.
+// Asking about every position of the game: the best lines of the one on the board, and a review of all.
 
 import { ask } from "./api.js";
 
 export class Analyst {
   /** By ply. There are holes until the server has answered. */
-  opinions = [];
+  found = { analysis: [], review: [] };
 
   #game;
-  #judge = null;
-  #start = null;
-  #moves = [];
-  #isWanted = () => false;
+  #asked = { moves: [] };
+  #wanted = [];
   #working = false;
-  #generation = 0;
-  #onOpinion;
+  #onAnswer;
   #onError;
 
-  constructor(game, onOpinion, onError) {
-    this.#game = game;
-    this.#onOpinion = onOpinion;
-    this.#onError = onError;
+  constructor(game, onAnswer, onError) {
+    [this.#game, this.#onAnswer, this.#onError] = [game, onAnswer, onError];
   }
 
-  /** Forget the opinions that no longer belong to the game, and ask for those it lacks. */
-  follow(judge, isWanted) {
-    const { start, moves } = this.#game;
-    const parting = this.#moves.findIndex((move, ply) => move !== moves[ply]);
-    const same = judge === this.#judge && start === this.#start;
+  /** Forget what no longer belongs to the game, and ask for the [route, ply] pairs that it lacks. */
+  follow(agent, wanted) {
+    const [{ start, moves }, old] = [this.#game, this.#asked];
+    const parting = old.moves.findIndex((move, ply) => move !== moves[ply]);
+    const same = agent === old.agent && start === old.start;
     if (!same || parting >= 0) {
-      this.opinions = same ? this.opinions.slice(0, parting + 1) : [];
-      this.#generation += 1;
+      const kept = (answers) => answers.slice(0, same ? parting + 1 : 0);
+      this.found = { analysis: kept(this.found.analysis), review: kept(this.found.review) };
     }
-    [this.#judge, this.#start, this.#moves] = [judge, start, moves];
-    this.#isWanted = isWanted;
+    [this.#asked, this.#wanted] = [{ agent, start, moves }, wanted];
     if (!this.#working) this.#work();
   }
 
   async #work() {
     this.#working = true;
-    for (let ply = this.#mostWanted(); ply !== undefined; ply = this.#mostWanted()) {
-      const generation = this.#generation;
-      const query = { ...this.#game.query(ply), agent: this.#judge };
-      const opinion = await ask("analysis", query).catch((error) => error);
-      if (generation !== this.#generation) continue;
-      if (opinion instanceof Error) {
-        this.#onError(opinion);
+    const lacking = () => this.#wanted.find(([route, ply]) => !this.found[route][ply]);
+    for (let next; (next = lacking()); ) {
+      const [[route, ply], { found }, { agent, start, moves }] = [next, this, this.#asked];
+      const query = { ...start, moves: moves.slice(0, ply), agent };
+      const answer = await ask(route, query).catch((error) => error);
+      if (found !== this.found) continue;
+      if (answer instanceof Error) {
+        this.#onError(answer);
         break;
       }
-      this.opinions[ply] = opinion;
-      this.#onOpinion();
+      found[route][ply] = answer;
+      this.#onAnswer();
     }
     this.#working = false;
-  }
-
-  #mostWanted() {
-    const plies = [this.#game.cursor, ...Array(this.#moves.length + 1).keys()];
-    return plies.find((ply) => !this.opinions[ply] && this.#isWanted(ply));
   }
 }

@@ -6,6 +6,6 @@ export async function ask(route, query, signal) {
   const response = await fetch(`api/${route}`, { ...request, signal }).catch((error) => {
     throw signal?.aborted ? error : new Error("The server does not answer. Is wyb serve running?");
   });
-  if (!response.ok) throw new Error(await response.text());
+  if (!response.ok) throw new Error((await response.text()) || `The server failed (${response.status}).`);
   return response.json();
 }

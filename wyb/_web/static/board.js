@@ -2,7 +2,7 @@
 
 import { instruction, refusal } from "./advice.js";
 import { Buttons } from "./buttons.js";
-import { byId } from "./dom.js";
+import { byId, shape } from "./dom.js";
 import { Picking } from "./picking.js";
 
 const ARROWS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1] };
@@ -47,7 +47,7 @@ export class Board {
       if (oneMoveOn && position.last.length === 2) this.#slide(...position.last);
     }
     this.#closed = closed;
-    this.#picking = new Picking(this.#legal, (name) => this.#owner(name) !== undefined);
+    this.#picking = new Picking({ ...position, legal: this.#legal }, (name) => this.#owner(name));
     this.#hint = null;
     this.#mark();
     this.#focus(this.#cells.get(this.#focused) ?? this.#middleCell(), hadFocus);
@@ -59,11 +59,11 @@ export class Board {
   }
 
   get #legal() {
-    return this.#closed ? [] : Object.entries(this.#position.legal);
+    return this.#closed ? {} : this.#position.legal;
   }
 
   #owner(name) {
-    const side = this.#cells.get(name).querySelector(":scope > .piece")?.dataset.side;
+    const side = this.#cells.get(name)?.querySelector(":scope > .piece")?.dataset.side;
     return side === undefined ? undefined : Number(side);
   }
 
@@ -116,10 +116,10 @@ export class Board {
       if (states.selected && !cell.querySelector(".piece")) cell.append(circle("chosen", 34));
       if (hinted.includes(name)) cell.append(circle("hint", 44));
     }
-    const others = this.#legal.filter(([, path]) => !path.length).map(([move]) => move);
+    const others = Object.keys(this.#legal).filter((move) => !this.#legal[move].length);
     this.#buttons.show(others, this.#hint);
     this.#choices.clear();
-    this.#choices.show(picking.complete, this.#hint);
+    this.#choices.show(picking.choices, this.#hint);
     const advice = this.#closed ? "" : instruction(picking, others, this.#position);
     byId("instruction").textContent = advice;
   }
@@ -141,7 +141,8 @@ export class Board {
   /** Where pieces drop, any cell of a column stands for the one where the next would land. */
   #meantBy({ dataset: { cell, x } }) {
     const landings = this.#position.drops ? [...this.#picking.next] : [];
-    return landings.find((name) => this.#cells.get(name).dataset.x === x) ?? cell;
+    if (landings.includes(cell)) return cell;
+    return landings.find((name) => this.#cells.get(name).dataset.x === x && this.#owner(name) === undefined) ?? cell;
   }
 
   #press(event) {
@@ -180,9 +181,4 @@ export class Board {
 
 const offset = (from, to) => [to.dataset.x - from.dataset.x, to.dataset.y - from.dataset.y];
 
-function circle(kind, radius) {
-  const made = document.createElementNS("http://www.w3.org/2000/svg", "circle");
-  made.setAttribute("class", `mark ${kind}`);
-  made.setAttribute("r", radius);
-  return made;
-}
+const circle = (kind, r) => shape("circle", { class: `mark ${kind}`, r });

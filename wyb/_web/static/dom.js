@@ -8,9 +8,21 @@ export function element(tag, properties = {}, ...children) {
   return made;
 }
 
-/** Give a <select> its [value, text] choices. */
+export function shape(tag, attributes, ...children) {
+  const made = document.createElementNS("http://www.w3.org/2000/svg", tag);
+  for (const pair of Object.entries(attributes)) made.setAttribute(...pair);
+  made.append(...children);
+  return made;
+}
+
+export const row = (title, ...figures) =>
+  element("tr", {}, element("th", { scope: "row" }, ...title), ...figures.map((it) => element("td", {}, it)));
+
+export const sleep = (ms) => new Promise((resolve) => setTimeout(resolve, ms));
+
+/** Give a <select> its [value, text, disabled] choices. */
 export function fill(select, choices, chosen) {
-  select.replaceChildren(...choices.map(([value, text]) => new Option(text, value)));
+  select.replaceChildren(...choices.map(([value, text, disabled]) => element("option", { value, disabled }, text)));
   select.value = chosen;
   return select;
 }

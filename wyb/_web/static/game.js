@@ -1,10 +1,9 @@
 // The game that is being played or replayed. It lives here: the server keeps none.
 
 import { ask } from "./api.js";
+import { sleep } from "./dom.js";
 
 const AGENT_PACE_MS = 350; // so that quick agents and replays can be followed
-
-const sleep = (ms) => new Promise((resolve) => setTimeout(resolve, ms));
 
 export class Game {
   /** {game, options, seed} or {game, record}: where the game starts. */
@@ -18,7 +17,7 @@ export class Game {
   players = [];
   /** The recorded game, for as long as the moves are its own. */
   record = null;
-  /** Whether agents move, and earlier moves replay, by themselves. */
+  /** Whether play goes on by itself. It always waits for a person who is playing an agent. */
   running = true;
   /** "loading", "thinking" or null. */
   busy = null;
@@ -44,16 +43,25 @@ export class Game {
     return this.players.some((player) => player.agent);
   }
 
+  get #hasPerson() {
+    return this.players.some((player) => !player.agent);
+  }
+
+  /** Whether Play has a move to make or to replay. */
+  get canRun() {
+    const waits = this.#isPerson(this.position.side) && (this.hasAgent || this.atEnd);
+    return !this.position.winner && !waits;
+  }
+
   /** The ply to which Undo returns: a person's last move, or with no person, the last move. */
   get #undoPly() {
-    const anyPerson = this.players.some((player) => !player.agent);
-    return this.position.movers.findLastIndex((side) => !anyPerson || this.#isPerson(side));
+    return this.position.movers.findLastIndex((side) => !this.#hasPerson || this.#isPerson(side));
   }
 
   /** All that `begin` needs to bring it back. */
   get snapshot() {
     const { start, players, moves, cursor, record, running } = this;
-    return { start, players, moves, cursor, record, running };
+    return { start, players, moves, cursor, record, running, winner: this.atEnd && this.position.winner };
   }
 
   query(ply) {
@@ -61,13 +69,14 @@ export class Game {
   }
 
   begin({ start, players, moves = [], cursor = 0, record = null, running = true }) {
-    return this.#change({ start, players, moves, cursor, record, running });
+    const resumes = cursor === moves.length && players.some((player) => !player.agent);
+    return this.#change({ start, players, moves, cursor, record, running: running || resumes });
   }
 
-  /** Playing from an earlier position drops the later moves, unless it only repeats the next. */
+  /** Playing from an earlier position drops the later moves. Between people, repeating one keeps them. */
   play(move) {
     const cursor = this.cursor + 1;
-    if (move === this.moves[this.cursor]) return this.goTo(cursor);
+    if (move === this.moves[this.cursor] && !this.hasAgent) return this.goTo(cursor);
     const moves = [...this.moves.slice(0, this.cursor), move];
     return this.#change({ moves, cursor, record: null, running: true });
   }
@@ -80,13 +89,12 @@ export class Game {
   undo() {
     if (!this.canUndo) return;
     const cursor = this.#undoPly;
-    return this.#change({ moves: this.moves.slice(0, cursor), cursor, running: false });
+    return this.#change({ moves: this.moves.slice(0, cursor), cursor, running: this.#hasPerson });
   }
 
   goTo(ply) {
     const cursor = Math.max(0, Math.min(ply, this.moves.length));
-    const resumes = cursor === this.moves.length && this.players.some((player) => !player.agent);
-    return this.#change({ cursor, running: resumes });
+    return this.#change({ cursor, running: cursor === this.moves.length && this.#hasPerson });
   }
 
   setRunning(running) {
@@ -94,7 +102,8 @@ export class Game {
   }
 
   setPlayers(players) {
-    return this.#change({ players });
+    const resumes = this.atEnd && players.some((player) => !player.agent);
+    return this.#change({ players, running: this.running || resumes });
   }
 
   /** Leave a record, and go on from the position shown. */
@@ -119,7 +128,6 @@ export class Game {
     } catch (error) {
       if (signal.aborted) return;
       Object.assign(this, { busy: null, running: false, cursor: this.position?.movers.length });
-      if (this.position) this.#onChange();
       this.#onError(error);
     }
   }
@@ -134,13 +142,12 @@ export class Game {
     const position = unmoved ? this.position : await ask("position", query, signal);
     signal.throwIfAborted();
     Object.assign(this, changes, { position, busy: null });
-    const agentToMove = !position.winner && !this.#isPerson(position.side);
-    if (this.running && this.atEnd && agentToMove) this.busy = "thinking";
+    if (this.running && this.atEnd && this.canRun) this.busy = "thinking";
     this.#onChange();
   }
 
   async #nextStep(signal) {
-    if (!this.running || (this.atEnd && this.busy !== "thinking")) return null;
+    if (!this.running || !this.canRun) return null;
     const query = { ...this.query(this.cursor), ...this.players[this.position.side] };
     const thought = this.atEnd ? ask("move", query, signal) : null;
     const [answer] = await Promise.all([thought, sleep(AGENT_PACE_MS)]);

@@ -2,24 +2,20 @@
 
 import { byId } from "./dom.js";
 
-const BUTTONS = {
-  u: "undo",
-  h: "hint",
-  p: "run",
-  "[": "back",
-  "]": "forward",
-  arrowleft: "back",
-  arrowright: "forward",
-  home: "first",
-  end: "latest",
-};
+const GAME = { u: "undo", h: "hint", p: "run", "[": "back", "]": "forward", home: "first", end: "latest" };
+const ARROWS = { arrowleft: "back", arrowright: "forward" };
 
 export function listenForShortcuts() {
+  let isOnLine = false; // the arrows step through what was last clicked
+  const note = ({ target }) => (isOnLine = Boolean(target.closest("#lines, #ahead")));
+  document.addEventListener("pointerdown", note);
+  document.addEventListener("focusin", note);
   document.addEventListener("keydown", (event) => {
-    const button = BUTTONS[event.key.toLowerCase()];
+    const key = event.key.toLowerCase();
+    const along = isOnLine && !byId("ahead").hidden ? "ahead-" : "";
+    const button = key in ARROWS ? along + ARROWS[key] : GAME[key];
     const modified = event.altKey || event.ctrlKey || event.metaKey;
-    if (!button || modified || event.defaultPrevented || event.target.matches("input, select"))
-      return;
+    if (!button || modified || event.defaultPrevented || event.target.matches("input, select")) return;
     event.preventDefault();
     byId(button).click();
   });

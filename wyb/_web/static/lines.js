@@ -1,7 +1,7 @@
 // The best lines, and a small board that steps along them with the parts of each score.
 
 import { ask } from "./api.js";
-import { byId, capitalised, counted, element, figure, onPress, signed } from "./dom.js";
+import { byId, capitalised, counted, element, figure, onPress, row, signed } from "./dom.js";
 
 export class Lines {
   #opinion = null;
@@ -11,10 +11,10 @@ export class Lines {
   #line = 0;
   #steps = 0;
   #work = new AbortController();
-  #onError;
+  /** The features in the order that they first came up, so that no row moves along a line. */
+  #rows = new Map();
 
-  constructor(onError) {
-    this.#onError = onError;
+  constructor() {
     onPress(byId("ahead-back"), () => this.#goTo(this.#line, this.#steps - 1));
     onPress(byId("ahead-forward"), () => this.#goTo(this.#line, this.#steps + 1));
   }
@@ -30,7 +30,7 @@ export class Lines {
   show(opinion, offer, query) {
     if (opinion === this.#opinion) return;
     if (!opinion.lines.length) return this.clear();
-    [this.#opinion, this.#offer, this.#query] = [opinion, offer, query];
+    [this.#opinion, this.#offer, this.#query, this.#rows] = [opinion, offer, query, new Map()];
     const rows = opinion.lines.map((each, line) => {
       const moves = each.line.map((move, at) =>
         element("button", { onclick: () => this.#goTo(line, at + 1) }, move),
@@ -50,15 +50,15 @@ export class Lines {
     for (const button of byId("lines").querySelectorAll("button")) {
       button.ariaCurrent = button === current;
     }
+    const strip = current.parentElement;
+    strip.scrollLeft = current.offsetLeft - (strip.clientWidth - current.offsetWidth) / 2;
     byId("ahead-back").ariaDisabled = steps === 0;
     byId("ahead-forward").ariaDisabled = steps === ahead.length;
     const moves = [...this.#query.moves, ...ahead.slice(0, steps)];
-    try {
-      const query = { ...this.#query, moves, side: this.#opinion.side };
-      showEvaluation(await ask("evaluation", query, signal), this.#offer);
-    } catch (error) {
-      return signal.aborted || this.#onError(error);
-    }
+    const query = { ...this.#query, moves, side: this.#opinion.side, view: 0 };
+    const answer = await ask("evaluation", query, signal).catch((error) => error);
+    if (signal.aborted) return;
+    showEvaluation(answer, this.#offer, this.#rows);
     const progress = `${steps} of ${counted(ahead.length, "move")}`;
     byId("ahead-title").textContent = `Line ${line + 1}, after ${progress}`;
   }
@@ -69,20 +69,21 @@ function worth({ score, forced }, { sides }) {
   return forced ? `${capitalised(sides[forced > 0 ? 0 : 1])} wins` : "Draw";
 }
 
-function showEvaluation({ board, note, view, total, shares, cells }, offer) {
+function showEvaluation({ message, board, note, read_for: readFor, total, shares, cells }, offer, rows) {
   byId("ahead").hidden = false;
-  byId("ahead-board").replaceChildren(picture(board));
-  byId("shares").hidden = total === null;
-  if (total === null) return (byId("ahead-note").textContent = `The game is over. ${note}`);
-  const side = capitalised(offer.sides[view]);
+  byId("ahead-board").replaceChildren(board ? picture(board) : "");
+  byId("shares").hidden = !board || total === null;
+  if (byId("shares").hidden) return (byId("ahead-note").textContent = message ?? `The game is over. ${note}`);
+  const [first, second] = offer.sides.map(capitalised);
   byId("ahead-note").textContent = [
-    `These figures are from ${side}'s view.`,
-    view === 1 ? `For ${capitalised(offer.sides[0])}, the total is ${signed(-total)}.` : "",
+    `Every figure is for ${first}.`,
+    readFor ? `The values here are ${second}'s, and so change sign.` : "",
     cells ? "Each cell shows what it adds to the parts that were learned from the board." : "",
   ].join(" ");
-  const rows = shares.map(shareRow);
-  byId("shares").querySelector("tbody").replaceChildren(...rows);
-  byId("total-title").textContent = `Total for ${side}`;
+  for (const [name, old] of rows) rows.set(name, { ...old, value: old.value && 0, share: 0 });
+  for (const each of shares) if (each.share || rows.has(each.name)) rows.set(each.name, each);
+  byId("shares").tBodies[0].replaceChildren(...[...rows.values()].map(shareRow));
+  byId("total-title").textContent = `Total for ${first}`;
   byId("total").textContent = signed(total);
 }
 
@@ -97,8 +98,6 @@ function picture(board) {
 }
 
 function shareRow({ name, meaning, value, weight, share }) {
-  const title = element("th", { scope: "row" }, name, element("small", {}, meaning));
   const factors = [value, weight].map((each) => (each === null ? "many" : figure(each)));
-  const figures = [...factors, signed(share)].map((text) => element("td", {}, text));
-  return element("tr", {}, title, ...figures);
+  return row([name, element("small", {}, meaning)], ...factors, signed(share));
 }

@@ -1,15 +1,22 @@
-// Which move some clicks mean. A path that starts on a piece is clicked in its order.
+// Which move some clicks mean. Clicks alone play a move only if they can mean nothing else.
 
 export class Picking {
   /** The cells that have been clicked so far. */
   picked = [];
-  /** {move, path, ordered} for each move that has cells. */
+  /** {move, path, ordered, sure} for each move that has cells. */
   #moves;
+  #holdsOwn;
+  #holdsPiece;
 
-  constructor(legal, holdsPiece) {
-    this.#moves = legal
-      .filter(([, path]) => path.length)
-      .map(([move, path]) => ({ move, path, ordered: holdsPiece(path[0]) }));
+  /** `owner` gives the side whose piece is on a cell, if any. */
+  constructor({ legal, unsure, ordered, side }, owner) {
+    this.#holdsOwn = (cell) => owner(cell) === side;
+    this.#holdsPiece = (cell) => owner(cell) !== undefined;
+    this.#moves = Object.entries(legal).flatMap(([move, path]) => {
+      const sure = !unsure.includes(move);
+      const inOrder = sure && (ordered || this.#holdsPiece(path[0]));
+      return path.length ? [{ move, path, sure, ordered: inOrder }] : [];
+    });
   }
 
   /** The moves that fit the clicks so far. */
@@ -19,9 +26,10 @@ export class Picking {
     );
   }
 
-  /** The moves that need no further click. */
-  get complete() {
-    return this.open.filter((each) => !this.#rest(each).length).map(({ move }) => move);
+  /** The moves that may be chosen by name. */
+  get choices() {
+    const offered = this.open.filter((each) => !each.sure || !this.#rest(each).length);
+    return this.picked.length ? offered.map(({ move }) => move) : [];
   }
 
   /** The cells that may be clicked next. */
@@ -29,19 +37,19 @@ export class Picking {
     return new Set(this.open.flatMap((each) => this.#rest(each)));
   }
 
-  /** The cells that a first click may pick up. */
+  /** The pieces that a first click picks up. */
   get origins() {
+    const firsts = this.#moves.flatMap(({ path, ordered }) => (ordered ? path.slice(0, 1) : path));
     const moving = this.#moves.filter(({ path, ordered }) => ordered && path.length > 1);
-    return new Set(moving.map(({ path }) => path[0]));
+    const others = moving.map(({ path }) => path[0]).filter(this.#holdsPiece);
+    return new Set([...firsts.filter(this.#holdsOwn), ...others]);
   }
 
-  /** The move, once the clicks leave only one and have given all of it. */
+  /** The move, if it needs no name. One click on a piece may only have been meant to pick it up. */
   get decided() {
-    return this.open.length === 1 ? this.complete[0] : undefined;
-  }
-
-  isPlacement(cell) {
-    return this.#moves.some(({ path, ordered }) => !ordered && path.includes(cell));
+    const [[only, other], [first, second]] = [this.open, this.picked];
+    const picksUp = second === undefined && this.#holdsPiece(first) && this.origins.size > 0;
+    return only?.sure && !other && !picksUp ? this.choices[0] : undefined;
   }
 
   /** Returns whether the click meant anything. A second click on a cell lets go of it. */

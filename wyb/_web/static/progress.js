@@ -1,6 +1,6 @@
 // Where the game stands: the headline, the list of moves, and which controls can be used.
 
-import { byId, capitalised, counted, element, swatch } from "./dom.js";
+import { byId, capitalised, element, swatch } from "./dom.js";
 
 export function showProgress(game, offer) {
   const { position, record, atEnd } = game;
@@ -14,14 +14,13 @@ export function showProgress(game, offer) {
   );
   byId("counts").replaceChildren(...counts);
   byId("board").dataset.ply = game.cursor;
-  const canRun = !atEnd || (game.hasAgent && !position.winner);
-  byId("run").textContent = canRun && game.running ? "Pause" : "Play";
+  byId("run").textContent = game.canRun && game.running ? "Pause" : "Play";
   const usable = {
     undo: game.canUndo,
     hint: !position.winner,
     first: game.cursor > 0,
     back: game.cursor > 0,
-    run: canRun && !(atEnd && game.personToMove),
+    run: game.canRun,
     forward: !atEnd,
     latest: !atEnd,
     "play-on": !position.winner,
@@ -30,6 +29,12 @@ export function showProgress(game, offer) {
   byId("swap").hidden = Boolean(record);
   byId("play-on").hidden = !record;
   listMoves(game);
+}
+
+export function markMoves(worst) {
+  for (const [at, { firstChild }] of [...byId("moves").children].entries()) {
+    firstChild.classList.toggle("mistake", worst.some(({ ply }) => ply === at + 1));
+  }
 }
 
 export function say(text, isError = false) {
@@ -52,7 +57,7 @@ function headline(game, offer) {
   if (winner) return winner === "draw" ? "A draw" : `${named(offer.sides.indexOf(winner))} wins`;
   const mover = named(position.side);
   if (game.busy === "thinking") return `${mover} is thinking…`;
-  if (!atEnd) return `${mover} to move, after ${game.cursor} of ${counted(game.moves.length, "move")}`;
+  if (!atEnd) return `${mover} to move (${game.cursor} of ${game.moves.length})`;
   return game.personToMove ? `${mover} to move` : `${mover} to move (paused)`;
 }
 

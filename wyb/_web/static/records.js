@@ -8,7 +8,7 @@ export function showRecords({ records, results }) {
   const count = (loser) => results.filter((each) => each.loser === loser).length;
   const filters = losers.map((loser) => [
     JSON.stringify(loser),
-    `${loser === null ? "Drawn" : `Lost by ${loser}`} (${count(loser)})`,
+    `${loser === null ? "Not lost" : `Lost by ${loser}`} (${count(loser)})`,
   ]);
   const kept = filters.some(([value]) => value === tab.get("filter")) ? tab.get("filter") : "";
   fill(byId("filter"), [["", `All (${records.length})`], ...filters], kept);
@@ -24,8 +24,10 @@ export function showRecords({ records, results }) {
   };
   byId("filter").onchange = list;
   list();
-  byId("records").hidden = !records.length;
+  byId("records").hidden = byId("add-up").hidden = !records.length;
 }
+
+export const listedRecords = () => [...byId("record").options].slice(1).map(({ value }) => Number(value));
 
 export function markRecord(number) {
   byId("record").value = number;
