@@ -16,12 +16,18 @@ from wyb._arena.standings import rating_text
 from wyb._base.elo import score_of
 from wyb._eval.weights import create_weights, load_weights
 from wyb._rules.game_loader import load_game
-from wyb._web.report import plots
+from wyb._web.report import influence, plots
+from wyb._web.report.heat_maps import HeatMap, drawn, heat_maps
 from wyb._web.report.influence import influences
-from wyb._web.report.squares import heat_maps
 
 EXAMPLES = Path(__file__).parents[2] / "docs/examples"
 MARKUP = "<script>$x^$</script>"
+
+
+@pytest.fixture(autouse=True)
+def small_samples(monkeypatch):
+    monkeypatch.setattr("wyb._web.report.heat_maps._PLIES", 10_000)
+    monkeypatch.setattr(influence, "_MOST_PAIRS", 2)
 
 
 def point(games, elo=None, elo_error=None, **weights):
@@ -59,15 +65,16 @@ def test_a_finished_run_shows_everything_and_loads_nothing(cli, tmp_path, page):
     assert cli("train", *options, "--run-dir", "run").status == 0
     document = report(cli, "run")
     before, after = (load_weights(f"run/{name}.xml").values for name in ("start", "weights"))
-    shown = {row[0]: row[1:3] for row in rows(document.get_element_by_id("weights"))}
+    shown = {row[0].split()[0]: row[1:3] for row in rows(document.get_element_by_id("weights"))}
     assert shown == {name: [f"{before[name]:.4g}", f"{after[name]:.4g}"] for name in after}
     command = json.loads((tmp_path / "run/run.json").read_text())["command"]
     assert document.get_element_by_id("command").text == command
     assert "against classic" in rows(document.find(".//table"))[1][0]
     assert not document.find_class("notice")
-    influence = {row[0]: row[-1] for row in rows(document.get_element_by_id("influence"))}
-    assert influence["blocks"] == "2 by 2 blocks of own pieces"
-    assert list(dict.fromkeys(name.partition(".")[2] for name in shown)) == list(influence)
+    ranked = [row[0] for row in rows(document.get_element_by_id("influence"))]
+    assert "blocks 2 by 2 blocks of own pieces" in ranked
+    features = dict.fromkeys(name.partition(".")[2] for name in shown)
+    assert [*features] == [each.split()[0] for each in ranked]
 
     page.set_viewport_size({"width": 360, "height": 640})
     page.goto(shutil.move(tmp_path / "run/report.html", tmp_path / "alone.html").as_uri())
@@ -75,6 +82,8 @@ def test_a_finished_run_shows_everything_and_loads_nothing(cli, tmp_path, page):
     assert len(widths) == 3 + 6 + 2 + 11  # the curves, the maps, the colours and the features
     assert all(widths)
     assert page.evaluate("document.documentElement.scrollWidth") == 360
+    hidden = "(table) => table.parentElement.scrollHeight - table.parentElement.clientHeight"
+    assert page.locator("#influence").evaluate(hidden) == 0
 
 
 def test_a_run_that_has_only_just_begun_is_reported(cli, tmp_path):
@@ -112,7 +121,9 @@ def test_users_code_is_never_run_and_their_names_stay_text(cli, tmp_path):
     assert not document.xpath("//script")
     assert not (tmp_path / "ran").exists()
     given = report(cli, folder, "--features", mine)
-    assert ["extra", "5", "5"] in [row[:3] for row in rows(given.get_element_by_id("weights"))]
+    assert ["extra", "5", "5"] in [
+        [row[0][:5], *row[1:3]] for row in rows(given.get_element_by_id("weights"))
+    ]
 
 
 @pytest.mark.parametrize(
@@ -148,7 +159,7 @@ def test_an_interrupted_run_shows_its_games_before_its_curves_have_any(cli, is_k
     assert "Unfinished" in text and f" {games} games in " in text
 
 
-def test_a_sweep_is_the_top_of_the_curve_and_each_band_is_the_matchs_own():
+def test_a_sweep_is_the_top_of_the_curve_and_each_interval_is_the_matchs_own():
     pairs = [0, 0, 1, 0, 4], [0, 0, 0, 0, 5], [0, 0, 0, 5, 0], [0, 0, 5, 0, 0], [2, 0, 0, 0, 0]
     results = dict(enumerate(map(result_of, pairs), 1))
     points = [
@@ -157,9 +168,15 @@ def test_a_sweep_is_the_top_of_the_curve_and_each_band_is_the_matchs_own():
     ]
     axes = plots.score_curve(points, dict(enumerate(points, 1)), "the start").axes[0]
     assert axes.lines[1].get_ydata() == pytest.approx([0.9, 1, 0.75, 0.5, 0], abs=1e-3)
-    outline = axes.collections[0].get_paths()[0].vertices
-    for games, each in results.items():
-        assert sorted({y for x, y in outline if x == games}) == pytest.approx(score_bounds(each))
+    (intervals,) = axes.collections  # and nothing joins them
+    for ends, (games, each) in zip(intervals.get_segments(), results.items(), strict=True):
+        assert ends.T.ravel() == pytest.approx([games, games, *score_bounds(each)])
+
+
+@pytest.mark.parametrize(("method", "curves"), [("tdleaf", 1), ("cmaes", 0), ("spsa", 0)])
+def test_only_a_learner_that_minimises_a_loss_shows_one(cli, tmp_path, method, curves):
+    document = report(cli, write_run(tmp_path / "run", [point(0), point(9)], method=method))
+    assert len(document.xpath("//img[contains(@alt, 'loss')]")) == curves
 
 
 def score_ends(rated):
@@ -188,30 +205,23 @@ def test_a_rating_that_is_only_a_bound_gets_no_dot():
     assert drawn["None:"] == [90, *drawn[">None"]]
 
 
-def test_a_large_weight_that_decides_nothing_has_no_influence():
-    found = influences(create_weights({"five": 2, "open_three": 0.1}, "gomoku", "classic"))
-    assert next(iter(found)) == "open_three" and found["open_three"].changed > 0.05
-    assert found["five"] == (0, 0)  # a five ends the game, so it is never scored
-
-
-def test_influence_agrees_with_matches():
-    weights = load_weights("standard")
-    ranked = list(influences(weights))
-
-    def score_without(feature):
-        kept = {name: x for name, x in weights.values.items() if name.split(".")[1] != feature}
-        return wyb.match(wyb.Weights.create(kept), "standard", games=60, depth=2, workers=1).score
-
-    assert score_without(ranked[0]) < 0.3 < 0.4 < score_without(ranked[-1])
+def test_influence_is_what_zeroing_a_feature_costs_in_games(monkeypatch):
+    monkeypatch.setattr(influence, "_MOST_PAIRS", 20)
+    sizes = {"pieces": 1.0, "centre": 0.1, "black_to_move": 1e-9}
+    names = create_weights(features="standard").values
+    weights = create_weights({name: sizes.get(name.split(".")[1], 0) for name in names})
+    found = influences(weights, 600)
+    assert {*found} == {*sizes} and [*found][-1] == "black_to_move"
+    assert min(found[name].score for name in ("pieces", "centre")) > 0.65
 
 
 def test_heat_maps_recover_weights_whose_squares_are_known():
     names = create_weights(features="standard").values
     values = {name: {"centre": 3, "pieces": 1}.get(name.split(".")[1], 0) for name in names}
-    _, maps = heat_maps(create_weights(values, features="standard").model)
+    maps = heat_maps(create_weights(values, features="standard").model)
     assert [each.title for each in maps[:2]] == ["Placing, white", "Placing, black"]
     for name, worth in maps[0].worth.items():
-        assert worth == (4 if name in ("3,3", "3,4", "4,3", "4,4") else 1)
+        assert worth == pytest.approx(4 if name in ("3,3", "3,4", "4,3", "4,4") else 1)
     assert len(maps) == 6 and len(maps[0].worth) == 60 and len(maps[-1].worth) <= 32
 
 
@@ -223,19 +233,35 @@ def test_pattern_tables_get_heat_maps_and_influence(cli, tmp_path):
     document = report(cli, folder)
     image, _ = document.find_class("maps")[0].iter("img")
     drawing = base64.b64decode(image.get("src").partition(",")[2]).decode()
-    heat, _ = heat_maps(weights.model)[1]
-    assert len(heat.worth) == 19
-    assert plots.short_number(heat.worth["2,2"]) in drawing
-    assert rows(document.get_element_by_id("influence"))[0][0] in weights.model.tables
+    assert len(html.fromstring(drawing).xpath("//*[@fill-opacity]")) == 19
+    ranked = {row[0].split()[0] for row in rows(document.get_element_by_id("influence"))}
+    assert ranked >= weights.model.tables.keys()
 
 
 def test_a_board_alone_gives_heat_maps_of_written_features():
     weights = create_weights({"centre": 1}, game=EXAMPLES / "connect_four.py")
-    _, maps = heat_maps(weights.model)
+    maps = heat_maps(weights.model)
     assert len(maps) == 2
     for heat in maps:
         assert len(heat.worth) > 30
-        assert all((worth > 0) == name.endswith(",3") for name, worth in heat.worth.items())
+        assert heat.worth == {name: name.endswith(",3") for name in heat.worth}
+
+
+def test_a_map_is_steady_across_seeds_though_threats_swamp_its_average():
+    model = load_weights("classic", load_game("fencemaster", size=3)).model
+    first, second = (heat_maps(model, seed)[0].worth for seed in (1, 2))
+    assert len(first) == 19 and first == pytest.approx(second, abs=0.1 * max(first.values()))
+
+
+def test_zero_has_no_colour_and_every_figure_is_short():
+    game = load_game()
+    picture = game.picture(game.start().state)
+    worth = {"1,1": 81_800.0, "2,1": 0.0, "3,1": -40_900.0}
+    unit, [(_, svg, top)] = drawn(game, [HeatMap("", picture, worth)])
+    tiles = html.fromstring(svg).xpath("//*[@fill-opacity]")
+    assert [float(each.get("fill-opacity")) for each in tiles] == [1, 0, 0.5]
+    assert tiles[0].get("fill") != tiles[2].get("fill")
+    assert (unit, top, [each.getnext().text for each in tiles]) == (1000, "82", ["82", "0", "-41"])
 
 
 def test_a_board_alone_gives_each_side_a_heat_map_of_what_was_learned():
@@ -243,10 +269,12 @@ def test_a_board_alone_gives_each_side_a_heat_map_of_what_was_learned():
     inputs, vector = weights.inputs, np.zeros(weights.inputs.size)
     # The first side's frog, which is the first content, is worth its row.
     vector[inputs.wiring.input_weights[: 64 * 4 : 4]] = np.arange(64) // 8
-    down, up = heat_maps(weights.with_vectors(vector).model)[1]
+    down, up = heat_maps(weights.with_vectors(vector).model)
     assert len(down.worth) > 24 and len(up.worth) > 24
-    assert all(worth == int(name[0]) for name, worth in down.worth.items())
-    assert all(worth == 7 - int(name[0]) for name, worth in up.worth.items())
+    for heat, way in ((down, 1), (up, -1)):
+        assert heat.title.endswith("frog, against its average cell")  # no frog comes or goes
+        rises = way * np.array([int(name[0]) for name in heat.worth])
+        assert [*heat.worth.values()] == pytest.approx(rises - rises.mean())
 
 
 def test_a_tournament_shows_its_ratings_and_crosstable(cli, tmp_path):
@@ -267,7 +295,7 @@ def test_a_tournament_shows_its_ratings_and_crosstable(cli, tmp_path):
         ("run.json", None, "holds no run.json"),
         ("run.json", "{", "run.json is damaged"),
         ("run.json", '{"version": 1}', "method: Field required"),
-        ("run.json", '{"version": 2}', "newer wyb"),
+        ("run.json", '{"version": 99}', "newer wyb"),
         ("metrics.jsonl", '\n{"games": "many"}\n', "metrics.jsonl, line 2 is damaged"),
     ],
 )

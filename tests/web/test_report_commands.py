@@ -26,7 +26,8 @@ FEATURE = (
 @pytest.fixture
 def shown(cli, monkeypatch):
     """The words of a report's command, after following any `cd` in it."""
-    monkeypatch.setattr(training, "heat_maps", lambda model: ("", []))  # pictures are slow
+    monkeypatch.setattr(training, "heat_maps", lambda model: [])  # pictures are slow
+    monkeypatch.setattr(training, "influences", lambda weights, seconds: {})
     monkeypatch.setattr(training.plots, "data_url", lambda figure: "data:,")
 
     def words(folder, which):

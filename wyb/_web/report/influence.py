@@ -1,132 +1,65 @@
-"""How much each feature matters to play.
+"""How much each feature matters to play: the weights meet themselves with that feature at zero.
 
-A weight's size says little: it depends on the feature's unit, and a feature that is the same for
-every move decides nothing. So each feature is set to zero in turn, a short search chooses again in
-positions from the weights' own play, and the whole evaluation judges what that choice gives away.
+A weight's size says little, since it depends on the feature's unit. Nor can an evaluation judge
+what it would lose, since other features stand in for the one that it is asked about.
 """
 
-import itertools
-import math
-import random
+import time
 from collections import defaultdict
-from collections.abc import Iterator
+from contextlib import closing
 from dataclasses import replace
-from typing import NamedTuple, cast
 
-import numpy as np
-
-from wyb._compiler.memory import Words
-from wyb._eval.model import Model
+from wyb._arena.result import MatchResult
+from wyb._arena.tally import Tally
+from wyb._arena.workers.choice import make_executor
+from wyb._eval.meanings import feature_of
 from wyb._eval.weights import Weights
-from wyb._play.agent import tuning_of
-from wyb._play.openings import random_opening
-from wyb._rules.position import Position
-from wyb._search.searcher import USUAL_TUNING, Searcher
-from wyb._search.settings import Limit, SearchSettings
-from wyb.kernel import UNSOLVED
+from wyb._play.agent import SearchAgent
+from wyb._play.openings import Opening, random_opening
+from wyb._play.played_game import Pair, play_pair
+from wyb._play.seen import Seen
+from wyb._search.settings import Limit
 
-NETWORK = "network"
-_LIMIT, _SETTINGS = Limit(depth=2), SearchSettings(table=False)
-_STRIDE = 5  # odd, so that both sides are sampled
-_FEWEST, _MOST = 40, 1000  # positions
-_SEARCHES, _NODES = (
-    25_000,
-    10_000_000,
-)  # over all features: a large set or game gets fewer positions
-_MOST_GAMES = 500
-_SHORT_NAMES = ("auto", "search")  # these begin a name without being its stage
+COUNTS = "auto.counts"  # of every content, which stand in for each other
+_LIMIT, _MOST_PAIRS = Limit(depth=2), 500
 
 
-class Influence(NamedTuple):
-    changed: float  # the share of positions in which a worse move is chosen without the feature
-    cost: float  # what that gives away, for each position, as a share of a win
-
-
-class _Choice(NamedTuple):
-    position: Position
-    move: int
-    score: float
-
-
-def feature_of(name: str) -> str:
-    """`white.wide.centre` and `narrow.centre` are weights of one feature, `centre`."""
-    parts = name.split(".")
-    family = next((at for at, part in enumerate(parts) if part in _SHORT_NAMES), -1)
-    return ".".join(parts[family:])
-
-
-def influences(weights: Weights) -> dict[str, Influence]:
-    """By feature, tables and any network included. The greatest comes first."""
-    model, features = weights.model, _features(weights.model)
-    judges, players = (
-        [Searcher(model, side, _LIMIT, _SETTINGS, seed=0) for side in (0, 1)] for _ in range(2)
-    )
-    choices = _own_choices(judges, len(features)) if features else []
-    scale, scores = tuning_of(weights).scale, {}
-
-    def loss(at: int, move: int) -> float:
-        position, best, score = choices[at]
-        if (at, move) not in scores:
-            judge = judges[position.side]
-            scores[at, move] = score if move == best else _score_of(move, position, judge)
-        return max(math.tanh(score / scale) - math.tanh(scores[at, move] / scale), 0.0) / 2
-
-    found = {}
-    for name in features if choices else ():
-        lacking = _without(model, features[name])
-        for side, player in enumerate(players):
-            player.take_over(lacking, side, USUAL_TUNING)
-        moves = (players[each.position.side].choose(each.position) for each in choices)
-        losses = np.array([*itertools.starmap(loss, enumerate(moves))])
-        found[name] = Influence(float(np.mean(losses > 1e-9)), float(losses.mean()))
-    return dict(sorted(found.items(), key=lambda item: -item[1].cost))
-
-
-def _features(model: Model) -> dict[str, list[int | slice]]:
-    """Where each one's weights are. The network's are nowhere in the vector."""
-    inputs, features = model.inputs, defaultdict[str, list[int | slice]](list)
-    named = zip(inputs.names, inputs.named_indices.tolist(), strict=True)
-    for name, place in (*named, *inputs.table_slices.items()):
-        features[feature_of(name)].append(place)
-    return features | ({NETWORK: []} if model.network else {})
-
-
-def _without(model: Model, places: list[int | slice]) -> Model:
-    vectors = model.vectors.copy()
-    for place in places:
-        vectors[:, place] = 0
-    return replace(model, vectors=vectors, network=model.network if places else None)
-
-
-def _own_choices(searchers: list[Searcher], features: int) -> list[_Choice]:
-    choices, nodes = [], 0
-    for choice in itertools.islice(_self_play(searchers), 0, _STRIDE * _MOST, _STRIDE):
-        choices.append(choice)
-        nodes += searchers[choice.position.side].search.nodes
-        is_enough = features * len(choices) > _SEARCHES or features * nodes > _NODES
-        if is_enough and len(choices) >= _FEWEST:
-            break
-    return choices
-
-
-def _self_play(searchers: list[Searcher]) -> Iterator[_Choice]:
-    """A few random moves keep a game from going round in circles, as they do in training."""
-    game, rng = searchers[0].game, random.Random(0)
-    for seed in range(_MOST_GAMES):
-        position = random_opening(game, seed, for_learning=True).position
-        for _ in range(game.spec.max_plies):
-            if position.winner or game.ask("exact_result", position.state) != UNSOLVED:
+def influences(weights: Weights, seconds: float) -> dict[str, MatchResult]:
+    """By feature, greatest first: the whole against the rest. It takes that many CPU seconds."""
+    whole, seen = SearchAgent("whole", weights.game, weights, _LIMIT), Seen()
+    pairings = {
+        name: (whole, replace(whole, name=f"no {name}", weights=rest))
+        for name, rest in _ablations(weights).items()
+    }
+    if not pairings:
+        return {}
+    tallies = {name: Tally(agents, seen) for name, agents in pairings.items()}
+    openings = ((random_opening(weights.game, at, False), at) for at in range(_MOST_PAIRS))
+    deals = ((name, deal) for deal in openings for name in pairings)
+    deadline = None  # it is set after the first pair, which may have to compile
+    with make_executor() as executor, closing(executor.map(_play, pairings, deals)) as pairs:
+        for name, pair in pairs:
+            tallies[name].add(pair)
+            if time.process_time() > (deadline := deadline or time.process_time() + seconds):
                 break
-            move = (searcher := searchers[position.side]).choose(position)
-            yield _Choice(position, move, searcher.turn.score)
-            if rng.random() < 0.02:
-                move = rng.choice(game.listed("candidate_moves", position.state))
-            position = position.after(move)
+    results = {name: tally.result() for name, tally in tallies.items()}
+    return dict(sorted(results.items(), key=lambda item: item[1].score or 0, reverse=True))
 
 
-def _score_of(move: int, position: Position, searcher: Searcher) -> float:
-    others = set(position.moves()) - {move}
-    searcher.search.barred = cast(Words, np.array([*others], np.int64))
-    searcher.search.barred_count = len(others)
-    searcher.choose(position)
-    return searcher.turn.score
+def _play(pairings: dict, item: tuple[str, tuple[Opening, int]]) -> tuple[str, Pair]:
+    return item[0], play_pair(pairings[item[0]], item[1])
+
+
+def _ablations(weights: Weights) -> dict[str, Weights]:
+    """Without each feature, table or network that is not zero already."""
+    model, places = weights.model, defaultdict[str, list[int | slice]](list)
+    named = zip(model.inputs.names, model.inputs.named_indices.tolist(), strict=True)
+    for name, place in (*named, *model.inputs.table_slices.items()):
+        places[COUNTS if name in model.inputs.auto_names else feature_of(name)].append(place)
+    found = {"network": replace(weights, model=replace(model, network=None))}
+    for name, spans in places.items():
+        vectors = model.vectors.copy()
+        for span in spans:
+            vectors[:, span] = 0
+        found[name] = weights.with_vectors(vectors)
+    return {name: each for name, each in found.items() if each != weights}

@@ -10,22 +10,18 @@ from typing import Any
 import matplotlib
 import numpy as np
 from matplotlib.axes import Axes
-from matplotlib.collections import PatchCollection
 from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
-from matplotlib.patches import RegularPolygon
 from matplotlib.ticker import EngFormatter, MaxNLocator
 
 from wyb._arena.run_folder import Point, Rated, Rating
 from wyb._base.elo import score_of
-from wyb._web.report.squares import HeatMap
 
 _BLUE, _RED, _GREY, _FAINT = "#1f6fd0", "#b3261e", "#6a6357", "#ece7db"
 # Lines differ in their dashes as well as in colour.
 _COLOURS = (_BLUE, "#c2662d", "#0a7a45", "#8a4fb5", "#23201c", "#c2457f")
 _DASHES = ("-", "--", "-.", ":", (0, (6, 1, 1, 1, 1, 1)), (0, (8, 2)))
 _LARGEST_PLOTTED = 1e100  # a run that diverged can hold numbers that overflow an axis
-_MOST_NUMBERED_CELLS = 130
 _ELO_TICKS = (-400, -200, -100, 0, 100, 200, 400)
 # Text stays text, and the same run gives the same file.
 _SVG: Any = {"svg.fonttype": "none", "svg.hashsalt": "wyb"}
@@ -38,7 +34,11 @@ def data_url(figure: Figure) -> str:
         figure.savefig(
             image, format="svg", metadata=dict.fromkeys(("Creator", "Date", "Type", "Format"))
         )
-    return "data:image/svg+xml;base64," + base64.b64encode(image.getvalue()).decode()
+    return svg_url(image.getvalue())
+
+
+def svg_url(image: bytes) -> str:
+    return "data:image/svg+xml;base64," + base64.b64encode(image).decode()
 
 
 def elo_ends(rated: Rated) -> tuple[float, float]:
@@ -48,15 +48,17 @@ def elo_ends(rated: Rated) -> tuple[float, float]:
 
 
 def score_curve(points: Sequence[Point], ratings: Mapping[int, Rated], rival: str) -> Figure:
-    """`ratings` go by games. A sweep has no Elo, but it has a score, so that is what is drawn."""
+    """`ratings` go by games. A sweep has no Elo, but it has a score, so that is what is drawn.
+
+    Nothing joins the ratings, since nothing was measured between them.
+    """
     figure, axes = _curve_axes(points, f"Score against {rival}")
     games, scores = np.array([*ratings]), _plottable([each.score for each in ratings.values()])
     low, high = np.vectorize(score_of)([elo_ends(each) for each in ratings.values()]).T
     axes.axhspan(-1, 0.5, color=_RED, alpha=0.05, linewidth=0)
     axes.axhline(0.5, color=_GREY, linewidth=0.8)
-    axes.fill_between(games, low, high, color=_BLUE, alpha=0.14, linewidth=0)
-    axes.vlines(games, low, high, color=_BLUE, linewidth=0.6)
-    axes.plot(games, scores, "o-", color=_BLUE, linewidth=2, markersize=4)
+    axes.vlines(games, low, high, color=_BLUE, linewidth=2, alpha=0.45)
+    axes.plot(games, scores, "o", color=_BLUE, markersize=5)
     axes.plot(games[high < 0.5], scores[high < 0.5], "v", color=_RED, markersize=8)
     axes.set_ylim(-0.03, 1.03)
     axes.set_yticks(np.linspace(0, 1, 5), [f"{share}%" for share in range(0, 101, 25)])
@@ -123,51 +125,6 @@ def legend_line(style: int) -> Figure:
     figure = Figure(figsize=(0.36, 0.1))
     figure.add_artist(Line2D([0, 1], [0.5, 0.5], **_line_style(style)))
     return figure
-
-
-def heat_map(heat: HeatMap) -> Figure:
-    width, height = np.ptp([(cell.x, cell.y) for cell in heat.picture.cells], axis=0) + 2
-    figure = Figure(
-        figsize=(3.8, 0.5 + 3.5 * np.clip(height / width, 0.3, 1.3)), layout="constrained"
-    )
-    axes = figure.add_subplot(aspect="equal")
-    cells = [cell for cell in heat.picture.cells if cell.name in heat.worth]
-    worth = _plottable([heat.worth[cell.name] for cell in cells])
-    sides = 6 if heat.picture.tiling == "hexagons" else 4
-    radius, turn = 0.5 / math.cos(math.pi / sides), math.pi / 4 if sides == 4 else 0
-    outlines = {
-        each.name: RegularPolygon((each.x, each.y), sides, radius=radius, orientation=turn)
-        for each in heat.picture.cells
-    }
-    tiles = [outlines.pop(cell.name) for cell in cells]
-    axes.add_collection(PatchCollection(outlines.values(), facecolor="none", edgecolor=_FAINT))
-    shading = PatchCollection(tiles, array=worth, cmap="cividis", edgecolor="white", linewidth=0.6)
-    axes.add_collection(shading)
-    for label in heat.picture.labels:
-        axes.text(
-            label.x, label.y, _as_text(label.text), ha="center", va="center", size=7, color=_GREY
-        )
-        axes.update_datalim([(label.x, label.y)])
-    axes.update_datalim([(cell.x + 0.5, cell.y + 0.5) for cell in heat.picture.cells])
-    scale = figure.colorbar(shading, location="bottom", shrink=0.8, aspect=30, pad=0.01)
-    scale.ax.tick_params(labelsize=8)
-    scale.ax.locator_params(nbins=4)
-    if len(cells) <= _MOST_NUMBERED_CELLS:
-        size = min(8, 60 / math.sqrt(len(heat.picture.cells)))
-        middle = (np.nanmin(worth) + np.nanmax(worth)) / 2
-        for cell, value in zip(cells, worth, strict=True):
-            ink = "white" if value <= middle else "black"
-            text = short_number(value)
-            axes.text(cell.x, cell.y, text, ha="center", va="center", size=size, color=ink)
-    axes.margins(0.02)
-    axes.autoscale_view()
-    axes.invert_yaxis()
-    axes.set_axis_off()
-    return figure
-
-
-def short_number(value: float) -> str:
-    return f"{value:z.2f}" if abs(value) < 10 else f"{value:.3g}"
 
 
 def rating_list(ratings: Sequence[Rating]) -> Figure:

@@ -7,22 +7,24 @@ from typing import Any
 
 from wyb._arena import run_folder
 from wyb._arena.run_folder import FINAL, LATEST, SELVES, START, Point, Rated, Run
-from wyb._base.errors import WeightsError
+from wyb._base.errors import UserCodeError, WeightsError
 from wyb._eval.comparison import Change
-from wyb._eval.meanings import meaning, prefix_meaning
+from wyb._eval.meanings import feature_of, meaning, prefix_meaning
 from wyb._eval.weights import Weights, load_weights
 from wyb._rules.game_loader import SHIPPED
 from wyb._web.display.pages import render
 from wyb._web.report import plots
 from wyb._web.report.commands import runnable
-from wyb._web.report.influence import feature_of, influences
+from wyb._web.report.heat_maps import drawn, heat_maps
+from wyb._web.report.influence import influences
 from wyb._web.report.paths import Paths
-from wyb._web.report.squares import heat_maps
 from wyb._web.report.verdict import training_verdict
 
 MAX_PANELS = 120
 _MOST_RIVALS = 14
 _MOST_PHASES = 12  # beyond this, the lines of a panel cannot be told apart
+_FEWEST_SECONDS, _MOST_SECONDS = 1.5, 30  # for the matches of influence
+_EVOLUTIONS = ("cmaes", "spsa", "duel", "search")  # their "loss" says nothing of learning
 _TIMED = ("time", "move_time", "clock")
 _INEXACT = "It has a limit in seconds, so the weights will not be quite the same."
 
@@ -47,13 +49,15 @@ def training_report(folder: Path, features: str | None = None, game: str | None 
     if latest:
         was_tuned = run.method == "search"
         before, after = (w.numbers if was_tuned else w.values for w in (start, latest))
-    influence = influences(latest) if latest else {}
+    spent = _spent(folder, run, points)
+    seconds = min(max(spent[1] / 4, _FEWEST_SECONDS), _MOST_SECONDS)
+    influence = influences(latest, seconds) if latest else {}
     places = {feature: place for place, feature in enumerate(influence)}
     names = sorted(after, key=lambda name: places.get(feature_of(name), len(places)))
     phases, panels = _panels(names if len(points) > 1 else [], list(after))
     if len(panels) > MAX_PANELS:
         notices.append(f"Paths are drawn for the first {MAX_PANELS} features.")
-    has_loss = any(point.loss is not None for point in points)
+    has_loss = run.method not in _EVOLUTIONS and any(point.loss is not None for point in points)
     can_resume = run.status not in ("finished", "diverged")
     image = plots.data_url
     return render(
@@ -65,7 +69,7 @@ def training_report(folder: Path, features: str | None = None, game: str | None 
         resume=can_resume and runnable(run.resume, run.directory, paths, folder),
         caveats=[_INEXACT] if any(map(run.settings.get, _TIMED)) else [],
         settings=run.settings,
-        spent=_spent(folder, run, points),
+        spent=spent,
         notices=notices,
         matches=run.results,
         remarks=(),
@@ -73,7 +77,7 @@ def training_report(folder: Path, features: str | None = None, game: str | None 
         loss=has_loss and image(plots.loss_curve(points)),
         influence=influence,
         **_meanings(latest, [*influence, *names], phases),
-        **_heat_maps(latest),
+        **_heat_maps(latest, notices),
         legend={phase: image(plots.legend_line(at)) for at, phase in enumerate(phases) if phase},
         paths={
             name: image(plots.weight_paths(points, panels[name])) for name in [*panels][:MAX_PANELS]
@@ -93,8 +97,9 @@ def _curves(points: Sequence[Point]) -> dict[str, Any]:
     for point in points:
         for name, rated in point.ratings.items():
             rivals[name][point.games] = rated
+    rivals["the start"].pop(0, None)  # which is no measurement
     sums = rivals.pop(SELVES, None)
-    played = [name for name in rivals if any(rivals[name])][:_MOST_RIVALS]  # after game 0
+    played = [name for name in rivals if any(rivals[name])][:_MOST_RIVALS]
     figures = {name: plots.score_curve(points, rivals[name], name) for name in played}
     return {
         "scores": {name: plots.data_url(figure) for name, figure in figures.items()},
@@ -114,10 +119,17 @@ def _meanings(
     }
 
 
-def _heat_maps(weights: Weights | None) -> dict[str, Any]:
-    shown, maps = heat_maps(weights.model) if weights else ("", [])
-    images = {each.title: plots.data_url(plots.heat_map(each)) for each in maps}
-    return {"heat_meaning": shown, "heat_maps": images}
+def _heat_maps(weights: Weights | None, notices: list[str]) -> dict[str, Any]:
+    try:
+        unit, maps = drawn(weights.game, heat_maps(weights.model)) if weights else (1, [])
+    except UserCodeError:
+        unit, maps = 1, []
+        notices.append("There are no heat maps: the game's code fails when a piece is added.")
+    else:
+        is_wanted = weights and weights.game.spec.board() and not maps
+        notices += ["There are no heat maps: no piece has a steady worth."] * bool(is_wanted)
+    images = [(title, plots.svg_url(svg.encode()), top) for title, svg, top in maps]
+    return {"heat_maps": images, "heat_unit": unit}
 
 
 def _change(before: float | None, after: float | None) -> Change:
