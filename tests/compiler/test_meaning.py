@@ -9,6 +9,8 @@ import pytest
 from tests.compiler.programs import Batch
 from wyb._compiler.traps import Cause
 
+pytestmark = pytest.mark.usefixtures("unoptimised")
+
 HEAD = """\
 import array, copy, enum, math
 import tables

@@ -7,11 +7,16 @@ import pytest
 from tests.compiler.programs import Batch
 from tests.compiler.test_meaning import STATES
 
+pytestmark = pytest.mark.usefixtures("unoptimised")
+
 HEAD = """\
 import copy, dataclasses, enum, functools, heapq, itertools, math, operator
 from collections import Counter, defaultdict, deque, namedtuple
 from dataclasses import dataclass, field
 from typing import NamedTuple
+import numpy as np
+TABLE, EDGES = np.int8([[1, -2], [100, 100]]), {frozenset((n, n + 1)) for n in range(12)}
+ODDS = frozenset({1, 3})
 class Colour(enum.Enum):
     RED = "r"
     BLUE = "b"
@@ -146,11 +151,17 @@ math.isqrt(abs(a) * 1000) + math.gcd(a, b) + math.comb(5, abs(a)) + math.prod(st
 [x for x in state if x > 8] == []; (y := a + 1) * y; bin(a).count("1"); kind(MOVES[(a + b) % 6])
 kind(("PLACE", a, b)) + kind(Spot(a)) + kind(Coord(a, b)) + kind(state); digest(MOVES[:4])"""
 STRINGS = """\
-digest(f"{FILES[a]}{b + 1}-{c}"); int(str(a * 37)) + 1; ALPHABET.index(FILES[b]); FILES[a] in ALPHABET[2:9]
+digest(str(a < b)) + float(); digest(f"{FILES[a]}{b + 1}-{c}"); int(str(a * 37)) + 1; ALPHABET.index(FILES[b]); FILES[a] in ALPHABET[2:9]
 "bc" in FILES[b:]; FILES[a].upper() < "C"; digest("a1-b2".replace("-", str(a)).split("1")); chr(97 + a) == "b"
 STONES[a % 3] == "●"; digest("-".join(map(str, state[:3]))); FILES[::-1].startswith(FILES[a]); len("ab" * b)
 digest("x  y z".split()[a]); "Pn"[a % 2].isupper() + "1a"[b % 2].isdigit(); FILES[a:b] or 5 == 5 and 1"""
+NUMPY = """\
+np.sqrt(abs(a)) + np.abs(b); np.minimum(a, 0.5) * 3 // 2; np.maximum(a, b) // 2; np.int64(a / 2)
+np.sum(state[:3]) + np.count_nonzero(state); TABLE[a % 2].sum() + TABLE[b % 2].mean()"""
 STATEMENTS = [
+    "s = t = frozenset(state)\nt |= {a + 20}\ndigest(t - {b}) + len(s) + isinstance(t & s, set)",
+    "t = ODDS | {a}\ns = t\nt -= {1}\nlen(s) + (frozenset((a, b)) in EDGES) + (frozenset(state) == ODDS)",
+    "d = defaultdict(int)\nfor s in {frozenset((w, a)) for w in state}: d[min(s)] += len(s)\ndigest(d.items())",
     "box = Box()\nbox.put(a)\nother = copy.deepcopy(box)\nother.put(b)\nbox.size + other.total",
     "f = Forest(6)\nfor x in range(5): f.parent[x] = x + (x < b)\nf.find(0) + len(f)",
     "x = None\nfor w in state[:a]: x = Link(w, x)\nn = 0\nwhile x: n, x = n + x.value, x.rest\nn",
@@ -177,7 +188,7 @@ STATEMENTS = [
 GROUPS = {
     "classes": re.split(r"; |\n", CLASSES),
     "containers": re.split(r"; |\n", CONTAINERS),
-    "strings": re.split(r"; |\n", STRINGS),
+    "strings": re.split(r"; |\n", STRINGS) + re.split(r"; |\n", NUMPY),
     "statements": STATEMENTS,
 }
 

@@ -5,7 +5,7 @@ from __future__ import annotations
 import inspect
 from collections import deque
 from dataclasses import dataclass
-from functools import partial
+from functools import lru_cache, partial
 from typing import Any
 
 import numpy as np
@@ -14,7 +14,7 @@ from wyb._compiler import views
 from wyb._compiler.comparisons import compare
 from wyb._compiler.memory import field_types
 from wyb._compiler.numbers import as_float, as_word, plain
-from wyb._compiler.prelude import lists, text
+from wyb._compiler.prelude import arrays, lists, text
 from wyb._compiler.prelude.support import Buffer, Whole
 from wyb._compiler.sequences import (
     check_changeable,
@@ -32,6 +32,7 @@ from wyb._compiler.sequences import (
     span,
 )
 from wyb._compiler.shapes import field_names
+from wyb._compiler.sources import imports_numpy
 from wyb._compiler.traps import Trap, error
 from wyb._compiler.types import (
     BOOL,
@@ -59,6 +60,7 @@ _METHODS: dict[type, type] = {
     **{bytes: lists.Sequence, str: text.String, int: Whole},
 }
 _MISSING: Any = object()
+_member = lru_cache(maxsize=4096)(inspect.getattr_static)
 
 
 @dataclass(eq=False)
@@ -120,7 +122,7 @@ def _attribute(w: Writer, value: Value, name: str) -> Value:
         return parts(value)[names.index(name)]
     if name in names and isinstance(kind, View):
         return views.load(w, views.field(value, names.index(name)))
-    found = inspect.getattr_static(cls, name, _MISSING)
+    found = _member(cls, name, _MISSING)
     if (
         isinstance(kind, Heap)
         and not is_list(kind)
@@ -145,6 +147,9 @@ def _attribute(w: Writer, value: Value, name: str) -> Value:
     for builtin, methods in _METHODS.items():
         if issubclass(cls, builtin) and found is not _MISSING and hasattr(methods, name):
             return Value(Bound(static(getattr(methods, name)), plain(w, value)))
+    is_of_state = is_row(kind) and kind.access == "read" and imports_numpy(w.scope.code.module)
+    if (cls is np.ndarray or is_of_state) and name in vars(arrays.Array):
+        return Value(Bound(static(getattr(arrays.Array, name)), value))
     if found is _MISSING:
         raise error(f"uses .{name}, which is not there")
     if hasattr(type(found), "__get__"):
@@ -165,7 +170,7 @@ def of_members(w: Writer, value: Value, ask: Any) -> Value:
 def set_attribute(w: Writer, owner: Value, name: str, new: Value) -> None:
     def store(value: Value) -> Value:
         kind, cls = value.type, class_of(value.type)
-        found = inspect.getattr_static(cls, name, None)
+        found = _member(cls, name, None)
         if isinstance(kind, Reference):
             field, wanted = _struct_field(w, value, name)
             w.emit(f"{field}={coerced(w, new, wanted).code};")

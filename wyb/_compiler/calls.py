@@ -48,6 +48,7 @@ from wyb._compiler.writer import Scope, Writer
 Arguments = dict[str, Value]
 INTRINSICS: dict[Any, Callable[..., Value]] = {}
 
+_signature = cache(inspect.signature)
 _DEEPEST_RECURSION = 900  # Python itself stops at about 1,000
 _MOST_VERSIONS, _LONGEST_PATH, _MOST_ROUNDS = 12, 120, 60
 
@@ -83,7 +84,7 @@ def _call(w: Writer, callee: Value, arguments: list[Value], keywords: Arguments)
     is_hashable = isinstance(function, Hashable)
     if is_hashable and function in INTRINSICS:
         try:
-            inspect.signature(INTRINSICS[function]).bind(w, *arguments, **keywords)
+            _signature(INTRINSICS[function]).bind(w, *arguments, **keywords)
         except TypeError:
             raise Trap(f"calls {function.__name__} in that way") from None
         return INTRINSICS[function](w, *arguments, **keywords)

@@ -11,7 +11,7 @@ import numpy as np
 
 from wyb._compiler import digests
 from wyb._compiler.numbers import as_word, compare_numbers, exact, is_number, plain
-from wyb._compiler.prelude import frozen, iteration, support, text
+from wyb._compiler.prelude import frozen, iteration, sets, support, text
 from wyb._compiler.sequences import (
     fixed_length,
     is_range,
@@ -107,6 +107,9 @@ def _compare(w: Writer, name: str, left: Value, right: Value) -> Value:
             return scalar(bool(getattr(operator, name)(left.known, right.known)))
         except TypeError:
             raise error() from None
+    is_sorting = name != "eq" and w.scope.code.is_prelude and w.scope.code.module is not vars(sets)
+    if is_sorting and issubclass(class_of(left.type), sets.Algebra):
+        raise Trap("sorts sets, which have no total order")
     for one, other, own in ((left, right, name), (right, left, _REFLECTED[name])):
         if method := method_of(one.type, f"__{own}__"):
             return truth(w, w.call(method, one, other))
@@ -198,7 +201,7 @@ def contains(w: Writer, container: Value, member: Value) -> Value:
 def has_fixed_hash(kind: Any) -> bool:
     """Whether Python gives it the same hash in every process. If not, a set of it has no order."""
     if isinstance(kind, Heap):
-        return has_fixed_hash(kind.cell().type or INT)
+        return has_fixed_hash(kind.cell("keys" if kind.cls is sets.Frozen else "item").type or INT)
     if isinstance(kind, View):
         return getattr(kind.shape, "item", kind.shape).cls is int
     if isinstance(kind, Tuple | Union):
@@ -215,6 +218,8 @@ def hash_of(w: Writer, value: Value) -> Value:
         kind = value.type
         if value.is_known and isinstance(value.known, tuple | int | str):
             return scalar(frozen.hash_of(value.known))
+        if issubclass(class_of(kind), sets.Algebra):
+            return w.call(sets.hash_of_members, value)
         if method_of(kind, "__eq__") or (
             method_of(kind, "__hash__") and not isinstance(kind, Member)
         ):

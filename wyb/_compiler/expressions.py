@@ -152,11 +152,12 @@ def _subscript(w: Writer, node: ast.Subscript, is_brief: bool) -> Value:
 
 def _brief(w: Writer, node: ast.expr) -> Value:
     """An operand that is used up at once, unless a call comes between."""
-    has_calls = sum(isinstance(each, ast.Call) for each in ast.walk(w.scope.node))
-    if not isinstance(node, ast.Subscript) or has_calls > isinstance(w.scope.node, ast.Call):
+    is_slice = isinstance(node, ast.Subscript) and isinstance(node.slice, ast.Slice)
+    calls = (each for each in ast.walk(w.scope.node) if isinstance(each, ast.Call))
+    if not is_slice or any(each is not w.scope.node for each in calls):
         return expression(w, node)
     before, w.scope.node = w.scope.node, node
-    value, w.scope.node = _subscript(w, node, is_brief=True), before
+    value, w.scope.node = _subscript(w, node, is_brief=True), before  # type: ignore[arg-type]
     return value
 
 
@@ -245,14 +246,14 @@ def _binary(w: Writer, node: ast.BinOp, is_masked: bool) -> Value:
 
 def _is_mask(w: Writer, operator: ast.operator, node: ast.expr) -> bool:
     """A large constant, under which a product or a shift may well overflow."""
+    if not (isinstance(operator, ast.BitAnd | ast.Mod) and w.scope.is_checked):
+        return False
     is_simple = all(
         isinstance(x, ast.Constant | ast.BinOp | ast.operator | ast.Load)
         or (isinstance(x, ast.Name) and not w.scope.owner(x.id))
         for x in ast.walk(node)
     )
-    if not (isinstance(operator, ast.BitAnd | ast.Mod) and is_simple and w.scope.is_checked):
-        return False
-    mask = expression(w, node).known
+    mask = expression(w, node).known if is_simple else None
     is_bits = isinstance(operator, ast.BitAnd) or (type(mask) is int and mask.bit_count() == 1)
     return type(mask) is int and mask >= 2**24 and is_bits
 

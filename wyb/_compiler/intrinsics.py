@@ -8,7 +8,10 @@ import math
 import operator
 from collections.abc import Callable
 from functools import partial
+from itertools import starmap
 from typing import Any
+
+import numpy as np
 
 from wyb import kernel
 from wyb._compiler import digests, primitives, views
@@ -16,7 +19,17 @@ from wyb._compiler.attributes import attribute, is_instance, of_members, subscri
 from wyb._compiler.calls import INTRINSICS, call_and_check, new_object, record
 from wyb._compiler.comparisons import SIGNS, compare, digest, has_fixed_hash, hash_of, truth
 from wyb._compiler.expressions import binary, signed
-from wyb._compiler.numbers import OPERATORS, as_float, as_word, exact, finite, plain, rounded
+from wyb._compiler.numbers import (
+    OPERATORS,
+    as_float,
+    as_word,
+    exact,
+    finite,
+    in_numpy,
+    is_number,
+    plain,
+    rounded,
+)
 from wyb._compiler.prelude import iteration, lists, support, text
 from wyb._compiler.sequences import (
     Body,
@@ -58,7 +71,7 @@ from wyb._compiler.types import (
     alternatives,
     class_of,
 )
-from wyb._compiler.values import NOTHING, Value, parts, scalar, static, tuple_of, word
+from wyb._compiler.values import FALSE, NOTHING, Value, parts, scalar, static, tuple_of, word
 from wyb._compiler.writer import Writer
 
 _Handler = Callable[..., Value]
@@ -124,13 +137,27 @@ def _to_whole(name: str, w: Writer, value: Value) -> Value:
     return rounded(w, f"__builtin_{name}({as_float(w, value).code})")
 
 
-for _name, _function in {"trunc": int, "floor": math.floor, "ceil": math.ceil}.items():
+for _name, _function in {"floor": math.floor, "ceil": math.ceil, "rint": support.nearest}.items():
     _stands_for(_function, by_case=True)(partial(_to_whole, _name))
-_stands_for(support.nearest, by_case=True)(partial(_to_whole, "rint"))
+
+
+@_stands_for(int)
+def _int(w: Writer, value: Value = FALSE) -> Value:
+    return w.cases(value, lambda one: _to_whole("trunc", w, w.hold(one)))
+
+
+def _to_numpy(cls: Any, w: Writer, value: Value) -> Value:
+    if not is_number(value):
+        raise Trap(f"calls {cls.__name__} in that way")
+    return in_numpy(w, cls, value if issubclass(cls, np.floating) else _int(w, value))
+
+
+for _cls in (np.float64, np.int64, np.uint64):
+    _stands_for(_cls, by_case=True)(partial(_to_numpy, _cls))
 
 
 @_stands_for(float)
-def _float(w: Writer, value: Value) -> Value:
+def _float(w: Writer, value: Value = FALSE) -> Value:
     is_text = value.is_known and value.type == TEXT
     return scalar(float(value.known)) if is_text else as_float(w, value)
 
@@ -141,6 +168,8 @@ def _str(w: Writer, value: Value) -> Value:
         return of_members(w, value, lambda x: str(x) if str(x) == format(x) else x.no_one_text)
     if value.is_known and isinstance(value.known, int | float | str | None):
         return w.constant(str(value.known))
+    if value.type == BOOL:
+        return subscript(w, w.constant(("False", "True")), value)
     if value.type not in (INT, TEXT):
         raise Trap(f"makes text of a {class_of(value.type).__name__}")
     return value if value.type == TEXT else w.call(text.digits_of, value)
@@ -246,18 +275,25 @@ def _fields_of(w: Writer, value: Value) -> dict[str, Value]:
 @_stands_for(copy.copy, by_case=True)
 def _copy(w: Writer, value: Value, deeply: bool = False) -> Value:
     kind, cls = value.type, class_of(value.type)
-    inner: Any = partial(w.call, copy.deepcopy) if deeply else lambda part: part
+
+    def inner(name: object, part: Value) -> Value:
+        whole, w.part = w.part, (w.part, name)  # or all the parts' lists would share one type
+        try:
+            return w.call(copy.deepcopy, part) if deeply else part
+        finally:
+            w.part = whole
+
     if any(hasattr(cls, name) for name in ("__copy__", "__deepcopy__")) and not is_list(kind):
         if not isinstance(kind, Member):
             raise Trap(f"copies a {cls.__name__} in its own way")
     elif isinstance(kind, Tuple) and cls is not list and not value.is_known:
-        return tuple_of(map(inner, parts(value)), cls)
+        return tuple_of(starmap(inner, enumerate(parts(value))), cls)
     elif is_sequence(kind) and cls not in (str, range):
         return w.call(lists.deep_copy, static(cls), value) if deeply else collect(w, value, cls)
     elif hasattr(cls, "STANDS_FOR"):
         return w.call(attribute(w, value, "deep_copy" if deeply else "copy"))
     elif isinstance(kind, Heap | View) and field_names(cls):
-        return record(w, cls, {name: inner(x) for name, x in _fields_of(w, value).items()})
+        return record(w, cls, {name: inner(name, x) for name, x in _fields_of(w, value).items()})
     elif isinstance(kind, Heap) or (
         value.is_known and value.known is not None and not kind.__dict__.get("c")
     ):

@@ -114,6 +114,12 @@ INLINE W hash_word(W a) { return NO((U)a >= (1UL << 61) - 1) ? hash_wide(a) : a;
 INLINE W first_hash(void) { return 2870177450012600261; }
 INLINE W hash_part(W a, W b) { U c = a + b * 14029467366897019727UL; return (c << 31 | c >> 33) * 11400714785074694791UL; }
 INLINE W hash_end(W a, W n) { a += n ^ first_hash() ^ 3527539; return a == -1 ? 1546275796 : a; }
+INLINE W hash_member(W a, W b) { return a ^ (b ^ 89869747 ^ (U)b << 16) * 3644798167; }
+INLINE W hash_members_end(W a, W n) {
+    U b = a ^ (n + 1) * 1927868237;
+    b = (b ^ b >> 11 ^ b >> 25) * 69069 + 907133923;
+    return b == -1UL ? 590923713 : b;
+}
 INLINE W next_probe(W at, W perturbation) { return at * 5 + 1 + perturbation; }
 
 /* The arena. */

@@ -276,6 +276,8 @@ def each(w: Writer, source: Value, body: Body, changing: Iterable[Any] = ()) -> 
     elif len(alternatives(kind)) > 1:
         with w.attempt():
             w.cases(source, lambda one: each(w, one, body) or NOTHING)  # type: ignore[func-returns-value]
+    elif not any(hasattr(class_of(kind), name) for name in ("__iter__", "__getitem__")):
+        raise error("loops over something that has no items")
     else:
         raise Trap(f"loops over a {class_of(kind).__name__}")
 

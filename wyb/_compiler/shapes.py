@@ -7,6 +7,7 @@ from __future__ import annotations
 
 import dataclasses
 import struct
+from contextlib import suppress
 from dataclasses import dataclass
 from enum import Enum
 from functools import lru_cache
@@ -195,9 +196,13 @@ class Row(Shape):
             raise self.misfit(value)
         if len(value) != self.length:
             raise Misfit("changes its length")
-        if self.item == _PLAIN and not self.unsigned and _are_words(value):
+        if self.item == _PLAIN and not self.unsigned and are_words(value):
             words += value
             return
+        if not self.unsigned and (memo := _memo(self.item)):
+            with suppress(Misfit, TypeError):  # it is met again below
+                words += [word for each in map(memo[0], value) for word in each]
+                return
         try:
             for place, each in enumerate(value):
                 (_UNSIGNED if place in self.unsigned else self.item).encode(each, words)
@@ -209,6 +214,9 @@ class Row(Shape):
             items = list(words[at : at + self.size])
             for place in self.unsigned:
                 items[place] %= _WORD
+        elif self.item.size and (memo := _memo(self.item)):
+            run = iter(words[at : at + self.size])
+            items = list(map(memo[1], *[run] * self.item.size))
         else:
             decode, size = self.item.decode, self.item.size
             items = [decode(words, at + place * size) for place in range(self.length or 0)]
@@ -221,7 +229,26 @@ class Row(Shape):
 _PLAIN, _UNSIGNED = Whole(), Whole(unsigned=True)
 
 
-def _are_words(values: Sequence[Any]) -> bool:
+@lru_cache(maxsize=256)
+def _memo(shape: Shape) -> Any:
+    """Its `encode` and `decode`, for values that never change. A board has few different ones."""
+
+    def words_of(value: Any) -> list[int]:
+        words: list[int] = []
+        shape.encode(value, words)
+        return words
+
+    remember = lru_cache(maxsize=4096, typed=True)
+    return _is_value(shape) and (remember(words_of), remember(lambda *x: shape.decode(x, 0)))
+
+
+def _is_value(shape: Shape) -> bool:
+    if isinstance(shape, Either) or (isinstance(shape, Fields) and issubclass(shape.cls, tuple)):
+        return all(map(_is_value, shape.items))
+    return isinstance(shape, (Nothing, Whole, Text, Named))
+
+
+def are_words(values: Sequence[Any]) -> bool:
     are_ints = {*map(type, values)} == {int}
     return are_ints and min(values) >= -_WORD // 2 and max(values) < _WORD // 2
 
@@ -234,14 +261,14 @@ class Either(Shape):
     """
 
     items: tuple[Shape, ...]
-    cls = object
+    cls, is_optional = object, False
 
     def __post_init__(self) -> None:
         size = sum(each.size for each in self.items)
+        object.__setattr__(self, "is_optional", self._is_optional())
         object.__setattr__(self, "size", size + (not self.is_optional))
 
-    @property
-    def is_optional(self) -> bool:
+    def _is_optional(self) -> bool:
         if len(self.items) != 2 or not isinstance(self.items[0], Nothing):
             return False
         first = self.items[1]

@@ -9,6 +9,7 @@ from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import cache, cached_property, lru_cache
+from inspect import ismodule
 from types import CodeType, FunctionType
 from typing import Any
 
@@ -79,6 +80,11 @@ class Code:
 
 def in_library(module: object) -> bool:
     return str(module).partition(".")[0] in LIBRARIES
+
+
+def imports_numpy(module: dict[str, Any]) -> bool:
+    homes = (x.__name__ if ismodule(x) else getattr(x, "__module__", "") for x in module.values())
+    return "numpy" in homes
 
 
 def source_of(function: FunctionType) -> str:

@@ -31,7 +31,7 @@ from wyb._compiler.types import (
     takes_room,
     within,
 )
-from wyb._compiler.values import Value, of_type, static
+from wyb._compiler.values import UNKNOWN, Value, of_type, static
 
 _FREE_ROUNDS = 100_000  # loops that are sure to end within so many take no fuel
 STRICT = False  # in tests, a fault of the compiler's own is raised rather than left to Python
@@ -83,6 +83,7 @@ class Writer(ABC):
         self.declared: dict[str, list[str]] = {}
         self.effects: list[tuple[bool, object]] = []
         self.iterators: dict[Any, int] = {}  # how many each place has made
+        self.part: Any = ()  # of a value that one place in the source works on bit by bit
         self.handler: Label | None = None
         self.tried: list[Function] = []  # what the last `try` called
         self.is_stale = self.is_open = False  # it must be written again; it may have to be
@@ -138,13 +139,14 @@ class Writer(ABC):
     def hold(self, value: Value) -> Value:
         """So that it can be used twice."""
         if value.parts is not None:
-            return replace(value, parts=tuple(map(self.hold, value.parts)))
-        is_simple = value.is_known or _SIMPLE.fullmatch(value.code)
+            held = tuple(map(self.hold, value.parts))
+            return value if held == value.parts else replace(value, parts=held)
+        is_simple = value.known is not UNKNOWN or _SIMPLE.fullmatch(value.code)
         return value if is_simple else self.new(value.type, value.code)
 
     def key(self, *more: Any) -> tuple[Any, ...]:
         """Names this place in the source, from one round of inference to the next."""
-        return self.scope.path, self.scope.node, *more
+        return self.scope.path, self.scope.node, self.part, *more
 
     def heap(self, cls: Any, *more: Any) -> Heap:
         self.is_open = True
@@ -205,7 +207,7 @@ class Writer(ABC):
         while self._unfilled:
             self._fill(self._unfilled.pop())
         body = "".join(f"{_flat(line)}\n" for line in self.lines)
-        body = re.sub(r"(?m)^(.*)goto (\w+);\n(?=\2:)", r"\1", body)
+        body = re.sub(r"\{(goto \w+;)\}", r"\1", re.sub(r"goto (\w+);\n(?=\1:)", "", body))
         used = set(re.findall(r"goto (\w+);", body))
         body = re.sub(r"(L\d+):;\n", lambda label: label[0] * (label[1] in used), body)
         declarations = (
@@ -408,5 +410,4 @@ class Writer(ABC):
 def _flat(line: Any) -> str:
     if isinstance(line, str):
         return line
-    text = "".join(map(_flat, line))
-    return re.sub(r"\{(goto \w+;)\}$", r"\1", text)
+    return "".join(each if isinstance(each, str) else "".join(each) for each in line)

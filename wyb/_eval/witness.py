@@ -44,6 +44,8 @@ def first_difference(steps: Sequence[Step], game: Game, layout: Layout) -> int |
 def _checksum(position: Position, layout: Layout) -> int:
     game, state = position.game, list(position.state)
     board = game.spec.board() if layout.board else None
-    cells = Inspector(watching=False).cells(board, game.spec.play, state) if board else []
+    cells = (
+        Inspector(game.spec, watching=False).cells(board, game.spec.play, state) if board else []
+    )
     words = [state[word] for word in sorted({each.word for each in layout.fields})]
     return zlib.crc32(" ".join(map(str, [*cells, *words, position.side])).encode())

@@ -32,7 +32,7 @@ _BY_ADDRESS = [
     name for name in NativeGame.fields if hasattr(inlined, name) and name != "read_cells"
 ]
 _TAKES = {"move_score": "move", "random_move": "number"}
-_told: set[tuple[str, int]] = set()
+_told: set[tuple[str, object]] = set()
 
 
 class Widened(Exception):
@@ -79,7 +79,7 @@ class Library:
         state = np.frombuffer(string_at(address, game.state_size * self.width), kind).tolist()
         call, site, started = self.calls[index], site_numbered(site_number), time.thread_time()
         answer = _explained(game, call, game.state_of(state), number)
-        seconds = time.thread_time() - started
+        seconds, game.python_calls = time.thread_time() - started, game.python_calls + 1
         if call.kind is Play:
             answer = np.resize(child := game.words(answer), len(child) + 7).astype(kind)
             if site.cause is Cause.NARROW or (answer[: len(child)] != child).any():
@@ -89,8 +89,8 @@ class Library:
             widened = self._widen(wideness=self.build.wideness + 1)
             if self._restarts:
                 raise widened
-        elif (site.file, site.line) not in _told:
-            _told.add((site.file, site.line))
+        elif _told.isdisjoint(subjects := [(site.file, site.line), (site.file, call.name)]):
+            _told.update(subjects)
             logging.getLogger("wyb").warning(slowness(call.name, site, seconds))
         (kept := _answers())[:] = [np.asarray(answer)]
         return kept[0].ctypes.data
@@ -111,7 +111,7 @@ def _explained(game: "Game", call: Call, state: Sequence[int], number: int) -> A
 
 def _in_python(game: "Game", call: Call, state: Sequence[int], number: int, watching: bool) -> Any:
     """As its kind's `take` reads it."""
-    inspector, name, function = Inspector(game.spec.format_board, watching), call.name, call.flat
+    inspector, name, function = Inspector(game.spec, watching), call.name, call.flat
     numbers = [number] * bool(call.takes)
     if call.kind is Play:
         return inspector.change(name, function, state, number)

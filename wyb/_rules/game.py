@@ -63,6 +63,7 @@ class Game:
     """The rules at one board size, taken on trust. `GuardedGame` checks each answer."""
 
     guarded = False
+    python_calls = 0  # that compiled code has left to Python
 
     def __init__(self, source: Source, options: Mapping[str, int]) -> None:
         self.source, self.options = source, MappingProxyType(dict(options))
@@ -275,17 +276,17 @@ class Game:
 
 
 def game_from(source: Source, options: Mapping[str, int]) -> Game:
-    declared, label = read_options(source.module, source.label), source.label
+    known, label = read_options(source.module, source.label), source.label
     for name, value in options.items():
-        if name not in declared:
-            remedy = choices(name, declared) if declared else "it has none"
+        if name not in known:
+            remedy = choices(name, known) if known else "it has none"
             raise SettingError(f"{label} has no option {name!r}: {remedy}")
-        allowed = declared[name].allowed
+        allowed = known[name].allowed
         whole_number(f"the {name} of {label}", value, allowed[0], allowed[-1])
         if value not in allowed:
             listed = ", ".join(map(str, allowed))
             raise SettingError(f"the {name} of {label} must be one of {listed}, not {value}")
-    chosen = tuple((name, int(options.get(name, each.default))) for name, each in declared.items())
+    chosen = tuple((name, int(options.get(name, each.default))) for name, each in known.items())
     return _instance(source, chosen)
 
 

@@ -33,7 +33,7 @@ class GuardedGame(Game):
 
     @cached_property
     def _inspector(self) -> Inspector:
-        return Inspector(self.spec.format_board, watching=False)
+        return Inspector(self.spec, watching=False)
 
     def call(self, function: Callable[..., Any], /, *arguments: Any, **keywords: Any) -> Any:
         try:

@@ -26,7 +26,7 @@ Identity = tuple[int, ...]
 class Position:
     """A moment in a game. A move is the rules' number for an action."""
 
-    __slots__ = ("game", "past", "ply", "state")
+    __slots__ = ("_outcome", "game", "past", "ply", "state")
 
     def __init__(
         self, game: "Game", state: Iterable[int], ply: int = 0, past: tuple[Identity, ...] = ()
@@ -35,6 +35,7 @@ class Position:
         this one, if repetition can draw the game.
         """
         self.game, self.state, self.ply, self.past = game, game.state_of(state), ply, past
+        self._outcome: int | None = None
 
     @property
     def side(self) -> int:
@@ -46,7 +47,9 @@ class Position:
 
     @property
     def outcome(self) -> int:
-        return DRAW if self.is_repeated else self.game.ask("outcome", self.state)
+        if self._outcome is None:
+            self._outcome = DRAW if self.is_repeated else self.game.ask("outcome", self.state)
+        return self._outcome
 
     @property
     def occurrences(self) -> int:
@@ -107,7 +110,8 @@ class Position:
     def __str__(self) -> str:
         if format_board := self.game.spec.format_board:
             return str(self.game.call(format_board, list(self.state)))
-        return " ".join(map(str, self.state))
+        form = self.game.spec.form
+        return str(form.state(self.state)) if form.shape else " ".join(map(str, self.state))
 
     def __repr__(self) -> str:
         return f"<{self.game.name} position\n{self}\n>"

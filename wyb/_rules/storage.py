@@ -4,10 +4,11 @@ import copy
 import dataclasses
 import random
 import typing
+from bisect import bisect
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import suppress
 from enum import EnumType
-from itertools import chain
+from itertools import accumulate, chain
 from types import NoneType, UnionType
 from typing import Any, NamedTuple
 
@@ -15,7 +16,16 @@ from wyb._base.errors import UserCodeError
 from wyb._compiler.cache import remembered
 from wyb._compiler.fingerprints import fingerprint
 from wyb._compiler.inference import shape_of, width_for
-from wyb._compiler.shapes import Fields, Misfit, Row, Shape, Whole, field_names, is_immutable
+from wyb._compiler.shapes import (
+    Fields,
+    Misfit,
+    Row,
+    Shape,
+    Whole,
+    field_names,
+    is_immutable,
+    step_to,
+)
 from wyb._rules.form import returns_moves
 from wyb.kernel import ONGOING
 
@@ -36,6 +46,19 @@ class Storage(NamedTuple):
     @property
     def is_flat(self) -> bool:
         return isinstance(self.shape, Row) and isinstance(self.shape.item, Whole)
+
+    def name_of(self, word: int) -> str:
+        """What the game's author calls it, such as `state.players[1].score`."""
+        shape, name = self.shape, "state"
+        while isinstance(shape, Row | Fields):
+            if isinstance(shape, Row):
+                place, word = divmod(word, shape.item.size)
+                shape, name = shape.item, f"{name}[{place}]"
+            else:
+                starts = [*accumulate((each.size for each in shape.items), initial=0)]
+                word -= starts[place := bisect(starts, word) - 1]
+                shape, name = shape.items[place], name + step_to(shape.cls, place)
+        return name
 
 
 def flat_storage(size: int) -> Storage:

@@ -1,3 +1,4 @@
+import re
 from collections.abc import Sequence
 from dataclasses import asdict
 from typing import TYPE_CHECKING, Annotated, Any
@@ -49,7 +50,7 @@ def check_game(
     lines = [_describe(rules, report)]
     if not report.breaches and rules.spec.board():
         fields["board"] = _board_findings(rules)
-        lines.append(_describe_board(**fields["board"]))
+        lines.append(_describe_board(rules, **fields["board"]))
     if official and not report.breaches:
         with progress_bar("referee", True) as show:
             found = compare_with_referee(rules, official, games, seed, show)
@@ -84,17 +85,31 @@ def _board_findings(game: "Game") -> dict[str, Any]:
 
 
 def _describe_board(
-    cells: int, symmetries: int, both_sides: bool, words: list[int], unfollowed: Sequence[int] = ()
+    game: "Game",
+    cells: int,
+    symmetries: int,
+    both_sides: bool,
+    words: list[int],
+    unfollowed: Sequence[int] = (),
 ) -> str:
+    storage = game.spec.storage
+
+    def named(words: Sequence[int]) -> str:
+        if storage.is_flat:
+            return f"words {', '.join(map(str, words))}"
+        paths = (re.sub(r"\[\d+\]", "", storage.name_of(each)) for each in words)
+        return ", ".join(dict.fromkeys(paths))
+
+    remedy = "after the POSITION_WORDS" if storage.is_flat else "in fields with compare=False"
     parts = [
         f"{cells} cells",
         f"the same in {symmetries} orientations" if symmetries > 1 else "no symmetry",
         "the same for both sides" if both_sides else "different for each side",
-        *([f"and auto also reads words {', '.join(map(str, words))}"] if words else []),
+        *([f"and auto also reads {named(words)}"] if words else []),
     ]
     note = (
-        f"\nnote:       a symmetry is given up, since play did not show how it moves words "
-        f"{', '.join(map(str, unfollowed))}; put any that the rest imply after the POSITION_WORDS"
+        f"\nnote:       a symmetry is given up, since play did not show how it moves "
+        f"{named(unfollowed)}; put any that the rest imply {remedy}"
     )
     return f"board:      {', '.join(parts)}" + note * bool(unfollowed)
 

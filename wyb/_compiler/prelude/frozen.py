@@ -41,7 +41,7 @@ class FrozenDict(Mapping):
 
 
 @dataclass(frozen=True, eq=False)
-class FrozenSet(Algebra):
+class ConstantSet(Algebra):
     held: list[Any]
     slots: list[int]
     is_ordered: bool
@@ -61,13 +61,18 @@ class FrozenSet(Algebra):
         return self.held
 
 
+class ConstantFrozenSet(ConstantSet):
+    STANDS_FOR = frozenset
+
+
 def frozen(value: Any) -> Any:
     if type(value) is dict:
         return FrozenDict(list(value), list(value.values()), _slots(list(value)))
     if type(value) in (set, frozenset):
         is_ordered = all(_steady(each) == each for each in value)
         held = list(value) if is_ordered else sorted(value, key=hash_of)
-        return FrozenSet(held, _slots(held), is_ordered)
+        cls = ConstantSet if type(value) is set else ConstantFrozenSet
+        return cls(held, _slots(held), is_ordered)
     if isinstance(value, dict | set | frozenset):
         raise Misfit(f"is a {type(value).__name__}")
     return value
@@ -90,6 +95,8 @@ def hashes_as_number(cls: Any) -> bool:
 
 def _steady(key: Any) -> Any:
     """Python hashes strings, None and enums' members differently in each process."""
+    if type(key) is frozenset:
+        return frozenset(map(_steady, key))
     if is_immutable(type(key)):
         parts = tuple(map(_steady, parts_of(key)))
         return key if parts == tuple(parts_of(key)) else parts

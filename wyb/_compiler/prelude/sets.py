@@ -11,6 +11,8 @@ from wyb._compiler.prelude.support import (
     buffer,
     give_up,
     has_fixed_hash,
+    hash_member,
+    hash_members_end,
     hash_of,
     is_in_arena,
     new_object,
@@ -59,19 +61,19 @@ class Algebra:
         return not any(each in self for each in _members(items))
 
     def copy(self: Any) -> Any:
-        return set(self)
+        return self if isinstance(self, frozenset) else set(self)
 
     def deep_copy(self: Any) -> Any:
-        return _unordered({copy.copy(each) for each in self.members()})
+        return _like(self, _unordered({copy.copy(each) for each in self.members()}))
 
     def union(self: Any, *others: Any) -> Any:
         made = set(self)
         made.update(*others)
-        return made
+        return _like(self, made)
 
     def intersection(self: Any, other: Any) -> Any:
         if not isinstance(other, set | frozenset):
-            return {each for each in other if each in self}
+            return _like(self, {each for each in other if each in self})
         made: Any = set()
         if len(other) > len(self):
             made.update(each for each in self.members() if each in other)
@@ -79,16 +81,36 @@ class Algebra:
             made.update(each for each in other.members() if each in self)
         is_same = is_in_arena(self) and is_in_arena(other) and self is other
         made.is_ordered = self.is_ordered and other.is_ordered and not is_same
-        return made
+        return _like(self, made)
 
     def difference(self: Any, other: Any) -> Any:
         if isinstance(other, set | frozenset | dict) and len(self) >> 2 <= len(other):
             made: Any = {each for each in self.members() if each not in other}
             made.is_ordered = self.is_ordered
-            return made
+            return _like(self, made)
         made = set(self)
         made.difference_update(other)
-        return made
+        return _like(self, made)
+
+
+def hash_of_members(items: Any) -> int:
+    if not isinstance(items, frozenset):
+        give_up("uses a set as a key")
+    found = 0
+    for each in items.members():
+        found = hash_member(found, hash_of(each))
+    return hash_members_end(found, len(items))
+
+
+def _like(model: Any, made: Any) -> Any:
+    return _holding(new_object(Frozen), made) if isinstance(model, frozenset) else made
+
+
+def _holding(self: Any, made: Any) -> Any:
+    """It takes over the slots of a set that nothing else uses."""
+    self.keys, self.hashes, self.states, self.mask = made.keys, made.hashes, made.states, made.mask
+    self.used, self.filled, self.is_ordered = made.used, made.filled, made.is_ordered
+    return self
 
 
 def _set_only(other: Any) -> Any:
@@ -106,14 +128,13 @@ def _unordered(made: Any) -> Any:
     return made
 
 
-class Set(Algebra):
+class _Slots(Algebra):
     keys: Any
     hashes: Any
     states: Any
     mask: int
     used: int
     filled: int  # deleted slots too
-    finger: int  # where `pop` looks first
     is_ordered: bool
 
     def __len__(self) -> int:
@@ -138,6 +159,14 @@ class Set(Algebra):
     def check_order(self) -> None:
         if self.used > 1 and not (self.is_ordered and has_fixed_hash(self.keys)):
             give_up("depends on the order of a set, which sorted(...) would fix")
+
+
+class Frozen(_Slots):
+    STANDS_FOR = frozenset
+
+
+class Set(_Slots):
+    finger: int  # where `pop` looks first
 
     def add(self, key: Any) -> None:
         _add(self, key, hash_of(key))
@@ -179,14 +208,7 @@ class Set(Algebra):
             _resize(self, 4 * self.used)
 
     def intersection_update(self, items: Any) -> None:
-        made = self.intersection(items)
-        self.keys, self.hashes, self.states, self.mask = (
-            made.keys,
-            made.hashes,
-            made.states,
-            made.mask,
-        )
-        self.used, self.filled, self.is_ordered = made.used, made.filled, made.is_ordered
+        _holding(self, self.intersection(items))
 
     def __ior__(self, other: Any) -> Any:
         self.update(_set_only(other))
@@ -212,6 +234,11 @@ def _set(items: Any = ()) -> Any:
     made.clear()
     _update(made, items)
     return made
+
+
+@replaces(frozenset)
+def _frozenset(items: Any = ()) -> Any:
+    return items if isinstance(items, frozenset) else _holding(new_object(Frozen), set(items))
 
 
 def display(items: Any, is_folded: bool) -> Any:

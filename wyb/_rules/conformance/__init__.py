@@ -74,9 +74,8 @@ def check_game(
         with report.noting_breaches():
             compiled = CompiledChecks(examiner)
             compiled.compare(samples)
-            compiled.play(_COMPILED_GAMES_A_GAME * report.games, seed)
             report.left_to_python = compiled.left_to_python()
-            report.compiled_games = _COMPILED_GAMES_A_GAME * report.games
+            report.compiled_games = compiled.play(_COMPILED_GAMES_A_GAME * report.games, seed)
     return report
 
 

@@ -19,6 +19,7 @@ from wyb._rules.usercode.breach import Fault
 from wyb.kernel import ONGOING, FeatureSet
 
 _RANDOM_BITS = 0x2545F491
+_MOST_PYTHON_CALLS = 2000
 _NO_SET = FeatureSet("none", write_nothing, ())
 
 
@@ -98,14 +99,20 @@ class CompiledChecks:
         for facts in samples:
             self._compare_features(facts)
 
-    def play(self, games: int, seed: int) -> None:
-        """A user's functions are guarded, so any failure here raises its own explanation."""
-        game = self._examiner.game
+    def play(self, games: int, seed: int) -> int:
+        """A user's functions are guarded, so any failure here raises its own explanation.
+
+        Returns the games played, which are fewer if much of them runs in Python.
+        """
+        game, before = self._examiner.game, self._examiner.game.python_calls
         rng = random.Random(derive_seed(seed, "compiled"))
-        for _ in range(games):
+        for played in range(games):
+            if game.python_calls - before > _MOST_PYTHON_CALLS:
+                return played
             self._line[0] = game.start(rng.getrandbits(62)).words()
             self._kernel(self._job, game.spec.max_plies)
             self._describe(self._job.plies, rng.getrandbits(1))
+        return games
 
     def left_to_python(self) -> list[Site]:
         game = self._examiner.game
@@ -136,7 +143,13 @@ class CompiledChecks:
         children = examiner.after(state, job.move), examiner.game.state_of(self._line[1])
         for at, (expected, found) in enumerate(zip(*children, strict=True)):
             if expected != found:
-                self._expect("play", state, f"word {at} = {expected}", found, job.move)
+                self._expect(
+                    "play",
+                    state,
+                    f"{examiner.game.spec.storage.name_of(at)} = {expected}",
+                    found,
+                    job.move,
+                )
 
     def _expect(
         self, name: str, state: tuple[int, ...], expected: Any, found: Any, *move: int

@@ -25,7 +25,7 @@ class Facts:
 class Examiner:
     def __init__(self, game: Game, watching: bool = True) -> None:
         self.game = game
-        self.inspector = Inspector(game.spec.format_board, watching)
+        self.inspector = Inspector(game.spec, watching)
 
     @property
     def sets(self) -> list[FeatureSet]:
@@ -65,7 +65,9 @@ class Examiner:
         )
         if len(set(moves)) < len(moves):
             ((repeated, _),) = Counter(moves).most_common(1)
-            fault = Fault(f"listed the move {repeated} twice", "list each move once")
+            fault = Fault(
+                f"listed the move {self.inspector.shown(repeated)} twice", "list each move once"
+            )
             raise self.breach(name, state, fault)
         return moves
 
@@ -74,7 +76,7 @@ class Examiner:
         if child == state:
             fault = Fault(
                 "left the state as it was",
-                "assign to state[i], the side to move included, even for a pass",
+                "change the state in place, the side to move included, even for a pass",
             )
             raise self.breach("play", state, fault, move)
         return child

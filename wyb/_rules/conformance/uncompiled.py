@@ -81,7 +81,7 @@ class UncompiledChecks:
         for name, moves in offered.items():
             if illegal := set(moves) - set(facts.moves):
                 fault = Fault(
-                    f"gave the move {min(illegal)}, which is not legal",
+                    f"gave the move {examiner.inspector.shown(min(illegal))}, which is not legal",
                     "give only moves that generate_moves lists",
                 )
                 raise examiner.breach(name, state, fault)
@@ -127,8 +127,9 @@ class UncompiledChecks:
                         "return a whole number, a string, None, or a tuple of those",
                     )
                 if moves.setdefault(action, move) != move:
+                    one, other = map(self._examiner.inspector.shown, (moves[action], move))
                     raise Fault(
-                        f"named both the moves {moves[action]} and {move} {action!r:.40}",
+                        f"named both the moves {one} and {other} {action!r:.40}",
                         "give each legal move an action of its own",
                     )
 
@@ -173,7 +174,8 @@ class UncompiledChecks:
         fresh = examiner.inspector.change("recompute", examiner.function("recompute"), kept)
         changed = (at for at in range(self._game.position_words) if kept[at] != fresh[at])
         at = next(changed, None)
-        difference = None if at is None else f"state[{at}]: {kept[at]} against {fresh[at]}"
+        name_of = self._game.spec.storage.name_of
+        difference = None if at is None else f"{name_of(at)}: {kept[at]} against {fresh[at]}"
         if difference := difference or self._difference(kept, fresh):
             fault = Fault(
                 f"and recompute disagree about {difference}",

@@ -16,7 +16,7 @@ class Breach:
     problem: str
     remedy: str
     position: str | None = None  # board text, or the state's words
-    move: int | None = None
+    move: int | str | None = None
 
     def __str__(self) -> str:
         source = linecache.getline(self.file, self.line).strip()

@@ -8,14 +8,17 @@ from operator import getitem
 from types import CodeType, FrameType
 from typing import Any
 
-from wyb._compiler.shapes import Misfit
-from wyb._rules.spec import ANSWERS, SMALLEST_WORD, most_pairs, width_of
+from wyb._compiler.shapes import Misfit, are_words
+from wyb._compiler.sources import imports_numpy
+from wyb._rules.form import FIRST_DIGEST, declared
+from wyb._rules.spec import ANSWERS, SMALLEST_WORD, GameSpec, most_pairs, width_of
 from wyb._rules.spec_reader import code_of
 from wyb._rules.storage import FIELDS
 from wyb._rules.usercode.breach import Breach, BreachError, Fault
 from wyb._rules.usercode.files import innermost_line, recall_source
 from wyb._rules.usercode.watchdog import RanTooLong, bounded
 from wyb._rules.usercode.watched import (
+    ArrayWords,
     WatchedPairs,
     WatchedWords,
     check_finite,
@@ -44,8 +47,14 @@ class Inspector:
     `watching` also catches what Python would let pass, at several times the cost.
     """
 
-    def __init__(self, format_board: Function | None = None, watching: bool = True) -> None:
-        self._format_board, self._watching = format_board, watching
+    def __init__(self, spec: GameSpec, watching: bool = True) -> None:
+        self._spec, self._watching = spec, watching
+
+    def shown(self, move: int) -> Any:
+        """As the game's author has it."""
+        with suppress(KeyError):
+            return move if move < FIRST_DIGEST else repr(self._spec.form.move(None, move))
+        return move
 
     def ask(self, name: str, function: Function, state: Words, *numbers: int) -> Any:
         def call() -> int | float:
@@ -94,24 +103,25 @@ class Inspector:
     def value(self, name: str, function: Function, state: Words, side: int) -> float:
         """A single feature, or a move ordering."""
 
-        def call() -> float:
-            return check_finite(function(self._words(state), side), "returned")
+        def call(words: list[int]) -> float:
+            return check_finite(function(words, side), "returned")
 
-        return self._run(name, function, state, call)
+        return self._describe(name, function, state, call)
 
     def pairs(self, features: FeatureSet, state: Words, side: int) -> dict[int, float]:
-        def call() -> dict[int, float]:
+        def call(words: list[int]) -> dict[int, float]:
             out = WatchedPairs(width_of(features), most_pairs(features))
-            features.write(self._words(state), side, out)
+            features.write(words, side, out)
             return out.vector
 
-        return self._run(f"the feature set {features.name!r}", features.write, state, call)
+        return self._describe(f"the feature set {features.name!r}", features.write, state, call)
 
     def cells(self, board: Board, blamed: Function, state: Words) -> list[int]:
         """The index of each cell's content."""
 
         def call() -> list[int]:
-            words, read = self._words(state), board.content_at or getitem
+            words, read = self._words(state), declared(board.content_at or getitem)
+            words = self._spec.form.state(words) if board.content_at else words
             held = [check_word(read(words, cell), "returned") for cell in range(sum(board.rows))]
             for cell, content in enumerate(held):
                 if not 0 <= content < len(board.contents):
@@ -147,13 +157,26 @@ class Inspector:
     def _words(self, words: Words, name: str = "state", writable: bool = False) -> list[int]:
         return WatchedWords(words, name, writable) if self._watching else list(words)
 
+    def _describe(self, name: str, function: Function, state: Words, call: Function) -> Any:
+        def attempt() -> Any:
+            try:
+                return call(self._words(state))
+            except AttributeError:
+                if not imports_numpy(function.__globals__):
+                    raise
+                return call(ArrayWords(state))
+
+        return self._run(name, function, state, attempt)
+
     def _run(
         self, name: str, function: Function, state: Words, call: Callable[[], Any], *move: int
     ) -> Any:
-        recall_source(function)
+        if self._watching:  # which reads the line that it is on
+            recall_source(function)
         try:
             return bounded(call)
         except (Exception, RanTooLong) as failure:
+            recall_source(function)
             code = code_of(function)
             place = innermost_line(failure) or (code.co_filename, _returning_line(call, code))
             raise self._error(name, place, state, _as_fault(failure), *move) from None
@@ -162,18 +185,22 @@ class Inspector:
         self, name: str, place: tuple[str, int], state: Words | None, fault: Fault, *move: int
     ) -> BreachError:
         shown = self._show(state) if state else None
-        return BreachError(Breach(name, *place, fault.problem, fault.remedy, shown, *move))
+        return BreachError(
+            Breach(name, *place, fault.problem, fault.remedy, shown, *map(self.shown, move))
+        )
 
     def _show(self, state: Words) -> str:
-        if self._format_board:
+        for show in filter(None, [self._spec.format_board, self._spec.form.state]):
             with suppress(Exception, RanTooLong):
-                return str(bounded(partial(self._format_board, list(state))))
+                return str(bounded(partial(show, list(state))))
         return str(list(state))
 
 
 def check_state(state: Any, verb: str) -> tuple[int, ...]:
     if not hasattr(state, "__len__") or isinstance(state, str | dict | set):
         raise Fault(f"{verb} {state!r:.40}", "a state is one flat list of whole numbers")
+    if are_words(state):
+        return tuple(state)
     return tuple(check_word(word, verb) for word in state)
 
 

@@ -17,6 +17,7 @@ from collections import defaultdict
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from contextvars import ContextVar
+from functools import lru_cache
 from importlib.machinery import ModuleSpec
 from pathlib import Path
 from types import FrameType, ModuleType
@@ -84,7 +85,7 @@ class Program:
     def quote(self) -> None:
         """Messages and `inspect` must see the source that ran, even if the files change."""
         for path, text in list(self.texts.items()):
-            linecache.cache[path] = len(text), None, io.StringIO(text).readlines(), path
+            linecache.cache[path] = len(text), None, _lines(text), path
 
     def _run(self) -> None:
         # The name is part of some kernels' fingerprints, so it is the same in each new process.
@@ -259,3 +260,8 @@ def receive_program(path: str, source: bytes, package: str, parcel: Parcel) -> P
 
 def _known(real: Path, digests: Mapping[str, str]) -> Program | None:
     return next((each for each in _versions[real] if not differences(each.digests, digests)), None)
+
+
+@lru_cache(maxsize=256)
+def _lines(text: str) -> list[str]:
+    return io.StringIO(text).readlines()

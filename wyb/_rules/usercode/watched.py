@@ -8,6 +8,8 @@ import sys
 from collections.abc import Iterable
 from typing import Any, NoReturn
 
+import numpy as np
+
 from wyb._rules.spec import SMALLEST_WORD
 from wyb._rules.usercode.breach import Fault
 
@@ -89,6 +91,17 @@ class WatchedWords(list):
 
     append = extend = insert = pop = remove = clear = _refuse_resizing
     __delitem__ = __iadd__ = __imul__ = _refuse_resizing
+
+
+class ArrayWords(list):
+    """In a file that imports NumPy, a feature's slice of the state also has an array's methods."""
+
+    def __getitem__(self, index: Any) -> Any:
+        found = super().__getitem__(index)
+        return ArrayWords(found) if type(index) is slice else found
+
+    def __getattr__(self, name: str) -> Any:
+        return getattr(np.array(self.copy()), name)
 
 
 class WatchedPairs:
