@@ -120,7 +120,8 @@ class Trial:
             return None
         wanted = self._slots ^ np.uint8(swaps_sides)
         wanted[:, list(cells)] = np.array(contents)[self._slots[:, :-1]]
-        showing = np.array([self._showing(*each) for each in enumerate(wanted[:, :-1])])
+        _, firsts, which = np.unique(self._starts, return_index=True, return_inverse=True, axis=0)
+        showing = np.array([self._showing(at, wanted[at, :-1]) for at in firsts])[which.ravel()]
         moves_the_start = (self._slots == self._slots[0]).all() and (showing != self._starts).any()
         for handover in self._handovers() if swaps_sides else [_Handover()]:
             starts = showing.copy()
