@@ -59,7 +59,8 @@ def __getattr__(name: str) -> Any:
         return importlib.import_module(f"wyb.{name}")
     if name not in _HOMES:
         raise AttributeError(f"module 'wyb' has no attribute {name!r}")
-    return getattr(importlib.import_module(f"wyb._api.{_HOMES[name]}"), name)
+    home = importlib.import_module(f"wyb._api.{_HOMES[name]}")
+    return globals().setdefault(name, getattr(home, name))
 
 
 def __dir__() -> list[str]:

@@ -1,14 +1,16 @@
 """The waits: a first command with an empty cache, a later one, and what an edit to a game adds.
 
 `analyse` searches one ply of Watch Your Back!. `train` plays 64 games of the Connect Four example,
-which is the file that is edited.
+which is the file that is edited. `search` calls `wyb.search` at depth 1 from the `python` beside
+the command, once on each position of 100 random games of Othello.
 """
 
+import subprocess
 from functools import partial
 from pathlib import Path
 
 from ._commands import learn, run
-from ._files import CONNECT_FOUR, new_folder
+from ._files import CONNECT_FOUR, GAMES, new_folder
 from ._options import Names, Rounds, Versions, chosen
 from ._tables import Samples, print_medians
 
@@ -44,7 +46,29 @@ def train(wyb: Path) -> Samples:
         yield f"more after editing {name}: CPU s", seconds(rules.replace(old, new)) - warm
 
 
-ROWS = {"analyse": analyse, "train": train}
+_SEARCHES = """
+import random, sys, time, wyb
+game, rng, positions = wyb.load_game(sys.argv[1]), random.Random(0), []
+for _ in range(100):
+    position = game.start()
+    while position.winner is None:
+        positions.append(position)
+        position = position.play(rng.choice(position.legal_actions()))
+wyb.search(game.start(), weights := wyb.Weights.create(game=game), depth=1)
+began = time.process_time()
+for position in positions:
+    wyb.search(position, weights, depth=1)
+print((time.process_time() - began) / len(positions))
+"""
+
+
+def search(wyb: Path) -> Samples:
+    command = [str(wyb.with_name("python")), "-c", _SEARCHES, str(GAMES / "othello.py")]
+    seconds = float(subprocess.check_output(command, cwd=new_folder()))
+    yield "`wyb.search` at depth 1: CPU µs", seconds * 1e6
+
+
+ROWS = {"analyse": analyse, "train": train, "search": search}
 
 
 def measure(names: list[str], wyb: Path) -> Samples:

@@ -84,15 +84,13 @@ class SearchAgent(CompiledAgent):
         )
 
     def join_next(self, side: int, seed: int) -> Seat:
-        searcher = recycled_searcher(
-            self.weights.model,
-            side,
-            self.limit,
-            self.settings,
-            seed,
-            tuning=tuning_of(self.weights),
+        return self._equipped(self.recycled(side, seed, "play"))
+
+    def recycled(self, side: int, seed: int, purpose: str) -> Searcher:
+        model, tuning = self.weights.model, tuning_of(self.weights)
+        return recycled_searcher(
+            model, side, self.limit, self.settings, seed, tuning=tuning, purpose=purpose
         )
-        return self._equipped(searcher)
 
     def code(self) -> Mapping[str, str]:
         return self.weights.inputs.code()

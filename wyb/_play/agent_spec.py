@@ -170,8 +170,9 @@ def make_only_agent(
 
 
 def check_features(features: PathLike | None, agents: Iterable[Agent | None]) -> None:
-    inputs = [agent.weights.inputs for agent in agents if isinstance(agent, SearchAgent)]
-    refuse_unused_features(features, inputs)
+    if features:
+        inputs = [agent.weights.inputs for agent in agents if isinstance(agent, SearchAgent)]
+        refuse_unused_features(features, inputs)
 
 
 def planning(agent: CompiledAgent, limit: Limit) -> CompiledAgent:

@@ -32,8 +32,7 @@ def search_with(
     if agent.book and (move := agent.book.move(position)) is not None:
         return _from_book(agent, position, move)
     if isinstance(agent, SearchAgent):
-        searcher = agent.compiled_seat(position.side, seed)
-        return searcher.analyse(position)
+        return agent.recycled(position.side, seed, "analysis").analyse(position)
     tree = MonteCarlo(agent.game, agent.limit, seed)
     return _simulate(tree, position)
 

@@ -7,6 +7,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 
+import numpy as np
+
 from wyb._compiler.libraries import Kernel, plain_kernel
 from wyb._compiler.memory import Struct
 from wyb._compiler.threads import per_thread
@@ -75,12 +77,14 @@ class Searcher(CompiledSeat):
         self._variant, self._ordering = settings.variant, settings.ordering_for(game)
         self.search = new_search(switches_of(model.inputs, limit, settings), self.turn, seed)
         self.thinker, self.search.evaluator = self.search, model.evaluator(side)
+        self._model = model
         self.take_over(model, side, tuning)
 
     def take_over(self, model: Model, side: int, tuning: Tuning, log: NodeLog = NO_LOG) -> None:
         """Play other weights on the same features."""
         search = self.search
-        self._model, self._build, search.log = model, None, log
+        self._build = self._build if model is self._model else None
+        self._model, search.log = model, log
         search.tuning = _native_tuning(self._variant, tuning)
         model.install(search.evaluator, side)
         self.link()
@@ -110,16 +114,17 @@ class Searcher(CompiledSeat):
         started, self.turn.saves_time = time.thread_time(), False
         self.choose(position)
         seconds = time.thread_time() - started
-        line, leaf = [], position
-        for move in self.best_line():
+        search, game, evaluated = self.search, self.game, self.turn.leaf_view != NO_LEAF
+        line, leaf, moves = [], position, search.best.line[: search.best.line_length]
+        for move in moves:
             line.append(leaf.action(move))
-            leaf = leaf.after(move)
+            if len(line) == len(moves) and evaluated and not game.spec.repetitions:
+                # The search has played it already.
+                leaf = Position(game, np.asarray(self.turn.leaf).tolist(), leaf.ply + 1)
+            else:
+                leaf = leaf.after(move)
         score, forced = reported_score(self.turn.score, self._model.unit)
-        depth, nodes, evaluated = (
-            self.search.depth,
-            self.search.nodes,
-            self.turn.leaf_view != NO_LEAF,
-        )
+        depth, nodes = search.depth, search.nodes
         return SearchResult(line[0], score, line, leaf, depth, nodes, seconds, forced, evaluated)
 
 
@@ -131,9 +136,10 @@ def recycled_searcher(
     seed: int,
     log: NodeLog = NO_LOG,
     tuning: Tuning = USUAL_TUNING,
+    purpose: str = "play",
 ) -> Searcher:
-    """As good as a new one, until this thread next asks for one on the same side."""
-    shelf = _shelf(model.inputs, side, limit, settings)
+    """As good as a new one, until this thread next asks for one on that side for that purpose."""
+    shelf = _shelf(model.inputs, side, limit, settings, purpose)
     if not shelf:
         shelf.append(Searcher(model, side, limit, settings, seed))
     (searcher,) = shelf
@@ -149,7 +155,9 @@ def _native_tuning(variant: Variant, tuning: Tuning) -> Struct:
 
 
 @per_thread
-def _shelf(inputs: Inputs, side: int, limit: Limit, settings: SearchSettings) -> list[Searcher]:
+def _shelf(
+    inputs: Inputs, side: int, limit: Limit, settings: SearchSettings, purpose: str
+) -> list[Searcher]:
     """Room for one searcher of a kind."""
     return []
 

@@ -61,7 +61,7 @@ class Limit:
 
     def __bool__(self) -> bool:
         """False if no limit is set, so that `limit or default` reads naturally."""
-        return bool(self.given)
+        return bool(self.depth or self.nodes or self.move_time or self.clock)
 
     def __str__(self) -> str:
         if not self:
