@@ -1,9 +1,7 @@
 """The vocabulary for writing games and features.
 
-A kernel is a plain function over whole numbers, floats and lists of them. The engine compiles
-it for search and training, and runs the very same function uncompiled for single positions,
-debugging and exported agents. Keep every whole number within 0 to 2**63 - 1 (mask after a left
-shift or a multiplication), or small if negative, and the two ways agree.
+Rules and features are plain functions. The engine compiles them for search and training, and runs
+the very same functions uncompiled for single positions, debugging and exported agents.
 """
 
 from __future__ import annotations
@@ -39,10 +37,10 @@ __all__ = [
 ]
 
 State = List[int]
-"""A whole position, as a fixed number of 64-bit words."""
+"""A position in the flat form: a fixed number of 64-bit words. A dataclass may serve instead."""
 
 Moves = List[int]
-"""A buffer that a move generator fills. A move is any whole number from 0 up."""
+"""A buffer that a move generator may fill with whole numbers from 0 up."""
 
 ONGOING = -1
 """An outcome: play goes on. The outcomes 0 and 1 name the side that has won."""
@@ -175,7 +173,7 @@ class Board:
 class Repetition:
     """As `REPETITION`, it draws a game in which one position occurs this many times.
 
-    Two positions are one if their first `POSITION_WORDS` words are equal.
+    Fields with `compare=False`, and words after the `POSITION_WORDS`, do not count.
     """
 
     times: int = 3

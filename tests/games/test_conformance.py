@@ -7,6 +7,7 @@ import pytest
 
 import wyb
 from tests.support import ROOT
+from wyb._rules.usercode import watchdog
 
 RACE = """\
 from wyb.kernel import DRAW, ONGOING, UNSOLVED, FeatureSet, Option, feature
@@ -119,11 +120,12 @@ BREACHES = {
 
 
 @pytest.mark.parametrize("name", BREACHES)
-def test_a_breach_is_explained(cli, name):
+def test_a_breach_is_explained(cli, monkeypatch, name):
     old, new, function, line, words = BREACHES[name]
     if name in ("negative index", "bad side"):  # keep the start sound, so that the game loads
         new = f"{new} if state[1] else 0"
     games = 1 if name.startswith("endless") else 6
+    monkeypatch.setattr(watchdog, "LONGEST_SECONDS", 0.3 if games == 1 else 5)
     finished = cli("check-game", edited(old, new), "--games", games, "--json")
     assert finished.status == 1, finished.err
     found = json.loads(finished.out)["breaches"]
@@ -172,10 +174,11 @@ def test_a_game_that_cannot_load_is_refused(cli, old, new, message):
     assert message in cli("check-game", edited(old, new)).refusal
 
 
-def test_a_failure_in_machine_code_is_explained_from_the_position_before_it(cli):
+def test_a_failure_in_machine_code_is_explained_from_the_position_before_it(cli, monkeypatch):
     """Play from the start never reaches -5, with its bad index, or -7, with its endless loop."""
     code = "if state[1] == -5: state[move + 2] = 0\n    while state[1] == -7: move += 1"
     game = wyb.load_game(edited("state[2] += 2 * move", code))
+    monkeypatch.setattr(watchdog, "LONGEST_SECONDS", 0.5)
     failures = {-6: r"line 14: play used state\[3\]", -8: "line 15: play was still looping"}
     for total, message in failures.items():
         with pytest.raises(wyb.UserCodeError, match=message) as raised:

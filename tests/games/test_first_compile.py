@@ -65,7 +65,7 @@ def test_a_pass_is_remembered(cli, monkeypatch):
 
 
 def test_an_uncompiled_loop_over_a_vast_range_is_ended(cli, monkeypatch):
-    position = load_game(edited("state[2] += 2 * move", "for _ in range(2**60): pass")).start()
     monkeypatch.setattr(watchdog, "LONGEST_SECONDS", 0.2)
+    position = load_game(edited("state[2] += 2 * move", "for _ in range(2**60): pass")).start()
     with pytest.raises(wyb.UserCodeError, match="line 14: play was still looping"):
         position.after(1)

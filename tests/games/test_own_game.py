@@ -14,6 +14,7 @@ from wyb._eval.weights import create_weights, load_weights
 from wyb._rules.game_loader import load_game
 
 GUIDE = (ROOT / "docs/own-game.md").read_text()
+FIRST_EXAMPLE = ROOT / "docs/examples/breakthrough.py"
 EXAMPLE = ROOT / "docs/examples/connect_four.py"
 
 
@@ -22,7 +23,7 @@ def blocks(language, text=GUIDE):
 
 
 def test_the_guide_leads_from_the_example_to_weights_and_a_match(cli, capsys):
-    shutil.copy(EXAMPLE, ".")
+    shutil.copy(FIRST_EXAMPLE, ".")
     outputs = []
     for line in blocks("sh")[0].splitlines():
         finished = cli(*shlex.split(line)[1:])
@@ -31,19 +32,19 @@ def test_the_guide_leads_from_the_example_to_weights_and_a_match(cli, capsys):
     assert "keeps the contract" in outputs[0]
     assert "improved on their start" in outputs[1]
     assert "40 games" in outputs[-1]
-    assert list(load_weights("four.xml", "connect_four.py").values) == [
-        "centre",
-        "twos",
-        "threes",
-    ]
+    learned = load_weights("pawns.xml", "breakthrough.py").values
+    assert list(learned) == ["material", "home_guard", "progress"]
     exec(blocks("python")[0], {})
-    assert "[0, 1, 2, 3, 4, 5, 6] None" in capsys.readouterr().out
+    assert "((1, 5), (2, 5))] None" in capsys.readouterr().out
 
 
-def test_the_guide_quotes_the_example_which_is_short():
-    source = EXAMPLE.read_text()
-    steps = GUIDE.partition("## The example")[2].partition("\n## ")[0]
-    assert [block in source for block in blocks("python", steps)] == [True] * 5
+@pytest.mark.parametrize(
+    ("heading", "example", "count"), [("The example", FIRST_EXAMPLE, 5), ("Tuning", EXAMPLE, 1)]
+)
+def test_the_guide_quotes_the_examples_which_are_short(heading, example, count):
+    source = example.read_text()
+    steps = GUIDE.partition(f"## {heading}")[2].partition("\n## ")[0]
+    assert [block in source for block in blocks("python", steps)] == [True] * count
     assert len(source.splitlines()) < 120
 
 
@@ -133,6 +134,12 @@ def test_everyday_python_means_the_same_compiled(cli, code):
     untouched = {}
     exec(code, untouched)
     assert value_of(code) == untouched["mine"]([0, 2**9, 1, 0], 1)
+
+
+def test_a_slice_has_an_arrays_methods_in_a_file_that_imports_numpy(cli):
+    code = "import numpy as np\ndef mine(state, side):\n    return np.sqrt(state[:3].sum() + 16)"
+    assert value_of(code) == 23
+    assert value_of(code + " + state[::2].argmax()") == 24
 
 
 @pytest.mark.parametrize(
