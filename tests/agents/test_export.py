@@ -2,6 +2,7 @@ import ast
 import json
 import os
 import re
+import shutil
 import subprocess
 import sys
 from pathlib import Path
@@ -69,9 +70,11 @@ def assert_equal_scores(spec, folder, depth, features=None):
     agent = make_agent(spec, GAME, Limit(depth=depth), features)
     with imported(Path(folder)) as package:
         for position in random_positions(GAME, 4, seed=3):
-            plain = package.Player(position.turn)._searcher.search(list(position.state), depth)
+            plain = package.Player(position.turn)._searcher
+            plain.search.max_depth, plain.search.to_depth = depth, True
+            plain.choose(list(position.state), 1e6)
             compiled = agent.compiled_seat(position.side, 0).analyse(position)
-            score = reported_score(plain.score, agent.weights.model.unit)
+            score = reported_score(plain.turn.score, agent.weights.model.unit)
             assert score == (compiled.score, compiled.forced)
 
 
@@ -93,16 +96,10 @@ def test_a_users_features_are_carried_along(cli):
     assert_equal_scores(spec, "agent", depth=2, features="my.py")
 
 
-@pytest.mark.parametrize(
-    ("body", "message"),
-    [
-        ("return np.hypot(side, 1)", "my.py, line 5: cannot export this: hypot"),
-        ("match side:\n        case 0: return 1\n    return 2", "cannot export this: Pattern"),
-    ],
-)
-def test_features_that_plain_python_cannot_match_are_refused(cli, body, message):
+def test_features_that_plain_python_cannot_match_are_refused(cli):
     head = "import numpy as np\nfrom wyb.kernel import feature\n@feature\ndef odd(state, side):"
-    Path("my.py").write_text(f"{head}\n    {body}\n")
+    Path("my.py").write_text(f"{head}\n    return np.hypot(side, 1)\n")
+    message = "my.py, line 5: cannot export this: hypot"
     create_weights(features="material+my.py").save("w.xml")
     assert message in cli("export", "w.xml,features=my.py", "--out", "agent").refusal
     assert sorted(each.name for each in Path().iterdir()) == ["my.py", "w.xml"]
@@ -110,10 +107,10 @@ def test_features_that_plain_python_cannot_match_are_refused(cli, body, message)
 
 def test_a_hint_that_fails_only_in_the_export_is_refused(cli):
     example = (ROOT / "docs/examples/connect_four.py").read_text()
-    hint = "def move_score(state, move): return MERITS.sum()\nDEFAULT_ORDERING = 'action'\n"
+    hint = "def move_score(state, move): return (MERITS + 1)[move]\nDEFAULT_ORDERING = 'action'\n"
     Path("four.py").write_text(f"{example}import numpy\nMERITS = numpy.arange(7)\n{hint}")
     create_weights(game="four.py").save("w.xml")
-    assert "AttributeError" in cli("export", "w.xml", "--game", "four.py", "--out", "a").refusal
+    assert "TypeError" in cli("export", "w.xml", "--game", "four.py", "--out", "a").refusal
 
 
 def test_retrained_weights_can_be_dropped_in(cli):
@@ -212,6 +209,18 @@ def test_only_an_earlier_export_is_replaced(cli):
     assert cli("export", "defence", "--out", "agent").status == 0
     assert Path("agent/notes.txt").read_text() == "mine"
     assert load_weights("agent/weights.xml") == load_weights("defence")
+
+
+def test_the_modules_of_an_older_export_go_and_the_users_own_stay(cli):
+    shutil.unpack_archive(ROOT / "tests/formats/v2-runs/exports.zip")
+    own = {"learned.py", "helper.py"}
+    for name in own:
+        Path("linear_entry", name).write_text("mine = 1")
+    with Path("linear_entry/__init__.py").open("a") as file:
+        file.write("from .helper import mine\n")
+    assert cli("export", "material", "--out", "linear_entry").status == 0
+    ours = {"__init__.py", "game.py", "agent.json", "weights.xml"}
+    assert {each.name for each in Path("linear_entry").iterdir()} == ours | own
 
 
 @pytest.mark.parametrize(

@@ -71,7 +71,7 @@ def test_on_a_slower_machine_it_still_keeps_time_for_every_ply(export, monkeypat
     assert export("--clock", 10, plies=1000).status == 0
     with imported(Path("mine")) as package:
         ticks, thought = itertools.count(), [0.0]
-        monkeypatch.setattr(package.session, "process_time", lambda: next(ticks) / 300 + thought[0])
+        monkeypatch.setattr(package.game, "process_time", lambda: next(ticks) / 300 + thought[0])
         player = package.Player("white")
 
     def search(state, clock):

@@ -1,6 +1,5 @@
 """`auto`, networks and bare evaluations in plain Python, against the compiled scores."""
 
-import ast
 import os
 import subprocess
 import sys
@@ -13,17 +12,18 @@ import wyb
 from scripts._old_python import MISSING, find_old_python
 from tests.auto.test_scores import CASES, CONNECT_FOUR, drawn_at_random
 from tests.support import ROOT, random_positions, random_weights
+from wyb._export.assembly import Assembly
 from wyb._export.checking import executed
-from wyb._export.literals import literal
+from wyb._export.literals import Packed
 from wyb._export.readable import evaluation_module
-from wyb._export.runtime import primitives
+from wyb._export.sources import Sources
 from wyb._rules.game_loader import load_game
 
 KALAH = ROOT / "tests/games/own/kalah.py"
 
 
 def assert_scores_alike(weights):
-    evaluate = executed(evaluation_module(weights)).evaluate
+    evaluate = executed(evaluation_module(weights)[0]).evaluate
     for position in random_positions(weights.game, 40, seed=5):
         expected = weights.model.score(position, position.side)
         assert evaluate(list(position.state)) == pytest.approx(expected, abs=1e-6)
@@ -75,9 +75,15 @@ def test_a_player_with_a_network_runs_on_the_oldest_python(cli, form):
 
 
 def test_packed_numbers_come_back_whole():
+    def spelled(value):
+        assembly = Assembly(sources := Sources())
+        assembly.add(sources.generated("found = VALUE", {"VALUE": value}))
+        return "\n".join(line for part in assembly.parts() for line in part)
+
     rng = np.random.default_rng(0)
     for numbers in ([], [0], [-8, 8], *(rng.integers(-n, n, 99) * 6 for n in (2, 300, 2**40))):
-        assert eval(literal(np.array(numbers)), vars(primitives)) == list(numbers)
+        assert executed(spelled(Packed(np.array(numbers)))).found == list(numbers)
     table = tuple(tuple(range(-row, row)) for row in range(30))
-    assert eval(text := literal(table), vars(primitives)) == table and len(text) < 1000
-    assert ast.literal_eval(literal((("a", None), (), (1.5,)))) == (("a", None), (), (1.5,))
+    assert executed(text := spelled(table)).found == table and len(text) < 1000
+    odd = (("a", None), (), (1.5, -np.inf))
+    assert executed(spelled(odd)).found == odd

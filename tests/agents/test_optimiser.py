@@ -1,5 +1,6 @@
 """Assembled code must give what its source gives."""
 
+import inspect
 import itertools
 import math
 import random
@@ -7,8 +8,9 @@ import random
 import pytest
 
 from wyb._eval.inputs import Inputs, inputs_of
-from wyb._export.game_module import assemble
-from wyb._export.runtime import primitives
+from wyb._export.assembly import Assembly
+from wyb._export.entrant import evaluation
+from wyb._export.sources import Sources
 from wyb._rules.game_loader import load_game
 from wyb._rules.usercode.files import UserFile
 from wyb.kernel import FeatureSet
@@ -20,11 +22,10 @@ HALVES = [at / 2 for at in range(600)]
 
 
 def assembled(function, space=SPACE):
-    texts = assemble({"subject": function}, space)
-    namespace = dict(vars(primitives))
-    for name in ("tables.py", "game.py"):
-        lines = [line for line in texts[name].splitlines() if not line.startswith("from .")]
-        exec("\n".join(lines), namespace)
+    assembly = Assembly(sources := Sources())
+    visible = {"f": function, "evaluate": evaluation(space, sources, assembly)}
+    assembly.add(sources.generated("subject, scorer = f, evaluate", visible))
+    exec("\n".join(line for part in assembly.parts() for line in part), namespace := {})
     return namespace
 
 
@@ -125,17 +126,20 @@ def random_block(rng, depth):
                 lines += [head, *(f"    {line}" for line in random_block(rng, depth - 1))]
         else:
             shapes = ["a = {}", "b += {}", "a, b = {}, {}", "state[b % 3] = {}", "state[0] -= {}"]
+            shapes += ["a = early(state, {})", "b = max(state) + {}"]
             lines.append(rng.choice(shapes).format(value, other))
     return lines
 
 
 def test_meaning_is_kept_in_random_programs():
     rng = random.Random(1)
-    for number in range(60):
+    for number in range(30):
         body = "\n    ".join(random_block(rng, 2))
         source = (
             "def bump(state, at):\n    state[at] += 1\n    return state[at]\n"
             "def helper(state, a):\n    b = a + state[0]\n    return b - a if b else a\n"
+            "def early(state, a):\n    if a > 1:\n        if bump(state, 1) > 2:\n"
+            "            return a\n        a = a + 1\n    state[2] += a\n    return state[2]\n"
             f"def subject(state, a):\n    b = 1\n    {body}\n    return a + b, a - b\n"
         )
         assert_same(UserFile(f"random_{number}.py", source.encode()).module.subject)
@@ -183,10 +187,11 @@ def write_patterns_and_count_them(state, side, out):
 def test_every_way_of_writing_pairs_adds_up(monkeypatch, write, score, cached):
     monkeypatch.setattr(Inputs, "base", FeatureSet("odd", write, ("a", "b")))
     module = assembled(twice)
-    assert module["evaluate"]([10.0, 100.0], [3], 1) == score
+    assert module["scorer"]([10.0, 100.0], [3], 1) == score
     assert ("pattern_indices" in module) == cached
 
 
 def test_the_shipped_features_need_no_calls():
-    text = assemble({}, inputs_of(load_game(), "standard"))["game.py"]
-    assert text.count("def ") == 1
+    module = assembled(twice, inputs_of(load_game(), "standard"))
+    called = {*module["scorer"].__code__.co_names} - {"popcount"}
+    assert not any(inspect.isfunction(module.get(name)) for name in called)

@@ -9,11 +9,11 @@ from pathlib import Path
 import pytest
 
 import wyb
-from tests.support import ROOT, SAMPLES
+from tests.support import ROOT, SAMPLES, random_weights
 from wyb._arena.event import Event
 from wyb._arena.workers.threads import Threads
 from wyb._eval.inputs import inputs_of
-from wyb._export.game_module import assemble
+from wyb._export.readable import evaluation_module
 from wyb._protocols.opponents import make_opponent
 from wyb._rules.game_loader import load_game
 from wyb._rules.usercode.files import UserFile
@@ -108,9 +108,9 @@ def test_an_export_holds_the_helpers_that_were_loaded(tmp_path):
     (helper := tmp_path / "lib" / "knobs.py").write_text("def sign(side): return side + 1234")
     source = "import lib.knobs, wyb.kernel\n@wyb.kernel.feature\n"
     (tmp_path / "my.py").write_text(f"{source}def mine(state, side): return lib.knobs.sign(side)")
-    inputs = inputs_of(load_game(), f"material+{tmp_path / 'my.py'}")
+    weights = random_weights(load_game(), f"material+{tmp_path / 'my.py'}", seed=0)
     edit(helper, "1234", "5678")
-    assert "1234" in assemble({}, inputs)["game.py"]
+    assert "1234" in evaluation_module(weights)[0]
 
 
 @pytest.mark.parametrize(

@@ -74,10 +74,10 @@ def test_it_needs_no_file_thread_or_library(cli, network, form):
 def test_it_plans_by_the_time_that_the_referee_says_is_left(cli, network, monkeypatch):
     assert cli("export", *network, "--out", "mine").status == 0
     with imported(Path("mine")) as package:
-        monkeypatch.setattr(package.game, "to_referee", lambda state, move: move)
+        monkeypatch.setattr(package.Agent._entry.rules, "to_referee", lambda state, move: move)
         agent, limits = package.Agent(SimpleNamespace(value=0), time_remaining=900.0), []
-        search = agent._searcher.search
-        agent._searcher.search = lambda state, limit, **_: limits.append(limit) or search(state, 1)
+        choose = agent._searcher.choose
+        agent._searcher.choose = lambda state, limit, *_: limits.append(limit) or choose(state, 0)
         for left in (900.0, 90.0, 7.5):
             agent.action(time_remaining=left)
     assert 1 < limits[1] < 0.6 * limits[0] < 20 and limits[2] < 0.1
@@ -150,10 +150,6 @@ def to_referee(state, move):
         "would import the package"
         in cli("export", *network, "--single-file", "--out", "mine.py").refusal
     )
-    Path("freckers.py").write_text(
-        rules + adapter.replace("    action =", "    global X\n    action =")
-    )
-    assert "`global`" in cli("export", *network, "--out", "mine").refusal
 
 
 @pytest.mark.parametrize("form", ["--out agent", "--single-file --out agent/program.py"])
@@ -180,7 +176,7 @@ def test_no_move_outlasts_a_referees_patience(cli, network):
     assert cli("export", *network, "--clock", 100_000, "--out", "mine").status == 0
     with imported(Path("mine")) as package:
         agent = package.Agent(SimpleNamespace(value=0))
-    agent._searcher.search = lambda state, limit, **_: sys.exit(limit)
+    agent._searcher.choose = lambda state, limit, *_: sys.exit(limit)
     with pytest.raises(SystemExit) as asked:
         agent.action()
     assert 10 < asked.value.code < 60

@@ -150,4 +150,4 @@ def test_an_export_takes_weights_whose_search_has_the_old_names(cli):
     assert cli("export", "material,depth=1", "--out", "entry").status == 0
     shutil.copy(Path(__file__).with_name("v2") / "tuned.xml", "entry/weights.xml")
     agent, _ = read_folder(Path("entry"))
-    assert agent["switches"]["tuning"].reverse_futility_risk == 6 / 64
+    assert agent["tuning"].reverse_futility_risk == 6 / 64

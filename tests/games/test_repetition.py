@@ -79,9 +79,9 @@ def test_the_export_knows_it_too(cli):
     )
     plain = package.Player("black")._searcher
     assert player.action(0) == 2 and player.action(0) is None
-    seen = Counter(each[:3] for each in (*position.past, position.state))
-    found = plain.search(list(position.state), 6, occurrences=seen)
-    assert found.score == compiled.score
+    plain.search.max_depth = 6
+    plain.choose(list(position.state), 1e6, line=[*map(list, (*position.past, position.state))])
+    assert plain.turn.score == compiled.score
 
 
 def test_the_table_ignores_words_beyond_the_position(cli):

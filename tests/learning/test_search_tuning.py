@@ -59,7 +59,7 @@ def test_the_parameters_travel_with_the_weights(cli):
     assert cli("export", "plain.xml", "--out", "agent").status == 0
     Path("agent/weights.xml").write_text(text)
     with imported(Path("agent")) as package:
-        assert package.Player("white")._searcher._tuning.reduction == 2.5
+        assert package.Player("white")._searcher.search.tuning.reduction == 2.5
     for wrong, message in [(">9<", "must be from -9 to 3"), ('"reducton"', "did you mean")]:
         Path("bad.xml").write_text(text.replace(">2.5<" if ">" in wrong else '"reduction"', wrong))
         assert message in cli("weights", "show", "bad.xml").refusal

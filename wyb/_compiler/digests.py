@@ -26,24 +26,24 @@ def digest(value: Any) -> int:
     return _digest(value, 0) & MOST_DIGEST
 
 
-def _fold(one: int, other: int) -> int:
+def fold(one: int, other: int) -> int:
     product = (one & _WORD) * other
     return (product ^ product >> 64) & _WORD
 
 
 def _digest(value: Any, so_far: int) -> int:
     if hasattr(value, "__index__"):
-        return _fold(so_far + 1 ^ int(value), OF_NUMBER)
+        return fold(so_far + 1 ^ int(value), OF_NUMBER)
     if isinstance(value, str):
         data = str.encode(value, errors="replace")
         for start in range(0, 16 if is_short(value) else len(data), 8):
-            so_far = _fold(so_far ^ int.from_bytes(data[start : start + 8], "little"), OF_TEXT)
+            so_far = fold(so_far ^ int.from_bytes(data[start : start + 8], "little"), OF_TEXT)
         return so_far
     if value is None or isinstance(value, Enum):
-        return _fold(so_far ^ (1 if value is None else name_digest(value)), OF_NAME)
+        return fold(so_far ^ (1 if value is None else name_digest(value)), OF_NAME)
     if not is_immutable(type(value)):
         raise Misfit(f"is a {type(value).__name__}")
-    so_far = _fold(so_far ^ len(parts_of(value)) + name_digest(type(value)), OF_NAME)
+    so_far = fold(so_far ^ len(parts_of(value)) + name_digest(type(value)), OF_NAME)
     for part in parts_of(value):
         so_far = _digest(part, so_far)
     return so_far

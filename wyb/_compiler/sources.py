@@ -111,7 +111,7 @@ def code_of(function: FunctionType) -> Code:
         with suppress(ValueError):
             enclosed[name] = cell.cell_contents
     node = max(found, key=_begin)
-    return Code(node, code.co_filename, function.__globals__, _changing(tree), enclosed)
+    return Code(node, code.co_filename, function.__globals__, changing_globals(tree), enclosed)
 
 
 def _begin(node: Definition) -> tuple[int, int]:
@@ -167,7 +167,7 @@ def assigned(*nodes: ast.AST) -> set[str]:
 
 
 @lru_cache(maxsize=256)
-def _changing(tree: ast.Module) -> frozenset[str]:
+def changing_globals(tree: ast.Module) -> frozenset[str]:
     """A function that only the top level calls has built its tables before anything is compiled."""
     functions = [each for each in ast.walk(tree) if isinstance(each, ast.FunctionDef)]
     changed = {each: names for each in functions if (names := _changed_by(each))}

@@ -31,12 +31,12 @@ Steps = list[tuple[Position, int]]
 
 def check_entrant(export: ModuleType, model: Model) -> None:
     """Its rules must equal the game's, its evaluation the compiled one, and its search must run."""
-    inputs, rules = model.inputs, export.game
-    steps = list(_random_play(inputs))
+    inputs, rules = model.inputs, _entrant(export, model.inputs, 0)._entry.rules
+    steps, moves = list(_random_play(inputs)), [0] * inputs.game.spec.max_moves
     for position, move in steps:
-        state, moves = list(position.state), [0] * inputs.game.spec.max_moves
+        state = list(position.state)
         with _refusing_failure(inputs, position):
-            same = moves[: rules.generate_moves(state, moves)] == position.moves()
+            same = {*moves[: rules.generate_moves(state, moves)]} == {*position.moves()}
             if hasattr(rules, "action_of"):
                 same &= rules.action_of(state, move) == position.action(move)
             rules.play(state, move)
@@ -51,14 +51,15 @@ def check_entrant(export: ModuleType, model: Model) -> None:
         _check_scores(searcher.evaluate, model, side, steps[side::2], model.unit)
     for position, _ in steps[::_SEARCHED_EVERY]:  # this also reaches the hints and orderings
         with _refusing_failure(inputs, position):
-            search = searchers[position.side].search
-            search(list(position.state), nodes=_SEARCHED_NODES, limit=_SEARCHED_SECONDS)
+            searcher = searchers[position.side]
+            searcher.search.max_nodes = _SEARCHED_NODES
+            searcher.choose(list(position.state), _SEARCHED_SECONDS)
 
 
 def check_evaluation(export: ModuleType, model: Model) -> None:
     for position, _ in _random_play(model.inputs):
         with _refusing_failure(model.inputs, position):
-            found = export.evaluate(list(position.state))
+            found = export.evaluate(model.inputs.game.spec.form.state(list(position.state)))
         _compare(
             found / model.unit, model.score(position, position.side) / model.unit, position, model
         )

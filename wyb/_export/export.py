@@ -1,7 +1,6 @@
 """Writing an export, as a package or as one file."""
 
 from collections.abc import Sequence
-from functools import partial
 from pathlib import Path
 from time import process_time
 
@@ -14,6 +13,7 @@ from wyb._export.clock import check_clock, measure_upkeep, with_upkeep
 from wyb._export.contents import package_files, single_file
 from wyb._export.folder import PROGRAM, check_module_name, is_template, write_folder
 from wyb._export.readable import evaluation_module
+from wyb._export.standard import Need
 from wyb._play.agent import Agent, SearchAgent
 from wyb._protocols.session import Entry
 
@@ -22,8 +22,8 @@ _ANY_PROGRAM = Kind("a program", "")
 
 def write_package(
     agent: Agent, entry: Entry, out: PathLike, protocol: str = "player", inputs: Sequence[str] = ()
-) -> Path:
-    """`inputs` are files that it must not replace. Returns the folder."""
+) -> tuple[Path, Need]:
+    """`inputs` are files that it must not replace. Returns the folder, and the Python it needs."""
     entrant = _exportable(agent)
     upkeep = measure_upkeep(entry, entrant.game, protocol)
     entry = with_upkeep(entry, upkeep)
@@ -35,31 +35,34 @@ def write_package(
             check_entrant(package, entrant.weights.model)
 
     needed = [*inputs, *_sources(entrant.weights)]
-    files = partial(package_files, entry, entrant, protocol)
-    return write_folder(out, files, check, needed, is_agent=protocol == "agent")
+    files, need = package_files(entry, entrant, protocol)
+    return write_folder(out, files, check, needed, is_agent=protocol == "agent"), need
 
 
 def write_single_file(
     agent: Agent, entry: Entry, out: PathLike, protocol: str, inputs: Sequence[str] = ()
-) -> str:
-    """Returns its text."""
+) -> tuple[str, Need]:
+    """Returns its text, and the Python it needs."""
     entrant = _exportable(agent)
     fills_template = protocol == "agent" and Path(out).name == PROGRAM
     kind = _ANY_PROGRAM if fills_template and is_template(Path(out).parent) else EXPORTED_MODULE
     _check_file(out, entrant.weights, inputs, kind)
     upkeep = measure_upkeep(entry, entrant.game, protocol)
-    text, began = single_file(with_upkeep(entry, upkeep), entrant, protocol), process_time()
+    text, need = single_file(with_upkeep(entry, upkeep), entrant, protocol)
+    began = process_time()
     module = executed(text)
     check_clock(entry, upkeep, (process_time() - began) * (protocol == "agent"))
     check_entrant(module, entrant.weights.model)
-    return _written(out, text)
+    return _written(out, text), need
 
 
-def write_evaluation(weights: Weights, out: PathLike, inputs: Sequence[str] = ()) -> str:
+def write_evaluation(
+    weights: Weights, out: PathLike, inputs: Sequence[str] = ()
+) -> tuple[str, Need]:
     _check_file(out, weights, inputs)
-    text = evaluation_module(weights)
+    text, need = evaluation_module(weights)
     check_evaluation(executed(text), weights.model)
-    return _written(out, text)
+    return _written(out, text), need
 
 
 def _exportable(agent: Agent) -> SearchAgent:

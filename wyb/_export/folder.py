@@ -3,25 +3,34 @@
 import ast
 import json
 import os
+import re
 import shutil
 import sys
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 from pathlib import Path
+from typing import Any
 
 from wyb._base.errors import SettingError
 from wyb._base.files import DRAFT_PREFIX, PathLike, new_draft, write_new, writing
 from wyb._base.interrupts import uninterrupted
 from wyb._base.outputs import claim_backup, refuse_inputs, say_kept, would_lose
-from wyb._export.contents import FORMAT, MANIFEST, OPTIONAL_FILES
+from wyb._export.contents import FORMAT, MANIFEST
 
 _INIT, PROGRAM = "__init__.py", "program.py"
 _TEMPLATE = "from .program import Agent"
+# Those of every release.
+_OUR_MODULES = {
+    *("budget", "conventions", "game", "kernel", "learned", "parameters", "player", "primitives"),
+    *("protocol", "pruning", "reference", "reference_adaptive", "reference_negamax"),
+    *("reference_tables", "session", "shortcuts", "tables", "tuning", "variants", "weights"),
+    "weights_file",
+}
 
 
 def write_folder(
     out: PathLike,
-    make_files: Callable[[], dict[str, bytes]],
+    files: dict[str, bytes],
     check: Callable[[Path], None],
     inputs: Sequence[str],
     is_agent: bool,
@@ -33,7 +42,6 @@ def write_folder(
         if not fills_template:
             _check_destination(folder, out)
         check_module_name(folder.name)
-        files = make_files()
         if fills_template:
             files[PROGRAM], files[_INIT] = files[_INIT], (folder / _INIT).read_bytes()
         # An export's own weights may be exported again: the manual invites replacing them.
@@ -100,13 +108,29 @@ def check_module_name(name: str) -> None:
 
 
 def _former_files(folder: Path) -> list[str]:
-    """Those that only an export of its kind has. Left beside another kind, they would mislead."""
-    kinds = [kind for kind in OPTIONAL_FILES if all((folder / name).is_file() for name in kind)]
-    return [name for kind in kinds for name in kind] + [PROGRAM] * is_template(folder)
+    """What an earlier export wrote here. A module of the same name that it never used is not."""
+    found = [PROGRAM] * is_template(folder)
+    if not _manifest(folder):
+        return found
+    # 1.0 wrote both of its searches, and imported one.
+    found = [*(found or [_INIT]), "reference_adaptive.py", "reference_negamax.py"]
+    for name in found:  # which grows
+        with suppress(OSError):
+            text = (folder / name).read_text(errors="replace")
+            used = re.findall(r"(?m)^from \.(?: import )?(\w+)", text)
+            found += sorted({f"{each}.py" for each in _OUR_MODULES & {*used}} - {*found})
+    found += ["weights.xml"] * ("weights" in _manifest(folder))
+    return [name for name in found if (folder / name).is_file()]
+
+
+def _manifest(folder: Path) -> dict[str, Any]:
+    """Empty, unless the folder is an export."""
+    with suppress(OSError, ValueError, LookupError, TypeError):
+        if (about := json.loads((folder / MANIFEST).read_bytes()))["format"] == FORMAT:
+            return about
+    return {}
 
 
 def _is_empty_or_export(folder: Path) -> bool:
-    try:
-        return json.loads((folder / MANIFEST).read_bytes())["format"] == FORMAT
-    except (OSError, ValueError, LookupError, TypeError):
-        return all(each.name.startswith(DRAFT_PREFIX) for each in folder.iterdir())
+    drafts = (each.name.startswith(DRAFT_PREFIX) for each in folder.iterdir())
+    return bool(_manifest(folder)) or all(drafts)

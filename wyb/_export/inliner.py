@@ -3,14 +3,16 @@
 import ast
 import itertools
 from collections.abc import Callable
+from functools import reduce
 from types import FunctionType
 from typing import Any
 
-from wyb._export.sources import Sources, is_library
+from wyb._export.simplifier import pruned
+from wyb._export.sources import Sources, is_search
 from wyb._export.syntax import (
     assign,
-    is_plain,
     is_pure,
+    load,
     names,
     nodes,
     rebuilt,
@@ -31,6 +33,8 @@ def _larger(first: float, second: float) -> float:
 
 
 class Inliner:
+    """For functions that `Sources.is_optimisable`."""
+
     def __init__(self, sources: Sources) -> None:
         self._sources = sources
         self._done: dict[FunctionType, ast.FunctionDef | None] = {}
@@ -40,34 +44,47 @@ class Inliner:
         """The function with its helpers inlined, or None while it is being worked on."""
         if function not in self._done:
             self._done[function] = None
-            self._done[function] = self.inlined(self._sources.definition(function))
+            self._done[function] = self.inlined(self._sources.read(function), is_search(function))
         return self._done[function]
 
-    def inlined(self, definition: ast.FunctionDef) -> ast.FunctionDef:
-        return rebuilt(definition, self._inline) if is_plain(definition) else definition
+    def inlined(self, definition: ast.FunctionDef, is_sparing: bool = False) -> ast.FunctionDef:
+        """If it `is_sparing`, it copies no loop, and no variable's value, and so stays short."""
+        return rebuilt(definition, lambda node: self._inline(pruned(node), is_sparing))
 
-    def _inline(self, node: Any) -> Any:
+    def _inline(self, node: Any, is_sparing: bool) -> Any:
+        finish: Callable[[Any], ast.stmt]
         match node:
+            case ast.AugAssign(ast.Name(name), operator, value):
+                return assign(name, ast.BinOp(load(name), operator, value))
+            case ast.Subscript(table, ast.Tuple(indices), ast.Load()):  # of an array
+                return reduce(lambda row, at: ast.Subscript(row, at, ast.Load()), indices, table)
             case ast.Call() if is_pure(node.args) and (found := self._callee(node)):
                 callee, arguments = found
-                return (is_pure(callee.body) and _as_expression(callee.body, arguments)) or node
+                if is_sparing and names(callee.body, ast.Store):
+                    return node
+                result = _only_calls_last(callee) and _as_expression(callee.body, arguments)
+                if isinstance(result, ast.Call):  # perhaps of a function that was an argument
+                    return self._inline(result, is_sparing)
+                return rebuilt(result, pruned) or node
             case ast.Expr(ast.Call() as call):
-                return self._spliced(call, ast.Expr, any_size=True) or node
+                finish = ast.Expr
             case ast.Assign(targets, ast.Call() as call):
-                return self._spliced(call, lambda last: ast.Assign(targets, last, lineno=0)) or node
+                finish = lambda last: ast.Assign(rebuilt(targets), last, lineno=0)  # noqa: E731
             case ast.Return(ast.Call() as call):
-                return self._spliced(call, ast.Return) or node
-        return node
+                finish = ast.Return
+            case _:
+                return node
+        return self._spliced(call, finish, is_sparing) or node
 
     def _callee(self, call: ast.Call) -> tuple[ast.FunctionDef, dict[str, ast.expr]] | None:
         """A plain function, and the argument for each of its parameters."""
         function = value_of(call.func)
         if function in (min, max) and len(call.args) == 2:
             function = _smaller if function is min else _larger
-        if not isinstance(function, FunctionType) or is_library(function):
+        if not self._sources.is_optimisable(function):
             return None
         callee = self.definition(function)
-        if callee is None or not is_plain(callee):
+        if callee is None or any(value_of(each) is function for each in nodes(callee)):
             return None
         parameters, defaults = [each.arg for each in callee.args.args], callee.args.defaults
         missing = len(parameters) - len(call.args)
@@ -77,17 +94,17 @@ class Inliner:
         return callee, dict(zip(parameters, arguments, strict=True))
 
     def _spliced(
-        self, call: ast.Call, finish: Callable[[Any], ast.stmt], any_size: bool = False
+        self, call: ast.Call, finish: Callable[[Any], ast.stmt], is_sparing: bool
     ) -> list[ast.stmt] | None:
-        """The callee's statements, if it returns only at its end. `finish` takes its result."""
+        """The callee's statements. `finish` takes its result."""
         if not (found := self._callee(call)):
             return None
         callee, arguments = found
-        body, result = callee.body, None
-        if isinstance(last := body[-1], ast.Return):
-            body, result = body[:-1], last.value
-        leaves_early = any(isinstance(node, ast.Return) for node in nodes(body))
-        if leaves_early or not (any_size or size(body) <= _LARGEST_BODY):
+        body, kinds = callee.body, {*map(type, nodes(callee.body))}
+        any_size = finish is ast.Expr and ast.Return not in kinds and not is_sparing
+        if (is_sparing and kinds & {ast.For, ast.While}) or (
+            size(body) > _LARGEST_BODY and not any_size
+        ):
             return None
         copy, changed = next(self._copies), names(body, ast.Store)
         passed = {
@@ -101,11 +118,31 @@ class Inliner:
                 return node
             return rebuilt(passed.get(node.id)) or ast.Name(f"{node.id}__{copy}", node.ctx)
 
-        return [
-            *(assign(f"{n}__{copy}", value) for n, value in arguments.items() if n not in passed),
-            *rebuilt(body, rename),
-            finish(rebuilt(result, rename) or ast.Constant(None)),
-        ]
+        given = [assign(f"{n}__{copy}", value) for n, value in arguments.items() if n not in passed]
+        ended = _ended(rebuilt(body, rename), finish)
+        return ended and given + ended
+
+
+def _ended(body: list[ast.stmt], finish: Callable[[Any], ast.stmt]) -> list[ast.stmt] | None:
+    """With `finish` in place of each return, and nothing after it. None if one is in a loop."""
+    for at, statement in enumerate(body):
+        if isinstance(statement, ast.Return):
+            return [*body[:at], finish(statement.value or ast.Constant(None))]
+        if any(isinstance(node, ast.Return) for node in nodes(statement)):
+            if not isinstance(statement, ast.If):
+                return None
+            first = _ended(statement.body + rebuilt(body[at + 1 :]), finish)
+            second = _ended(statement.orelse + body[at + 1 :], finish)
+            return first and second and [*body[:at], ast.If(statement.test, first, second)]
+    return [*body, finish(ast.Constant(None))]
+
+
+def _only_calls_last(callee: ast.FunctionDef) -> bool:
+    """Whether nothing that it does could change what an argument means."""
+    match callee.body:
+        case [*before, ast.Return(ast.Call(function, arguments))]:
+            return is_pure([*before, function, *arguments])
+    return is_pure(callee.body)
 
 
 def _as_expression(body: list[ast.stmt], known: dict[str, ast.expr]) -> ast.expr | None:

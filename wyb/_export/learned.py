@@ -12,21 +12,24 @@ from wyb._eval.auto.layout import Field
 from wyb._eval.auto.wiring import Wiring
 from wyb._eval.inputs import Inputs
 from wyb._eval.model import Model
-from wyb._export.literals import literal
+from wyb._export.literals import Packed
+from wyb._export.runtime.forms import contents_of
 from wyb._export.sources import Sources
+from wyb._rules.form import declared
 
 
 def slot_reader(inputs: Inputs, sources: Sources) -> ast.FunctionDef:
-    layout, board = inputs.wiring.layout, inputs.game.spec.board()
+    layout, board, form = inputs.wiring.layout, inputs.game.spec.board(), inputs.game.spec.form
     cells = range(_plain_cells(inputs), layout.cells)
     slots = [*(f"content_at(state, {cell})" for cell in cells), *map(_reading, layout.fields)]
+    visible: dict[str, Any] = {"side_to_move": inputs.game.spec.side_to_move}
+    if cells and board:
+        visible["content_at"] = declared(board.content_at) if board.content_at else None
+    if cells and form.shape:  # one decoding serves every cell
+        slots[: len(cells)] = [f"*contents_of(form.state(state), content_at, {len(cells)})"]
+        visible |= {"form": form, "contents_of": contents_of}
     text = f"def read_slots(state): return ({', '.join([*slots, 'side_to_move(state)'])},)"
-    visible = {
-        "side_to_move": inputs.game.spec.side_to_move,
-        "content_at": board and board.content_at,
-    }
-    written: Any = ast.parse(text).body[0]
-    return sources.resolved(written, visible, "read_slots")
+    return sources.generated(text, visible)
 
 
 def _plain_cells(inputs: Inputs) -> int:
@@ -40,11 +43,13 @@ def _reading(field: Field) -> str:
     return f"{value} & 1" if field.kind == "bit" else f"max(0, min({value}, {field.values - 1}))"
 
 
-def learned_literal(model: Model, unit: float) -> str:
-    """A list, with a dict for each row of weights. The scores will be in `unit`s."""
-    sides = (_learned(model, side, unit) for side in range(len(model.vectors)))
-    rows = ("".join(f"    {k!r}: {literal(v)},\n" for k, v in each.items()) for each in sides)
-    return f"[{', '.join('{' + chr(10) + each + '}' for each in rows)}]"
+def learned_data(model: Model, unit: float) -> list[dict[str, Any]]:
+    """For each row of weights. The scores will be in `unit`s."""
+    sides = [_learned(model, side, unit) for side in range(len(model.vectors))]
+    return [
+        {name: Packed(each) if isinstance(each, np.ndarray) else each for name, each in row.items()}
+        for row in sides
+    ]
 
 
 def _learned(model: Model, side: int, unit: float) -> dict[str, Any]:

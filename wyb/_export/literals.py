@@ -1,46 +1,75 @@
 """Values as Python source. `runtime.primitives` unpacks the long ones."""
 
+import ast
 import base64
+import copyreg
 import math
 import sys
 import zlib
 from array import array
-from collections.abc import Sequence
-from typing import Any
+from collections.abc import Callable
+from functools import lru_cache
+from typing import Any, NamedTuple
 
 import numpy as np
 
-UNPACKERS = ("unpack", "unpack_literal", "unpack_weights")
+from wyb._export.runtime.primitives import revived, unpack, unpack_literal, unpack_weights
+
 _LONGEST_ROW = 512  # numbers
 _LONGEST_TEXT = 1000  # characters, of a table of tables
 
 
-def literal(value: Any) -> str:
-    if isinstance(value, np.ndarray):
-        return _packed_weights(value.ravel().astype(np.int64))
-    if isinstance(value, tuple) and len(value) > _LONGEST_ROW and (packed := _as_array(value)):
+class Packed(NamedTuple):
+    """A list of whole numbers, in the fewest characters."""
+
+    numbers: np.ndarray
+
+
+def literal(value: Any, part: Callable[[Any], ast.expr]) -> ast.expr:
+    """`part` spells what the value holds or needs. Raises TypeError as `pickle` would."""
+
+    def call(function: Any, *arguments: Any) -> ast.Call:
+        return ast.Call(part(function), [*map(part, arguments)], [])
+
+    kind = type(value)
+    if value is None or kind in (bool, int, float, str, bytes):
+        return ast.Constant(value)
+    if kind is Packed:
+        return call(unpack_weights, *_planes(value.numbers.ravel().astype(np.int64)))
+    if kind in (tuple, list) and len(value) > _LONGEST_ROW and (packed := _as_array(value)):
         if sys.byteorder == "big":
             packed.byteswap()
-        text = base64.b64encode(zlib.compress(packed.tobytes(), 9)).decode()
-        return f"unpack({packed.typecode!r}, {text!r})"
-    if (
-        isinstance(value, tuple | list)
-        and len(repr(value)) > _LONGEST_TEXT
-        and _is_short_rows(value)
-    ):
-        return f"unpack_literal({_compressed(repr(value).replace(' ', '').encode())!r})"
-    if isinstance(value, tuple):
-        return f"({', '.join(map(literal, value))}{',' * (len(value) == 1)})"
-    if isinstance(value, float) and not math.isfinite(value):
-        return f"float('{value}')"
-    return repr(value)
+        row = call(unpack, packed.typecode, base64.b64encode(zlib.compress(packed, 9)).decode())
+        return row if kind is tuple else ast.Call(part(list), [row], [])
+    if is_data(value) and len(repr(value)) > _LONGEST_TEXT:
+        return call(unpack_literal, _compressed(repr(value).encode()))
+    if kind in (tuple, list):
+        return (ast.Tuple if kind is tuple else ast.List)([*map(part, value)], ast.Load())
+    if kind is dict:
+        return ast.Dict([*map(part, value)], [*map(part, value.values())])
+    if hasattr(value, "cache_parameters"):
+        options = value.cache_parameters()
+        cached = call(lru_cache, options["maxsize"], options["typed"])
+        return ast.Call(cached, [part(value.__wrapped__)], [])
+    reduce = copyreg.dispatch_table.get(kind)
+    reduced: Any = reduce(value) if reduce else value.__reduce_ex__(2)
+    if type(reduced) is not tuple:  # the name of a global
+        raise TypeError
+    make, arguments, state, *rest = reduced + (None,) * (len(reduced) == 2)
+    if state is None and not any(rest):
+        return call(make, *arguments)
+    return call(revived, make, arguments, state, *(each and list(each) for each in rest))
 
 
-def _is_short_rows(table: Sequence[Any]) -> bool:
-    """Long rows are better packed one by one, as arrays."""
-    if all(type(each) is int for each in table):
-        return len(table) <= _LONGEST_ROW
-    return all(isinstance(each, tuple | list) and _is_short_rows(each) for each in table)
+def is_data(value: Any) -> bool:
+    """Whether its `repr` will do. Long rows are better packed one by one, as arrays."""
+    if type(value) is dict:
+        return all(map(is_data, value.items()))
+    if type(value) in (tuple, list):
+        is_long = len(value) > _LONGEST_ROW and type(value[0]) in (int, float)
+        return not is_long and all(map(is_data, value))
+    is_finite = type(value) is float and math.isfinite(value)
+    return is_finite or value is None or type(value) in (bool, int, str)
 
 
 def _as_array(table: tuple[Any, ...]) -> "array[Any] | None":
@@ -52,13 +81,13 @@ def _as_array(table: tuple[Any, ...]) -> "array[Any] | None":
     return array("d", table) if set(map(type, table)) <= {int, float} else None
 
 
-def _packed_weights(numbers: np.ndarray) -> str:
+def _planes(numbers: np.ndarray) -> list[Any]:
     """High bytes compress well only when they are kept apart from the low ones."""
     factor = int(np.gcd.reduce(numbers)) or 1
     codes = numbers // factor << 1 ^ numbers >> 63
     shifts = range(0, int(codes.max(initial=1)).bit_length(), 8)
     planes = [_compressed((codes >> shift).astype(np.uint8).tobytes()) for shift in shifts]
-    return f"unpack_weights({factor}, {', '.join(map(repr, planes))})"
+    return [factor, *planes]
 
 
 def _compressed(data: bytes) -> str:

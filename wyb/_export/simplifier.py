@@ -47,6 +47,8 @@ _OPERATIONS: dict[type, Callable[..., Any]] = {
     ast.Not: operator.not_,
     ast.Eq: operator.eq,
     ast.NotEq: operator.ne,
+    ast.Is: operator.is_,
+    ast.IsNot: operator.is_not,
     ast.Lt: operator.lt,
     ast.LtE: operator.le,
     ast.Gt: operator.gt,
@@ -67,7 +69,41 @@ def simplified(definition: ast.FunctionDef, unrolling: int = UNROLLING[0]) -> as
         wanted = names(result, ast.Load)
         result = _without_unread(result, wanted)
         if names(result, ast.Load) == wanted:
-            return result
+            return _with_short_names(result)
+
+
+def _with_short_names(definition: ast.FunctionDef) -> ast.FunctionDef:
+    """Those that inlining and sharing have made up, since a contest counts characters."""
+    used = [node for node in nodes(definition) if isinstance(node, ast.Name)]
+    taken = {node.id for node in used} | {each.arg for each in definition.args.args}
+    short: dict[str, str] = {}
+    for name in sorted(names(definition, ast.Store) - {each.arg for each in definition.args.args}):
+        stem, gap, _ = name.rpartition("__")
+        if gap and (stem := stem.partition("__")[0]):
+            options = (f"{stem}{copy or ''}" for copy in itertools.count())
+            taken.add(short.setdefault(name, next(x for x in options if x not in taken)))
+    for node in used:
+        node.id = short.get(node.id, node.id)
+    return definition
+
+
+def pruned(node: Any) -> Any:
+    """Without what its constant parts rule out. Those parts must have been pruned already."""
+    match node:
+        case ast.If(ast.Constant() as test) | ast.IfExp(ast.Constant() as test):
+            return node.body if value_of(test) else node.orelse
+        case ast.IfExp(test, ast.Constant(0) as zero, ast.Constant(0)) if is_pure(test):
+            return zero
+        case ast.For() if value_of(node.iter) == range(0):
+            return node.orelse
+        case ast.BoolOp(kind, [ast.Constant() as first, *rest]):
+            if bool(value_of(first)) == isinstance(kind, ast.Or):
+                return first
+            return pruned(ast.BoolOp(kind, rest)) if rest[1:] else rest[0]
+        case ast.FunctionDef() | ast.If() | ast.While() | ast.For():
+            ends = [at for at, each in enumerate(node.body) if isinstance(each, ast.Return)]
+            node.body = node.body[: ends[0] + 1 if ends else None] or [ast.Pass()]
+    return _folded(node) or node
 
 
 def _without_unread(definition: ast.FunctionDef, wanted: set[str]) -> ast.FunctionDef:
@@ -79,9 +115,7 @@ def _without_unread(definition: ast.FunctionDef, wanted: set[str]) -> ast.Functi
                 return []
             case ast.Expr(ast.Constant()) | ast.Pass():
                 return []
-            case ast.FunctionDef() | ast.If() | ast.While() | ast.For():
-                node.body = node.body or [ast.Pass()]
-        return node
+        return pruned(node)
 
     return rebuilt(definition, change)
 
@@ -128,7 +162,7 @@ class _Numbering:
         else:
             node.value, number = self._visit(node.value)
             numbers, row = [number] * len(targets), value_of(node.value)
-            if isinstance(row, tuple) and row and len(_elements(targets)) == len(row):
+            if isinstance(row, tuple | list) and row and len(_elements(targets)) == len(row):
                 pairs = zip(_elements(targets), row, strict=True)
                 return self.block([ast.Assign([to], constant(v), lineno=0) for to, v in pairs])
         for target, number in zip(targets, numbers, strict=True):
@@ -205,7 +239,7 @@ class _Numbering:
             parts = [test, first, second]
         else:
             parts = self._visit_parts(node)
-        if folded := _folded(node):
+        if isinstance(folded := pruned(node), ast.Constant):
             return self._visit(folded)
         if isinstance(node, ast.BinOp):
             if _is_neutral(node.right, _NEUTRAL_ON_RIGHT.get(type(node.op))):
@@ -215,7 +249,7 @@ class _Numbering:
         if isinstance(node, ast.Call) and not is_pure_call(node):
             self._forget({_MEMORY})
             return node, next(self._fresh)
-        if isinstance(node, ast.Subscript) and not isinstance(node.value, ast.Constant):
+        if _may_read_a_list(node):
             parts.append(self._variables[_MEMORY])
         if isinstance(node, ast.Attribute):  # a method, which must stay next to its call
             return node, self._number(node.attr, *parts, self._variables[_MEMORY])
@@ -252,6 +286,15 @@ class _Numbering:
         return numbers
 
 
+def _may_read_a_list(node: ast.expr) -> bool:
+    match node:
+        case ast.Subscript(table):
+            return not isinstance(table, ast.Constant)
+        case ast.Call(function, [_]):
+            return value_of(function) in (len, max, min)
+    return isinstance(node, ast.Compare)
+
+
 def _changed_by(tree: ast.AST) -> set[str]:
     return names(tree, ast.Store) | (set() if is_pure(tree) else {_MEMORY})
 
@@ -263,7 +306,7 @@ def _elements(targets: list[ast.expr]) -> list[ast.expr]:
 def _can_unroll(loop: ast.For, largest: int) -> bool:
     turns = value_of(loop.iter)
     return (
-        isinstance(turns, tuple | range)
+        isinstance(turns, tuple | list | range)
         and len(turns) <= _MOST_TURNS
         and len(turns) * size(loop.body) <= largest
         and not any(isinstance(node, ast.Break | ast.Continue) for node in nodes(loop.body))
@@ -279,12 +322,15 @@ def _is_neutral(operand: ast.expr, neutral: int | None) -> bool:
     return type(value_of(operand)) is int and value_of(operand) == neutral
 
 
-def _folded(node: ast.expr) -> ast.Constant | None:
+def _folded(node: ast.AST) -> ast.Constant | None:
     """The value of an operation on constants, unless it fails: it may never be reached."""
+    if not isinstance(node, ast.BinOp | ast.UnaryOp | ast.Compare | ast.Subscript | ast.Call):
+        return None
     operands = [each for each in ast.iter_child_nodes(node) if isinstance(each, ast.expr)]
     if not all(isinstance(each, ast.Constant) for each in operands):
         return None
     operation: Any
+    values = [*map(value_of, operands)]
     match node:
         case ast.BinOp(op=kind) | ast.UnaryOp(op=kind) | ast.Compare(ops=[kind]):
             operation = _OPERATIONS.get(type(kind))
@@ -295,6 +341,8 @@ def _folded(node: ast.expr) -> ast.Constant | None:
         case _:
             return None
     try:
-        return constant(operation(*map(value_of, operands))) if operation else None
+        if not operation or (isinstance(node, ast.BinOp) and list in map(type, values)):
+            return None
+        return constant(operation(*values))
     except (ArithmeticError, LookupError, TypeError, ValueError):
         return None

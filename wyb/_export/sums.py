@@ -45,7 +45,7 @@ def _with_remembered_patterns(definition: ast.FunctionDef) -> ast.FunctionDef:
     Such a loop reads a small part of the board, and most moves leave that part as it was.
     """
     definition = rebuilt(definition)
-    for loop in list(nodes(definition)):
+    for loop in nodes(definition):
         if isinstance(loop, ast.For) and (lister := _pattern_lister(loop, definition)):
             arguments: list[ast.expr] = [load(each.arg) for each in lister.args.args]
             replacement: Any = ast.parse("for index in _: out.add(index, 1)").body[0]

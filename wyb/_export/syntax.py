@@ -5,13 +5,14 @@ A number is an ordinary constant. Anything else is a constant that holds an `Out
 
 import ast
 import math
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
 
 from wyb.kernel import popcount
 
 _PURE_FUNCTIONS = (abs, bool, float, int, len, max, min, popcount, range)
+_BRANCHES = (list, ast.AST)
 _PLAIN = (
     *(ast.Assign, ast.AugAssign, ast.Expr, ast.Return, ast.Pass),
     *(ast.If, ast.While, ast.For, ast.Break, ast.Continue),
@@ -23,28 +24,37 @@ _PLAIN = (
 
 @dataclass(frozen=True, eq=False)
 class Outer:
-    """A table, a function or a module, and the name that the source knew it by."""
+    """A table, a function, a class or a module, and the name that the source knew it by."""
 
     value: Any
     name: str
+    place: str = ""  # the user's file and line that mention it
+    as_written: bool = False  # for a function that could be optimised, but not for this caller
 
     @property
     def key(self) -> object:
         """Equal numbers are often one object, and must still keep their own names."""
-        return (self.name, repr(self.value)) if _is_simple(self.value) else id(self.value)
+        if _is_number(self.value):
+            return self.name, repr(self.value)
+        return id(self.value), self.as_written
 
 
-def _is_simple(value: Any) -> bool:
-    return value is None or type(value) in (bool, int, float, str)
+def _is_number(value: Any) -> bool:
+    return value is None or type(value) in (bool, int, float)
 
 
-def constant(value: Any, name: str = "TABLE") -> ast.Constant:
-    return ast.Constant(value) if _is_simple(value) else named_constant(value, name)
+def constant(value: Any, name: str = "TABLE", place: str = "") -> ast.Constant:
+    return ast.Constant(value) if _is_number(value) else named_constant(value, name, place)
 
 
-def named_constant(value: Any, name: str) -> ast.Constant:
-    held: Any = Outer(value, name)
+def named_constant(value: Any, name: str, place: str = "") -> ast.Constant:
+    held: Any = Outer(value, name, place)
     return ast.Constant(held)
+
+
+def outer_of(node: Any) -> Outer | None:
+    held: Any = node.value if isinstance(node, ast.Constant) else None
+    return held if isinstance(held, Outer) else None
 
 
 def value_of(node: ast.AST) -> Any:
@@ -66,18 +76,29 @@ def rebuilt(tree: Any, change: Callable[[Any], Any] = lambda node: node) -> Any:
 
     `change` may turn a statement into a list of any number.
     """
-    if isinstance(tree, list):
-        parts = (rebuilt(each, change) for each in tree)
-        return [each for part in parts for each in (part if isinstance(part, list) else [part])]
-    if not isinstance(tree, ast.AST):
+    if type(tree) is list:
+        parts: list[Any] = []
+        for each in tree:
+            part = rebuilt(each, change)
+            parts += part if type(part) is list else (part,)
+        return parts
+    if not isinstance(tree, ast.stmt) and not (isinstance(tree, ast.AST) and tree._fields):
         return tree
-    node = type(tree)(**{name: rebuilt(field, change) for name, field in ast.iter_fields(tree)})
-    return change(ast.copy_location(node, tree))
+    node = ast.AST.__new__(type(tree))
+    for name, field in vars(tree).items():
+        setattr(node, name, rebuilt(field, change) if isinstance(field, _BRANCHES) else field)
+    return change(node)
 
 
-def nodes(tree: Any) -> Iterator[Any]:
-    for root in tree if isinstance(tree, list) else [tree]:
-        yield from ast.walk(root)
+def nodes(tree: Any) -> list[Any]:
+    found = [*tree] if type(tree) is list else [tree]
+    for node in found:  # which grows
+        for field in vars(node).values():
+            if type(field) is list:
+                found += [each for each in field if isinstance(each, ast.AST)]
+            elif isinstance(field, ast.AST):
+                found.append(field)
+    return found
 
 
 def size(tree: Any) -> int:
@@ -88,24 +109,14 @@ def names(tree: Any, use: type[ast.expr_context]) -> set[str]:
     return {n.id for n in nodes(tree) if isinstance(n, ast.Name) and isinstance(n.ctx, use)}
 
 
-def local_names(function: ast.FunctionDef) -> set[str]:
-    found = names(function, ast.Store)
-    for node in nodes([function.args, *function.body]):
-        match node:
-            case ast.alias(name, other):
-                found.add(other or name.partition(".")[0])
-            case ast.arg(name) | ast.FunctionDef(name) | ast.ExceptHandler(name=str(name)):
-                found.add(name)
-            case ast.MatchAs(name=str(name)) | ast.MatchStar(str(name)):
-                found.add(name)
-    return found
+def is_pure_function(function: Any) -> bool:
+    return function in _PURE_FUNCTIONS or getattr(function, "__self__", None) is math
 
 
 def is_pure_call(call: ast.Call) -> bool:
     if isinstance(call.func, ast.Attribute):
         return call.func.attr == "bit_length"
-    function = value_of(call.func)
-    return function in _PURE_FUNCTIONS or getattr(function, "__self__", None) is math
+    return is_pure_function(value_of(call.func))
 
 
 def is_pure(tree: Any) -> bool:

@@ -88,6 +88,7 @@ class Session:
         self.random = random.Random(random.getrandbits(62))  # so `random.seed` repeats a game
         self._buffer = [0] * entry.max_moves
         self.occurrences = Counter([self._identity()])
+        self.line = [self.state.copy()] * bool(entry.repetitions)  # which only that rule needs
         self.ply = self._moves_made = 0
 
     def _identity(self) -> tuple[int, ...]:
@@ -114,6 +115,7 @@ class Session:
         self.ply += 1
         if self._entry.repetitions:
             self.occurrences[self._identity()] += 1
+            self.line.append(self.state.copy())
 
     def choose(self) -> int:
         # This machine may be slower than the one that measured the entry's upkeep.

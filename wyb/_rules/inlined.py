@@ -11,7 +11,7 @@ PACKING = -1
 """For the fallback, in place of a call's index: a state is too wide to be packed."""
 
 _USUAL_SHARE = 0.05
-_SPREAD, _MIXER = 0x1E3779B97F4A7C15, 0x3F58476D1CE4E5B9
+SPREAD, MIXER = 0x1E3779B97F4A7C15, 0x3F58476D1CE4E5B9
 
 
 def packed_words() -> int:
@@ -139,7 +139,7 @@ def _key(state: State, row: object, salt: int) -> int:
         else:
             for place in range(count):
                 lows |= (words[8 * eighth + place] & 255) << 8 * (place + 8 - count)
-        total += fold(lows ^ _SPREAD * (2 * eighth + 1), _MIXER)
+        total += fold(lows ^ SPREAD * (2 * eighth + 1), MIXER)
     for place in range(len(words) if GAME.width > 1 else 0):
-        total += fold(words[place] + 128 >> 8, _SPREAD * (2 * place + 1))
+        total += fold(words[place] + 128 >> 8, SPREAD * (2 * place + 1))
     return scramble(total)

@@ -1,1 +1,1 @@
-"""Choosing moves, for any game: negamax, Monte Carlo tree search and the reference searcher."""
+"""Choosing moves, for any game: alpha-beta, and Monte Carlo tree search."""

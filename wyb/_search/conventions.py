@@ -1,4 +1,4 @@
-"""What the compiled and the reference searcher share, so that they search the same tree.
+"""The search's limits, scores and ranks.
 
 Scores are in units of the largest weight and from the mover's view. A win in n plies from the root
 scores WIN - n, and evaluations are clamped far below that, so a win outranks any weights.

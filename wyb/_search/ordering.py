@@ -142,7 +142,7 @@ def _sort_run(keys: Words, first: int, end: int, ordered: Words) -> None:
 
 
 def key_of(rank: int, place: int) -> int:
-    return rank * PLACES + PLACES - 1 - place
+    return rank * PLACES + (PLACES - 1 - place)
 
 
 def place_of(key: int) -> int:

@@ -96,22 +96,23 @@ def export(
     check_features(features, [entered])
     fields: dict[str, Any]
     if single_file:
-        fields = _about(
-            out, exports.write_single_file(entered, entry, out, protocol, files_in(agent))
-        )
+        text, need = exports.write_single_file(entered, entry, out, protocol, files_in(agent))
+        fields = _about(out, text)
     else:
-        folder = exports.write_package(entered, entry, out, protocol, files_in(agent))
+        folder, need = exports.write_package(entered, entry, out, protocol, files_in(agent))
         fields = {"folder": str(folder), "module": folder.name}
     whole = Limit(clock=entry.clock, increment=entry.increment)
     fields |= {
         "clock": whole.given["clock"],
         "limit": entry.limit,
         "book": entered.book is not None,
+        "python": need.version,
     }
     own = f"{Limit(**entry.limit)} within " if entry.limit else ""
     lines = [
         f"Wrote {out}: the module {fields['module']}, with {own}{whole} and "
-        f"{'an' if fields['book'] else 'no'} opening book."
+        f"{'an' if fields['book'] else 'no'} opening book.",
+        *need.notes,
     ]
     if single_file:
         lines.append(_size(fields["characters"]))
@@ -133,9 +134,10 @@ def _export_evaluation(
 
     weights = weights_of(agent, game, features)
     refuse_unused_features(features, [weights.inputs])
-    fields = _about(out, write_evaluation(weights, out, files_in(agent)))
-    text = f"Wrote {out}: the module {fields['module']}, with evaluate(state)."
-    o.print_result(as_json, fields, f"{text}\n{_size(fields['characters'])}")
+    text, need = write_evaluation(weights, out, files_in(agent))
+    fields = _about(out, text) | {"python": need.version}
+    lines = [f"Wrote {out}: the module {fields['module']}, with evaluate(state).", *need.notes]
+    o.print_result(as_json, fields, "\n".join([*lines, _size(len(text))]))
 
 
 def _about(out: str, text: str) -> dict[str, Any]:

@@ -1,1 +1,1 @@
-"""Modules that are copied into every export. They run on a bare Python 3.8."""
+"""Code that exports carry. It runs on a bare Python 3.8."""

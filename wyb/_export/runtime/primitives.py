@@ -7,13 +7,20 @@ import sys
 import zlib
 from array import array
 from ast import literal_eval
+from copy import copy
 from functools import lru_cache
+from types import SimpleNamespace
 from typing import Any
 
-from wyb.kernel import popcount
 
-# Before Python 3.10, remembering counts is quicker than making them: a search repeats most.
-bit_count = getattr(int, "bit_count", None) or lru_cache(1 << 14)(popcount)
+def quickest_popcount() -> Any:
+    """Before Python 3.10, remembering counts is quicker than making them: a search repeats most."""
+    return getattr(int, "bit_count", None) or lru_cache(1 << 14)(lambda bits: bin(bits).count("1"))
+
+
+def revived(*reduced: Any) -> Any:
+    """An object, from what its `__reduce_ex__` gave."""
+    return copy(SimpleNamespace(__reduce_ex__=lambda protocol: reduced))
 
 
 def unpack(typecode: str, text: str) -> array[Any]:

@@ -18,7 +18,7 @@ def read_folder(folder: Path) -> tuple[dict[str, Any], list[array[float]]]:
     """The settings and the weights. They are read on import, which the referee does not time."""
     agent = json.loads((folder / "agent.json").read_bytes())
     vectors, tuning = read_weights(folder / "weights.xml", agent["weights"], agent["sides"])
-    agent["switches"]["tuning"] = tuning
+    agent["tuning"] = tuning
     return agent, vectors
 
 
