@@ -46,7 +46,7 @@ def test_random_programs_pass_the_sanitizers(tmp_path):
     ("target", "magic"), [("aarch64-linux-gnu", b"\x7fELF"), ("aarch64-macos", b"\xcf\xfa\xed\xfe")]
 )
 def test_it_builds_for_arm(unoptimised, target, magic):
-    batch = programs.Batch(test_ordinary.HEAD, test_ordinary.STATEMENTS[2:4])
+    batch = programs.Batch(test_ordinary.HEAD, test_ordinary.STATEMENTS[3:5])
     entries = {"run": programs.run}
     text = hosted(translate((entries, batch.substitutes, 0)).text, entries)
     assert clang.build(text, target).startswith(magic)

@@ -10,7 +10,7 @@ from tests.compiler.test_meaning import STATES
 pytestmark = pytest.mark.usefixtures("unoptimised")
 
 HEAD = """\
-import copy, dataclasses, enum, functools, heapq, itertools, math, operator
+import bisect, copy, dataclasses, enum, functools, heapq, itertools, math, operator
 from collections import Counter, defaultdict, deque, namedtuple
 from dataclasses import dataclass, field
 from typing import NamedTuple
@@ -155,10 +155,18 @@ digest(str(a < b)) + float(); digest(f"{FILES[a]}{b + 1}-{c}"); int(str(a * 37))
 "bc" in FILES[b:]; FILES[a].upper() < "C"; digest("a1-b2".replace("-", str(a)).split("1")); chr(97 + a) == "b"
 STONES[a % 3] == "●"; digest("-".join(map(str, state[:3]))); FILES[::-1].startswith(FILES[a]); len("ab" * b)
 digest("x  y z".split()[a]); "Pn"[a % 2].isupper() + "1a"[b % 2].isdigit(); FILES[a:b] or 5 == 5 and 1"""
+RARER = """\
+digest(itertools.combinations(state[:3], b)); digest(itertools.combinations_with_replacement((a, b), 2))
+digest([(k, len(list(g))) for k, g in itertools.groupby(state, key=abs)]); hash((a, (b, -1))) ^ hash(frozenset(state))
+digest(itertools.zip_longest(state[:a], "xy")); digest(itertools.chain(*[[w] * w for w in state]))
+digest(set().union(*[{w * 9} for w in state if w])); digest(({a: 1} | {b: 2}).items()); math.lcm(a, b)
+bisect.bisect((0, 2, 2), a) + 4 * bisect.bisect_left((0, 2, 2), b); min(range(8), key=state.__getitem__)
+max([Spot(a), Spot(b, 1)], key=operator.attrgetter("row")).column; digest(f" {a} b ".strip())"""
 NUMPY = """\
 np.sqrt(abs(a)) + np.abs(b); np.minimum(a, 0.5) * 3 // 2; np.maximum(a, b) // 2; np.int64(a / 2)
 np.sum(state[:3]) + np.count_nonzero(state); TABLE[a % 2].sum() + TABLE[b % 2].mean()"""
 STATEMENTS = [
+    "q = deque(state)\nq.rotate(a)\nx = list(q)\ndel x[b:c]\ndigest(x)",
     "s = t = frozenset(state)\nt |= {a + 20}\ndigest(t - {b}) + len(s) + isinstance(t & s, set)",
     "t = ODDS | {a}\ns = t\nt -= {1}\nlen(s) + (frozenset((a, b)) in EDGES) + (frozenset(state) == ODDS)",
     "d = defaultdict(int)\nfor s in {frozenset((w, a)) for w in state}: d[min(s)] += len(s)\ndigest(d.items())",
@@ -189,6 +197,7 @@ GROUPS = {
     "classes": re.split(r"; |\n", CLASSES),
     "containers": re.split(r"; |\n", CONTAINERS),
     "strings": re.split(r"; |\n", STRINGS) + re.split(r"; |\n", NUMPY),
+    "rarer": re.split(r"; |\n", RARER),
     "statements": STATEMENTS,
 }
 

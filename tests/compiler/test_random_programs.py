@@ -120,7 +120,9 @@ GRAMMAR = {
         "PAIRS; WORTH.items(); enumerate(state)",
         "zip(<items>, <sequence>); enumerate(<items>, <small>); <dict>.items(); set(<pairs>); "
         "sorted(<pairs>, key=lambda p: -p[1]); itertools.product(<sequence>, <tuple>); "
-        "itertools.combinations(<list>, 2); itertools.pairwise(<items>); [<spot>, <spot>]",
+        "itertools.combinations(<list>, 2); itertools.pairwise(<items>); "
+        "itertools.zip_longest(<items>, <sequence>, fillvalue=<small>); "
+        "((k, len(list(g))) for k, g in itertools.groupby(<items>)); [<spot>, <spot>]",
     ),
     "text": (
         "'a'; 'bc'; ''; 'abcd'[c % 4]",
@@ -196,6 +198,7 @@ GRAMMAR = {
         "$box.items = $x; $x.sort(key=abs); $x.insert(<small>, <int>); $x.remove(<small>); "
         "for $w in <stream>: $x.append($w) if len($x) < 50 else $x.pop(0); $n, *$y = <list>; "
         "for $w in <items>: $seen.discard($w); "
+        "$queue.rotate(<small>); del $x[<small>:<small>]; "
         "while $queue and $n < 9: $n += 1 + $queue.pop() % 3",
     ),
 }

@@ -150,9 +150,10 @@ def _attribute(w: Writer, value: Value, name: str) -> Value:
     is_of_state = is_row(kind) and kind.access == "read" and imports_numpy(w.scope.code.module)
     if (cls is np.ndarray or is_of_state) and name in vars(arrays.Array):
         return Value(Bound(static(getattr(arrays.Array, name)), value))
-    if found is _MISSING:
+    cls = getattr(cls, "STANDS_FOR", cls)
+    if found is _MISSING and not hasattr(cls, name):
         raise error(f"uses .{name}, which is not there")
-    if hasattr(type(found), "__get__"):
+    if found is _MISSING or hasattr(type(found), "__get__"):
         raise Trap(f"uses {cls.__name__}.{name}")
     return w.constant(found)
 

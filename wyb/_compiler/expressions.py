@@ -6,15 +6,23 @@ import ast
 import builtins
 from collections.abc import Callable, Sequence
 from functools import partial
+from itertools import chain
 from types import UnionType
 from typing import Any
 
-from wyb._compiler.attributes import attribute, set_attribute, set_subscript, sliced, subscript
+from wyb._compiler.attributes import (
+    Bound,
+    attribute,
+    set_attribute,
+    set_subscript,
+    sliced,
+    subscript,
+)
 from wyb._compiler.calls import Closure, call
 from wyb._compiler.comparisons import compare, contains, identical, negated, truth
 from wyb._compiler.inference import LONGEST_TUPLE
 from wyb._compiler.numbers import OPERATORS, arithmetic, is_number, plain, unary
-from wyb._compiler.prelude import lists, sets, text
+from wyb._compiler.prelude import iteration, lists, sets, text
 from wyb._compiler.sequences import (
     Body,
     append,
@@ -49,6 +57,11 @@ _KEEPS_LOW_BITS = (
     ast.Pow,
 )
 _USE_UP_A_SLICE = ("len", "sum", "min", "max", "any", "all", "list", "tuple", "sorted", "set")
+_TAKE_ANY_NUMBER = (
+    (zip, lists.transposed),
+    (chain, iteration.chained),
+    (sets.Algebra.union, sets.union_with),
+)
 
 
 def expression(w: Writer, node: ast.expr) -> Value:
@@ -197,12 +210,11 @@ def _call(w: Writer, node: ast.Call) -> Value:
                 and not node.keywords
             ):
                 evaluate = _brief
-    if (
-        any(isinstance(each, ast.Starred) for each in node.args)
-        and callee.known is zip
-        and len(node.args) == 1
-    ):
-        return w.call(lists.transposed, expression(w, node.args[0].value))  # type: ignore[attr-defined]
+    if [type(each) for each in node.args] == [ast.Starred] and not node.keywords:
+        own = [callee.type.owner] if isinstance(callee.type, Bound) else []
+        for spreader, whole in _TAKE_ANY_NUMBER:
+            if (callee.type.function if own else callee).known is spreader:
+                return w.call(whole, *own, expression(w, node.args[0].value))  # type: ignore[attr-defined]
     arity = getattr(
         getattr(callee.known, "__code__", None),
         "co_argcount",

@@ -8,7 +8,7 @@ import math
 import operator
 from collections.abc import Callable
 from functools import partial
-from itertools import starmap
+from itertools import groupby, starmap, zip_longest
 from typing import Any
 
 import numpy as np
@@ -118,6 +118,7 @@ INTRINSICS |= {
 INTRINSICS[operator.index] = as_word
 INTRINSICS[pow] = INTRINSICS[operator.pow]
 _stands_for(abs, by_case=True)(lambda w, value: signed(w, "abs", value))
+_stands_for(operator.neg, by_case=True)(lambda w, value: signed(w, "neg", value))
 
 
 def _libm(name: str, w: Writer, *values: Value) -> Value:
@@ -257,6 +258,28 @@ def _zip(w: Writer, *sources: Value, strict: Value | None = None) -> Value:
     if is_ready.count(False) <= 1:
         return lazy(w, lambda body: loop(list(sources), body))
     return lazy(w, lambda body: ahead_of_time(w, listed, lambda rows: loop(rows, body)))
+
+
+def _eager(make: Any, then: Any, w: Writer, /, *arguments: Value, **keywords: Value) -> Value:
+    """An iterator whose items are all made when its loop begins."""
+
+    def run(body: Body) -> None:
+        made = partial(w.call, make, *arguments, **keywords)
+        ahead_of_time(w, made, lambda items: each(w, w.call(then, items), body))
+
+    return lazy(w, run)
+
+
+INTRINSICS[groupby] = partial(_eager, iteration.groups_in, iteration.as_groups)
+INTRINSICS[zip_longest] = partial(_eager, iteration.padded, iter)
+
+
+@_stands_for(hash, by_case=True)
+def _hash(w: Writer, value: Value) -> Value:
+    found = hash_of(w, value)
+    if not has_fixed_hash(value.type):
+        raise Trap("takes a hash that differs from run to run")
+    return found
 
 
 @_stands_for(next)

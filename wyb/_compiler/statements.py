@@ -23,7 +23,7 @@ from wyb._compiler.sequences import each, is_sequence, length, method_of
 from wyb._compiler.sources import assigned
 from wyb._compiler.traps import Trap, error
 from wyb._compiler.types import class_of
-from wyb._compiler.values import NOTHING, Value, scalar
+from wyb._compiler.values import NOTHING, Value, scalar, tuple_of
 from wyb._compiler.writer import Label, Writer
 
 
@@ -85,6 +85,8 @@ def _statement(w: Writer, node: ast.stmt) -> None:
             block(w, [*node.body, *node.orelse])  # Python is left to handle what is raised
         case ast.Try():
             _catch_traps(w, node)
+        case ast.Delete(targets=[ast.Subscript(slice=ast.Slice(step=None)) as target]):
+            assign(w, target, tuple_of([]))
         case ast.Delete(targets=[ast.Subscript() as target]) if not isinstance(
             target.slice, ast.Slice
         ):

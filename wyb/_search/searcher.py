@@ -115,7 +115,7 @@ class Searcher(CompiledSeat):
         self.choose(position)
         seconds = time.thread_time() - started
         search, game, evaluated = self.search, self.game, self.turn.leaf_view != NO_LEAF
-        line, leaf, moves = [], position, search.best.line[: search.best.line_length]
+        line, leaf, moves = [], position, self.best_line()
         for move in moves:
             line.append(leaf.action(move))
             if len(line) == len(moves) and evaluated and not game.spec.repetitions:

@@ -46,6 +46,19 @@ class Mapping:
     def copy(self: Any) -> Any:
         return dict(self)
 
+    def __or__(self: Any, other: Any) -> Any:
+        if type(self) is not dict or type(other) is not dict:
+            give_up("joins a dict with something else")
+        made = dict(self)
+        made.update(other)
+        return made
+
+    def __ior__(self: Any, other: Any) -> Any:
+        if type(self) is not dict:
+            give_up("joins a dict with something else")
+        self.update(other)
+        return self
+
     def deep_copy(self: Any) -> Any:
         if any(isinstance(each, list | dict | set) for each in self.values()):
             give_up("copies a dict of lists")

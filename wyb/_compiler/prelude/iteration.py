@@ -8,7 +8,7 @@ import sys
 from typing import Any
 
 from wyb._compiler.prelude import replaces
-from wyb._compiler.prelude.support import give_up, is_sized
+from wyb._compiler.prelude.support import give_up, is_constant, is_sized
 
 ABSENT: Any = object()
 _COMPENSATES = sys.version_info >= (3, 12)
@@ -153,6 +153,37 @@ def _itemgetter(index: Any) -> Any:
     return lambda items: items[index]
 
 
+@replaces(operator.attrgetter)
+def _attrgetter(attr: str) -> Any:
+    return give_up("follows a dotted name") if "." in attr else lambda owner: getattr(owner, attr)
+
+
+def groups_in(iterable: Any, key: Any = None) -> Any:
+    found: list[Any] = []
+    for each in iterable:
+        label = each if key is None else key(each)
+        if not found or found[-1][0] != label:
+            found.append((label, []))
+        found[-1][1].append(each)
+    return found
+
+
+def as_groups(found: Any) -> Any:
+    return ((label, iter(group)) for label, group in found)
+
+
+def padded(ones: Any, others: Any, *, fillvalue: Any = None) -> Any:
+    a, b = list(ones), list(others)
+    return [
+        (a[at] if at < len(a) else fillvalue, b[at] if at < len(b) else fillvalue)
+        for at in range(max(len(a), len(b)))
+    ]
+
+
+def chained(groups: Any) -> Any:
+    return _flattened(list(groups))
+
+
 @replaces(itertools.chain)
 def _chain(*groups: Any) -> Any:
     if groups:
@@ -188,21 +219,47 @@ def _products(*pools: Any) -> Any:
 
 @replaces(itertools.combinations)
 def _combinations(items: Any, r: int) -> Any:
-    return _choices(list(items), (0,) * r, 0)
+    if is_constant(r) and r >= 0:
+        return _choices(list(items), (0,) * r, 0, 1)
+    return _choices_of_any_size(list(items), r)
 
 
-def _choices(items: Any, places: Any, start: int) -> Any:
+@replaces(itertools.combinations_with_replacement)
+def _with_replacement(items: Any, r: int) -> Any:
+    return _choices(list(items), _places(r), 0, 0)
+
+
+def _places(count: int) -> Any:
+    """Each is a loop that is written out."""
+    is_fixed = is_constant(count) and count >= 0
+    return (0,) * count if is_fixed else give_up("arranges a number of items that varies")
+
+
+def _choices_of_any_size(items: Any, r: int) -> Any:
+    if r < 0:
+        raise ValueError
+    places, at = list(range(r)), 0 if r <= len(items) else -1
+    while at >= 0:
+        yield tuple(items[each] for each in places)
+        at = r - 1
+        while at >= 0 and places[at] == at + len(items) - r:
+            at -= 1
+        if at >= 0:
+            places[at:] = range(places[at] + 1, places[at] + 1 + r - at)
+
+
+def _choices(items: Any, places: Any, start: int, gap: int) -> Any:
     if not places:
         yield ()
     else:
         for at in range(start, len(items)):
-            for rest in _choices(items, places[1:], at + 1):
+            for rest in _choices(items, places[1:], at + gap, gap):
                 yield items[at], *rest
 
 
 @replaces(itertools.permutations)
 def _permutations(items: Any, r: Any = None) -> Any:
-    return _arrangements(list(items), (0,) * (len(items) if r is None else r), ())
+    return _arrangements(list(items), _places(len(items) if r is None else r), ())
 
 
 def _arrangements(items: Any, places: Any, used: Any) -> Any:

@@ -1,5 +1,6 @@
 """The methods of lists, tuples and deques, sorting, and `heapq`."""
 
+import bisect
 import copy
 import heapq
 from collections import deque
@@ -25,6 +26,9 @@ _SHORT_RUN = 12
 
 class Sequence:
     _replace = replaced
+
+    def __getitem__(self: Any, index: int) -> Any:
+        return self[index]
 
     def count(self: Any, wanted: Any) -> int:
         found = 0
@@ -101,6 +105,10 @@ class Deque(List):
 
     def popleft(self: Any) -> Any:
         return List.pop(self, 0)
+
+    def rotate(self: Any, n: int = 1) -> None:
+        for _ in range(-n % max(len(self), 1)):
+            append(self, List.pop(self, 0))
 
     def extendleft(self: Any, items: Any) -> None:
         for each in list(items):
@@ -230,6 +238,24 @@ def _order(keys: Any, reverse: bool) -> Any:
 
 def _goes_first(later: Any, earlier: Any, reverse: bool) -> bool:
     return earlier < later if reverse else later < earlier
+
+
+@replaces(bisect.bisect_right)
+def _bisect_right(a: Any, x: Any) -> int:
+    return _bisect(len(a), lambda at: x < a[at])
+
+
+@replaces(bisect.bisect_left)
+def _bisect_left(a: Any, x: Any) -> int:
+    return _bisect(len(a), lambda at: not a[at] < x)
+
+
+def _bisect(high: int, is_past: Any) -> int:
+    low = 0
+    while low < high:
+        at = (low + high) // 2
+        low, high = (low, at) if is_past(at) else (at + 1, high)
+    return low
 
 
 def _rise(heap: Any, top: int, at: int, item: Any) -> None:

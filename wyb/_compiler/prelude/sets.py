@@ -42,6 +42,9 @@ class Algebra:
     def __xor__(self: Any, other: Any) -> Any:
         return _unordered((self - other) | (other - self))
 
+    def symmetric_difference(self: Any, other: Any) -> Any:
+        return self ^ set(other)
+
     def __eq__(self: Any, other: Any) -> bool:
         return isinstance(other, set | frozenset) and len(self) == len(other) and self <= other
 
@@ -91,6 +94,13 @@ class Algebra:
         made = set(self)
         made.difference_update(other)
         return _like(self, made)
+
+
+def union_with(self: Any, groups: Any) -> Any:
+    made = set(self)
+    for each in list(groups):
+        made.update(each)
+    return _like(self, made)
 
 
 def hash_of_members(items: Any) -> int:

@@ -166,6 +166,11 @@ def _gcd(*numbers: int) -> int:
     return abs(found)
 
 
+@replaces(math.lcm)
+def _lcm(one: int, other: int) -> int:
+    return abs(one * other) // (math.gcd(one, other) or 1)
+
+
 @replaces(math.prod)
 def _prod(numbers: Any, start: Any = 1) -> Any:
     for each in numbers:

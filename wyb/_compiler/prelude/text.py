@@ -127,6 +127,10 @@ class String:
     def replace(self: Any, old: str, new: str) -> str:
         return new.join(self.split(old + ""))
 
+    def strip(self: Any) -> str:
+        kept = [at for at, each in enumerate(self) if not _is_space(each)]
+        return self[kept[0] : kept[-1] + 1] if kept else ""
+
     def upper(self: Any) -> str:
         return "".join(chr(ord(x) - 32) if _is_within(x, "a", "z") else x for x in self)
 
