@@ -128,7 +128,7 @@ def test_standings_without_their_games_are_kept(cli):
 
 def test_an_earlier_export_is_kept_outside_the_new_one(cli):
     assert cli("export", "material", "--out", "agent").status == 0
-    Path("agent/player.py").write_text("# my edit")
+    Path("agent/game.py").write_text("# my edit")
     earlier = contents("agent")
     assert "kept as agent.~1~" in cli("export", "agent/weights.xml", "--out", "agent").err
     assert contents("agent.~1~") == earlier

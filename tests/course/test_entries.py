@@ -120,10 +120,17 @@ def from_referee(state, action):
     assert cli("check-agent", "mine.py", *network[1:3], "--referee", ".").status == 0
 
 
-@pytest.mark.parametrize(("name", "year"), [("freckers", 2025), ("tetress", 2024)])
+@pytest.mark.parametrize(
+    ("name", "year"),
+    [
+        ("docs/examples/freckers", 2025),
+        ("docs/examples/tetress", 2024),
+        ("tests/games/ordinary/infexion", 2023),
+    ],
+)
 def test_an_export_finishes_a_game_under_the_official_referee(cli, name, year):
     (referee,) = public_files(f"referees/{year}")
-    game = ROOT / f"docs/examples/{name}.py"
+    game = ROOT / f"{name}.py"
     drawn_at_random(load_game(game), "auto").save("net.xml")
     options = "--game", game, "--protocol", "agent", "--move-time", 0.002
     assert cli("export", "net.xml", *options, "--out", "mine").status == 0
@@ -152,17 +159,17 @@ def to_referee(state, move):
     )
 
 
-@pytest.mark.parametrize("form", ["--out agent", "--single-file --out agent/program.py"])
-def test_it_fills_the_courses_template_and_keeps_what_was_there(cli, network, agent, form):
+def test_it_fills_the_courses_template_and_keeps_what_was_there(cli, network, agent):
     init = Path(agent(), "__init__.py")
     init.write_bytes(given := b"# Project Part B\r\n\r\nfrom .program import Agent\r\n")
     before = Path("agent/program.py").read_bytes()
-    assert "not an earlier export" in cli("export", *network[:3], *form.split()).refusal
-    for _ in range(2):
-        assert cli("export", *network, *form.split(), "--depth", 1, "--clock", 999).status == 0
-    (kept,) = [*Path().glob("agent.~*/program.py"), *Path().glob("agent/program.py.~*")]
-    assert (init.read_bytes(), kept.read_bytes()) == (given, before)
-    subprocess.check_output([sys.executable, "-I", "-S", "-c", BARE_GAME, "agent"])
+    forms = ["--out", "agent"], ["--single-file", "--out", "agent/program.py"]
+    assert "not an earlier export" in cli("export", *network[:3], *forms[1]).refusal
+    for form in forms:
+        assert cli("export", *network, *form, "--depth", 1, "--clock", 999).status == 0
+        subprocess.check_output([sys.executable, "-I", "-S", "-c", BARE_GAME, "agent"])
+    assert (init.read_bytes(), Path("agent.~1~/program.py").read_bytes()) == (given, before)
+    assert {each.name for each in Path("agent").glob("*.*")} == {"__init__.py", "program.py"}
 
 
 def test_a_player_and_an_agent_meet_with_their_own_limits(cli, project, network):

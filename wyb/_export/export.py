@@ -6,7 +6,7 @@ from time import process_time
 
 from wyb._base.errors import SettingError
 from wyb._base.files import PathLike, exists, is_python
-from wyb._base.outputs import EXPORTED_MODULE, Kind, check_output, write_output
+from wyb._base.outputs import EXPORTED_MODULE, check_output, write_output
 from wyb._eval.weights import Weights
 from wyb._export.checking import check_entrant, check_evaluation, executed, imported
 from wyb._export.clock import check_clock, measure_upkeep, with_upkeep
@@ -16,8 +16,6 @@ from wyb._export.readable import evaluation_module
 from wyb._export.standard import Need
 from wyb._play.agent import Agent, SearchAgent
 from wyb._protocols.session import Entry
-
-_ANY_PROGRAM = Kind("a program", "")
 
 
 def write_package(
@@ -44,15 +42,20 @@ def write_single_file(
 ) -> tuple[str, Need]:
     """Returns its text, and the Python it needs."""
     entrant = _exportable(agent)
-    fills_template = protocol == "agent" and Path(out).name == PROGRAM
-    kind = _ANY_PROGRAM if fills_template and is_template(Path(out).parent) else EXPORTED_MODULE
-    _check_file(out, entrant.weights, inputs, kind)
+    folder = Path(out).parent
+    fills_template = protocol == "agent" and Path(out).name == PROGRAM and is_template(folder)
+    if not fills_template:
+        _check_file(out, entrant.weights, inputs)
     upkeep = measure_upkeep(entry, entrant.game, protocol)
     text, need = single_file(with_upkeep(entry, upkeep), entrant, protocol)
     began = process_time()
     module = executed(text)
     check_clock(entry, upkeep, (process_time() - began) * (protocol == "agent"))
     check_entrant(module, entrant.weights.model)
+    if fills_template:  # it may hold an earlier package
+        needed = [*inputs, *_sources(entrant.weights)]
+        write_folder(folder, {"__init__.py": text.encode()}, lambda _: None, needed, is_agent=True)
+        return text, need
     return _written(out, text), need
 
 
@@ -80,9 +83,7 @@ def _sources(weights: Weights) -> list[str]:
     return [weights.game.source.label, *(each.file.path for each in weights.inputs.added)]
 
 
-def _check_file(
-    out: PathLike, weights: Weights, inputs: Sequence[str], kind: Kind = EXPORTED_MODULE
-) -> None:
+def _check_file(out: PathLike, weights: Weights, inputs: Sequence[str]) -> None:
     if not is_python(out):
         raise SettingError(f"this export is one module, so --out must end in .py, and not be {out}")
     check_module_name(Path(out).stem)
@@ -91,7 +92,7 @@ def _check_file(
             f"a referee would import the package {namesake.parent} in place of {out}; "
             "choose another name"
         )
-    check_output(out, kind, [*inputs, *_sources(weights)])
+    check_output(out, EXPORTED_MODULE, [*inputs, *_sources(weights)])
 
 
 def _written(out: PathLike, text: str) -> str:

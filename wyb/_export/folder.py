@@ -119,7 +119,7 @@ def _former_files(folder: Path) -> list[str]:
             text = (folder / name).read_text(errors="replace")
             used = re.findall(r"(?m)^from \.(?: import )?(\w+)", text)
             found += sorted({f"{each}.py" for each in _OUR_MODULES & {*used}} - {*found})
-    found += ["weights.xml"] * ("weights" in _manifest(folder))
+    found += [MANIFEST] + ["weights.xml"] * ("weights" in _manifest(folder))
     return [name for name in found if (folder / name).is_file()]
 
 
