@@ -11,7 +11,7 @@ from wyb._eval.inputs import Inputs
 from wyb._export.assembly import Assembly
 from wyb._export.learned import learned_data, slot_reader
 from wyb._export.runtime import search
-from wyb._export.runtime.forms import QuickForm, RememberedRow
+from wyb._export.runtime.forms import QuickForm, RememberedRow, remembering
 from wyb._export.runtime.learned import learned_scorer
 from wyb._export.runtime.player import entrant_class
 from wyb._export.runtime.weights_file import read_folder
@@ -89,6 +89,8 @@ def _stand_ins(agent: SearchAgent, switches: Switches) -> StandIns:
     own = {name: getattr(spec, name) for name in KERNELS if spec.declares(name)}
     if spec.stuck:  # the search asks about that apart
         own["outcome"] = spec.form.adapted("outcome", declared(spec.outcome))
+    if spec.form.shape:
+        own["side_to_move"] = remembering(spec.side_to_move)
     if ordering not in ORDERING_KINDS:
         own["heuristic"] = spec.orderings()[ordering]
     calls = {name: search.as_call(name, function) for name, function in own.items()}
@@ -105,18 +107,18 @@ def _stand_ins(agent: SearchAgent, switches: Switches) -> StandIns:
     fields |= {"uses_table": switches.table_bits > 0, "draws_at": spec.repetitions}
     fields |= dict.fromkeys(("game", "capacity", "barred_count"), 0)
     fields |= {} if spec.repetitions else dict.fromkeys(("digest", "nearest_result"), 0)
-    quick = QuickForm(spec.form.shape and _remembering(spec.form.shape), spec.form.listing)
+    quick = QuickForm(spec.form.shape and _with_remembered_rows(spec.form.shape), spec.form.listing)
     return StandIns(search.stand_ins(known), fields, {id(spec.form): quick})
 
 
-def _remembering(shape: Shape) -> Shape:
+def _with_remembered_rows(shape: Shape) -> Shape:
     if isinstance(shape, Fields):
-        return replace(shape, items=tuple(map(_remembering, shape.items)))
+        return replace(shape, items=tuple(map(_with_remembered_rows, shape.items)))
     if not (isinstance(shape, Row) and shape.cls is list):
         return shape
     if _is_hashable(shape.item):
         return RememberedRow(shape)
-    return replace(shape, item=_remembering(shape.item))
+    return replace(shape, item=_with_remembered_rows(shape.item))
 
 
 def _is_hashable(shape: Shape, is_within: bool = False) -> bool:

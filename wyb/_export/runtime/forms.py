@@ -51,6 +51,12 @@ class QuickForm(Form):
         return number
 
 
+def remembering(question: Any) -> Callable[[list[int]], int]:
+    """For what the search asks of one state several times."""
+    answer = lru_cache(256)(question)
+    return lambda state: answer(tuple(state))
+
+
 def contents_of(state: Any, content_at: Callable[[Any, int], int], cells: int) -> list[int]:
     return [content_at(state, cell) for cell in range(cells)]
 

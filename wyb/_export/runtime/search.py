@@ -13,6 +13,7 @@ from typing import Any
 from wyb._compiler.digests import fold
 from wyb._compiler.shapes import signed
 from wyb._rules import inlined, mixing
+from wyb._search import conventions
 
 _WORD = 2**64 - 1
 
@@ -25,6 +26,15 @@ class Record:
     def __init__(self, **values: Any) -> None:
         for name in self.__slots__:
             setattr(self, name, values.get(name, 0))
+
+
+class Slots(dict):
+    """Looking a move's slot up is quicker than working it out."""
+
+    def __missing__(self, move: int) -> int:
+        if len(self) > 4 * conventions.SLOTS:
+            self.clear()
+        return self.setdefault(move, conventions.slot_of(move))
 
 
 def nothing(
@@ -109,6 +119,7 @@ def place_in(moves: list[int], count: int, move: int) -> int:
 
 def stand_ins(game: SimpleNamespace) -> dict[str, Any]:
     """`game` is for `GAME`."""
+    slots = Slots()
     return {
         "GAME": game,
         "rules": inlined,
@@ -116,6 +127,7 @@ def stand_ins(game: SimpleNamespace) -> dict[str, Any]:
         "_NO_HISTORY": SimpleNamespace(),
         "_LONGEST_POLL": 32,  # well under a millisecond
         "evaluate": lambda evaluator, state, side: evaluator(side, tuple(state)),
+        "slot_of": lambda move: slots[move],
         "read_clock": lambda clock: process_time(),
         "highest_key": lambda keys, count: max(keys[:count]),
         "_occurrences": lambda keys, first, end, key: keys[first:end].count(key),
