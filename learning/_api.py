@@ -8,7 +8,7 @@ from typing import Any, get_origin
 
 import wyb
 from learning._options import COMMANDS
-from wyb._api.arguments import checked
+from wyb._api.arguments import ArgumentError, checked
 
 PathLike = str | os.PathLike[str]
 
@@ -27,7 +27,7 @@ def _with_options(function: Callable[..., "wyb.Weights"]) -> Callable[..., "wyb.
     for name, field in COMMANDS[function.__name__].model_fields.items():
         kind: Any = _TYPES.get(field.title or "")
         if name == "records":
-            parameters.insert(0, Parameter(name, Parameter.VAR_POSITIONAL, annotation=PathLike))
+            parameters.insert(0, Parameter(name, Parameter.VAR_POSITIONAL, annotation=Any))
             continue
         if get_origin(field.annotation) is list:
             kind = f"{kind} | Iterable[{kind}]"
@@ -61,9 +61,18 @@ def evolve(**options: Any) -> "wyb.Weights":
 
 
 @_with_options
-def fit(*records: PathLike, **options: Any) -> "wyb.Weights":
-    """Fit weights to the results of recorded games, and for `auto` and networks to their scores."""
-    return _learn("fit", options | {"records": records})
+def fit(*records: Any, **options: Any) -> "wyb.Weights":
+    """Fit weights to the results and scores of recorded games, or of labelled positions.
+
+    Each argument is a file, or many pairs of a `Position` and its result, which a score may follow.
+    """
+    for each in records:
+        if isinstance(each, bytes) or not isinstance(each, str | os.PathLike | Iterable):
+            raise ArgumentError(
+                f"fit: give paths, or pairs of a Position and a result, not {each!r:.40}"
+            )
+    sources = [each if isinstance(each, str | os.PathLike) else list(each) for each in records]
+    return _learn("fit", options | {"records": sources})
 
 
 def _learn(command: str, options: dict[str, Any]) -> "wyb.Weights":

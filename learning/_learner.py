@@ -1,7 +1,7 @@
 """What a learner works from, and what the run loop needs of it."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Collection, Set
+from collections.abc import Collection, Iterable, Set
 from dataclasses import dataclass
 from typing import Any, ClassVar
 
@@ -9,7 +9,17 @@ import numpy as np
 
 from learning._coordinates import Coordinates, free_weights
 from wyb import SettingError
-from wyb._engine import Agent, Executor, Weights, derive_seed, run_folder
+from wyb._engine import (
+    Agent,
+    Executor,
+    Limit,
+    Opening,
+    OpeningsFile,
+    SelfPlay,
+    Weights,
+    derive_seed,
+    run_folder,
+)
 
 Arrays = dict[str, np.ndarray]
 _FINAL_RATE = 0.02  # of the first
@@ -27,6 +37,11 @@ class Materials:
     opponents: tuple[Agent, ...] = ()
     calibration: run_folder.Calibration | None = None  # that of the run being resumed
     paced_rates: Collection[str] = ()
+    openings: OpeningsFile | None = None
+    width: int | None = None  # of the NNUE, if the user or the run being resumed has chosen it
+
+    def width_for(self, usual: int) -> int:
+        return (self.width or usual) if self.options.learns_nnue else 0
 
 
 class Divergence(Exception):
@@ -42,6 +57,7 @@ class Learner(ABC):
 
     loss_name: ClassVar[str]
     default_games: int
+    games_per_rated_pair = 48  # so that each rival adds about 4% to the run
     saved: ClassVar[tuple[str, ...]] = ()
     """The numbers and arrays that a checkpoint keeps, by their attributes' names."""
     growing: ClassVar[tuple[str, ...]] = ()
@@ -56,6 +72,9 @@ class Learner(ABC):
 
     def __init__(self, materials: Materials) -> None:
         self.options, self.opponents = materials.options, materials.opponents
+        if book := materials.openings:
+            self.known_openings = {opening.key for opening in book.first}
+        self._book = book
         start, free = materials.start, self.free_weights(materials.start)
         self.coordinates = Coordinates(start, free, self.options.seed, materials.calibration)
         self.weights = self.coordinates.start
@@ -77,6 +96,18 @@ class Learner(ABC):
     @abstractmethod
     def update(self, experience: Any, progress: float) -> float | None:
         """Learn from it, `progress` of the way through the budget. Returns any loss to plot."""
+
+    def openings_for(self, numbers: Iterable[int], *purpose: str | int) -> dict[int, Opening]:
+        """From the user's own, if there are any."""
+        book, seed = self._book, self.options.seed
+        return (
+            {n: book.pick(derive_seed(seed, "book", *purpose, n)) for n in numbers} if book else {}
+        )
+
+    def self_play(self, limit: Limit, exploration: float, numbers: range) -> SelfPlay:
+        opponent, openings = next(iter(self.opponents), None), self.openings_for(numbers)
+        terms = self.weights, limit, exploration, self.options.seed
+        return SelfPlay(*terms, opponent=opponent, search=self.options.search, openings=openings)
 
     def rng(self, *purpose: str | int) -> np.random.Generator:
         return np.random.default_rng(derive_seed(self.options.seed, *purpose))

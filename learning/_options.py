@@ -14,10 +14,9 @@ from pydantic import BaseModel, Field, ValidationError, field_validator
 from wyb import SettingError
 
 if TYPE_CHECKING:  # `--help` must not wait for the engine
-    from wyb._engine import Agent, Limit, Weights
+    from wyb._engine import Agent, Limit, SearchSettings, Weights
 
 LARGEST_BUDGET = 10**10
-NNUE_RATE = 0.002
 
 
 def _option(default: Any, description: str, title: str | None = None, **rules: Any) -> Any:
@@ -30,6 +29,7 @@ _TableRate = Annotated[_Rate, Field(description="The same, for pattern tables.")
 _Lambda = Annotated[float, Field(ge=0, le=1, description="TD-Leaf's lambda.")]
 _Exploration = Annotated[float, Field(ge=0, le=1, description="The chance of a random move.")]
 _Sigma = Annotated[float, Field(ge=1e-9, le=1e3, description="A mutation's size.")]
+_Width = Annotated[int, Field(ge=1, le=1024, description="The network's. [default: by the budget]")]
 _Step = Annotated[int, Field(ge=1, le=10**6, description="Games for each update.")]
 
 
@@ -42,6 +42,7 @@ class Options(BaseModel, strict=True, extra="forbid", defer_build=True):
     LEARNER: ClassVar[str]
     SUBJECT: ClassVar[str] = "The weights"
     MAY_LEARN_NNUE: ClassVar[bool] = False
+    PRUNES: ClassVar[bool] = False  # in its own games, and in those that judge it
     PACED_RATES: ClassVar[tuple[str, ...]] = ()  # lowered for trained weights, unless given
     TAKES_ADVICE: ClassVar[bool] = False  # from a game's TRAINING
 
@@ -96,6 +97,12 @@ class Options(BaseModel, strict=True, extra="forbid", defer_build=True):
         return self.model == "network"
 
     @property
+    def search(self) -> "SearchSettings":
+        from wyb._engine import ADAPTIVE, SearchSettings
+
+        return ADAPTIVE if self.PRUNES else SearchSettings()
+
+    @property
     def own_match_limit(self) -> "Limit | None":
         """That of all the matches that judge the run, if a depth would say nothing."""
         return None
@@ -109,6 +116,11 @@ class Options(BaseModel, strict=True, extra="forbid", defer_build=True):
             reasons["table_learning_rate"] = f"the {start.features} features have no tables"
         if not all(opponent.takes_openings for opponent in opponents):
             reasons["exploration"] = "games against an outside Player have no random moves"
+            reasons["openings"] = "an outside Player can only begin at the start"
+        if not self.learns_nnue:
+            reasons["width"] = "this run learns no network; see --model"
+        elif (network := start.model.network) and getattr(self, "width", None) != network.width:
+            reasons["width"] = f"the starting weights have a network, which is {network.width} wide"
         return reasons
 
 
@@ -119,6 +131,7 @@ class PlayOptions(Options):
     nodes: int | None = _option(None, "Search this many nodes a move.")
     move_time: float | None = _option(None, "CPU seconds a move.")
     clock: float | str | None = _option(None, "CPU seconds a game, and a move: 10+0.1.", "S[+S]")
+    openings: Any = _excluded(None, "Start games at these. [default: random ones]", "FILE")
 
     def model_post_init(self, _: Any) -> None:
         self.given_limit  # noqa: B018 (it refuses a bad one)
@@ -167,16 +180,17 @@ class TreeStrapOptions(OnlineOptions):
 
 
 class ReplayOptions(SelfPlayOptions):
-    """What is None follows from the games' length."""
+    """What is None follows from the game and the budget."""
 
     LEARNER = "learning._gradient.replay:Replay"
     PACED_RATES = ("learning_rate",)
-    MAY_LEARN_NNUE = True
+    MAY_LEARN_NNUE = PRUNES = True
 
-    learning_rate: _Rate = NNUE_RATE
-    games_per_step: _Step = 64
+    learning_rate: _Rate | None = None
+    games_per_step: _Step | None = None
     exploration: _Exploration | None = None
     trace_decay: _Lambda | None = None
+    width: _Width | None = None
 
     @property
     def settings(self) -> dict[str, Any]:
@@ -214,6 +228,7 @@ class DuelOptions(EvolutionOptions):
 class SearchTuningOptions(SpsaOptions):
     LEARNER = "learning._evolution.search:SearchTuning"
     SUBJECT = "The search's parameters"
+    PRUNES = True
     USUAL_LIMIT: ClassVar = {"nodes": 5000}
 
     sigma: _Sigma = 1.0
@@ -233,7 +248,7 @@ class SearchTuningOptions(SpsaOptions):
 
 
 class FitOptions(Options):
-    """Fit weights to the results of recorded games, and for auto and networks to their scores.
+    """Fit weights to the results and scores of recorded games, or of labelled positions.
 
     It stops when the held-out games no longer gain, and ends with fresh matches.
     """
@@ -242,13 +257,16 @@ class FitOptions(Options):
     PACED_RATES = OnlineOptions.PACED_RATES
     MAY_LEARN_NNUE = True
 
-    records: list[Any] = _excluded([], "From `wyb match --record`, or .psq files.", "RECORDS")
+    records: list[Any] = _excluded(
+        [], "From `wyb match --record`, or .csv, .epd or .psq files.", "RECORDS"
+    )
     device: Any = _excluded(None, "A torch device. [default: cpu, or a GPU for auto]", "DEVICE")
     learning_rate: float | None = _option(None, "The first step's size.", ge=0, le=1e30)
     table_learning_rate: _TableRate = 0.02
     batch_size: int | None = _option(None, "Positions for each update.", ge=1, le=10**6)
     validation: float = _option(0.1, "The share of games held out.", ge=0.001, le=0.9)
     trace_decay: float | None = _option(None, "1 fits the results alone.", ge=0, le=1)
+    width: _Width | None = None
     patience: int = _option(3, "Stop after this many checks with no gain.", ge=1, le=1000)
 
     def unusable(self, start: "Weights", opponents: Sequence["Agent"]) -> dict[str, str]:

@@ -29,6 +29,7 @@ CALLS = {
     wyb.Weights.create: {},
     MATERIAL.resized: {"size": 9},
     MATERIAL.save: {"path": "weights.xml"},
+    MATERIAL.inputs: {"position": START},
     learning.train: {},
     learning.evolve: {},
     learning.fit: {},
@@ -66,7 +67,7 @@ def test_a_wrong_type_is_refused_by_name(function):
         (lambda: wyb.match("a"), "missing a required argument: 'second'"),
         (lambda: wyb.tournament(Path("a")), "a list"),
         (lambda: wyb.load_game("gomoku", size=9.0), "size must be a whole number"),
-        (lambda: learning.fit(["a", "b"]), "its own argument, must be a string or a path"),
+        (lambda: learning.fit(["a", "b"]), "each file as its own argument"),
     ],
 )
 def test_a_misfit_is_still_a_type_error_and_says_what_would_fit(call, message):

@@ -42,7 +42,9 @@ class CmaEs(Evolution):
 
     def play(self, executor: Executor, games_left: int) -> np.ndarray:
         pairs = self.pairs_each(len(self._population), games_left)
-        return self.play_round(executor, self._population, self.rivals(), pairs)
+        if self.opponents:
+            return self.play_round(executor, self._population, self.rivals(), pairs)
+        return self.play_mirrors(executor, self._strategy.mean, self._population, pairs)
 
     def update(self, experience: np.ndarray, progress: float) -> float:
         self.losses = np.vstack([self.losses, 1 - experience.mean(axis=1) / 4])

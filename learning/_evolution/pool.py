@@ -7,7 +7,7 @@ so that most of the luck cancels when they are compared.
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import ClassVar
+from typing import Any, ClassVar
 
 import numpy as np
 
@@ -17,9 +17,9 @@ from wyb import SettingError
 from wyb._engine import (
     Agent,
     Executor,
+    Opening,
     OpeningJudge,
     SearchAgent,
-    SearchSettings,
     Weights,
     derive_seed,
     judge_of,
@@ -40,12 +40,15 @@ class _Round:
     opponents: list[Agent]
     judge: OpeningJudge
     seed: int
+    openings: dict[int, Opening]  # the user's own, for each pair
 
 
 def _play(round_: _Round, job: tuple[int, int]) -> int:
     candidate, pair = job
     agents = round_.candidates[candidate], round_.opponents[pair % len(round_.opponents)]
-    return play_level_pair(agents, round_.judge, derive_seed(round_.seed, pair))
+    return play_level_pair(
+        agents, round_.judge, derive_seed(round_.seed, pair), round_.openings.get(pair)
+    )
 
 
 class Evolution(Learner):
@@ -54,7 +57,6 @@ class Evolution(Learner):
     options: EvolutionOptions
     loss_name = "pool_deficit"
     default_games = 60_000
-    search = SearchSettings()
     saved: ClassVar[tuple[str, ...]] = ("best", "pool", "steps", "champions")
     growing = ("pool", "losses")
 
@@ -95,7 +97,9 @@ class Evolution(Learner):
 
     def agent_at(self, point: np.ndarray) -> Agent:
         weights = self.weights_at(point)
-        return SearchAgent("candidate", weights.game, weights, self.options.limit, self.search)
+        return SearchAgent(
+            "candidate", weights.game, weights, self.options.limit, self.options.search
+        )
 
     def rivals(self) -> list[Agent]:
         rivals = [*self.opponents, *map(self.agent_at, self.pool)]
@@ -112,13 +116,22 @@ class Evolution(Learner):
     ) -> np.ndarray:
         """Each candidate's half points in each pair. Groups of `sharing` get the same openings."""
         seed = derive_seed(self.options.seed, "round", self.steps)
-        round_ = _Round([self.agent_at(point) for point in points], opponents, self._judge, seed)
+        openings = self.openings_for(range(math.ceil(len(points) / sharing) * pairs), self.steps)
+        round_ = _Round(
+            [self.agent_at(point) for point in points], opponents, self._judge, seed, openings
+        )
         jobs = (
             (candidate, candidate // sharing * pairs + pair)
             for candidate in range(len(points))
             for pair in range(pairs)
         )
         return np.reshape(list(executor.map(_play, round_, jobs)), (len(points), pairs))
+
+    def play_mirrors(self, executor: Executor, centre: Any, points: Any, pairs: int) -> np.ndarray:
+        """Each plays its opposite. That doubles the difference, so a game says what four would."""
+        mirrors = [self.agent_at(2 * np.asarray(centre) - point) for point in points]
+        opponents = [mirror for mirror in mirrors for _ in range(pairs)]
+        return self.play_round(executor, points, opponents, pairs, sharing=1)
 
     def pairs_each(self, candidates: int, games_left: int) -> int:
         return max(1, min(self.options.games_per_step, games_left) // (2 * candidates))

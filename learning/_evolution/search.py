@@ -7,7 +7,7 @@ import numpy as np
 
 from learning._evolution.spsa import Spsa
 from wyb import SettingError
-from wyb._engine import ADAPTIVE, TUNING_RANGES, Weights, choices, tuning_of
+from wyb._engine import TUNING_RANGES, Weights, choices, tuning_of
 
 _LOWEST, _HIGHEST, _UNITS = np.array(list(TUNING_RANGES.values())).T
 
@@ -16,7 +16,6 @@ class SearchTuning(Spsa):
     """A point has each parameter in units of its own step."""
 
     default_games = 6000
-    search = ADAPTIVE
 
     def free_weights(self, start: Weights) -> np.ndarray:
         if start.model.is_blank:

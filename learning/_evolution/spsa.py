@@ -23,8 +23,7 @@ class Spsa(Evolution):
         if self.opponents:
             points = [self.best + sign * nudge for nudge in nudges for sign in (1, -1)]
             return nudges, self.play_round(executor, points, self.rivals(), pairs=1, sharing=2)
-        opposites = [self.agent_at(point) for point in self.best - nudges]
-        return nudges, self.play_round(executor, self.best + nudges, opposites, pairs=1, sharing=1)
+        return nudges, self.play_mirrors(executor, self.best, self.best + nudges, pairs=1)
 
     def update(self, experience: tuple[np.ndarray, np.ndarray], progress: float) -> float:
         nudges, results = experience

@@ -5,10 +5,12 @@ from itertools import islice
 
 import numpy as np
 
-from learning._gradient.returns import lambda_returns, usual_decay, values_of
-from wyb._engine import DECIDED, PlayedGame, Record, marked_positions, result_for_first_side
+from learning._gradient.recipe import usual_decay
+from learning._gradient.returns import lambda_returns, values_of
+from wyb._engine import DECIDED, PlayedGame, Record, marks_of, replay, result_for_first_side
 
-_SAMPLE_GAMES = 2000
+_SAMPLE_GAMES, _SAMPLE_ROWS = 2000, 100_000
+_RESULTS_SHARE = 0.5
 
 
 class Blend:
@@ -18,7 +20,8 @@ class Blend:
         seen: dict[str, list[np.ndarray]] = defaultdict(list)
         for names, played in islice(record.named_games(), _SAMPLE_GAMES):
             if played.scores:
-                movers = marked_positions(played.opening.position, played.moves)[1][:-1]
+                start = played.opening.position
+                movers = marks_of(start.game, replay(start, played.moves))[0][:-1]
                 results = result_for_first_side(played.outcome) * (1 - 2 * movers)
                 for side, name in enumerate(names):
                     seen[name].append(np.array([played.scores, results])[:, movers == side])
@@ -36,6 +39,24 @@ class Blend:
         later = lambda_returns(values.tolist(), [False] * len(plies), result, decay)
         blended = np.r_[(1 - decay) * values + decay * later, result]
         return blended[np.searchsorted(plies, np.arange(len(movers)))] * signs
+
+
+def blended(
+    results: np.ndarray, scores: np.ndarray, signs: np.ndarray, share: float | None
+) -> np.ndarray:
+    """Targets for labelled positions, with this `share` of each result and the rest its score.
+
+    The results tell the scores' unit, and whether they are the mover's or the first side's.
+    """
+    some = np.flatnonzero(np.isfinite(scores))
+    if share == 1 or not len(some := some[:: 1 + len(some) // _SAMPLE_ROWS]):
+        return results
+    scores = scores / (np.median(abs(scores[some])) or 1.0)
+    scores = max(scores, scores * signs, key=lambda view: np.tanh(view[some]) @ results[some])
+    if not (factor := _factor(scores[some].clip(-20, 20), results[some])):
+        return results
+    share, values = _RESULTS_SHARE if share is None else share, np.tanh(scores * factor)
+    return np.where(np.isnan(scores), results, share * results + (1 - share) * values)
 
 
 def _factor(scores: np.ndarray, results: np.ndarray) -> float:

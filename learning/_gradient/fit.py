@@ -14,18 +14,19 @@ import numpy as np
 import torch
 
 from learning._coordinates import count_saturated, mostly_saturated
-from learning._gradient.nnue import LayoutModel, usual_width
+from learning._gradient.nnue import LayoutModel
 from learning._gradient.positions import Positions, check_memory, read_positions
+from learning._gradient.recipe import usual_batch, usual_width
 from learning._gradient.samples import Samples, samples_of
-from learning._gradient.trainer import Rates, Trainer, usual_batch, written_rates
+from learning._gradient.trainer import Rates, Trainer, written_rates
 from learning._learner import Arrays, Learner, Materials, annealed
 from learning._options import FitOptions
 from wyb import SettingError
 from wyb._engine import Executor
 
-_PASSES, _CHECKS_A_PASS = 40, 4
+_PASSES, _USUAL_PASSES, _CHECKS_A_PASS = 40, 4, 4
 _FEWEST_BATCHES = 32  # in a pass, so that a small record still gets enough steps
-_WRITTEN_RATE, _TABLE_PRIOR = 0.02, 10.0
+_NNUE_RATE, _WRITTEN_RATE, _TABLE_PRIOR = 0.002, 0.02, 10.0
 _BYTES_PER_PAIR = 64  # in a batch: its index and value, and torch's products and gradients of them
 _TRY_CPU = "; try cpu"
 
@@ -40,29 +41,32 @@ class Fit(Learner):
     def __init__(self, materials: Materials) -> None:
         options, inputs = materials.options, materials.start.inputs
         if not options.records:
-            raise SettingError("fit needs recorded games, from `wyb match --record FILE`")
+            raise SettingError("fit needs labelled positions, or games from `wyb match --record`")
         device = usable_device(options.device or (best_device() if inputs.layout else "cpu"))
-        decay = 1.0 if options.trace_decay is None and not inputs.layout else options.trace_decay
         self._training, self._held_out = read_positions(
-            options.records, inputs.game, options.validation, options.seed, decay
+            options.records,
+            inputs.game,
+            options.validation,
+            options.seed,
+            options.trace_decay,
+            bool(inputs.layout),
         )
         super().__init__(materials)
         self.known_openings = self._training.openings | self._held_out.openings
         self.default_games = _PASSES * self._training.games
 
         count = len(self._training.states)
-        self._batch = options.batch_size or usual_batch(count)
+        self._batch = options.batch_size or usual_batch(_USUAL_PASSES * count)
         self._batch = min(self._batch, math.ceil(count / _FEWEST_BATCHES))
         self._batches_a_check = math.ceil(count / self._batch / _CHECKS_A_PASS)
         self._games_a_step = self._training.games / _CHECKS_A_PASS / (self._batches_a_check + 1)
         row = _BYTES_PER_PAIR * inputs.max_pairs + 8 * inputs.game.state_size
-        row += 4 * inputs.wiring.inputs if inputs.layout else 0
         check_memory(self._training.bytes + self._held_out.bytes, self._batch * row)
 
         rate, layout = options.learning_rate, None
         if inputs.layout:
-            rates, rng = Rates() if rate is None else Rates(rate), self.rng("network")
-            width = usual_width(inputs, count) if options.learns_nnue else 0
+            rates, rng = Rates(_NNUE_RATE if rate is None else rate), self.rng("network")
+            width = materials.width_for(usual_width(inputs, count / _USUAL_PASSES))
             layout = LayoutModel(self.weights, self._draw(500, rng), width, rng, device)
         else:
             rate, prior = _WRITTEN_RATE if rate is None else rate, _TABLE_PRIOR / self._batch

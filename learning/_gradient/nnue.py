@@ -11,28 +11,17 @@ from functools import partial
 import numpy as np
 import torch
 
+from learning._gradient.batches import Batches
 from learning._gradient.samples import Samples
-from wyb._engine import MAX_TABLE, Inputs, Network, Weights, Wiring
+from wyb._engine import Network, Weights, Wiring
 
 _ONE_WINDOWS_SHARE = 0.1  # of a table's step: the more games a weight is seen in, the more it moves
 _WINDOW_BITS = 9
-_ENOUGH_FOR_64 = 400_000
-
-
-def usual_width(inputs: Inputs, positions: float) -> int:
-    """For a run that will see so many positions. A narrow network learns more from few."""
-    return 64 if positions >= _ENOUGH_FOR_64 and 64 * inputs.wiring.inputs <= MAX_TABLE else 32
 
 
 def tensor_of(array: np.ndarray, device: torch.device | None) -> torch.Tensor:
     kind = torch.float32 if array.dtype.kind == "f" else torch.int64
     return torch.tensor(np.ascontiguousarray(array), dtype=kind, device=device)
-
-
-def picked(table: torch.Tensor, sides: np.ndarray, indices: np.ndarray) -> torch.Tensor:
-    """`table[side, index]`, with a column for each position. Both sides may share one row."""
-    flat = torch.from_numpy(indices.T + sides.astype(np.int64) % len(table) * table.shape[1])
-    return table.ravel().index_select(0, flat.ravel().to(table.device)).view(flat.shape)
 
 
 class LayoutModel:
@@ -51,23 +40,23 @@ class LayoutModel:
         shown = wiring.symmetries[:16, wiring.offsets + usual.slots[:500]]
         means = np.bincount(shown.ravel(), minlength=wiring.inputs) * wiring.slots / shown.size
         basis = _basis(wiring)
-        self._means = tensor(means)
+        self._means, self._zero = tensor(means), tensor(np.zeros(1))
         self._basis = tensor(basis / np.sqrt(np.maximum(means @ basis**2, 1)))
+
+        self._batches = Batches(wiring, means, len(model.vectors) * start.inputs.has_auto)
 
         first = {}
         if start.inputs.has_auto:
             first["ramps"] = np.zeros((len(model.vectors), basis.shape[1]))
             self.auto_shares = _auto_shares(wiring, usual.slots[:500])
             self._input_weights = tensor(self._first + wiring.input_weights)
-            self._entry_weights = tensor(self._first + wiring.entry_weights)
             self._windows, self._grid = _window_grid(wiring, self._first, self._scale)
-            counted = np.zeros((wiring.inputs, wiring.kinds))
-            counted[np.arange(wiring.cell_inputs), wiring.value_of[: wiring.cell_inputs]] = 1
-            self._counted = tensor(counted)
+            self._folding = self._batches.folding(self._first, start.inputs.size).to(device)
         if model.network or width:
             network = model.network or _new_nnue(wiring, width, means, rng)
             is_tied = model.network is None or _is_tied(network, wiring)
-            self._views = tensor(wiring.views if is_tied else wiring.views[:1])
+            self._views = views = wiring.views if is_tied else wiring.views[:1]
+            self._differences = self._batches.differences(views).to(device)
             units = network.width // len(self._views)
             first["hidden"] = network.hidden[:, :units]
             first["shared"] = np.zeros((basis.shape[1], units))
@@ -76,7 +65,7 @@ class LayoutModel:
         self.parameters = {name: tensor(each).requires_grad_() for name, each in first.items()}
 
     def with_ramps(self, offsets: torch.Tensor) -> torch.Tensor:
-        if "ramps" not in self.parameters:
+        if "ramps" not in self.parameters or not self._wiring.layout.fields:
             return offsets
         words = slice(self._wiring.cell_inputs, None)
         ramps = self.parameters["ramps"] @ self._basis[words].T
@@ -85,37 +74,35 @@ class LayoutModel:
     def _layer(self) -> tuple[torch.Tensor, ...]:
         """Inputs are measured from their means, or the commonest would swamp every gradient."""
         hidden = self.parameters["hidden"] + self._basis @ self.parameters["shared"]
-        bias, copies = self.parameters["bias"] - self._means @ hidden, len(self._views)
-        seen = hidden.index_select(0, self._views.T.ravel()).view(len(hidden), -1)
-        return seen, bias.repeat(copies), self.parameters["output"].repeat(copies)
+        return hidden, self.parameters["bias"] - self._means @ hidden, self.parameters["output"]
 
     def scores(
         self, weights: torch.Tensor, samples: Samples, rng: np.random.Generator | None
     ) -> torch.Tensor:
-        wiring, slots, sides = self._wiring, samples.slots, samples.sides
-        inputs, has_nnue = wiring.offsets + slots, "hidden" in self.parameters
+        wiring, has_nnue = self._wiring, "hidden" in self.parameters
+        turns = np.zeros(samples.rows, np.int64)
         if rng and has_nnue and len(wiring.symmetries) > len(self._views):
-            turns = rng.integers(len(wiring.symmetries), size=(samples.rows, 1))
-            inputs = wiring.symmetries.take(turns * wiring.inputs + inputs)
-        shown = torch.zeros(samples.rows, wiring.inputs, device=self._device)
-        shown.scatter_(1, torch.from_numpy(inputs).to(self._device).long(), 1.0)
-
-        total = torch.zeros(samples.rows, device=self._device)
+            turns = rng.integers(len(wiring.symmetries), size=samples.rows)
+        shown, lookups = self._batches.listed(samples, turns)
+        parts = []
         if has_nnue:
             hidden, bias, output = self._layer()
-            clipped = torch.nn.functional.hardtanh(torch.addmm(bias, shown, hidden), 0, 1)
-            total = clipped * clipped @ output
+            table = self._differences.sums(torch.cat([hidden, bias[None]]))
+            sums = shown.sums(table.view(wiring.inputs + 1, -1))
+            clipped = torch.nn.functional.hardtanh(sums, 0, 1)
+            # Torch differentiates this square in one pass, and a product in three.
+            squares = torch.nn.functional.mse_loss(
+                clipped, self._zero.expand_as(sums), reduction="none"
+            )
+            parts.append(squares @ output.repeat(len(self._views)))
         if "ramps" in self.parameters:
-            own, entries = weights[:, self._first :], wiring.windows.entries(slots)
-            by_input = _columns(weights, self._input_weights)
-            by_input = by_input + own[:, : wiring.kinds] @ self._counted.T
-            by_entry = torch.add(*(_columns(weights, each) for each in self._entry_weights))
-            staged = wiring.staged_weights(wiring.stage_of(slots), entries)
-            rows = tensor_of(sides[:, None] % len(weights), self._device)
-            total = total + (shown @ by_input.T).gather(1, rows)[:, 0]
-            total = total + picked(by_entry, sides, entries).sum(0)
-            total = total + picked(own, sides, staged).sum(0)
-        return total * tensor_of(wiring.signs(slots, slots[:, -1]), self._device)
+            parts.append(lookups.sums(self._folding.sums(weights.ravel())))
+        total = sum(parts[1:], parts[0])
+        return (
+            total
+            if wiring.flips
+            else total * tensor_of(1.0 - 2 * samples.slots[:, -1], self._device)
+        )
 
     def weights(self, origin: np.ndarray, change: np.ndarray) -> Weights:
         if "ramps" in self.parameters:
@@ -124,8 +111,8 @@ class LayoutModel:
         if "hidden" not in self.parameters:
             return weights
         hidden, bias, output = (each.cpu().numpy() for each in self._layer())
-        output, sizes = output.astype(float) * self._scale, tuple(self._wiring.layout.slot_sizes)
-        return weights.with_network(Network(hidden, bias, output, sizes))
+        output = output.astype(float) * self._scale
+        return weights.with_network(_tied(hidden, bias, output, self._wiring, self._views))
 
 
 def _auto_shares(wiring: Wiring, slots: np.ndarray) -> np.ndarray:
@@ -149,11 +136,6 @@ def _window_grid(wiring: Wiring, first: int, scale: float) -> tuple[slice, float
     used, uses = np.unique(first + wiring.entry_weights[0], return_counts=True)
     exponent = math.frexp(scale / uses.max(initial=1))[1] - _WINDOW_BITS
     return slice(used[0], used[-1] + 1) if used.size else slice(0), 2.0**exponent
-
-
-def _columns(table: torch.Tensor, indices: torch.Tensor) -> torch.Tensor:
-    """`table[:, indices]`, by the one kind of indexing whose gradient is quick."""
-    return torch.stack([row.index_select(0, indices) for row in table])
 
 
 def _basis(wiring: Wiring) -> np.ndarray:
@@ -184,18 +166,21 @@ def _basis(wiring: Wiring) -> np.ndarray:
 def _new_nnue(wiring: Wiring, width: int, means: np.ndarray, rng: np.random.Generator) -> Network:
     """It adds nothing yet, so a run begins exactly where its starting weights are."""
     spread = 0.3 / math.sqrt(wiring.slots)
-    units = width // len(wiring.views)
+    units = max(width // len(wiring.views), 1)
     hidden = rng.normal(0, spread, (wiring.inputs, units))
-    return _tied(hidden, 0.3 - means @ hidden, np.zeros(units), wiring)
+    return _tied(hidden, 0.3 - means @ hidden, np.zeros(units), wiring, wiring.views)
 
 
-def _tied(hidden: np.ndarray, bias: np.ndarray, output: np.ndarray, wiring: Wiring) -> Network:
+def _tied(
+    hidden: np.ndarray, bias: np.ndarray, output: np.ndarray, wiring: Wiring, views: np.ndarray
+) -> Network:
     """Each unit has a copy for each view, so a position and its images get one score."""
-    copies, sizes = len(wiring.views), tuple(wiring.layout.slot_sizes)
-    seen = np.hstack(list(hidden[wiring.views]))
+    copies, sizes = len(views), tuple(wiring.layout.slot_sizes)
+    seen = np.hstack(list(hidden[views]))
     return Network(seen, np.tile(bias, copies), np.tile(output, copies), sizes)
 
 
 def _is_tied(network: Network, wiring: Wiring) -> bool:
     own = np.s_[..., : max(network.width // len(wiring.views), 1)]
-    return network == _tied(network.hidden[own], network.bias[own], network.output[own], wiring)
+    hidden, bias, output = (each[own] for each in network.arrays.values())
+    return network == _tied(hidden, bias, output, wiring, wiring.views)

@@ -44,11 +44,9 @@ class OnlineLearner(Learner):
         """Runs on a worker. There is one for each game, so that their grouping changes no sum."""
 
     def play(self, executor: Executor, games_left: int) -> list[Gradient]:
-        options, opponent = self.options, next(iter(self.opponents), None)
-        play = SelfPlay(
-            self.weights, options.limit, options.exploration, options.seed, opponent=opponent
-        )
+        options = self.options
         numbers = range(self.games, self.games + min(options.games_per_step, games_left))
+        play = self.self_play(options.limit, options.exploration, numbers)
         portions = executor.map(self.gradients, (play, options.settings), executor.split(numbers))
         return [each for portion in portions for each in portion]
 

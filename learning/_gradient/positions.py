@@ -1,23 +1,27 @@
-"""The quiet positions of recorded games, split by game into training and validation."""
+"""Recorded games' quiet positions, and labelled ones, split into training and validation."""
 
+from array import array
 from collections.abc import Callable, Sequence
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
-from learning._gradient.blend import Blend
+from learning._gradient.blend import Blend, blended
+from learning._gradient.labels import is_labelled, read_labels
 from wyb import SettingError
 from wyb._engine import (
     Game,
     PlayedGame,
     derive_seed,
-    marked_positions,
+    marks_of,
     read_games,
+    replay,
     result_for_first_side,
 )
 
 MAX_BYTES = 4_000_000_000
 """For all that grows with the records: the positions, and a batch."""
+_FEWEST_BLOCKS, _LARGEST_BLOCK = 200, 1000
 
 
 class Positions(NamedTuple):
@@ -43,11 +47,13 @@ class _Pile:
     def __len__(self) -> int:
         return len(self.movers)
 
-    def add(self, states: np.ndarray, movers: np.ndarray, results: np.ndarray) -> None:
-        self.states += states.tobytes()
+    def add(
+        self, states: np.ndarray, movers: np.ndarray, results: np.ndarray, games: int = 1
+    ) -> None:
+        self.states += states.data
         self.movers += movers.astype(np.int8).tobytes()
         self.results += results.astype(self._kind).tobytes()
-        self.games += 1
+        self.games += games
 
     def positions(self) -> Positions:
         states = np.frombuffer(self.states, np.int64).reshape(len(self), -1)
@@ -59,13 +65,70 @@ class _Pile:
 
 
 def read_positions(
-    paths: Sequence[str], game: Game, validation: float, seed: int, decay: float | None = 1.0
+    sources: Sequence[Any],
+    game: Game,
+    validation: float,
+    seed: int,
+    decay: float | None = 1.0,
+    has_layout: bool = False,
 ) -> tuple[Positions, Positions]:
     """Games from one opening stay together, since they share positions. Forfeits are left out.
 
     Where the openings are too few for that, only the repeats of a game stay together.
-    `decay` is the lambda of a `Blend`: at 1, the results stand alone.
+    `decay` is the lambda of a `Blend`: at 1, the results stand alone. So do a record's by default,
+    for written features. A labelled position counts as a game.
     """
+    paths = [each for each in sources if not is_labelled(each)]
+    labelled = [_labelled(each, game, decay) for each in sources if is_labelled(each)]
+    decay = 1.0 if decay is None and not has_layout else decay
+    kind = np.dtype("int8" if decay == 1 and not labelled else "float16")
+    piles = (
+        _split_games(paths, game, validation, seed, decay, kind)
+        if paths
+        else (_Pile(kind), _Pile(kind))
+    )
+    for columns in labelled:
+        # Neighbours may be of one game, so they stay together.
+        count = len(columns[0])
+        block = max(1, min(count // _FEWEST_BLOCKS, _LARGEST_BLOCK))
+        for number, first in enumerate(range(0, count, block)):
+            states, movers, targets, keys = (each[first : first + block] for each in columns)
+            pile = piles[int((number + 1) * validation) > int(number * validation)]
+            pile.add(states, movers, targets, games=len(states))
+            pile.openings.update(keys.tolist())
+        check_memory(sum(len(each.states) for each in piles))
+    if not all(piles):
+        count = sum(map(len, piles))
+        raise SettingError(
+            f"{count:,} open positions are too few to split into training and validation"
+        )
+    return piles[0].positions(), piles[1].positions()
+
+
+def _labelled(source: Any, game: Game, share: float | None) -> list[np.ndarray]:
+    """States, movers, targets and keys. The user chose them, so even noisy ones stay."""
+    packed, labels, keys = bytearray(), array("d"), array("q")
+    for position, result, score in read_labels(source, game):
+        packed += position.words().data
+        labels.extend((result, score))
+        keys.append(hash(position))
+        check_memory(2 * len(packed))
+    states = np.frombuffer(packed, np.int64).reshape(-1, game.state_size)
+    (movers, is_open, _), (results, scores) = marks_of(game, states), np.reshape(labels, (-1, 2)).T
+    signs = 1 - 2 * movers[is_open]
+    targets = blended(results[is_open], scores[is_open], signs, share) * signs
+    states = states if is_open.all() else states[is_open]
+    return [states, movers[is_open], targets, np.array(keys)[is_open]]
+
+
+def _split_games(
+    paths: Sequence[str],
+    game: Game,
+    validation: float,
+    seed: int,
+    decay: float | None,
+    kind: np.dtype,
+) -> tuple[_Pile, _Pile]:
     numbers: dict[int, int] = {}
 
     def by_opening(played: PlayedGame) -> bool:
@@ -79,9 +142,9 @@ def read_positions(
         return int((number + 1) * validation) > int(number * validation)
 
     for is_held_out in (by_opening, by_game):
-        training, held = _read(paths, game, is_held_out, decay)
+        training, held = _read(paths, game, is_held_out, decay, kind)
         if training and held and held.games <= (1 + validation) / 2 * (training.games + held.games):
-            return training.positions(), held.positions()
+            return training, held
         games = training.games + held.games
         del training, held  # or both readings would be in memory at once
     repeats = f" of the {games:,} differ, which" if len(numbers) < games else " games"
@@ -92,9 +155,12 @@ def read_positions(
 
 
 def _read(
-    paths: Sequence[str], game: Game, is_held_out: Callable[[PlayedGame], bool], decay: float | None
+    paths: Sequence[str],
+    game: Game,
+    is_held_out: Callable[[PlayedGame], bool],
+    decay: float | None,
+    kind: np.dtype,
 ) -> tuple[_Pile, _Pile]:
-    kind = np.dtype("int8" if decay == 1 else "float16")
     piles = training, held = _Pile(kind), _Pile(kind)
     for path in paths:
         record = read_games(path, game)
@@ -104,7 +170,8 @@ def _read(
         for names, played in record.named_games():
             if played.ending == "forfeit":
                 continue
-            states, movers, quiet = marked_positions(played.opening.position, played.moves)
+            states = replay(played.opening.position, played.moves)
+            movers, _, quiet = marks_of(game, states)
             if blend:
                 results = blend.targets(names, played, movers)
             else:

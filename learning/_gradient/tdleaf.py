@@ -5,25 +5,30 @@ tanh(score / scale) from the first side's view, with the game's result as the la
 leaf's v(t) by the later changes in v, each discounted by lambda for every ply that it lies ahead.
 """
 
+from collections.abc import Iterator
+from itertools import pairwise
+
 import numpy as np
 
 from learning._coordinates import count_saturated
 from learning._gradient.online import Gradient, OnlineLearner
-from learning._gradient.returns import searches_of
+from learning._gradient.returns import Lessons, lessons_of
 from learning._options import TdLeafOptions
-from wyb._engine import NO_LEAF, SelfPlay, Trace, Weights
+from wyb._engine import SelfPlay, Weights
 
 
-def gradient_of(trace: Trace, weights: Weights, sides: tuple[int, ...], decay: float) -> Gradient:
-    """Of half the squared errors, with their targets held fixed."""
-    plies, values, targets = searches_of(trace, weights, sides, decay)
-    movers, leaves, views = map(np.asarray, (trace.movers, trace.leaves, trace.leaf_views))
-    kept = views[plies] != NO_LEAF  # finished and solved leaves owe nothing to the weights
-    plies, errors, values = plies[kept], (targets - values)[kept], values[kept]
-    slopes = np.zeros(len(movers))
-    slopes[plies] = errors * (1 - values**2) * (2 * views[plies] - 1)
-    sparse = weights.model.gradient(movers, leaves, views, slopes, trace.plies)
-    return Gradient(*sparse, float(np.sum(errors**2)), len(plies), count_saturated(values))
+def gradients_of(lessons: Lessons, weights: Weights) -> Iterator[Gradient]:
+    """Of half of each game's squared errors, with their targets held fixed."""
+    leaves, views, searchers, values, targets, ends, _ = lessons
+    errors = targets - values
+    slopes = errors * (1 - values**2) * (2 * views - 1)
+    for first, end in pairwise([0, *ends.tolist()]):
+        game, count = np.s_[first:end], end - first
+        sparse = weights.model.gradient(
+            searchers[game], leaves[game], views[game], slopes[game], count
+        )
+        squared = float(np.sum(errors[game] ** 2))
+        yield Gradient(*sparse, squared, count, count_saturated(values[game]))
 
 
 class TdLeaf(OnlineLearner):
@@ -34,7 +39,5 @@ class TdLeaf(OnlineLearner):
     @staticmethod
     def gradients(job: tuple[SelfPlay, dict], numbers: range) -> list[Gradient]:
         play, settings = job
-        return [
-            gradient_of(trace, play.weights, play.learning_sides(number), settings["trace_decay"])
-            for number, trace in zip(numbers, play.traces(numbers), strict=True)
-        ]
+        lots = lessons_of(play, numbers, settings["trace_decay"], roots=False)
+        return [each for lessons in lots for each in gradients_of(lessons, play.weights)]

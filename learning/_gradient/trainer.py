@@ -1,31 +1,31 @@
 """A model as a torch function, and Adam's steps on it. Every gradient learner uses this."""
 
-from collections.abc import Collection
-from typing import NamedTuple
+from collections.abc import Collection, Sequence
+from typing import Any, NamedTuple
 
 import numpy as np
 import torch
+from torch.optim.adamw import adamw
 
 from learning._coordinates import Coordinates
-from learning._gradient.nnue import LayoutModel, picked, tensor_of
+from learning._gradient.nnue import LayoutModel, tensor_of
 from learning._gradient.samples import Samples
+from learning._gradient.sparse import Bags
 from learning._learner import Arrays, Divergence
-from learning._options import NNUE_RATE
 from wyb import WeightsError
 from wyb._engine import Weights
 
 _TRAINED_PACE = 0.2  # near the best weights each game pulls its own way, and full steps add noise
 _TABLE_SHARE = 0.4  # of `--table-learning-rate`
-_DECAY = 1.0  # of the weights of single inputs in the NNUE, so that chance finds fade
+_DECAY = 0.1  # of the weights of single inputs in the NNUE, so that chance finds fade
 _EPSILON = 1e-6
-_BETAS = (0.9, 0.995)
-_SMALLEST_BATCH, _LARGEST_BATCH, _POSITIONS_PER_ROW = 256, 1024, 600
+_ADAM: dict[str, Any] = {"beta1": 0.9, "beta2": 0.995, "amsgrad": False, "maximize": False}
 
 
 class Rates(NamedTuple):
     """The first steps. By default they are those for `auto` and an NNUE."""
 
-    adam: float = NNUE_RATE
+    adam: float
     named: float = 20.0  # times Adam's
     tables: float = 0.6
     table_prior: float = 0.0
@@ -37,11 +37,6 @@ def written_rates(named: float, tables: float, table_prior: float) -> Rates:
     adam = max(named, tables) or 1.0
     shares = named / adam, _TABLE_SHARE * tables / adam
     return Rates(adam, *shares, table_prior, "table_learning_rate")
-
-
-def usual_batch(positions: float) -> int:
-    """Small enough that a short run still takes many steps."""
-    return int(np.clip(positions / _POSITIONS_PER_ROW, _SMALLEST_BATCH, _LARGEST_BATCH))
 
 
 def _paces(start: Weights, named: bool, tables: bool) -> np.ndarray:
@@ -80,18 +75,15 @@ class Trainer:
 
         self._parameters = {"linear": self._linear} | (layout.parameters if layout else {})
         nnue_pace = _TRAINED_PACE if model.network and "learning_rate" in paced else 1.0
-        groups = [
-            {
-                "params": [each],
-                "first_rate": rates.adam * (1.0 if name in ("linear", "ramps") else nnue_pace),
-                "weight_decay": _DECAY * (name == "hidden"),
+        self._groups: dict[tuple[float, float], list[str]] = {}  # by first rate and weight decay
+        self._moments = {}
+        for name, each in self._parameters.items():
+            rate = rates.adam * (1.0 if name in ("linear", "ramps") else nnue_pace)
+            self._groups.setdefault((rate, _DECAY * (name == "hidden")), []).append(name)
+            self._moments[name] = {
+                part: torch.zeros_like(each) for part in ("exp_avg", "exp_avg_sq")
             }
-            for name, each in self._parameters.items()
-        ]
-        self._adam = torch.optim.AdamW(groups, betas=_BETAS, eps=_EPSILON, fused=True)
-        for each in self._parameters.values():  # so that Adam has its state from the start
-            each.grad = torch.zeros_like(each)
-        self._descend(0.0)
+            self._moments[name]["step"] = each.new_zeros(())
 
     def _offsets(self) -> torch.Tensor:
         return self._layout.with_ramps(self._linear) if self._layout else self._linear
@@ -99,8 +91,10 @@ class Trainer:
     def scores(self, samples: Samples, rng: np.random.Generator | None = None) -> torch.Tensor:
         """From each mover's view, over the scale. With `rng`, each is seen in any symmetry."""
         weights = self._linear_start + self._linear_steps * self._offsets()
-        values = torch.from_numpy(samples.values.T).to(self._device)
-        written = (picked(weights, samples.sides, samples.indices) * values).sum(0)
+        if self._layout and not samples.values.size:
+            return self._layout.scores(weights, samples, rng)
+        firsts = samples.sides.astype(np.int32) % len(weights) * weights.shape[1]
+        written = Bags.of(samples.indices + firsts[:, None], samples.values).sums(weights.ravel())
         return self._layout.scores(weights, samples, rng) + written if self._layout else written
 
     def loss(self, scores: torch.Tensor, samples: Samples) -> torch.Tensor:
@@ -110,21 +104,31 @@ class Trainer:
 
     def step(self, samples: Samples, share: float, rng: np.random.Generator) -> None:
         """Take this `share` of a first step towards the samples' targets."""
-        self._adam.zero_grad()
-        self.loss(self.scores(samples, rng), samples).backward()
-        self._descend(share)
+        loss = self.loss(self.scores(samples, rng), samples)
+        parameters = [*self._parameters.values()]
+        self._descend(torch.autograd.grad(loss, parameters, materialize_grads=True), share)
 
     def follow(self, gradient: np.ndarray, share: float) -> None:
         """The same, down a gradient by the flattened weights / scale."""
-        self._linear.grad = tensor_of(gradient.reshape(self._steps.shape) * self._steps, None)
-        self._descend(share)
+        self._descend([tensor_of(gradient.reshape(self._steps.shape) * self._steps, None)], share)
 
-    def _descend(self, share: float) -> None:
-        assert self._linear.grad is not None
-        self._linear.grad *= self._damping
-        for group in self._adam.param_groups:
-            group["lr"] = share * group["first_rate"]
-        self._adam.step()
+    @torch.no_grad()
+    def _descend(self, gradients: Sequence[torch.Tensor], share: float) -> None:
+        """By the function, since the class `AdamW` spends a second importing torch's compiler."""
+        slopes = dict(zip(self._parameters, gradients, strict=True))
+        slopes["linear"] = slopes["linear"] * self._damping
+        torch.set_flush_denormal(
+            True
+        )  # a rare pattern's momentum fades into them, and they are slow
+        for (rate, decay), names in self._groups.items():
+            rows = (
+                (self._parameters[n], slopes[n].contiguous(), *self._moments[n].values())
+                for n in names
+            )
+            values, grads, means, squares, steps = map(list, zip(*rows, strict=True))
+            rates: Any = {"lr": share * rate, "weight_decay": decay, "eps": _EPSILON}
+            adamw(values, grads, means, squares, [], steps, fused=True, **rates, **_ADAM)
+        torch.set_flush_denormal(False)
 
     @torch.no_grad()
     @np.errstate(over="ignore", invalid="ignore")
@@ -146,7 +150,7 @@ class Trainer:
         return {
             f"{name}.{part}": tensor.detach()
             for name, parameter in self._parameters.items()
-            for part, tensor in {"value": parameter, **self._adam.state[parameter]}.items()
+            for part, tensor in {"value": parameter, **self._moments[name]}.items()
         }
 
     def state(self) -> Arrays:

@@ -1,4 +1,4 @@
-"""The commands that repeat and resume a run. Each is "" if only Python can name an opponent."""
+"""The commands that repeat and resume a run. Each is "" if only Python can name an input."""
 
 import os
 from typing import Any
@@ -7,7 +7,7 @@ from learning._options import flag_of
 from learning._run.plan import Plan, opponents_in
 from wyb._engine import PathLike, command_line, files_in, same_file
 
-_BESIDE_THE_SETTINGS = ("name", "test_games", "test_depth", "referee", "device")
+_BESIDE_THE_SETTINGS = ("openings", "name", "test_games", "test_depth", "referee", "device")
 
 
 def repeating(plan: Plan, init: Any, out: PathLike | None, start: PathLike) -> str:
@@ -50,8 +50,9 @@ def _line(plan: Plan, options: dict[str, Any], lasting: Any = lambda spec: spec)
     options["opponent"] = [lasting(spec) for spec in opponents_in(given)]
     options["against"] = list(filter(_is_text, against))  # they change no weight
     flags = {flag_of(name).removeprefix("--"): value for name, value in options.items()}
-    line = command_line([plan.command, *map(str, given.get("records", ()))], flags)
-    return line if all(map(_is_text, options["opponent"])) else ""
+    if not all(map(_is_text, [*options["opponent"], *(records := given.get("records", ()))])):
+        return ""
+    return command_line([plan.command, *map(str, records)], flags)
 
 
 def _game(plan: Plan) -> dict[str, Any]:

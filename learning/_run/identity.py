@@ -10,6 +10,7 @@ from typing import Any, Self
 
 from pydantic import ValidationError
 
+from learning._gradient.labels import is_labelled, read_labels
 from learning._options import Options, flag_of
 from learning._run.folder import RunFolder
 from wyb import SettingError
@@ -17,7 +18,7 @@ from wyb._engine import (
     AUTO,
     Agent,
     Game,
-    PathLike,
+    OpeningsFile,
     Weights,
     code_of,
     describe,
@@ -35,7 +36,7 @@ _BLANK = b" \t\r\n" + codecs.BOM_UTF8
 
 
 def sources_of(
-    start: Weights, opponents: Sequence[Agent], records: Sequence[PathLike]
+    start: Weights, opponents: Sequence[Agent], records: Sequence[Any], book: OpeningsFile | None
 ) -> dict[str, str]:
     """An opponent's weights, book, settings and source all count, as in a match's record."""
     game, added = start.game, (feature.file for feature in start.inputs.added)
@@ -47,7 +48,8 @@ def sources_of(
         "features": "+".join([start.inputs.name, *files]),
         "init": f"weights {digest_of(start.model.numbers)[:12]}",
         "opponent": ", ".join(agents),
-        "records": ", ".join(_describe_record(Path(path), game) for path in records),
+        "records": ", ".join(_describe_record(each, game) for each in records),
+        "openings": _describe_file(Path(book.path)) if book else "",
     }
 
 
@@ -56,9 +58,19 @@ def code_in(start: Weights, opponents: Sequence[Agent]) -> dict[str, dict[str, s
     return code | {"the features": features} if features else code
 
 
-def _describe_record(path: Path, game: Game) -> str:
-    """White space is left out, so that saving a record again with other line ends is no change."""
-    read_games(path, game)  # refuses another kind of file before reading it all
+def _describe_record(source: Any, game: Game) -> str:
+    if isinstance(source, list):
+        digest = hashlib.sha256()
+        for position, *labels in read_labels(source, game):
+            digest.update(position.words().tobytes() + str(labels).encode())
+        return f"{len(source):,} positions ({digest.hexdigest()[:12]})"
+    if not is_labelled(source):
+        read_games(source, game)  # refuses another kind of file before reading it all
+    return _describe_file(Path(source))
+
+
+def _describe_file(path: Path) -> str:
+    """White space is left out, so that saving a file again with other line ends is no change."""
     digest = hashlib.sha256()
     try:
         with path.open("rb") as file:
@@ -134,7 +146,7 @@ class Begun:
         changes = [
             f"{flag_of(name)} was {shown(before.get(name))} and is now {shown(value)}"
             for name, value in now.items()
-            if before.get(name) != value
+            if before.get(name) != value and {shown(before.get(name)), shown(value)} != {"unset"}
         ]
         if changes:
             raise self._refusal(f" with other settings: {'; '.join(changes)}. Repeat them")

@@ -14,7 +14,6 @@ _log = logging.getLogger("wyb")
 
 _POINTS = 50
 _POINTS_PER_RATING = 5
-_GAMES_PER_RATED_PAIR = 48  # so each rival adds about 4% to the run
 _TELLING_GAMES, _TELLING_SHARE = 40, 0.3
 _SAVING_SHARE = 0.02  # of the run's time
 
@@ -89,7 +88,9 @@ class Loop:
         marks, weights = int(self._progress() * _POINTS), self._learner.weights
         ratings = []
         if curves and marks // _POINTS_PER_RATING > record.marks // _POINTS_PER_RATING:
-            pairs = min(max((games - record.rated_at) // _GAMES_PER_RATED_PAIR, 5), 200)
+            pairs = min(
+                max((games - record.rated_at) // self._learner.games_per_rated_pair, 5), 200
+            )
             seed = derive_seed(self._options.seed, "rating", marks)
             ratings = self._rivals.rate(weights, 2 * pairs, seed)
             self._warn_if_stuck(ratings[0])

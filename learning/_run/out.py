@@ -81,7 +81,10 @@ class Out:
 
 def check_out(out: PathLike, given: dict[str, Any], folder: RunFolder | None) -> None:
     """It may be the file of `--init`, which only an improvement replaces."""
-    needed = [*given.get("records", ()), *(folder.needed if folder else ())]
+    read = [*given.get("records", ()), given.get("openings", [])]
+    needed = [each for each in read if not isinstance(each, list)] + [
+        *(folder.needed if folder else ())
+    ]
     if not any(same_file(out, start) for start in files_in(given.get("init"))):
         agents = [*opponents_in(given), *given.get("against", ())]
         needed += [file for spec in agents for file in files_in(spec)]

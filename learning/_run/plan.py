@@ -1,6 +1,7 @@
 """From a user's options to a checked plan, which a resumed run must share with its folder."""
 
 import pkgutil
+from contextlib import suppress
 from dataclasses import dataclass
 from typing import Any
 
@@ -9,12 +10,15 @@ from learning._options import METHODS, Options, flag_of
 from learning._run.folder import RunFolder
 from learning._run.identity import Begun, code_in, sources_of
 from learning._run.start import starting_weights
-from wyb import SettingError
+from wyb import SettingError, WeightsError
 from wyb._engine import (
     LIMITS,
+    MAX_TABLE,
+    OpeningsFile,
     SearchSettings,
     Weights,
     choices,
+    load_weights,
     make_opponent,
     no_effect,
     run_folder,
@@ -63,6 +67,7 @@ def make_plan(command: str, given: dict[str, Any], folder: RunFolder | None = No
         # A run's own command spells out its settings, and may be repeated to resume it.
         if name in given and given[name] != defaults.get(name, kind.model_fields[name].default):
             raise no_effect(flag_of(name), reason)
+    book = OpeningsFile(given["openings"], start.game) if "openings" in given else None
     paced = [rate for rate in kind.PACED_RATES if rate not in given and not start.model.is_blank]
     description = run_folder.Run(
         method=method,
@@ -71,7 +76,7 @@ def make_plan(command: str, given: dict[str, Any], folder: RunFolder | None = No
         game=start.game.name,
         options=dict(start.game.options),
         features=start.features,
-        sources=sources_of(start, opponents, given.get("records", ())),
+        sources=sources_of(start, opponents, given.get("records", ()), book),
         code=code_in(start, opponents),
         paced_rates=paced,
         status="running",
@@ -79,7 +84,22 @@ def make_plan(command: str, given: dict[str, Any], folder: RunFolder | None = No
     if begun and stored:
         begun.carry_on(description, stored, start)
     measured, paced = description.calibration, description.paced_rates
-    return Plan(command, given, Materials(start, options, opponents, measured, paced), description)
+    width = _width(start, options.settings.get("width"), begun)
+    materials = Materials(start, options, opponents, measured, paced, book, width)
+    return Plan(command, given, materials, description)
+
+
+def _width(start: Weights, given: int | None, begun: Begun | None) -> int | None:
+    """A run keeps the network that it has, whatever the default would be now."""
+    if given and given > (widest := MAX_TABLE // start.inputs.wiring.inputs):
+        raise SettingError(
+            f"{start.game.name} has so many inputs that --width may be at most {widest}"
+        )
+    if begun and start.inputs.layout:
+        with suppress(WeightsError):
+            network = load_weights(begun.folder.latest, start.game, start.features).model.network
+            return network.width if network else given
+    return given
 
 
 def opponents_in(given: dict[str, Any]) -> list[Any]:

@@ -8,13 +8,11 @@ from pathlib import Path
 
 from learning._learner import Materials
 from wyb._engine import (
-    ADAPTIVE,
     Agent,
     Deadline,
     Executor,
     Limit,
     MatchResult,
-    SearchSettings,
     Weights,
     compare,
     derive_seed,
@@ -38,7 +36,7 @@ class Rivals:
     def __init__(self, materials: Materials, executor: Executor, earlier: Path | None) -> None:
         self.start, self._options, self._executor = materials.start, materials.options, executor
         game, options, own = self.start.game, self._options, self._options.own_match_limit
-        self._search = ADAPTIVE if own else SearchSettings()  # as the learner's own games have
+        self._search = options.search
         self._curve_limit = own or Limit(depth=2)
         self._test_limit = own or Limit(depth=options.test_depth)
         self.known_openings: Set[int] = frozenset()  # which no match is played on

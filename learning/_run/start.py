@@ -5,6 +5,7 @@ from contextlib import suppress
 from dataclasses import replace
 from typing import Any
 
+from learning._gradient.labels import is_labelled
 from learning._run.folder import RunFolder
 from wyb import SettingError, WeightsError
 from wyb._engine import (
@@ -58,8 +59,12 @@ def starting_weights(
 
 def _game(given: dict[str, Any], init: Any) -> Game | None:
     game = given.get("game")
-    if game is None and given.get("records"):
-        game = read_games(given["records"][0]).game
+    for source in given.get("records", ()):
+        if game is None and not is_labelled(source):
+            game = read_games(source).game
+        elif game is None and isinstance(source, list):
+            with suppress(AttributeError, LookupError, TypeError):  # bad pairs are refused later
+                game = source[0][0].game
     if "size" in given:
         game = game or (game_of(init, None, given.get("features")) if init else "wyb")
         return load_game(game, size=given["size"])

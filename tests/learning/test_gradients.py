@@ -65,7 +65,8 @@ def test_td_leaf_equals_autograd_on_the_lambda_return(features, opponent):
         after, surprise, cut = estimate.item(), target - estimate.item(), False
     loss.backward()
 
-    gradient = dense(tdleaf.gradient_of(trace, weights, sides, decay), weights)
+    (gradient,) = tdleaf.TdLeaf.gradients((play, {"trace_decay": decay}), range(1, 2))
+    gradient = dense(gradient, weights)
     assert np.abs(gradient).max() > 0.01
     assert np.allclose(gradient, parameters.grad.numpy(), atol=1e-9)
 

@@ -273,7 +273,7 @@ def test_a_record_keeps_the_scores_and_refuses_damaged_ones(trained, tmp_path):
     assert played.scores[0] == pytest.approx(found, rel=0.01)
     for damage in ('"scores":[1,', '"scores":[NaN],"were":['):
         (bad := tmp_path / "bad.jsonl").write_text(path.read_text().replace('"scores":[', damage))
-        with pytest.raises(wyb.WybError, match="line 2.*scores"):
+        with pytest.raises(wyb.WybError, match=r"line 2.*scores"):
             list(read_record(bad, CONNECT_FOUR).games())
 
 

@@ -3,9 +3,10 @@
 import itertools
 import json
 import re
-from collections.abc import Iterator
+from array import array
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
-from functools import reduce
+from functools import cached_property, reduce
 
 from wyb._base.errors import SettingError, WybError, choices, whole_number
 from wyb._base.files import PathLike, read_text
@@ -19,6 +20,7 @@ from wyb._rules.position import Position
 MAX_BYTES = 500_000_000
 MAX_LINE = 200_000
 CHECKED_FIRST = 1000
+_LINE = re.compile(r"\S.*")
 _KEYS = ("actions", "board", "ply", "seed")
 
 
@@ -39,7 +41,17 @@ class OpeningsFile:
         self.is_large = len(self.first) == CHECKED_FIRST
 
     def count(self) -> int:
-        return sum(1 for _ in self._lines())
+        return len(self._places)
+
+    def pick(self, draw: int) -> Opening:
+        """Any one of them, by a random number."""
+        if (at := draw % len(self._places if self.is_large else self.first)) < len(self.first):
+            return self.first[at]
+        return self._at(next(_LINE.finditer(self._text, self._places[at])))
+
+    @cached_property
+    def _places(self) -> Sequence[int]:
+        return array("q", (found.start() for found in self._lines()))
 
     def __iter__(self) -> Iterator[Opening]:
         """Round and round, without end."""
@@ -48,7 +60,7 @@ class OpeningsFile:
             yield from self._read(CHECKED_FIRST, None) if self.is_large else ()
 
     def _lines(self) -> Iterator[re.Match[str]]:
-        for found in re.finditer(r"\S.*", self._text):
+        for found in _LINE.finditer(self._text):
             line = found[0]
             is_comment = line[0] == "#" and not self._is_board(line)
             if not (is_comment or re.fullmatch(r"[,;\s]*", line)):  # a spreadsheet's empty row
@@ -62,13 +74,15 @@ class OpeningsFile:
         )
 
     def _read(self, begin: int, end: int | None) -> Iterator[Opening]:
-        for found in itertools.islice(self._lines(), begin, end):
-            try:
-                opening = _opening(found[0].rstrip(), self._game)
-                yield opening if self._may_end else _unfinished(opening)
-            except WybError as error:
-                number = self._text.count("\n", 0, found.start()) + 1
-                raise FaultyOpening(f"{self.path}, line {number}: {error}") from None
+        return map(self._at, itertools.islice(self._lines(), begin, end))
+
+    def _at(self, found: re.Match[str]) -> Opening:
+        try:
+            opening = _opening(found[0].rstrip(), self._game)
+            return opening if self._may_end else _unfinished(opening)
+        except WybError as error:
+            number = self._text.count("\n", 0, found.start()) + 1
+            raise FaultyOpening(f"{self.path}, line {number}: {error}") from None
 
 
 def _opening(line: str, game: Game) -> Opening:

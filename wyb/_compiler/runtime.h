@@ -193,9 +193,21 @@ INLINE void exchange_lanes(I2 *restrict sums, I2 *restrict added, I2 *restrict r
 INLINE W weigh_squares(I2 *restrict sums, I2 *restrict weights, W bits, W n) {
     short top = 1 << bits, scale = 1 << (13 - bits); /* the top half of a product is one instruction */
     int total = 0;
+#ifdef __AVX2__
+    typedef short Lanes __attribute__((vector_size(32), aligned(2), may_alias));
+    typedef int Sums __attribute__((vector_size(32)));
+    Sums totals = {0};
+    for (W at = 0; at < n / 16; at++) {
+        Lanes active = ((Lanes *)sums)[at], over = (Lanes)(active > top);
+        active = (active & ~over) | (top & over), active &= (Lanes)(active > 0);
+        totals += __builtin_ia32_pmaddwd256(__builtin_ia32_pmulhw256(active * scale, active << 3), ((Lanes *)weights)[at]);
+    }
+    for (int at = 0; at < 8; at++) total += totals[at];
+#else
     for (W at = 0; at < n; at++) {
         short active = sums[at] < 0 ? 0 : sums[at] > top ? top : sums[at];
         total += (short)((short)(active * scale) * (short)(active << 3) >> 16) * weights[at];
     }
+#endif
     return total;
 }

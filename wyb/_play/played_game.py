@@ -101,10 +101,12 @@ def play_pair(agents: tuple[Agent, Agent], deal: tuple[Opening, int]) -> Pair:
     )
 
 
-def play_level_pair(agents: tuple[Agent, Agent], judge: OpeningJudge, seed: int) -> int:
+def play_level_pair(
+    agents: tuple[Agent, Agent], judge: OpeningJudge, seed: int, given: Opening | None = None
+) -> int:
     """For learning: the first agent's half points. A decided opening would teach nothing."""
     dealt = all(agent.takes_openings for agent in agents)
-    opening = level_opening(judge, seed) if dealt else Opening.at(agents[0].game.start())
+    opening = given or (level_opening(judge, seed) if dealt else Opening.at(agents[0].game.start()))
     pair = play_pair(agents, (opening, seed))
     refuse_to_learn_from(pair[0].forfeit or pair[1].forfeit)
     return pair_half_points(pair)

@@ -28,13 +28,14 @@ class Trace(Struct):
     cut_off: bool  # whether it was drawn at the ply limit
     repeated: bool  # or by repetition
     plies: int
-    first: Words  # the state at the first of them
+    states: Words  # before each move
     moves: Words
     movers: Words
     scores: Floats  # the searcher's, from the mover's view
     leaves: Words  # the states that gave those scores
     leaf_views: Words  # as `Turn.leaf_view`
     explored: Words  # whether a random move was played in place of the best
+    next: "Trace"  # in a series
 
     @property
     def ending(self) -> str:
@@ -50,8 +51,8 @@ def result_for_first_side(outcome: int) -> float:
 def new_trace(game: Game) -> Trace:
     rows = game.spec.max_plies
     columns = {name: words(rows) for name in ("moves", "movers", "leaf_views", "explored")}
-    first, leaves = words(game.state_size), words(rows, game.state_size)
-    return Trace(first=first, scores=np.zeros(rows), leaves=leaves, **columns)
+    states, leaves = words(2, rows, game.state_size)
+    return Trace(states=states, scores=np.zeros(rows), leaves=leaves, **columns)
 
 
 class Playout(Struct):
@@ -69,7 +70,6 @@ def _play(
     """Fills the trace, and returns its length."""
     game, state = playout.game, playout.state
     playout.generator[0], trace.plies = seed, 0
-    copy_state(game, state, trace.first)
     while True:
         outcome, ply = rules.outcome(game, state), trace.plies
         note(game, playout.first.history, state)
@@ -88,6 +88,7 @@ def _play(
             move = playout.candidates[random_below(playout.generator, count)]
         trace.moves[ply], trace.movers[ply], trace.explored[ply] = move, side, move != best
         trace.scores[ply], trace.leaf_views[ply] = turn.score, turn.leaf_view
+        copy_state(game, state, advance(trace.states, ply * game.size))
         copy_state(game, turn.leaf, advance(trace.leaves, ply * game.size))
         rules.play(game, state, move)
         trace.plies += 1

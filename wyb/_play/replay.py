@@ -9,6 +9,7 @@ from wyb._compiler.memory import Struct, Words, words
 from wyb._compiler.primitives import advance
 from wyb._rules import calls as rules
 from wyb._rules.calls import NativeGame
+from wyb._rules.game import Game
 from wyb._rules.position import Position
 from wyb.kernel import ONGOING, UNSOLVED
 
@@ -36,23 +37,24 @@ def _replay(replay: _Replay, plies: int) -> int:
 
 
 def _mark_quiet(replay: _Replay, count: int) -> None:
-    """Put the mover of each open state in `moves`, plus 2 if it is quiet."""
+    """Put each state's mover in `moves`, plus 2 if it is open, and 2 more if it is also quiet."""
     game = replay.game
     for row in range(count):
         state = advance(replay.states, row * game.size)
         is_live = rules.outcome(game, state) == ONGOING
         is_open = is_live and rules.exact_result(game, state) == UNSOLVED
         quiet = is_open and rules.noisy_moves(game, state, replay.legal) == 0
-        replay.moves[row] = 2 * quiet + (rules.side_to_move(game, state) if is_live else 0)
+        replay.moves[row] = (
+            2 * is_open + 2 * quiet + (rules.side_to_move(game, state) if is_live else 0)
+        )
 
 
-def marked_positions(start: Position, moves: Sequence[int]) -> tuple[np.ndarray, ...]:
-    """Each state, its mover, and whether a search would evaluate it: open, and with no capture."""
-    game, states = start.game, replay(start, moves)
+def marks_of(game: Game, states: np.ndarray) -> tuple[np.ndarray, ...]:
+    """Each state's mover, whether it is still open, and whether it also has no noisy move."""
     marks = words(len(states))
     job = _Replay(game=game.native, states=states, moves=marks, legal=words(game.spec.max_moves))
     game.compile(_mark_quiet, "the test for quiet")(job, len(states))
-    return states, marks & 1, marks >= 2
+    return marks & 1, marks >= 2, marks >= 4
 
 
 def replay(start: Position, moves: Sequence[int]) -> np.ndarray:

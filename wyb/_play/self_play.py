@@ -1,8 +1,8 @@
 """The games that learners learn from."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import closing
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import NamedTuple
 
 import numpy as np
@@ -46,46 +46,59 @@ class SelfPlay:
     seed: int
     purpose: str = "self-play"
     opponent: Agent | None = None
+    search: SearchSettings = field(default_factory=SearchSettings)
+    openings: Mapping[int, Opening] = field(default_factory=dict)
+    """The user's own, by the games' numbers. Other games are dealt theirs."""
 
     def prepare(self) -> None:
         """Compile on the caller's thread."""
-        Series(self.weights.inputs, self.limit)
+        Series(self.weights.inputs, self.limit, self.search)
 
     def learning_sides(self, number: int) -> tuple[int, ...]:
         """Against an opponent, the learner takes each side in turn."""
         return (0, 1) if self.opponent is None else (number % 2,)
 
-    def traces(
+    def series(
         self, numbers: Sequence[int], logs: Sequence[NodeLog] = (NO_LOG, NO_LOG)
-    ) -> Iterator[Trace]:
-        """A trace lasts until the next is asked for."""
+    ) -> Iterator[tuple[int, list[Trace]]]:
+        """A few games at a time, after the first one's number. They last until the next few."""
         seeds = [derive_seed(self.seed, self.purpose, number) for number in numbers]
         if self.opponent:
             for number, seed in zip(numbers, seeds, strict=True):
-                yield self._against(self.opponent, number % 2, seed, logs[number % 2])
+                yield number, [self._against(self.opponent, number, seed, logs[number % 2])]
             return
-        series, tuning = _series_for(self.weights.inputs, self.limit), tuning_of(self.weights)
-        for first in range(0, len(seeds), SERIES_LENGTH):
-            some = seeds[first : first + SERIES_LENGTH]
-            yield from series.play(self.weights.model, some, self.exploration, logs, tuning)
+        series, model = (
+            _series_for(self.weights.inputs, self.limit, self.search),
+            self.weights.model,
+        )
+        games, tuning = (
+            [*zip(seeds, map(self.openings.get, numbers), strict=True)],
+            tuning_of(self.weights),
+        )
+        for first in range(0, len(games), SERIES_LENGTH):
+            some = games[first : first + SERIES_LENGTH]
+            yield numbers[first], series.play(model, some, self.exploration, logs, tuning)
+
+    def traces(self, numbers: Sequence[int]) -> Iterator[Trace]:
+        return (trace for _, traces in self.series(numbers) for trace in traces)
 
     def searched_nodes(self, number: int) -> Iterator[SearchedNodes]:
         """Play one game, and give each learning side's nodes. They last until the next game."""
         logs = _logs(self.weights.game.state_size)
-        next(self.traces([number], logs))
+        next(self.series([number], logs))
         for side in self.learning_sides(number):
             log = logs[side]
             columns = log.states, log.views, log.lower, log.upper
             yield SearchedNodes(side, *(np.asarray(each)[: log.count] for each in columns))
 
-    def _against(self, opponent: Agent, side: int, seed: int, log: NodeLog) -> Trace:
-        model, game = self.weights.model, self.weights.game
-        opening = Opening.at(game.start())
-        if opponent.takes_openings:
+    def _against(self, opponent: Agent, number: int, seed: int, log: NodeLog) -> Trace:
+        model, game, side = self.weights.model, self.weights.game, number % 2
+        opening = self.openings.get(number) or Opening.at(game.start())
+        if opponent.takes_openings and number not in self.openings:
             opening = random_opening(game, seed, True, -plies_skipped(game, seed))
         own_seed, rival_seed = derive_seed(seed, side), derive_seed(seed, 1 - side)
         own = recycled_searcher(
-            model, side, self.limit, SearchSettings(), own_seed, log, tuning_of(self.weights)
+            model, side, self.limit, self.search, own_seed, log, tuning_of(self.weights)
         )
         with closing(opponent.join_next(1 - side, rival_seed)) as rival:
             if not isinstance(rival, CompiledSeat):
@@ -117,8 +130,8 @@ class _Tracer(Seat):
 
     def choose(self, position: Position) -> int:
         move, turn, trace = self._seat.choose(position), self._seat.turn, self.trace
-        if (row := trace.plies) == 0:
-            np.asarray(trace.first)[:] = position.words()
+        row = trace.plies
+        np.asarray(trace.states)[row] = position.words()
         trace.moves[row], trace.movers[row], trace.scores[row] = move, position.side, turn.score
         np.asarray(trace.leaves)[row], trace.leaf_views[row] = turn.leaf, turn.leaf_view
         trace.plies += 1

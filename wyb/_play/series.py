@@ -5,6 +5,7 @@ slower for a while. Returning to it after every game would cost a tenth of a run
 """
 
 from collections.abc import Sequence
+from itertools import pairwise
 
 import numpy as np
 
@@ -15,7 +16,7 @@ from wyb._compiler.primitives import advance, call_for_int
 from wyb._eval.inputs import Inputs
 from wyb._eval.model import Model
 from wyb._eval.tuning import Tuning
-from wyb._play.openings import Deal, deal_kernel, new_deal, plies_skipped, start_for
+from wyb._play.openings import Deal, Opening, deal_kernel, new_deal, plies_skipped, start_for
 from wyb._play.playout import Playout, Trace, game_loop, new_playout, new_trace
 from wyb._rules.builds import widening
 from wyb._search.deepening import begin_game
@@ -23,7 +24,7 @@ from wyb._search.nodes import NodeLog, Search
 from wyb._search.searcher import Searcher
 from wyb._search.settings import Limit, SearchSettings
 
-SERIES_LENGTH = 16
+SERIES_LENGTH = 32
 
 
 class _Series(Struct):
@@ -33,34 +34,37 @@ class _Series(Struct):
     playout: Playout  # plays on from the deal's state
     first: Search
     second: Search
-    max_plies: int
+    traces: Trace
 
     # A row for each game.
     starts: Words
     opening_plies: Words
+    max_plies: Words
     seeds: Words  # of the opening, the two searchers and the exploration
-    traces: Words  # their addresses
 
 
 def _play_series(series: _Series, count: int, exploration: float) -> None:
-    deal = series.deal
+    deal, trace = series.deal, series.traces
     for game in range(count):
         seeds = advance(series.seeds, 4 * game)
         deal.start = advance(series.starts, deal.game.size * game)
         dealt = call_for_int(series.deals, deal, series.opening_plies[game], seeds[0], True)
         begin_game(series.first, seeds[1])
         begin_game(series.second, seeds[2])
-        trace, plies = series.traces[game], series.max_plies - dealt
+        plies = series.max_plies[game] - dealt
         call_for_int(series.plays, series.playout, trace, plies, True, exploration, seeds[3])
+        trace = trace.next
 
 
 class Series:
     """One thread's memory for self-play."""
 
-    def __init__(self, inputs: Inputs, limit: Limit) -> None:
+    def __init__(self, inputs: Inputs, limit: Limit, settings: SearchSettings) -> None:
         game, blank = inputs.game, Model(inputs, np.zeros(inputs.size))
-        self._searchers = [Searcher(blank, side, limit, SearchSettings(), 0) for side in (0, 1)]
+        self._searchers = [Searcher(blank, side, limit, settings, 0) for side in (0, 1)]
         self._traces = [new_trace(game) for _ in range(SERIES_LENGTH)]
+        for trace, following in pairwise(self._traces):
+            trace.next = following
         self._starts, self._seeds = words(SERIES_LENGTH, game.state_size), words(SERIES_LENGTH, 4)
         first, second = self._searchers
         deal, playout = new_deal(game), new_playout(game)
@@ -74,31 +78,33 @@ class Series:
             first=first.search,
             second=second.search,
             opening_plies=words(SERIES_LENGTH),
-            max_plies=game.spec.max_plies,
+            max_plies=words(SERIES_LENGTH),
             starts=self._starts,
             seeds=self._seeds,
-            traces=np.array([trace.address for trace in self._traces]),
+            traces=self._traces[0],
         )
 
     def play(
         self,
         model: Model,
-        seeds: Sequence[int],
+        games: Sequence[tuple[int, Opening | None]],
         exploration: float,
         logs: Sequence[NodeLog],
         tuning: Tuning,
     ) -> list[Trace]:
-        """A game for each seed, up to SERIES_LENGTH. The next series overwrites their traces."""
+        """Up to SERIES_LENGTH, by their seeds and any given openings. The next overwrite these."""
         game = model.inputs.game
-        for row, seed in enumerate(seeds):
-            self._starts[row] = start_for(game, seed)[1].words()
-            self._series.opening_plies[row] = game.spec.opening_plies - plies_skipped(game, seed)
+        for row, (seed, given) in enumerate(games):
+            dealt = 0 if given else game.spec.opening_plies - plies_skipped(game, seed)
+            self._starts[row] = (given.position if given else start_for(game, seed)[1]).words()
+            self._series.opening_plies[row] = dealt
+            self._series.max_plies[row] = game.spec.max_plies - len(given.moves if given else ())
             self._seeds[row] = seed, *(derive_seed(seed, use) for use in (0, 1, "exploration"))
 
         def play() -> None:
             for side, searcher in enumerate(self._searchers):
                 searcher.take_over(model, side, tuning, logs[side])
-            self._kernel(self._series, len(seeds), exploration)
+            self._kernel(self._series, len(games), exploration)
 
         widening(play)
-        return self._traces[: len(seeds)]
+        return self._traces[: len(games)]

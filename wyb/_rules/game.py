@@ -113,7 +113,7 @@ class Game:
         except Exception as failure:
             raise self.blame(parse_board, failure)  # noqa: B904
         state = self.state_from("parse_board", parsed)
-        game = self.with_options(self.call(options_of, list(state)) if options_of else {})
+        game = self.with_options(self.call(options_of, list(state))) if options_of else self
         if len(state) != game.state_size:
             raise BoardError(
                 f"{self.source.label}: parse_board gives {len(state)} words for this board, and "

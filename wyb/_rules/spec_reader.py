@@ -4,7 +4,7 @@ import inspect
 import os
 from collections.abc import Callable, Mapping
 from dataclasses import fields, replace
-from functools import cache, partial
+from functools import cache, lru_cache, partial
 from pathlib import Path
 from types import CodeType, ModuleType
 from typing import Any
@@ -158,9 +158,14 @@ def marked_features(module: ModuleType) -> dict[str, Feature]:
     return {name: each for name, each in members if getattr(each, "_is_feature", None) is True}
 
 
+_signature = lru_cache(inspect.signature)
+
+
 def wanted_by(function: Any, options: Mapping[str, int], **others: int) -> dict[str, int]:
     """The options, and any `others`, that a function of the game has parameters for."""
-    parameters = inspect.signature(function).parameters
+    if not (options or others):
+        return {}
+    parameters = _signature(function).parameters
     takes_all = any(each.kind is each.VAR_KEYWORD for each in parameters.values())
     wanted = {name: each for name, each in options.items() if takes_all or name in parameters}
     return wanted | {name: each for name, each in others.items() if name in parameters}

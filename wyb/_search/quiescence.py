@@ -8,6 +8,8 @@ from wyb._search.frames import Frame, extend_line
 from wyb._search.nodes import UNKNOWN, Search, enter, known_score, static_score
 from wyb._search.ordering import key_of, place_of, sort_keys
 
+_BEST_NOISY = 2  # moves that a pruning search tries, or rich positions take thousands of nodes
+
 
 def quiesce(search: Search, frame: Frame, alpha: float, beta: float) -> float:
     enter(search, frame)
@@ -30,7 +32,7 @@ def _try_noisy(
     """Most leaves have no noisy move, so this part is kept apart."""
     game, side = search.game, rules.side_to_move(search.game, frame.state)
     _rank_noisy(search, frame, side, count)
-    for tried in range(count):
+    for tried in range(min(count, _BEST_NOISY) if search.variant.adaptive else count):
         if search.aborted:
             break
         alpha, move = max(alpha, best), frame.moves[place_of(frame.ordered[tried])]

@@ -2,6 +2,7 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Generator, Iterable, Iterator
+from concurrent.futures import Future, ThreadPoolExecutor
 from typing import Self, TypeVar
 
 from wyb._base.errors import SettingError
@@ -29,6 +30,12 @@ class Executor(ABC):
     @abstractmethod
     def split(self, numbers: range) -> Iterator[range]:
         """Items for `map` that are few, yet let all the workers finish together."""
+
+    def beside(self, work: Callable[[], Result]) -> Future[Result]:
+        """Start work of the caller's own, which stays on this machine."""
+        future = (pool := ThreadPoolExecutor(1)).submit(work)
+        pool.shutdown(wait=False)
+        return future
 
     @abstractmethod
     def close(self) -> None: ...

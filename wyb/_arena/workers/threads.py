@@ -56,6 +56,10 @@ class Threads(Executor):
             yield numbers[:size]
             numbers = numbers[size:]
 
+    def beside(self, work: Callable[[], Result]) -> Future[Result]:
+        """It takes a worker's place, so it has a whole core, and no more cores are used."""
+        return self._pool.submit(work)
+
     def close(self) -> None:
         for flag in list(self._flags.values()):
             flag[0] = 1

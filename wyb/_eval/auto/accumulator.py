@@ -142,14 +142,7 @@ def _in_whole_lanes(array: np.ndarray) -> np.ndarray:
 
 def new_accumulators(game: Game, wiring: Wiring) -> Accumulators:
     reader, windows = new_reader(game, wiring.layout), wiring.windows
-    touched, places = np.nonzero(windows.digits)
-    cells, digits = windows.cells[touched, places], windows.digits[touched, places]
-    every = np.arange(len(windows.firsts))
-    touched, cells = np.r_[touched, every], np.r_[cells, np.full_like(every, wiring.clock)]
-    digits = np.r_[digits, np.full_like(every, windows.size)]
-    digit_of = wiring.value_of.copy()
-    digit_of[wiring.slot_of == wiring.clock] = wiring.stage_at
-    order = np.argsort(cells, kind="stable")
+    first_touches, touched, digits, digit_of = wiring.touches
 
     def new_accumulator(seen_as: np.ndarray) -> _Accumulator:
         values, entries = aligned(reader.values), np.zeros(len(windows.firsts), np.int32)
@@ -163,10 +156,10 @@ def new_accumulators(game: Game, wiring: Wiring) -> Accumulators:
         flips=wiring.flips,
         offsets=wiring.offsets,
         slot_of=wiring.slot_of,
-        first_touches=np.searchsorted(cells[order], np.arange(wiring.slots + 1)),
-        touched=touched[order].astype(np.int32),
-        digits=digits[order].astype(np.int32),
-        digit_of=digit_of.astype(np.int32),
+        first_touches=first_touches,
+        touched=touched,
+        digits=digits,
+        digit_of=digit_of,
     )
 
 

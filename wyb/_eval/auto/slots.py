@@ -6,6 +6,7 @@ import numpy as np
 
 from wyb._compiler.memory import Bytes, Struct, Words, aligned
 from wyb._compiler.primitives import advance
+from wyb._compiler.threads import per_thread
 from wyb._eval.auto.layout import Layout
 from wyb._rules import calls as rules
 from wyb._rules.calls import NativeGame
@@ -85,11 +86,15 @@ def new_reader(game: Game, layout: Layout) -> Any:
     )
 
 
+_spare_reader = per_thread(new_reader)
+
+
 def slots_of(game: Game, layout: Layout, states: np.ndarray) -> np.ndarray:
     """A row of slots for each state."""
     states = np.ascontiguousarray(states, np.int64).reshape(-1, game.state_size)
     values = np.empty((len(states), len(layout.slot_sizes)), np.uint8)
     rows = _Rows(states=states, values=values)
-    reader = new_reader(game, layout)
+    reader = _spare_reader(game, layout)
+    reader.game = game.native
     game.compile(_read_rows, "the board")(reader, rows, len(states))
     return values

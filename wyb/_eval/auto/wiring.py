@@ -108,6 +108,22 @@ class Wiring:
         return Windows(self)
 
     @cached_property
+    def touches(self) -> tuple[np.ndarray, ...]:
+        """Where each slot's touches begin, their windows and digits, and each input's own digit.
+
+        A slot touches the windows that it lies in. The stage is the highest digit of them all.
+        """
+        windows, every = self.windows, np.arange(len(self.windows.firsts))
+        touched, places = np.nonzero(windows.digits)
+        cells = np.r_[windows.cells[touched, places], np.full_like(every, self.clock)]
+        digits = np.r_[windows.digits[touched, places], np.full_like(every, windows.size)]
+        digit_of, order = self.value_of.copy(), np.argsort(cells, kind="stable")
+        digit_of[self.slot_of == self.clock] = self.stage_at
+        narrow = np.r_[touched, every][order], digits[order], digit_of
+        firsts = np.searchsorted(cells[order], np.arange(self.slots + 1))
+        return firsts, *(each.astype(np.int32) for each in narrow)
+
+    @cached_property
     def input_weights(self) -> np.ndarray:
         """The index of each input's own weight."""
         return self.kinds + geometry.orbits(self.inputs, self.generators)

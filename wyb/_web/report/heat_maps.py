@@ -14,7 +14,6 @@ from wyb._eval.model import Model
 from wyb._play.agent import RandomAgent
 from wyb._play.openings import Opening
 from wyb._play.playout import play_out
-from wyb._play.replay import marked_positions
 from wyb._rules.game import Game
 from wyb._web.display.board import Marks, svg
 from wyb._web.display.naming import board_picture
@@ -89,8 +88,7 @@ def _random_play(game: Game, seed: int) -> tuple[np.ndarray, ...]:
     while wanted > 0 and len(games) < _MOST_GAMES:
         start = game.start(seed * _MOST_GAMES + len(games))
         trace = play_out(Opening.at(start), (first, second), adjudicates=True)
-        states, movers, _ = marked_positions(start, np.asarray(trace.moves)[: trace.plies].tolist())
-        games.append((states[:-1], movers[:-1]))
+        games.append(tuple(np.array(each[: trace.plies]) for each in (trace.states, trace.movers)))
         wanted -= trace.plies
     return tuple(map(np.concatenate, zip(*games, strict=True)))
 
