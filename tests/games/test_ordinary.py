@@ -79,6 +79,28 @@ def test_a_state_that_cannot_be_laid_out_is_refused_by_its_field(cli, field, mes
         stakes(head, f"from dataclasses import field\n{head}\n    {field}")
 
 
+@pytest.mark.parametrize(
+    ("old", "new", "message"),
+    [
+        ("@dataclass", "@dataclass(frozen=True)", "play cannot change a frozen state"),
+        ("@dataclass", "", "start returned a State"),
+        ("state.plies += 1", "state.plies += 1; state.last = 1", "state.last is not a field"),
+        ("return list(Choice)", "return [[1, 2]]", "a part of the move [1, 2] is a list"),
+        ("return list(Choice)", "state.pot = 3; return Choice", "generate_moves changed the state"),
+    ],
+)
+def test_what_the_engine_would_lose_is_explained(cli, old, new, message):
+    Path("stakes.py").write_text(STAKES.replace(old, new, 1))
+    finished = cli("check-game", "stakes.py", "--games", 1)
+    assert finished.status and message in finished.out + finished.err
+
+
+def test_an_attribute_that_random_play_never_sets_is_not_lost(cli):
+    game = stakes("state.plies += 1", "state.plies += 1\n    if state.pot == 7**7: state.rich = 1")
+    with pytest.raises(wyb.UserCodeError, match=r"state\.rich is not a field"):
+        wyb.perft(game.start(), 7)
+
+
 def test_a_breach_shows_the_authors_own_state_and_move(cli):
     stakes("state.plies += 1", "state.plies += 1 // (move is not Choice.SULK)")
     shown = cli("check-game", "stakes.py", "--games", 2).out

@@ -455,6 +455,8 @@ def _lay_out(w: Writer, value: Value, target: Value) -> Value:
         return w.call(lists.lay_out_items, value, target)
     if not (isinstance(shape, Fields) and class_of(value.type) is shape.cls):
         return views.store(w, target, value)
+    if isinstance(value.type, Heap) and value.type.cells.keys() - {*field_names(shape.cls), "item"}:
+        raise error("may set an attribute that is not a field")
     fields = (
         _fields_of(w, value).values()
         if field_names(shape.cls)

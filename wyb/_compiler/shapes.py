@@ -153,6 +153,9 @@ class Fields(Shape):
     def encode(self, value: Any, words: list[int]) -> None:
         if not self.takes(value):
             raise self.misfit(value)
+        if len(getattr(value, "__dict__", ())) > len(self.items):
+            extra = min(vars(value).keys() - field_names(self.cls))
+            raise Misfit("is not a field, since its class does not annotate it", f".{extra}")
         for place, (item, part) in enumerate(zip(self.items, parts_of(value))):
             try:
                 item.encode(part, words)

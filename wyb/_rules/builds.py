@@ -79,7 +79,7 @@ class Library:
         state = np.frombuffer(string_at(address, game.state_size * self.width), kind).tolist()
         call, site, started = self.calls[index], site_numbered(site_number), time.thread_time()
         answer = _explained(game, call, game.state_of(state), number)
-        seconds, game.python_calls = time.thread_time() - started, game.python_calls + 1
+        seconds = time.thread_time() - started
         if call.kind is Play:
             answer = np.resize(child := game.words(answer), len(child) + 7).astype(kind)
             if site.cause is Cause.NARROW or (answer[: len(child)] != child).any():

@@ -70,7 +70,7 @@ class Form:
         try:
             number = number_of(move)
         except Misfit as misfit:
-            raise Misfit(misfit.problem, "a part of a move") from None
+            raise Misfit(misfit.problem, f"a part of the move {move!r:.40}") from None
         if len(self._known) > _MOST_KNOWN:
             self._known = {}
         self._known[number] = move
@@ -99,9 +99,10 @@ class Form:
             if "move" in parameters:
                 at = parameters.index("move")
                 turned[at] = self.move(words, given[at])
-            if is_listing:
-                return self._list(function(turned[0]), given[1])
-            answer = function(*turned)
+            answer = self._list(function(turned[0]), given[1]) if is_listing else function(*turned)
+            is_watched = self.shape and name not in _CHANGE_THE_STATE and hasattr(words, "WATCHED")
+            if is_watched and self.words(turned[0]) != words:
+                given[0][:] = self.words(turned[0])  # which it will object to
             if name in _CHANGE_THE_STATE and self.shape:
                 given[0][:] = self.words(turned[0])
                 if type(answer) is self.shape.cls and answer is not turned[0]:

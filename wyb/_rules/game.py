@@ -63,7 +63,6 @@ class Game:
     """The rules at one board size, taken on trust. `GuardedGame` checks each answer."""
 
     guarded = False
-    python_calls = 0  # that compiled code has left to Python
 
     def __init__(self, source: Source, options: Mapping[str, int]) -> None:
         self.source, self.options = source, MappingProxyType(dict(options))

@@ -32,6 +32,7 @@ from wyb.kernel import ONGOING
 _MOST_GAMES, _MOST_PLIES = 24, 1000
 _FLAT_WORK, _WORK = 25_000, 80_000  # words and moves, summed over the plies
 _BARE = {int: 0, bool: False, float: 0.0, str: "", NoneType: None, None: None}
+STATES = "make the state a @dataclass that is not frozen, or a list"
 FIELDS = (
     "a field may hold whole numbers, booleans, enum members, short strings, None, tuples of those, "
     "and lists that keep their lengths. Its annotation, such as `int | None`, must name each kind"
@@ -70,16 +71,14 @@ def storage_of(
 ) -> Storage:
     """`call` runs a function of the user's, and raises if it fails."""
     first = call(start, 0)
+    if not _is_flat(first) and is_immutable(type(first)):
+        raise UserCodeError(f"{label}: play cannot change a frozen state.\n  Remedy: {STATES}.")
     if _is_flat(first) or not (dataclasses.is_dataclass(first) or isinstance(first, list)):
         size = len(first) if _is_flat(first) else 0  # the inspector explains what is wrong
         subject = [rules.get(name) for name in ("start", "outcome", "generate_moves", "play")]
         name = f"{fingerprint(subject, list(first) if size else None)}.storage"
         return remembered(name, lambda: _flat(*_played(rules, start, room, call, _FLAT_WORK), size))
     try:
-        if is_immutable(type(first)):
-            raise Misfit("is frozen, so play cannot change it")
-        if extra := {*getattr(first, "__dict__", ())} - {*field_names(first.__class__)}:
-            raise Misfit("is not a field of the dataclass", f".{min(extra)}")
         shape_of([first], is_constant=False)
         states, are_numbers = _played(rules, start, room, call, _WORK)
         shape = shape_of([first, *states, *_variants(first, type(first))], is_constant=False)

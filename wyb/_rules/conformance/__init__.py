@@ -75,7 +75,8 @@ def check_game(
             compiled = CompiledChecks(examiner)
             compiled.compare(samples)
             report.left_to_python = compiled.left_to_python()
-            report.compiled_games = compiled.play(_COMPILED_GAMES_A_GAME * report.games, seed)
+            more, seconds = _COMPILED_GAMES_A_GAME * report.games, 5 + report.games / 4
+            report.compiled_games = compiled.play(more, seconds, seed)
     return report
 
 

@@ -1,6 +1,7 @@
 """Checks that machine code gives the answers that Python gave, and survives far more play."""
 
 import random
+import time
 from typing import Any
 
 from wyb._base.seeds import derive_seed
@@ -19,7 +20,6 @@ from wyb._rules.usercode.breach import Fault
 from wyb.kernel import ONGOING, FeatureSet
 
 _RANDOM_BITS = 0x2545F491
-_MOST_PYTHON_CALLS = 2000
 _NO_SET = FeatureSet("none", write_nothing, ())
 
 
@@ -99,15 +99,15 @@ class CompiledChecks:
         for facts in samples:
             self._compare_features(facts)
 
-    def play(self, games: int, seed: int) -> int:
+    def play(self, games: int, seconds: float, seed: int) -> int:
         """A user's functions are guarded, so any failure here raises its own explanation.
 
-        Returns the games played, which are fewer if much of them runs in Python.
+        Returns the games played, which are fewer if the rules are so slow that the time runs out.
         """
-        game, before = self._examiner.game, self._examiner.game.python_calls
+        game, end = self._examiner.game, time.thread_time() + seconds
         rng = random.Random(derive_seed(seed, "compiled"))
         for played in range(games):
-            if game.python_calls - before > _MOST_PYTHON_CALLS:
+            if time.thread_time() > end:
                 return played
             self._line[0] = game.start(rng.getrandbits(62)).words()
             self._kernel(self._job, game.spec.max_plies)

@@ -13,7 +13,7 @@ from wyb._compiler.sources import imports_numpy
 from wyb._rules.form import FIRST_DIGEST, declared
 from wyb._rules.spec import ANSWERS, SMALLEST_WORD, GameSpec, most_pairs, width_of
 from wyb._rules.spec_reader import code_of
-from wyb._rules.storage import FIELDS
+from wyb._rules.storage import FIELDS, STATES
 from wyb._rules.usercode.breach import Breach, BreachError, Fault
 from wyb._rules.usercode.files import innermost_line, recall_source
 from wyb._rules.usercode.watchdog import RanTooLong, bounded
@@ -34,6 +34,7 @@ _END_THE_LOOP = (
     "make sure that every path through the loop nears its end, and that no range is vast"
 )
 
+_MOVES = "make each move of whole numbers, short strings and enum members, in tuples and not lists"
 _REMEDIES: dict[type, str] = {
     IndexError: "test that the index is in range before you use it",
     RecursionError: "make sure that every chain of calls ends",
@@ -198,7 +199,7 @@ class Inspector:
 
 def check_state(state: Any, verb: str) -> tuple[int, ...]:
     if not hasattr(state, "__len__") or isinstance(state, str | dict | set):
-        raise Fault(f"{verb} {state!r:.40}", "a state is one flat list of whole numbers")
+        raise Fault(f"{verb} {state if state is None else 'a ' + type(state).__name__}", STATES)
     if are_words(state):
         return tuple(state)
     return tuple(check_word(word, verb) for word in state)
@@ -221,7 +222,9 @@ def _as_fault(failure: BaseException) -> Fault:
     if isinstance(failure, RanTooLong):
         return Fault(str(failure), _END_THE_LOOP)
     if isinstance(failure, Misfit):
-        return Fault(f"gave a result in which {failure}", FIELDS)
+        return Fault(
+            f"gave a result in which {failure}", _MOVES if failure.path[:1].isalpha() else FIELDS
+        )
     remedy = _REMEDIES.get(type(failure), "mend that line, or what it is given")
     return Fault(f"raised {type(failure).__name__}: {str(failure)[:200]}", remedy)
 

@@ -40,6 +40,8 @@ def check_finite(value: Any, verb: str) -> float:
 class WatchedWords(list):
     """A list of fixed length. Python would let a negative index wrap round without a word."""
 
+    WATCHED = True
+
     def __init__(self, words: Iterable[int], name: str, writable: bool) -> None:
         super().__init__(words)
         self._name, self._writable = name, writable
