@@ -68,7 +68,7 @@ def export_c(
     return fields, "\n".join(lines)
 
 
-def cost_of_rounding(agent: SearchAgent, rounded: Weights) -> tuple[dict[str, Any] | None, str]:
+def cost_of_rounding(agent: Any, rounded: Weights) -> tuple[dict[str, Any] | None, str]:
     if rounded == agent.weights:
         return None, "Its weights fit with no rounding."
     with Threads(1) as executor:

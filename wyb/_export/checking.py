@@ -5,12 +5,10 @@ An export holds NumPy's arrays as lists, which lack their methods and add in ano
 
 import importlib.util
 import math
-import random
 import sys
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from functools import partial
-from itertools import chain, islice
 from pathlib import Path
 from types import ModuleType, SimpleNamespace
 from typing import Any, NoReturn
@@ -20,8 +18,8 @@ import numpy as np
 from wyb._base.errors import UserCodeError
 from wyb._eval.inputs import Inputs
 from wyb._eval.model import Model
+from wyb._export.fitting import random_steps
 from wyb._rules.position import Position
-from wyb._rules.random_play import random_game
 
 _PLIES = 600
 _SEARCHED_EVERY, _SEARCHED_NODES, _SEARCHED_SECONDS = 25, 100, 0.2
@@ -32,7 +30,7 @@ Steps = list[tuple[Position, int]]
 def check_entrant(export: ModuleType, model: Model) -> None:
     """Its rules must equal the game's, its evaluation the compiled one, and its search must run."""
     inputs, rules = model.inputs, _entrant(export, model.inputs, 0)._entry.rules
-    steps, moves = list(_random_play(inputs)), [0] * inputs.game.spec.max_moves
+    steps, moves = random_steps(inputs.game.start(), _PLIES), [0] * inputs.game.spec.max_moves
     for position, move in steps:
         state = list(position.state)
         with _refusing_failure(inputs, position):
@@ -57,7 +55,7 @@ def check_entrant(export: ModuleType, model: Model) -> None:
 
 
 def check_evaluation(export: ModuleType, model: Model) -> None:
-    for position, _ in _random_play(model.inputs):
+    for position, _ in random_steps(model.inputs.game.start(), _PLIES):
         with _refusing_failure(model.inputs, position):
             found = export.evaluate(model.inputs.game.spec.form.state(list(position.state)))
         _compare(
@@ -108,12 +106,6 @@ def imported(folder: Path) -> Iterator[Any]:
     finally:
         for loaded in [each for each in sys.modules if each.partition(".")[0] == name]:
             del sys.modules[loaded]
-
-
-def _random_play(inputs: Inputs) -> Iterator[tuple[Position, int]]:
-    rng = random.Random(0)
-    games = (random_game(inputs.game.start(), rng) for _ in range(_PLIES))
-    return islice(chain.from_iterable(games), _PLIES)
 
 
 @contextmanager

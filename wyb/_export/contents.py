@@ -10,6 +10,7 @@ from wyb._base.version import __version__
 from wyb._eval import xml_format
 from wyb._eval.inputs import Inputs
 from wyb._export.entrant import entrant_module
+from wyb._export.fitting import characters
 from wyb._export.simplifier import UNROLLING
 from wyb._export.standard import Need
 from wyb._play.agent import SearchAgent, tuning_of
@@ -49,15 +50,19 @@ def package_files(entry: Entry, agent: SearchAgent, protocol: str) -> tuple[dict
 
 
 def single_file(
-    entry: Entry, agent: SearchAgent, protocol: str, unrollings: Sequence[int] = UNROLLING
+    entry: Entry,
+    agent: SearchAgent,
+    protocol: str,
+    unrollings: Sequence[int] = UNROLLING,
+    limit: int = CONTEST_LIMIT,
 ) -> tuple[str, Need]:
-    """As quick as it can be within the contest's limit, if it can be within it at all."""
+    """As quick as it can be within so many characters, if it can be within it at all."""
     versions = []
     for unrolling in unrollings:
         statements, need = entrant_module(agent, protocol, _built_in(entry, agent), unrolling)
         text = "\n".join([heading("A tournament agent", need), *statements, ""])
         versions.append(re.sub(r"(?m)^(    )+", lambda gap: "\t" * (len(gap[0]) // 4), text))
-        if len(versions[-1]) <= CONTEST_LIMIT:
+        if characters(versions[-1]) <= limit:
             return versions[-1], need
     return versions[0], need
 

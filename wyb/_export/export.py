@@ -1,6 +1,7 @@
 """Writing an export, as a package or as one file."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from pathlib import Path
 from time import process_time
 
@@ -10,9 +11,11 @@ from wyb._base.outputs import EXPORTED_MODULE, check_output, write_output
 from wyb._eval.weights import Weights
 from wyb._export.checking import check_entrant, check_evaluation, executed, imported
 from wyb._export.clock import check_clock, measure_upkeep, with_upkeep
-from wyb._export.contents import package_files, single_file
+from wyb._export.contents import CONTEST_LIMIT, package_files, single_file
+from wyb._export.fitting import characters, fitted
 from wyb._export.folder import PROGRAM, check_module_name, is_template, write_folder
 from wyb._export.readable import evaluation_module
+from wyb._export.simplifier import UNROLLING
 from wyb._export.standard import Need
 from wyb._play.agent import Agent, SearchAgent
 from wyb._protocols.session import Entry
@@ -38,25 +41,37 @@ def write_package(
 
 
 def write_single_file(
-    agent: Agent, entry: Entry, out: PathLike, protocol: str, inputs: Sequence[str] = ()
-) -> tuple[str, Need]:
-    """Returns its text, and the Python it needs."""
+    agent: Agent,
+    entry: Entry,
+    out: PathLike,
+    protocol: str,
+    inputs: Sequence[str] = (),
+    limit: int | None = None,
+) -> tuple[str, Need, Weights]:
+    """Returns its text, the Python it needs, and its weights, which a `limit` may have rounded."""
     entrant = _exportable(agent)
     folder = Path(out).parent
     fills_template = protocol == "agent" and Path(out).name == PROGRAM and is_template(folder)
     if not fills_template:
         _check_file(out, entrant.weights, inputs)
     upkeep = measure_upkeep(entry, entrant.game, protocol)
-    text, need = single_file(with_upkeep(entry, upkeep), entrant, protocol)
+    timed, weights = with_upkeep(entry, upkeep), entrant.weights
+    text, need = single_file(timed, entrant, protocol, limit=limit or CONTEST_LIMIT)
+
+    def shortest(weights: Weights) -> str:
+        return single_file(timed, replace(entrant, weights=weights), protocol, UNROLLING[-1:])[0]
+
+    if limit and characters(text) > limit:
+        weights, text = fitted(weights, shortest, limit)
     began = process_time()
     module = executed(text)
     check_clock(entry, upkeep, (process_time() - began) * (protocol == "agent"))
-    check_entrant(module, entrant.weights.model)
+    check_entrant(module, weights.model)
     if fills_template:  # it may hold an earlier package
         needed = [*inputs, *_sources(entrant.weights)]
         write_folder(folder, {"__init__.py": text.encode()}, lambda _: None, needed, is_agent=True)
-        return text, need
-    return _written(out, text), need
+        return text, need, weights
+    return _written(out, text), need, weights
 
 
 def write_evaluation(

@@ -59,6 +59,7 @@ def export(
     A referee imports a Python one by its name, and finds `Player` or `Agent` in it. With a depth,
     node or move-time limit, the clock only guards against a loss on time.
     """
+    from wyb._cli.c_export import cost_of_rounding, export_c
     from wyb._export import export as exports
     from wyb._play.agent_spec import check_features, files_in
     from wyb._protocols.course.referee import USUAL_CLOCK
@@ -76,15 +77,13 @@ def export(
     if protocol == "evaluation" and (effort.limit() or clock is not None):
         raise no_effect("a search limit", "an evaluation does not search")
     if language == "c":
-        from wyb._cli.c_export import export_c
-
         if clock is not None:
             raise no_effect("--clock", "a C export is told its time as it plays")
         spec = o.with_settings(agent, effort.limit())
         found = export_c(spec, game, features, out, protocol == "ugi", main, max_characters)
         return o.print_result(as_json, *found)
-    if max_characters:
-        raise no_effect("--max-characters", "it needs --language c")
+    if max_characters and (protocol == "evaluation" or not single_file):
+        raise no_effect("--max-characters", "it needs an agent's --single-file, or --language c")
     rules = game.load()
     if protocol == "evaluation":
         return _export_evaluation(agent, out, rules, features, as_json)
@@ -96,7 +95,9 @@ def export(
     check_features(features, [entered])
     fields: dict[str, Any]
     if single_file:
-        text, need = exports.write_single_file(entered, entry, out, protocol, files_in(agent))
+        text, need, kept = exports.write_single_file(
+            entered, entry, out, protocol, files_in(agent), max_characters
+        )
         fields = _about(out, text)
     else:
         folder, need = exports.write_package(entered, entry, out, protocol, files_in(agent))
@@ -114,6 +115,9 @@ def export(
         f"{'an' if fields['book'] else 'no'} opening book.",
         *need.notes,
     ]
+    if max_characters:
+        fields["rounding"], said = cost_of_rounding(entered, kept)
+        lines.append(said)
     if single_file:
         lines.append(_size(fields["characters"]))
         if entry.limit.get("move_time", 1) >= 0.05:
@@ -135,13 +139,19 @@ def _export_evaluation(
     weights = weights_of(agent, game, features)
     refuse_unused_features(features, [weights.inputs])
     text, need = write_evaluation(weights, out, files_in(agent))
-    fields = _about(out, text) | {"python": need.version}
+    fields: dict[str, Any] = _about(out, text) | {"python": need.version}
     lines = [f"Wrote {out}: the module {fields['module']}, with evaluate(state).", *need.notes]
-    o.print_result(as_json, fields, "\n".join([*lines, _size(len(text))]))
+    o.print_result(as_json, fields, "\n".join([*lines, _size(fields["characters"])]))
 
 
 def _about(out: str, text: str) -> dict[str, Any]:
-    return {"file": str(Path(out).resolve()), "module": Path(out).stem, "characters": len(text)}
+    from wyb._export.fitting import characters
+
+    return {
+        "file": str(Path(out).resolve()),
+        "module": Path(out).stem,
+        "characters": characters(text),
+    }
 
 
 def _size(characters: int) -> str:
