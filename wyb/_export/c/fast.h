@@ -12,7 +12,7 @@
 #if defined __clang__
 #pragma clang attribute push(__attribute__((target("avx2,bmi,bmi2,lzcnt,popcnt"))), apply_to = function)
 #else
-#pragma GCC target("avx2,bmi,bmi2,lzcnt,popcnt")
+#pragma GCC target("tune=znver2,avx2,bmi,bmi2,lzcnt,popcnt")
 #endif
 #endif
 /* ... */
