@@ -9,7 +9,7 @@ from wyb._compiler.memory import Bytes, Struct, Words, words
 from wyb._compiler.primitives import advance
 
 _BITS = 60  # of the range: a whole number of digits of either size
-_SLOWEST = 255  # a probability follows about so many bits
+_SLOWEST = 254  # a probability follows about so many bits
 _KINDS = 8  # of number, by the length of the one before. Headings have one more.
 _CONTEXTS = 512  # for each kind
 ODDS = (_KINDS + 1) * _CONTEXTS
@@ -60,12 +60,11 @@ def _bit(coder: Coder, context: int, bit: int) -> int:
     chance, seen = coder.odds[context] >> 8, coder.odds[context] & 255
     middle = coder.low + (coder.high - coder.low >> 16) * (chance + 32768)
     bit = bit if coder.is_writing else int(coder.point <= middle)
-    if bit:
-        coder.high = middle
-    else:
-        coder.low = middle + 1
-    chance += ((32700 if bit else -32700) - chance) * (65536 // (seen + 2)) >> 16
-    coder.odds[context] = max(chance, -32700) << 8 | min(seen + 1, _SLOWEST)
+    # With no branch, since most bits cannot be predicted.
+    coder.high += middle - coder.high & -bit
+    coder.low += middle + 1 - coder.low & bit - 1
+    chance += 65400 * bit - 32700 - chance >> (seen + 2).bit_length() - 1
+    coder.odds[context] = chance << 8 | min(seen + 1, _SLOWEST)
     while (coder.low ^ coder.high) >> _BITS - coder.digit_bits == 0:
         _shift(coder)
     return bit
