@@ -48,7 +48,7 @@ def test_it_plays_legal_moves_on_the_python_that_it_names(cli, game, version, fo
     actions = json.loads(subprocess.check_output([python, "-I", "-S", "-c", SELF_PLAY]))
     for action in actions:
         position = position.play(action)
-    assert len(actions) > 10
+    assert len(actions) == 16 or position.winner  # two passes may end it early
 
 
 def test_an_evaluation_takes_the_callers_own_state(cli):
