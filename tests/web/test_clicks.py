@@ -100,6 +100,22 @@ def test_the_cells_that_a_move_names_reach_it_and_play_no_other(blank, name):
     assert tried > 1
 
 
+@pytest.mark.parametrize(
+    "action", ["move", "(divmod(move // 125, N), move // 5 % 25 - move // 125, move % 5)"]
+)
+def test_a_stack_that_splits_is_offered_though_its_action_names_no_target(blank, tmp_path, action):
+    text = (SAMPLES / "towers.py").read_text()
+    (file := tmp_path / "towers.py").write_text(
+        f"{text}def action_of(state, move): return {action}"
+    )
+    start = load_game(file).start()
+    meant = [notation(start.action((23 * 25 + 24) * 5 + count)) for count in (1, 2, 3)]
+    [(played, _, offered)] = blank.evaluate(
+        ATTEMPTS, [Line(start, []).describe(), [["4,3", "4,4"]]]
+    )
+    assert played is None and {*meant} <= {*offered}
+
+
 def test_a_blocked_pawn_is_crowned_only_by_name(blank):
     start = load_game(SAMPLES / "guards.py").start()
     moves = "step-4,0-3,0 crown-0,4 step-4,1-3,1 crown-0,3 step-3,0-2,0 crown-0,2 step-3,1-2,1"

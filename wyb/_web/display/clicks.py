@@ -78,9 +78,12 @@ def _found(position: Position, held: list[int], move: int) -> tuple[list[int], l
     change = _change(position, held, move)
     step = _step(change)
     if named:
-        is_part = len(step) == 2 and {*named} <= {*step}  # as `Nf3`, or a cell and a direction
-        is_seen = {*named} & {*change.cells} or not change.cells
-        return step if is_part else named, [], bool(is_seen)
+        if len(step) == 2 and {*named} <= {*step}:  # as `Nf3`, or a cell and a direction
+            return step, [], True
+        if len(named) == 1 and named[0] in change.left + change.altered:  # as a stack that splits
+            targets = [at for at in change.altered + change.entered if at not in named]
+            return named + targets, [], len(targets) < 2
+        return named, [], bool({*named} & {*change.cells} or not change.cells)
     is_word = not any(map(str.isdigit, notation(action)))
     if is_word and not (change.left or change.altered) and (naming.read or not change.entered):
         return [], [], True
