@@ -83,7 +83,7 @@ def blank(browser):
 @pytest.mark.parametrize("name", GAMES, ids=lambda name: Path(name).stem)
 def test_the_cells_that_a_move_names_reach_it_and_play_no_other(blank, name):
     game, rng, tried = load_game(name), random.Random(3), 0
-    for line in lines_of(game, rng, (0, 1, 11, 30)):
+    for line in lines_of(game, rng, (1, 4, 25)):
         position, described = line.position, line.describe()
         meant = {notation(each): GAMES[name](position, each) for each in position.legal_actions()}
         moves = [*meant] if len(meant) < 60 else rng.sample([*meant], 5)

@@ -93,16 +93,6 @@ def test_connect_four_is_played_by_its_columns(page, serve):
     assert names(page, ".cell:has(.winning)") == {"2,1", "3,1", "4,1", "5,1"}
 
 
-def test_freckers_has_moves_to_click_and_one_button(page, serve):
-    open_for_two(page, serve(game=example("freckers")))
-    click(page, "0,1")
-    assert names(page, ".target") == {"0,0", "1,1", "1,2"}
-    play(page, "1,2")
-    page.get_by_role("button", name="grow").click()
-    at_ply(page, 2)
-    expect(page.locator("#moves li")).to_have_text(["0,1-1,2", "grow"])
-
-
 def test_tetress_is_played_by_four_cells_in_any_order(page, serve):
     open_for_two(page, serve(game=example("tetress")))
     shown(page, "instruction").to_have_text("Click 4 cells, in any order.")

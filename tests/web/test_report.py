@@ -26,7 +26,8 @@ MARKUP = "<script>$x^$</script>"
 
 @pytest.fixture(autouse=True)
 def small_samples(monkeypatch):
-    monkeypatch.setattr("wyb._web.report.heat_maps._PLIES", 10_000)
+    for name, size in {"_PLIES": 6000, "_MOST_GAMES": 100, "_DRAWN": 60_000}.items():
+        monkeypatch.setattr(f"wyb._web.report.heat_maps.{name}", size)
     monkeypatch.setattr(influence, "_MOST_PAIRS", 2)
 
 

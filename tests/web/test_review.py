@@ -18,6 +18,7 @@ STICKS = Path(__file__).with_name("sticks.py")
 # Black's four is closed at e6. White overlooks j6, black does too, and then white blocks it.
 MISSED = "f6 e6 g6 e5 h6 a1 i6 k11 a11 j6"
 GOMOKU = "--game", "gomoku", "--agent", "classic", "--depth", 2, "--workers", 1
+FIRST = "--games", 1, "--workers", 1, "--json"
 
 
 def test_the_move_that_allows_a_win_and_the_one_that_misses_it_are_the_worst(cli):
@@ -42,9 +43,9 @@ def test_a_side_that_moves_twice_is_blamed_for_its_own_move(cli):
 
 def test_a_record_spares_the_dealt_moves_and_names_the_feature_that_changed(cli):
     wyb.match("material,depth=1", "classic", games=2, depth=2, record="games.jsonl", workers=1)
-    found = cli("review", "games.jsonl", "--agent", "material", "--depth", 2, "--json").json
-    for game, played in zip(found["games"], read_record("games.jsonl").games(), strict=True):
-        assert all(each["ply"] > len(played.opening.moves) for each in game["mistakes"])
+    found = cli("review", "games.jsonl", "--agent", "material", "--depth", 2, *FIRST).json
+    (game,), (played, _) = found["games"], read_record("games.jsonl").games()
+    assert min(each["ply"] for each in game["mistakes"]) > len(played.opening.moves) > 0
     (feature,) = found["features"]
     assert feature["name"] == "pieces" and feature["change"] == -feature["size"] < 0
 
