@@ -84,6 +84,12 @@ BOARD = Board.squares(
 )
 
 
+def winning_shape(state):
+    if outcome(state) != ONGOING:
+        return "a pawn has reached the far row"
+    return "" if any(generate_moves(state)) else f"{SIDES[state.turn]} has no move"
+
+
 def format_board(state):
     rows = ["".join(SYMBOLS[pawn] for pawn in row) for row in state.board]
     return "\n".join([*rows, SIDES[state.turn]])

@@ -116,7 +116,8 @@ def winning_shape(state):
     red, blue = state[CELLS - N : CELLS].count(RED), state[:N].count(BLUE)
     if max(red, blue) == 6:
         return "all six frogs have crossed"
-    return f"after {state[PLY]} turns, red has {red} across and blue has {blue}"
+    score = f"red has {red} across and blue has {blue}"
+    return "" if outcome(state) == ONGOING else f"after {state[PLY]} turns, {score}"
 
 
 def format_board(state):

@@ -110,6 +110,8 @@ def action_of(state, move):
 
 
 def winning_shape(state):
+    if outcome(state) == ONGOING:
+        return ""
     if state[PLY] < MAX_PLIES:
         return f"{SIDES[state[TURN]]} has no room for a piece"
     red, blue = state[:CELLS].count(RED), state[:CELLS].count(BLUE)

@@ -66,3 +66,10 @@ def play(state, move):
         state.result = DRAW if lead == 0 else int(lead < 0)
     state.target = target if state.results[target] == ONGOING else ANYWHERE
     state.side = 1 - state.side
+
+
+def winning_shape(state):
+    if has_line(state.results, 0) or has_line(state.results, 1):
+        return "three small boards in a row"
+    boards = f"{state.results.count(0)} small boards to {state.results.count(1)}"
+    return "" if state.result == ONGOING else f"no line, and {boards}"

@@ -53,7 +53,10 @@ GAMES = {
     **dict.fromkeys(["wyb", "wumpus", "fencemaster", Path(__file__).with_name("siege.py")], pairs),
     **{SAMPLES / f"{name}.py": squares for name in ("chess", "othello", "breakthrough")},
     **{SAMPLES / f"{name}.py": pairs for name in ("towers", "guards", "cachex")},
-    **{EXAMPLES / f"{name}.py": pairs for name in ("freckers", "tetress")},
+    **{
+        EXAMPLES / f"{name}.py": pairs
+        for name in ("breakthrough", "freckers", "tetress", "ultimate")
+    },
     EXAMPLES / "connect_four.py": landing,
 }
 

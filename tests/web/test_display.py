@@ -112,15 +112,20 @@ def test_fencemasters_starred_stones_win_by_themselves():
         ("wumpus", {"size": 3, "quiet_limit": 6}, {"Top has", "Bottom has", "No piece"}),
         ("gomoku", {"size": 5}, {"Five in", "The board"}),
         ("wyb", {}, {"White is", "Black is"}),
-        (ROOT / "docs/examples/connect_four.py", {}, {"Four in"}),
-        (ROOT / "docs/examples/freckers.py", {}, {"After 150"}),
     ],
 )
 def test_every_ending_has_its_reason(name, options, endings):
-    seeds = range(60 if options else 8 if name == "wyb" else 2)
+    seeds = range(8 if name == "wyb" else 60)
     ends = [list(random_game(load_game(name, **options), seed))[-1][2] for seed in seeds]
     reasons = {" ".join(note_on(end).split()[:2]) for end in ends if end.winner}
     assert reasons >= endings and "" not in reasons
+
+
+@pytest.mark.parametrize("file", sorted(ROOT.glob("docs/examples/*.py")), ids=lambda it: it.stem)
+def test_each_example_gives_a_reason_at_its_end_and_none_before(file):
+    game = load_game(file)
+    *_, (before, _, end) = random_game(game, seed=1)
+    assert note_on(end) and not game.spec.winning_shape(list(before.state))
 
 
 def test_a_forced_pass_is_explained():
