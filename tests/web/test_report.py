@@ -248,10 +248,19 @@ def test_a_board_alone_gives_heat_maps_of_written_features():
         assert heat.worth == {name: name.endswith(",3") for name in heat.worth}
 
 
-def test_a_map_is_steady_across_seeds_though_threats_swamp_its_average():
-    model = load_weights("classic", load_game("fencemaster", size=3)).model
-    first, second = (heat_maps(model, seed)[0].worth for seed in (1, 2))
-    assert len(first) == 19 and first == pytest.approx(second, abs=0.1 * max(first.values()))
+@pytest.mark.parametrize(
+    ("game", "options", "title"),
+    [
+        ("wyb", {}, "Placing, white"),
+        ("gomoku", {"size": 7}, "black, in its first position"),  # threats swamp a mean
+    ],
+)
+def test_a_map_is_steady_across_seeds(monkeypatch, game, options, title):
+    monkeypatch.setattr("wyb._web.report.heat_maps._MOST_MAPS", 1)
+    model = load_weights("classic", load_game(game, **options)).model
+    (first,), (second,) = (heat_maps(model, seed) for seed in (1, 2))
+    assert first.title == second.title == title
+    assert first.worth == pytest.approx(second.worth, abs=0.1 * max(map(abs, first.worth.values())))
 
 
 def test_zero_has_no_colour_and_every_figure_is_short():
