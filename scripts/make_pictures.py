@@ -62,7 +62,7 @@ def board(browser: str, weights: wyb.Weights, file: Path) -> bytes:
     threading.Thread(target=server.run, daemon=True).start()
     with sync_playwright() as playwright:
         page = playwright.chromium.launch(executable_path=browser).new_page(
-            viewport={"width": 1140, "height": 800}, reduced_motion="reduce"
+            viewport={"width": 1400, "height": 740}, reduced_motion="reduce"
         )
         page.set_default_timeout(300_000)
         page.goto(server.url)
@@ -79,7 +79,7 @@ def board(browser: str, weights: wyb.Weights, file: Path) -> bytes:
         origin, _ = wyb.search(position, weights, depth=3).action
         page.click(f'[data-cell="{notation(origin)}"]')
         page.wait_for_selector("#shares tbody tr")
-        return page.screenshot(full_page=True)
+        return page.screenshot()
 
 
 def save(png: bytes, name: str) -> None:

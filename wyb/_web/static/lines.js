@@ -35,7 +35,8 @@ export class Lines {
       const moves = each.line.map((move, at) =>
         element("button", { onclick: () => this.#goTo(line, at + 1) }, move),
       );
-      return element("li", {}, element("strong", {}, worth(each, offer)), ...moves);
+      const pinned = element("span", {}, element("strong", {}, worth(each, offer)), ...moves.slice(0, 1));
+      return element("li", {}, pinned, ...moves.slice(1));
     });
     byId("lines").replaceChildren(...rows);
     this.#goTo(0, opinion.line.length);
@@ -46,12 +47,12 @@ export class Lines {
     this.#work.abort();
     const { signal } = (this.#work = new AbortController());
     const ahead = this.#opinion.lines[line].line;
-    const current = byId("lines").children[line].children[steps];
+    const strip = byId("lines").children[line];
+    const current = strip.querySelectorAll("button")[steps - 1];
     for (const button of byId("lines").querySelectorAll("button")) {
       button.ariaCurrent = button === current;
     }
-    const strip = current.parentElement;
-    strip.scrollLeft = current.offsetLeft - (strip.clientWidth - current.offsetWidth) / 2;
+    strip.scrollLeft = steps > 1 ? current.offsetLeft + current.offsetWidth - strip.clientWidth : 0;
     byId("ahead-back").ariaDisabled = steps === 0;
     byId("ahead-forward").ariaDisabled = steps === ahead.length;
     const moves = [...this.#query.moves, ...ahead.slice(0, steps)];
