@@ -5,6 +5,7 @@ and one with whole words and wide arithmetic. That one takes over if a number ou
 """
 
 import re
+from collections import Counter
 from collections.abc import Callable, Mapping
 from functools import cached_property
 from pathlib import Path
@@ -40,6 +41,7 @@ _RULES = """outcome generate_moves candidate_moves noisy_moves make_move play pa
 exact_result move_score clock_share heuristic identity_key position_key whole_key"""
 _DRIVER = """new_game set_up legal_moves play side outcome set_limits choose name_move"""
 _CONSTRUCTOR = "__attribute__((constructor)) static void wyb_begin(void)"
+_FUNCTION = re.compile(r"\bf\d+_\w*")
 _SHORT_TABLE = 128  # a longer one is packed with the weights
 
 
@@ -135,7 +137,7 @@ class Source:
 
     def _code(self, packed: Mapping[str, np.ndarray]) -> str:
         """The `packed` tables are read from the image."""
-        text = re.sub(r"\bstruct (Entrant|Coder)\d+", r"struct \1", self._made.text)
+        text = re.sub(r"\bstruct (Entrant|Coder)\d+", r"struct \1", _inlined(self._made.text))
         text = re.sub(rf"(?m)^static const \w+ ({'|'.join(packed)})\[.*", "", text)
         text = re.sub(rf"(?m)^(?=W k_{'narrow' if self.has_narrow else 'wide'}_)", "INLINE ", text)
         text = re.sub(r"(?m)^(?=W k_)", "static __attribute__((noinline)) ", text)
@@ -148,6 +150,14 @@ class Source:
         start = f"{_CONSTRUCTOR} {{ {start if self._searches else 'unpack();'} }}"
         glue = part("evaluation.h"), part("engine.h") * self._searches, start
         return "\n".join([runtime, part("host.h"), *self._switches, *tables, text, *glue])
+
+
+def _inlined(text: str) -> str:
+    """With no `-O`, gcc does not inline a long function into its only caller."""
+    mentions = Counter(_FUNCTION.findall(text))  # two are its declaration and its definition
+    bodies = "".join(re.findall(r"(?ms)^static [^\n]*\{$(.*?)^\}$", text))
+    once = "|".join(name for name in _FUNCTION.findall(bodies) if mentions[name] == 3)
+    return re.sub(rf"(?m)^static(?= [^(]* (?:{once})\()", "INLINE", text)
 
 
 def _refusal(site: Site) -> UserCodeError:
