@@ -167,7 +167,13 @@ INLINE W swap_arenas(R *r) {
 }
 
 /* The engine's primitives. */
-INLINE void copy_words(W *restrict source, W *restrict target, W n) { __builtin_memcpy(target, source, 8 * n); }
+INLINE void copy_words(W *restrict source, W *restrict target, W n) {
+    for (; n > 32; n -= 16, source += 16, target += 16) { /* the library's memcpy is slow to start */
+        __builtin_memcpy(target, source, 128);
+        __asm__ volatile("");
+    }
+    __builtin_memcpy(target, source, 8 * n);
+}
 INLINE double *as_floats(W *start) { return (double *)start; }
 INLINE U1 *as_bytes(W *start) { return (U1 *)start; }
 INLINE void prefetch(W *start, W at) { __builtin_prefetch(start + at); }
