@@ -90,6 +90,7 @@ len(A + OTHER) + len(tables.A + tables.B); digest(A * a); digest(PAIR + TRIO); d
 digest(state[::c]); state[:3] == A; state[:3] < A; (a, b) == PAIR; [a, b] in GRID; (b, a) in SPOTS
 a in {1, 2}; a / 2 in state; 1 if state[a:b] else 2; not EMPTY; bool(RAGGED[a]) + len(EMPTY)
 BYTES[0] + BYTES[1]; BYTES[a] - BYTES[0]; SMALL[0] * SMALL[a]; ~FLAGS[a] + sum(FLAGS); A[a > b]
+a * 100 in BYTES; a / 1 in BYTES
 A[a]; ODD[a] + len(ODD); WEIGHED[a][1] + state[WEIGHED[a][0]]; MIXED[0] + MIXED[1][a]; HALVES[a]
 min(state[a:]) + max(CELLS); state.count(a) + state.index(a + 1); digest(CELLS); sum(row_at(a))
 sum(SPANS[a]) + (b in SPANS[c]); STEPS[a][True]; line_at(a > 1, b); step_or_line(a > 1, c)[b]"""

@@ -190,6 +190,8 @@ def contains(w: Writer, container: Value, member: Value) -> Value:
             return negated(all_of(w, others))
         if (kind := _kind_of(container)) is np.ndarray:
             raise Trap("looks in a NumPy array")
+        if kind in (bytes, bytearray):
+            return w.call(iteration.is_in_bytes, container, member)
         if is_range(container.type):
             return w.call(iteration.is_in_range, container, member)
         return w.call(text.has_part if kind is str else iteration.is_among, container, member)

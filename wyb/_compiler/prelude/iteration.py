@@ -30,6 +30,12 @@ def is_among(items: Any, wanted: Any) -> bool:
     return False
 
 
+def is_in_bytes(items: bytes, wanted: Any) -> bool:
+    if not 0 <= wanted | 0 < 256:
+        raise ValueError
+    return is_among(items, wanted)
+
+
 def is_in_range(numbers: range, wanted: Any) -> bool:
     if not isinstance(wanted, int):
         return is_among(numbers, wanted)
