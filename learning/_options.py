@@ -248,7 +248,7 @@ class SearchTuningOptions(SpsaOptions):
 
 
 class FitOptions(Options):
-    """Fit weights to the results and scores of recorded games, or of labelled positions.
+    """Fit weights to recorded games or labelled positions.
 
     It stops when the held-out games no longer gain, and ends with fresh matches.
     """

@@ -32,7 +32,7 @@ def usual_width(inputs: Inputs, positions: float) -> int:
 
 def usual_batch(positions: float) -> int:
     """Small enough that a short run still takes many steps."""
-    return int(_grown(768, positions, 0.5, 256, 2048))
+    return int(_grown(1024, positions, 0.5, 256, 2048))
 
 
 def usual_rate(positions: float) -> float:
@@ -47,7 +47,7 @@ def usual_depth(moves: float, positions: float) -> int:
 
 def usual_decay(plies: float) -> float:
     """The lambda at which a position looks ahead a seventh of a short game, and no further."""
-    return float(np.clip(1 - 7 / plies, 0.5, 0.87))
+    return float(np.clip(1 - 7 / plies, 0.5, 0.85))
 
 
 def usual_exploration(plies: float) -> float:

@@ -25,6 +25,7 @@ PATCHES: dict[str, tuple[Shape, ...]] = {
         ((0, 0), (1, -1), (1, 0), (0, -1)),
     ),
 }
+OBLONGS = tuple(product(range(2), range(3))), tuple(product(range(3), range(2)))
 _TURNS = {"squares": np.array([[0, 1], [-1, 0]]), "hexagons": np.array([[1, -1], [1, 0]])}
 
 

@@ -4,13 +4,15 @@ from dataclasses import replace
 from functools import cache
 from typing import NamedTuple
 
+import numpy as np
+
 from wyb._base.errors import SettingError
 from wyb._eval.auto import geometry
 from wyb._eval.auto.field_maps import Unfollowed, Words
 from wyb._eval.auto.fields import Behaviour
 from wyb._eval.auto.layout import MAX_FILLINGS, MAX_INPUTS, Layout
 from wyb._eval.auto.regions import region_tuples
-from wyb._eval.auto.sample_games import sample_games
+from wyb._eval.auto.sample_games import Sample, sample_games
 from wyb._eval.auto.stages import staged
 from wyb._eval.auto.symmetries import Symmetry, Trial
 from wyb._rules.game import Game
@@ -32,8 +34,7 @@ def survey(game: Game) -> Layout:
 @cache
 def findings(game: Game) -> Findings:
     board = game.spec.board()
-    shapes = _shapes(board) if board else ()
-    bare = Layout(board and replace(board, content_at=None), (), None, (), shapes)
+    bare = Layout(board and replace(board, content_at=None), (), None, (), ())
     if bare.cells * len(bare.contents) > MAX_INPUTS // 2:
         raise SettingError(
             f"{game.name}'s board is too rich for auto: its cells times its contents may be at "
@@ -60,16 +61,29 @@ def findings(game: Game) -> Findings:
                     found.append(symmetry)
                 except Unfollowed as lost:
                     unfollowed |= lost.words
-    flip = flips[0].cells if flips else None
+    flip, shapes = flips[0].cells if flips else None, _shapes(board, _pieces_move(board, sample))
     layout = Layout(bare.board, tuple(each.cells for each in turns), flip, carried.fields, shapes)
     layout = staged(replace(layout, moves=carried.moves), sample, behaviour)
     layout = replace(layout, tuples=region_tuples(layout, sample))
     return Findings(layout, tuple(sorted(unfollowed)))
 
 
-def _shapes(board: Board) -> tuple[geometry.Shape, ...]:
-    """The longest lines that are not too many, and the smallest patches."""
+def _pieces_move(board: Board, sample: Sample) -> bool:
+    """Whether most moves take a piece off its cell."""
+    is_piece = np.array([each.side is not None for each in board.contents])
+    before, after = (is_piece[sample.slots[rows, :-1]] for rows in sample.pairs(1))
+    return bool((before & ~after).any(axis=1).sum() > len(before) / 2)
+
+
+def _shapes(board: Board, pieces_move: bool) -> tuple[geometry.Shape, ...]:
+    """The longest lines that are not too many, and the smallest patches.
+
+    Pieces that move attack and guard their neighbours, and larger patches then say more than lines.
+    """
     kinds, cells = len(board.contents), sum(board.rows)
+    fits = board.tiling == "squares" and min(len(board.rows), *board.rows) > 3
+    if pieces_move and fits and kinds**6 <= MAX_FILLINGS and 2 * cells * kinds**6 <= _MOST_ENTRIES:
+        return geometry.OBLONGS
     for length in range(min(_LONGEST_LINE, max(len(board.rows), *board.rows)), 1, -1):
         offered = [*geometry.lines(board, length), *geometry.PATCHES[board.tiling]]
         shapes = [each for each in offered if kinds ** len(each) <= MAX_FILLINGS]
