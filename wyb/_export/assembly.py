@@ -2,6 +2,7 @@
 
 import ast
 import sys
+from copy import copy
 from dataclasses import replace
 from enum import Enum
 from graphlib import CycleError, TopologicalSorter
@@ -59,14 +60,14 @@ class Assembly:
         """Code that the optimiser cannot read may pass anything, so its helpers stay as written."""
 
         def change(node: Any) -> Any:
-            if as_written and (outer := outer_of(node)):
+            if outer := outer_of(node):
                 is_optimisable = self._sources.is_optimisable(outer.value)
                 node.value = replace(
                     outer, as_written=is_optimisable and not is_search(outer.value)
                 )
             return node
 
-        statement = rebuilt(statement, change)
+        statement = rebuilt(statement, change) if as_written else statement
         for outer in filter(None, map(outer_of, nodes(statement))):
             if outer.key not in self._outers:
                 self._outers[outer.key] = outer
@@ -130,7 +131,7 @@ class Assembly:
         chosen: dict[object, str] = {}
         for key, outer in self._outers.items():
             wanted = _own_name(outer)
-            copies = (f"{wanted}_{copy}" for copy in range(2, sys.maxsize))
+            copies = (f"{wanted}_{number}" for number in range(2, sys.maxsize))
             chosen[key] = next(x for x in copies if x not in taken) if wanted in taken else wanted
             taken.add(chosen[key])
 
@@ -163,7 +164,8 @@ class Assembly:
         for key in keys:
             order.add(key)
         for key in keys:
-            now = filter(None, map(outer_of, nodes(rebuilt(self._statements[key], _headed))))
+            head = rebuilt(_headed(copy(self._statements[key])), _headed)
+            now = filter(None, map(outer_of, nodes(head)))
             order.add(key, *(each.key for each in now if each.key in self._statements))
         try:
             return list(order.static_order())

@@ -65,11 +65,10 @@ def simplified(definition: ast.FunctionDef, unrolling: int = UNROLLING[0]) -> as
         return definition
     result = rebuilt(definition)
     result.body = _Numbering(unrolling).block(result.body)
-    while True:
-        wanted = names(result, ast.Load)
+    wanted = None
+    while wanted != (wanted := names(result, ast.Load)):
         result = _without_unread(result, wanted)
-        if names(result, ast.Load) == wanted:
-            return _with_short_names(result)
+    return _with_short_names(result)
 
 
 def _with_short_names(definition: ast.FunctionDef) -> ast.FunctionDef:
@@ -90,6 +89,8 @@ def _with_short_names(definition: ast.FunctionDef) -> ast.FunctionDef:
 def pruned(node: Any) -> Any:
     """Without what its constant parts rule out. Those parts must have been pruned already."""
     match node:
+        case ast.Name() | ast.Constant():
+            return node
         case ast.If(ast.Constant() as test) | ast.IfExp(ast.Constant() as test):
             return node.body if value_of(test) else node.orelse
         case ast.IfExp(test, ast.Constant(0) as zero, ast.Constant(0)) if is_pure(test):

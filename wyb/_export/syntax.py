@@ -12,13 +12,18 @@ from typing import Any
 from wyb.kernel import popcount
 
 _PURE_FUNCTIONS = (abs, bool, float, int, len, max, min, popcount, range)
-_BRANCHES = (list, ast.AST)
+# Contexts and operators hold nothing, so walks pass them by, and copies share them.
+_NODES = frozenset(
+    kind
+    for kind in vars(ast).values()
+    if isinstance(kind, type) and (issubclass(kind, ast.stmt) or getattr(kind, "_fields", None))
+)
+_BRANCHES = _NODES | {list}
 _PLAIN = (
     *(ast.Assign, ast.AugAssign, ast.Expr, ast.Return, ast.Pass),
     *(ast.If, ast.While, ast.For, ast.Break, ast.Continue),
     *(ast.Constant, ast.Name, ast.Tuple, ast.Subscript, ast.Attribute, ast.Call),
     *(ast.UnaryOp, ast.BinOp, ast.BoolOp, ast.Compare, ast.IfExp),
-    *(ast.expr_context, ast.unaryop, ast.operator, ast.boolop, ast.cmpop),
 )
 
 
@@ -82,22 +87,24 @@ def rebuilt(tree: Any, change: Callable[[Any], Any] = lambda node: node) -> Any:
             part = rebuilt(each, change)
             parts += part if type(part) is list else (part,)
         return parts
-    if not isinstance(tree, ast.stmt) and not (isinstance(tree, ast.AST) and tree._fields):
+    if type(tree) not in _NODES:
         return tree
     node = ast.AST.__new__(type(tree))
-    for name, field in vars(tree).items():
-        setattr(node, name, rebuilt(field, change) if isinstance(field, _BRANCHES) else field)
+    node.__dict__ = fields = tree.__dict__.copy()
+    for name, field in fields.items():
+        if type(field) in _BRANCHES:
+            fields[name] = rebuilt(field, change)
     return change(node)
 
 
 def nodes(tree: Any) -> list[Any]:
     found = [*tree] if type(tree) is list else [tree]
     for node in found:  # which grows
-        for field in vars(node).values():
-            if type(field) is list:
-                found += [each for each in field if isinstance(each, ast.AST)]
-            elif isinstance(field, ast.AST):
+        for name in node._fields:
+            if type(field := getattr(node, name, None)) in _NODES:
                 found.append(field)
+            elif type(field) is list:
+                found += [each for each in field if type(each) in _NODES]
     return found
 
 
