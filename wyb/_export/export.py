@@ -13,7 +13,13 @@ from wyb._export.checking import check_entrant, check_evaluation, executed, impo
 from wyb._export.clock import check_clock, measure_upkeep, with_upkeep
 from wyb._export.contents import CONTEST_LIMIT, package_files, single_file
 from wyb._export.fitting import characters, fitted
-from wyb._export.folder import PROGRAM, check_module_name, is_template, write_folder
+from wyb._export.folder import (
+    PROGRAM,
+    check_destination,
+    check_module_name,
+    is_template,
+    write_folder,
+)
 from wyb._export.readable import evaluation_module
 from wyb._export.simplifier import UNROLLING
 from wyb._export.standard import Need
@@ -26,6 +32,7 @@ def write_package(
 ) -> tuple[Path, Need]:
     """`inputs` are files that it must not replace. Returns the folder, and the Python it needs."""
     entrant = _exportable(agent)
+    check_destination(out, is_agent=protocol == "agent")
     upkeep = measure_upkeep(entry, entrant.game, protocol)
     entry = with_upkeep(entry, upkeep)
 

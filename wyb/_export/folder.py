@@ -36,13 +36,9 @@ def write_folder(
     is_agent: bool,
 ) -> Path:
     """An earlier export or the course's template is updated, and its other files are kept."""
-    folder = Path(out).resolve()
+    folder = check_destination(out, is_agent)
     with writing(out):
-        fills_template = is_agent and is_template(folder)
-        if not fills_template:
-            _check_destination(folder, out)
-        check_module_name(folder.name)
-        if fills_template:
+        if is_agent and is_template(folder):
             files[PROGRAM], files[_INIT] = files[_INIT], (folder / _INIT).read_bytes()
         # An export's own weights may be exported again: the manual invites replacing them.
         for name in files.keys() - {"weights.xml"}:
@@ -93,9 +89,14 @@ def _update(folder: Path, draft: Path, names: list[str], out: PathLike) -> None:
         (draft / name).replace(folder / name)
 
 
-def _check_destination(folder: Path, out: PathLike) -> None:
-    if folder.exists() and not (folder.is_dir() and _is_empty_or_export(folder)):
+def check_destination(out: PathLike, is_agent: bool) -> Path:
+    folder = Path(out).resolve()
+    with writing(out):
+        is_taken = folder.exists() and not (folder.is_dir() and _is_empty_or_export(folder))
+    if is_taken and not (is_agent and is_template(folder)):
         raise SettingError(f"{out} exists and is not an earlier export; choose a new folder")
+    check_module_name(folder.name)
+    return folder
 
 
 def check_module_name(name: str) -> None:
