@@ -32,6 +32,7 @@ class Worker:
             importlib.import_module("numpy")
         self._watch = Watch(self._path) if self._home else None
         self._ours = {__package__, *["referee"] * bool(referee)}
+        gc.freeze()  # or a check would spend most of its time sweeping the host's own objects
         resident, _, size = _memory()
         self._at_start = resident, size, size
 
