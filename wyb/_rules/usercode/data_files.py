@@ -8,6 +8,7 @@ from collections.abc import Callable, Iterator, Mapping
 from contextlib import suppress
 from pathlib import Path
 from types import FrameType
+from typing import Any
 
 from wyb._base.digests import digest_of
 
@@ -44,15 +45,22 @@ def differences(before: Mapping[str, str], now: Mapping[str, str]) -> list[str]:
     return [n for n in names if not n.startswith(_MARK) or (n in before and n in now)]
 
 
-def watch(on_read: Callable[[Path, FrameType], None]) -> None:
-    """From now on, tell of each file that Python opens to read, and of the frame that opens it."""
+def watch(mark: str, on_read: Callable[[Path, FrameType, Any], None]) -> None:
+    """From now on, tell of each file that is opened to read under code with the global `mark`.
+
+    `on_read` also gets the frame that opens it, and the nearest such global.
+    """
 
     def hook(event: str, arguments: tuple) -> None:
         if event == "open":
             path, _, flags = arguments
-            if not isinstance(path, int) and flags & os.O_ACCMODE == os.O_RDONLY:
+            caller: FrameType | None = sys._getframe()
+            while caller and mark not in caller.f_globals:  # every opening pays for this
+                caller = caller.f_back
+            if caller and not isinstance(path, int) and flags & os.O_ACCMODE == os.O_RDONLY:
                 with suppress(OSError, ValueError):  # the opening itself will explain
-                    on_read(Path(os.fsdecode(path)).absolute(), sys._getframe(1))
+                    file = Path(os.fsdecode(path)).absolute()
+                    on_read(file, sys._getframe(1), caller.f_globals[mark])
 
     sys.addaudithook(hook)
 

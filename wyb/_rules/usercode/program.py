@@ -12,7 +12,6 @@ import itertools
 import linecache
 import sys
 import threading
-import traceback
 from collections import defaultdict
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
@@ -92,7 +91,7 @@ class Program:
         names = (f"{PREFIX}{digest_of(self._source)}_{copy}" for copy in itertools.count())
         self._name = next(name for name in names if name not in _by_package)
         if not _by_package:
-            watch(_note_data)
+            watch(PROGRAM, _note_data)
         _by_package[self._name] = self
         if _Finder not in sys.meta_path:
             sys.meta_path.insert(0, _Finder)
@@ -209,13 +208,10 @@ class _Finder:
         return program.find_spec(name) if program else None
 
 
-def _note_data(path: Path, frame: FrameType) -> None:
-    scopes = [each.f_globals for each in readers(frame)]
-    callers = (each.f_globals for each, _ in traceback.walk_stack(frame))
-    if program := next((scope[PROGRAM] for scope in callers if PROGRAM in scope), None):
-        shared = program._shared()
-        if any(PROGRAM in scope or scope.get("__name__") in shared for scope in scopes):
-            program._data.note(path)
+def _note_data(path: Path, frame: FrameType, program: Program) -> None:
+    scopes, shared = [each.f_globals for each in readers(frame)], program._shared()
+    if any(PROGRAM in scope or scope.get("__name__") in shared for scope in scopes):
+        program._data.note(path)
 
 
 def load_program(path: str, source: bytes, package: str) -> Program:
