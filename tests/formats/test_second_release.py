@@ -145,3 +145,11 @@ def test_what_was_made_under_a_clock_with_an_increment(cli):
     resume = ["train", "--resume", "--run-dir", "run", "--test-games", 0, *shared]
     assert cli(*resume, "--clock", ".002+1e-3").json["games"] == 64
     assert "clock" in cli(*resume, "--clock", "0.002").refusal
+
+
+def test_an_export_of_the_third_format_plays_in_a_match(cli):
+    shutil.unpack_archive(Path(__file__).with_name("v3") / "export.zip")
+    assert stored("bot/agent.json")["version"] == 3
+    match = "match bot random --game noughts.py --games 2 --workers 1 --json"
+    result = cli(*match.split()).json
+    assert (result["games"], result["limit"], result["forfeits"]) == (2, "depth 2", [])
