@@ -6,11 +6,19 @@ import pytest
 
 from wyb._cli import main
 from wyb._compiler import writer
+from wyb._play.length import usual_moves
 
 writer.STRICT = True
 
+_DEAREST = ("course", "cluster", "agents", "test_tutorial", "learning", "arena", "web", "formats")
+
 # A run in the background ignores Ctrl-C, and so would the commands that tests interrupt.
 signal.signal(signal.SIGINT, signal.default_int_handler)
+
+
+def pytest_collection_modifyitems(items):
+    """Short files come last, so that parallel workers end together."""
+    items.sort(key=lambda item: [not item.nodeid.startswith(f"tests/{x}") for x in _DEAREST])
 
 
 @dataclass
@@ -45,3 +53,19 @@ def cli(capsys, tmp_path, monkeypatch):
         return Finished(stopped.value.code or 0, *capsys.readouterr())
 
     return run
+
+
+@pytest.fixture
+def rough_timing(monkeypatch):
+    """An export plans its clock from fewer games. It is checked as fully as ever."""
+    monkeypatch.setattr("wyb._play.length._GAMES", 2)
+    monkeypatch.setattr("wyb._export.clock._PLIES", 100)
+    yield
+    usual_moves.cache_clear()
+
+
+@pytest.fixture
+def rough_maps(monkeypatch):
+    """A report's heat maps come from fewer positions, for tests that are about the rest of it."""
+    monkeypatch.setattr("wyb._web.report.heat_maps._PLIES", 1000)
+    monkeypatch.setattr("wyb._web.report.heat_maps._DRAWN", 10_000)

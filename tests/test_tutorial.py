@@ -21,7 +21,7 @@ def test_the_tutorial(cli):
     for line in "".join(blocks("docs/tutorial.md", "sh")).splitlines():
         # A depth in place of the time makes the verdict repeatable.
         words = shlex.split(line.replace("--move-time 0.0005", "--depth 2"))[1:]
-        finished = cli(*words)
+        finished = cli(*words, *["--test-games", 0] * (words[0] == "train"))
         assert finished.status == 0, finished.err
         printed[words[0]] = finished.out
     assert "centre_lead" in printed["weights"]

@@ -18,6 +18,8 @@ from wyb._rules.game_loader import load_game
 from wyb._search.searcher import reported_score
 from wyb._search.settings import Limit
 
+pytestmark = pytest.mark.usefixtures("rough_timing")
+
 GAME = load_game()
 
 FEATURES = """
@@ -173,9 +175,9 @@ def test_the_source_is_python_3_8_and_imports_only_its_library(cli):
 
 def test_the_book_is_on_unless_the_spec_says_otherwise(cli):
     Path("b.json").write_text('{"format":"wyb-book","version":1,"game":"wyb","lines":[[[1,0]]]}')
-    assert cli("export", "classic", "--out", "agent", "--json").json["book"]
-    assert not cli("export", "classic,book=off", "--out", "agent", "--json").json["book"]
-    assert cli("export", "classic,book=b.json", "--out", "agent").status == 0
+    assert cli("export", "material", "--out", "agent", "--json").json["book"]
+    assert not cli("export", "material,book=off", "--out", "agent", "--json").json["book"]
+    assert cli("export", "material,book=b.json", "--out", "agent").status == 0
     with imported(Path("agent")) as package:
         assert package.Player("white").action(0) == (1, 0)
 

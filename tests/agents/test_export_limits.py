@@ -29,6 +29,8 @@ def last(state, side): return state[0]
 """
 GAME = "--game", "long.py"
 
+pytestmark = pytest.mark.usefixtures("rough_timing")
+
 
 @pytest.fixture
 def export(cli):

@@ -11,6 +11,8 @@ from wyb._protocols.entry import enter
 from wyb._rules.game_loader import load_game
 from wyb._search.settings import orderings
 
+pytestmark = pytest.mark.usefixtures("rough_timing")
+
 GAME = load_game()
 
 

@@ -19,6 +19,8 @@ from wyb._export.readable import evaluation_module
 from wyb._export.sources import Sources
 from wyb._rules.game_loader import load_game
 
+pytestmark = pytest.mark.usefixtures("rough_timing")
+
 KALAH = ROOT / "tests/games/own/kalah.py"
 
 

@@ -18,6 +18,8 @@ from wyb._export.sources import Sources
 from wyb._rules.game_loader import load_game
 from wyb._rules.usercode.files import UserFile
 
+pytestmark = pytest.mark.usefixtures("rough_timing")
+
 GAMES = ROOT / "tests/games/ordinary"
 SELF_PLAY = """
 import json, sys

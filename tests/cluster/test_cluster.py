@@ -212,7 +212,7 @@ def test_closing_a_map_stops_the_work_in_hand(cluster, tmp_path):
 
 def test_a_killed_worker_loses_no_game_and_counts_none_twice(cluster, tmp_path):
     agents = [make_agent(name, load_game(), Limit(depth=1)) for name in MATCH[1:3]]
-    event = Event(agents, [(0, 1)], rounds=400, seed=0)
+    event = Event(agents, [(0, 1)], rounds=200, seed=0)
 
     def kill_one():
         if event.played == 20:
@@ -220,7 +220,7 @@ def test_a_killed_worker_loses_no_game_and_counts_none_twice(cluster, tmp_path):
 
     with make_executor(scheduler=cluster.address) as executor:
         event.play(executor, tmp_path / "there", False, kill_one)
-    wyb.match(*MATCH[1:3], games=800, depth=1, record=tmp_path / "here")
+    wyb.match(*MATCH[1:3], games=400, depth=1, record=tmp_path / "here")
     assert (tmp_path / "there").read_bytes() == (tmp_path / "here").read_bytes()
 
 
@@ -288,6 +288,7 @@ def test_a_lost_scheduler_leaves_a_run_that_resumes(cli, tmp_path, monkeypatch):
     assert "after 48 games" in message
     assert not complaints.buffer
     assert json.loads(Path("broken/run.json").read_text())["status"] == "interrupted"
+    monkeypatch.setattr(cluster_link, "_SECONDS_TO_CONNECT", 0.5)
     assert f"cannot reach a Dask scheduler at {cluster.address}" in cli(*MATCH, *there).refusal
 
     assert cli(*train, "--run-dir", "broken", "--resume").status == 0

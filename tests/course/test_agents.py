@@ -135,12 +135,15 @@ def test_a_sound_agent_passes(cli, project, agent):
         ("open(__file__).close()", "opens a file (program.py, line 4)"),
         ("import threading\nthreading.Thread(target=int).start()", "starts a thread"),
         ("import lxml", "forbidden import: lxml"),
-        ("while time.process_time() < 3: pass", "ran out of time"),
+        (
+            "now = time.process_time\nend = now() + 0.6\nwhile now() < end: pass",
+            "ran out of time",
+        ),
     ],
 )
 def test_what_the_referee_or_the_course_forbids_fails(cli, project, agent, top, problem):
     Path(agent(top=top), "helper.py").touch()
-    run = cli("check-agent", "agent", *project, "--clock", 1)
+    run = cli("check-agent", "agent", *project, "--clock", 0.5)
     assert run.status == 1 and problem in run.out
 
 

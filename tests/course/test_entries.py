@@ -13,12 +13,15 @@ from types import SimpleNamespace
 
 import pytest
 
+import wyb
 from tests.auto.test_scores import drawn_at_random
 from tests.support import ROOT, public_files
 from tests.test_tutorial import blocks
 from wyb._export.checking import imported
 from wyb._protocols.course.protocol import move_of
 from wyb._rules.game_loader import load_game
+
+pytestmark = pytest.mark.usefixtures("rough_timing")
 
 # In a bare Python: a game between two of one export, with any use of a file or a thread noted.
 BARE_GAME = """
@@ -44,16 +47,27 @@ def network(project):
     return "net.xml", "--game", "freckers.py", "--protocol", "agent"
 
 
+@pytest.fixture
+def plain(project):
+    """One written feature, which is far quicker to export than a network."""
+    with Path("freckers.py").open("a") as rules:
+        rules.write("from wyb.kernel import feature\n")
+        rules.write("@feature\ndef front(state, side): return state[24:40].count(side)\n")
+    wyb.Weights.create({"front": 1}, game="freckers.py").save("plain.xml")
+    return "plain.xml", "--game", "freckers.py", "--protocol", "agent"
+
+
 def test_the_tutorial(cli, project):
     lines = blocks("docs/course-entry.md", "sh")[0].splitlines()
     assert len(lines) == 5
     quicker = {
         "check-game": "--games 2",
-        "train": "--games 200 --test-games 0",
+        "train": "--games 32 --depth 1 --test-games 0",
         "match": "--games 2 --clock 0.5",
         "check-agent": "--clock 2",
     }
-    for words in (shlex.split(re.sub(r"--time \d+", "", line))[1:] for line in lines):
+    for line in lines:
+        words = shlex.split(re.sub(r"--time \d+", "", line).replace("nodes=1000", "nodes=50"))[1:]
         finished = cli(*words, *quicker.get(words[0], "").split())
         assert finished.status == 0, finished.out + finished.err
     assert finished.out.endswith("passed\n")
@@ -71,8 +85,8 @@ def test_it_needs_no_file_thread_or_library(cli, network, form):
         assert found.get("characters", len(text)) == len(text)
 
 
-def test_it_plans_by_the_time_that_the_referee_says_is_left(cli, network, monkeypatch):
-    assert cli("export", *network, "--out", "mine").status == 0
+def test_it_plans_by_the_time_that_the_referee_says_is_left(cli, plain, monkeypatch):
+    assert cli("export", *plain, "--out", "mine").status == 0
     with imported(Path("mine")) as package:
         monkeypatch.setattr(package.Agent._entry.rules, "to_referee", lambda state, move: move)
         agent, limits = package.Agent(SimpleNamespace(value=0), time_remaining=900.0), []
@@ -101,11 +115,11 @@ def test_one_kind_of_export_replaces_another_whole(cli, network):
         ("--out mine --protocol agnet", "did you mean"),
     ],
 )
-def test_bad_requests_are_refused(cli, network, arguments, message):
-    assert message in cli("export", *network, *arguments.split()).refusal
+def test_bad_requests_are_refused(cli, plain, arguments, message):
+    assert message in cli("export", *plain, *arguments.split()).refusal
 
 
-def test_an_adapter_may_use_the_courses_python(cli, network):
+def test_an_adapter_may_use_the_courses_python(cli, plain):
     matching = """
 def from_referee(state, action):
     import referee.game as official
@@ -116,8 +130,8 @@ def from_referee(state, action):
 """
     rules = Path("freckers.py").read_text().replace("def from_referee", "def _path_end")
     Path("freckers.py").write_text(rules + matching)
-    assert cli("export", *network, "--depth", 1, "--single-file", "--out", "mine.py").status == 0
-    assert cli("check-agent", "mine.py", *network[1:3], "--referee", ".").status == 0
+    assert cli("export", *plain, "--depth", 1, "--single-file", "--out", "mine.py").status == 0
+    assert cli("check-agent", "mine.py", *plain[1:3], "--referee", ".").status == 0
 
 
 @pytest.mark.parametrize(
@@ -140,7 +154,7 @@ def test_an_export_finishes_a_game_under_the_official_referee(cli, name, year):
     assert "result:" in said and not re.search("ERROR|ILLEGAL|exception", said)
 
 
-def test_an_adapter_keeps_its_lists_and_dicts(cli, network):
+def test_an_adapter_keeps_its_lists_and_dicts(cli, plain):
     adapter = """
 ONE_STEP = [[r, c] for r in (-1, 0, 1) for c in (-1, 0, 1)]
 def to_referee(state, move):
@@ -151,36 +165,36 @@ def to_referee(state, move):
 """
     rules = Path("freckers.py").read_text().replace("def to_referee", "def _action")
     Path("freckers.py").write_text(rules + adapter)
-    assert cli("export", *network, "--depth", 1, "--out", "mine").status == 0
+    assert cli("export", *plain, "--depth", 1, "--out", "mine").status == 0
     subprocess.check_output([sys.executable, "-I", "-S", "-c", BARE_GAME, "mine"])
     assert (
         "would import the package"
-        in cli("export", *network, "--single-file", "--out", "mine.py").refusal
+        in cli("export", *plain, "--single-file", "--out", "mine.py").refusal
     )
 
 
-def test_it_fills_the_courses_template_and_keeps_what_was_there(cli, network, agent):
+def test_it_fills_the_courses_template_and_keeps_what_was_there(cli, plain, agent):
     init = Path(agent(), "__init__.py")
     init.write_bytes(given := b"# Project Part B\r\n\r\nfrom .program import Agent\r\n")
     before = Path("agent/program.py").read_bytes()
     forms = ["--out", "agent"], ["--single-file", "--out", "agent/program.py"]
-    assert "not an earlier export" in cli("export", *network[:3], *forms[1]).refusal
+    assert "not an earlier export" in cli("export", *plain[:3], *forms[1]).refusal
     for form in forms:
-        assert cli("export", *network, *form, "--depth", 1, "--clock", 999).status == 0
+        assert cli("export", *plain, *form, "--depth", 1, "--clock", 999).status == 0
         subprocess.check_output([sys.executable, "-I", "-S", "-c", BARE_GAME, "agent"])
     assert (init.read_bytes(), Path("agent.~1~/program.py").read_bytes()) == (given, before)
     assert {each.name for each in Path("agent").glob("*.*")} == {"__init__.py", "program.py"}
 
 
-def test_a_player_and_an_agent_meet_with_their_own_limits(cli, project, network):
-    assert cli("export", *network, "--depth", 1, "--out", "one").status == 0
-    assert cli("export", *network[:3], "--nodes", 20, "--out", "two").status == 0
+def test_a_player_and_an_agent_meet_with_their_own_limits(cli, project, plain):
+    assert cli("export", *plain, "--depth", 1, "--out", "one").status == 0
+    assert cli("export", *plain[:3], "--nodes", 20, "--out", "two").status == 0
     found = cli("match", "one", "two", *project, "--games", 2, "--json").json
     assert (found["limit"], found["forfeits"]) == ("depth 1 against 20 nodes a move", [])
 
 
-def test_no_move_outlasts_a_referees_patience(cli, network):
-    assert cli("export", *network, "--clock", 100_000, "--out", "mine").status == 0
+def test_no_move_outlasts_a_referees_patience(cli, plain):
+    assert cli("export", *plain, "--clock", 100_000, "--out", "mine").status == 0
     with imported(Path("mine")) as package:
         agent = package.Agent(SimpleNamespace(value=0))
     agent._searcher.choose = lambda state, limit, *_: sys.exit(limit)

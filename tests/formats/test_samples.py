@@ -97,7 +97,7 @@ def test_a_tournament_is_counted_again_from_its_record(cli):
 
 
 @pytest.mark.parametrize(("folder", "text"), [("tdleaf", "2018.xml"), ("tournament", "colours")])
-def test_reports_read_the_folders(cli, folder, text):
+def test_reports_read_the_folders(cli, rough_maps, folder, text):
     assert text in Path(cli("report", folder, "--json").json["report"]).read_text()
 
 

@@ -70,7 +70,7 @@ def test_what_a_run_froze_stays_frozen_under_its_new_name(cli, stored_pattern, f
 
 
 @pytest.mark.parametrize("folder", ["replay", "search", "finished", "tournament"])
-def test_a_report_reads_each_folder(cli, folder):
+def test_a_report_reads_each_folder(cli, rough_maps, folder):
     (file,) = [*Path(folder).glob("run.json"), *Path(folder).glob("tournament.json")]
     game = ["--game", "noughts.py"] if stored(file)["game"] == "noughts" else []
     page = Path(cli("report", folder, *game, "--json").json["report"]).read_text()

@@ -22,7 +22,7 @@ from wyb._play.openings import dealt_openings, random_opening
 from wyb._rules.game_loader import load_game
 
 QUICK = {"depth": 1, "test_games": 0, "seed": 3}
-EVOLVE = {"init": "defence", "games": 960, "games_per_step": 48, "sigma": 0.5, **QUICK}
+EVOLVE = {"init": "defence", "games": 480, "games_per_step": 48, "sigma": 0.5, **QUICK}
 
 
 @pytest.fixture(scope="module")
@@ -89,7 +89,7 @@ def test_neither_workers_nor_a_crash_change_the_weights(learn, method, tmp_path,
 
 @pytest.mark.parametrize("sent", [signal.SIGKILL, signal.SIGINT])
 def test_a_real_signal_and_resume(cli, tmp_path, sent):
-    options = ["--games", "1600", "--depth", "1", "--test-games", "0", "--features", "defence"]
+    options = ["--games", "640", "--depth", "1", "--test-games", "0", "--features", "defence"]
     command = [
         sys.executable,
         "-m",
@@ -111,10 +111,10 @@ def test_a_real_signal_and_resume(cli, tmp_path, sent):
         assert load_weights("out.xml") == load_weights("run/latest.xml")
     assert (
         cli("train", "--resume", "--run-dir", "run", "--test-games", 0, "--json").json["games"]
-        == 1600
+        == 640
     )
     assert wyb.Weights.load("run/weights.xml") == learning.train(
-        games=1600, depth=1, test_games=0, features="defence"
+        games=640, depth=1, test_games=0, features="defence"
     )
 
 

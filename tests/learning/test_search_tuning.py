@@ -26,10 +26,10 @@ def test_it_climbs_to_what_wins(monkeypatch):
     assert tuned == wyb.Weights.load("standard")
 
 
-def test_a_run_resumes_exactly_and_is_tested_with_the_tuned_search(cli):
-    options = "--tune search --init standard --nodes 300 --games 48 --games-per-step 8"
+def test_a_run_resumes_exactly_and_is_tested_with_the_tuned_search(cli, rough_maps):
+    options = "--tune search --init standard --nodes 100 --games 48 --games-per-step 8"
     whole = cli("evolve", *options.split(), "--run-dir", "whole", "--test-games", 4, "--json").json
-    assert whole["matches"][0]["limit"] == "300 nodes a move"
+    assert whole["matches"][0]["limit"] == "100 nodes a move"
     with interrupted_after(maps=3):
         assert cli("evolve", *options.split(), "--run-dir", "cut", "--workers", 1).status == 130
     assert cli("evolve", "--resume", "--run-dir", "cut", "--test-games", 0).status == 0

@@ -102,7 +102,7 @@ POINT = {"games": 8, "seconds": 1.0, "loss": 0.5, "elo": 9, "elo_error": 20, "we
 
 @seeded(2)
 @given(points=edited([POINT, POINT | {"games": 16, "seconds": 2.0}]))
-def test_reporting_on_damaged_curves(copy_with, points):
+def test_reporting_on_damaged_curves(copy_with, rough_maps, points):
     lines = "".join(json.dumps(point) + "\n" for point in points)
     assert_reported_or_refused(copy_with(RUN, "metrics.jsonl", lines))
 
