@@ -26,7 +26,7 @@ def usual_games(plies: float) -> int:
 
 def usual_width(inputs: Inputs, positions: float) -> int:
     """A narrow network learns more from few positions, and a wide one goes on learning."""
-    width = 32 * round(_grown(128, positions, 0.3, 32, 512) / 32)
+    width = 32 * round(_grown(128, positions, 0.25, 32, 512) / 32)
     return min(width, MAX_TABLE // inputs.wiring.inputs // 16 * 16)
 
 
@@ -41,7 +41,7 @@ def usual_rate(positions: float) -> float:
 
 def usual_depth(moves: float, positions: float) -> int:
     """The deepest that costs about what training on its result does, or more in a long run."""
-    nodes = _grown(50, positions, 1 / 3, 20, 1000)
+    nodes = _grown(50, positions, 1 / 8, 20, 1000)
     return int(np.clip(1 + math.log(nodes / moves, _BRANCHING), 1, 4))
 
 

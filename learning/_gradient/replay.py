@@ -113,8 +113,11 @@ class Replay(Learner):
 
     def _limit(self) -> Limit:
         """Until the weights are fair, many quick games teach more than a few careful ones."""
-        is_early = self.progress < _SHALLOW_SHARE and self.coordinates.start.model.is_blank
-        return self.options.given_limit or Limit(depth=1 if is_early else self._depth)
+        if self.coordinates.start.model.is_blank:
+            depth = 1 if self.progress < _SHALLOW_SHARE else self._depth
+        else:
+            depth = max(self._depth, 2)
+        return self.options.given_limit or Limit(depth=depth)
 
     def _train(self, stop: threading.Event) -> Weights:
         rng, share = self.rng("replay", self.games), annealed(self.progress)

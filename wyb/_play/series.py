@@ -62,6 +62,8 @@ class Series:
     def __init__(self, inputs: Inputs, limit: Limit, settings: SearchSettings) -> None:
         game, blank = inputs.game, Model(inputs, np.zeros(inputs.size))
         self._searchers = [Searcher(blank, side, limit, settings, 0) for side in (0, 1)]
+        for each in self._searchers:  # to try every reply that was left out would double the cost
+            each.search.leaves_out_moves = game.spec.stuck is not None
         self._traces = [new_trace(game) for _ in range(SERIES_LENGTH)]
         for trace, following in pairwise(self._traces):
             trace.next = following
