@@ -16,6 +16,7 @@ from wyb import WeightsError
 from wyb._engine import Weights
 
 _TRAINED_PACE = 0.2  # near the best weights each game pulls its own way, and full steps add noise
+_LUCK, _FULL_AGREEMENT = 2.0, 0.2
 _TABLE_SHARE = 0.4  # of `--table-learning-rate`
 _DECAY = 0.1  # of the weights of single inputs in the NNUE, so that chance finds fade
 _EPSILON = 1e-6
@@ -65,7 +66,8 @@ class Trainer:
         if layout and inputs.has_auto:
             shares[inputs.written_size :] *= layout.auto_shares
         shares[inputs.named_indices], priors[inputs.named_indices] = rates.named, 0
-        shares = shares * _paces(self._start, "learning_rate" in paced, rates.table_option in paced)
+        paces = _paces(self._start, "learning_rate" in paced, rates.table_option in paced)
+        shares, self._paced = shares * paces, torch.from_numpy(paces < 1)
         # To shrink a weight's gradient is to raise Adam's epsilon for it alone.
         self._damping = tensor_of(_EPSILON / (_EPSILON + priors * shares), device)
         self._origin, self._steps = model.vectors, coordinates.steps / self._scale * shares
@@ -110,7 +112,22 @@ class Trainer:
 
     def follow(self, gradient: np.ndarray, share: float) -> None:
         """The same, down a gradient by the flattened weights / scale."""
+        before = self._linear.detach().clone()
         self._descend([tensor_of(gradient.reshape(self._steps.shape) * self._steps, None)], share)
+        if (pace := self._agreement()) > _TRAINED_PACE:
+            now = self._linear.detach()
+            now += (now - before) * self._paced * (pace / _TRAINED_PACE - 1)
+
+    def _agreement(self) -> float:
+        """From 0 to 1: how far the latest gradients of the paced weights point one way."""
+        means, squares, steps = (each.numpy() for each in self._moments["linear"].values())
+        paced, first, second = self._paced.numpy(), _ADAM["beta1"], _ADAM["beta2"]
+        if not (energy := float(squares[paced].sum(dtype=float)) / (1 - second ** int(steps))):
+            return 0.0
+        left = first ** int(steps)
+        signal = float(np.square(means[paced], dtype=float).sum()) / (1 - left) ** 2 / energy
+        by_chance = (1 - first) * (1 + left) / (1 + first) / (1 - left)
+        return min(round((signal - _LUCK * by_chance) / _FULL_AGREEMENT, 2), 1.0)
 
     @torch.no_grad()
     def _descend(self, gradients: Sequence[torch.Tensor], share: float) -> None:

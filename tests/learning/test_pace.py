@@ -5,9 +5,13 @@ from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
+import pytest
 
 import learning
+from learning._coordinates import Coordinates
+from learning._gradient.trainer import Trainer, written_rates
 from wyb._api.values import inner
+from wyb._arena.run_folder import Calibration
 from wyb._eval.weights import load_weights
 
 ONE_STEP = {"games": 32, "test_games": 0, "workers": 1}
@@ -67,3 +71,20 @@ def test_a_run_from_before_pacing_resumes_with_full_steps(cli):
 def test_a_run_that_does_harm_names_the_remedy(cli):
     options = ("--games", 32, "--learning-rate", 0.3, "--test-games", 40, "--test-depth", 1)
     assert "lower --learning-rate" in cli("train", "--init", "standard", *options).out
+
+
+@pytest.mark.parametrize(("signal", "lowest", "highest"), [(0, 0.15, 0.3), (3, 0.75, 1)])
+def test_steps_grow_only_if_the_gradients_agree(signal, lowest, highest):
+    start = load_weights("standard")
+    calibration = Calibration(scale=1.0, spreads=[1.0] * len(start.values))
+    coordinates = Coordinates(start, np.ones(start.model.vectors.shape, bool), 0, calibration)
+    distances = []
+    for paced in (["learning_rate"], []):
+        trainer, rng = (
+            Trainer(coordinates, written_rates(0.03, 0, 0), paced),
+            np.random.default_rng(0),
+        )
+        for _ in range(30):
+            trainer.follow(signal + rng.normal(size=start.model.vectors.size), 1.0)
+        distances.append(np.linalg.norm(trainer.weights().model.vectors - start.model.vectors))
+    assert lowest < distances[0] / distances[1] <= highest
