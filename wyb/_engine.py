@@ -11,7 +11,7 @@ from wyb._eval.auto.wiring import Wiring
 from wyb._eval.tuning import RANGES as TUNING_RANGES
 from wyb._eval.inputs import AUTO, MAX_TABLE, Inputs, read_features
 from wyb._eval.feature_rows import rows_of, written_rows
-from wyb._eval.nnue import MAX_WIDTH, Network
+from wyb._eval.nnue import Network
 from wyb._eval.weights import Weights, create_weights, load_weights
 from wyb._rules.game import Game
 from wyb._base.digests import digest_of
@@ -30,7 +30,6 @@ from wyb._play.played_game import PlayedGame, play_level_pair
 from wyb._play.playout import Trace, result_for_first_side
 from wyb._play.replay import marks_of, replay
 from wyb._play.self_play import SearchedNodes, SelfPlay
-from wyb._play.series import SERIES_LENGTH
 from wyb._protocols.opponents import make_opponent, refuse_unused_referee
 from wyb._search.conventions import DECIDED
 from wyb._search.searcher import Searcher
@@ -52,7 +51,6 @@ from wyb._arena.sprt import Sprt
 from wyb._compiler.libraries import compile_library, plain_kernel
 from wyb._compiler.memory import Bytes, Floats, Ints, Singles, Struct, Words, words
 from wyb._compiler.primitives import advance
-from wyb._compiler.threads import per_thread
 from wyb._rules import calls as rules
 from wyb._rules.calls import NativeGame
 

@@ -9,7 +9,6 @@ import numpy as np
 from wyb._engine import (
     DECIDED,
     NO_LEAF,
-    SERIES_LENGTH,
     Floats,
     Game,
     NativeGame,
@@ -19,7 +18,6 @@ from wyb._engine import (
     Weights,
     Words,
     advance,
-    per_thread,
     plain_kernel,
     result_for_first_side,
     rules,
@@ -143,28 +141,26 @@ def _teach(study: _Study, trace: Trace, search: int, state: Words, view: int) ->
     study.rows += 1
 
 
-@per_thread
-def _spare_study(game: Game) -> Any:
-    rows = 2 * SERIES_LENGTH * game.spec.max_plies
+def _new_study(game: Game, lengths: list[int]) -> Any:
+    rows = 2 * sum(lengths) + len(lengths)
     whole = {name: words(rows) for name in ("plies", "explored", "views", "searchers", "ends")}
     real = {name: np.zeros(rows) for name in ("found", "returns", "values", "targets")}
-    return _Study(
-        moves=words(game.spec.max_moves), states=words(rows, game.state_size), **whole, **real
-    )
+    states, moves = np.empty((rows, game.state_size), np.int64), words(game.spec.max_moves)
+    return _Study(game=game.native, moves=moves, states=states, **whole, **real)
 
 
 def lessons_of(play: SelfPlay, numbers: range, decay: float, roots: bool) -> Iterator[Lessons]:
-    """Play these games. Each lot of lessons lasts until the next is asked for.
+    """Play these games, a few at a time.
 
     A search teaches its leaf, as in TD-Leaf. With `roots` it also teaches its own position, if that
     is quiet: where a search sees a forced result, its leaf says nothing of the threat.
     """
     game, factor = play.weights.game, score_factor(play.weights)
-    study, kernel = _spare_study(game), game.compile(_study, "targets")
+    kernel = game.compile(_study, "targets")
     for first, traces in play.series(numbers):
-        sides, study.game = play.learning_sides(first), game.native
+        sides, lengths = play.learning_sides(first), [trace.plies for trace in traces]
+        study = _new_study(game, lengths)
         side = sides[0] if len(sides) == 1 else -1
         kernel(study, traces[0], len(traces), side, factor, decay, roots)
         columns = study.states, study.views, study.searchers, study.values, study.targets
-        lengths = [trace.plies for trace in traces]
         yield Lessons(*(each[: study.rows] for each in columns), study.ends[: len(traces)], lengths)  # type: ignore[call-arg]

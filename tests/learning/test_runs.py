@@ -264,8 +264,8 @@ def test_fit_stays_within_its_memory_limit_or_refuses(record, monkeypatch):
 
     peak([record])  # compiles
     used = peak([record] * 3)
-    # Python reserves an eighth more than a growing buffer holds, and reading takes a megabyte.
-    monkeypatch.setattr(positions, "MAX_BYTES", int(used / 1.5))
+    # Python reserves an eighth more than a growing buffer holds, and the rest takes two megabytes.
+    monkeypatch.setattr(positions, "MAX_BYTES", int((used - 2e6) / 1.3))
     with pytest.raises(wyb.SettingError, match="exceed the limit"):
         peak([record] * 3)
     monkeypatch.setattr(positions, "MAX_BYTES", int(used * 1.2))
