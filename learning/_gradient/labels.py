@@ -1,22 +1,25 @@
 """A user's labelled positions: CSV and EPD files, and pairs from Python."""
 
 import csv
-import io
 import math
 import re
+from array import array
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
+from functools import lru_cache, partial
 from itertools import islice
 from numbers import Real
 from pathlib import Path
 from typing import Any, NamedTuple
 
+import numpy as np
+
 from wyb import SettingError, WybError
 from wyb._engine import ArgumentError, Game, PathLike, Position, read_text
 
-MAX_BYTES = 1_000_000_000
+MAX_BYTES, MAX_STATE_BYTES = 1_000_000_000, 2_000_000_000
 _TABLES, _EPD = (".csv", ".tsv"), (".epd", ".fen", ".book")
-_HEAD = 200  # rows, from which a table's form is judged
+_HEAD, _HEAD_BYTES = 200, 100_000  # rows and characters, from which a table's form is judged
 _COLUMNS = (
     ("board", "fen", "epd", "position"),
     ("result", "outcome", "winner", "wdl", "label"),
@@ -33,11 +36,14 @@ _SPELLINGS = {
 _TIDY = str.maketrans("\u2013\u2212,", "--.", " \t\"'[]()")
 _HOW = "write it for the first side, as 1-0, 1/2-1/2 or 0-1, or as 1, 0.5 or 0"
 
-# In a FEN, c3 and c6 are squares, so those two begin no operation straight after its third field.
 _OPERATIONS = re.compile(
-    r'\s*[;\["|]|\s(?:a[cm][dns]?|bm|c[0-24-57-9e]|dm|eco|fmvn|hmvc|id|p[mv]|result|sm)\s'
-    r'|(?<=[-\d])(?<!\s[wb]\s-)\sc[36]\s"|\s\S+(?<=[-./½][\d½])[\s;]*$|\s\d\.\d+[\s;]*$'
+    r"""[\s;\["|] (?: (?<=\S) | \s*[;\["|]
+    | (?:a[cm][dns]?|bm|c[0-24-57-9e]|dm|eco|fmvn|hmvc|id|p[mv]|result|sm)\s
+    | (?<=[-\d]\s) (?<!\s[wb]\s-\s) c[36]\s"  # after a FEN's third field, these two are squares
+    | (?: \S+(?<=[-./½][\d½]) | \d\.\d+ ) [\s;]*$ )  # a result, and no move counter""",
+    re.VERBOSE,
 )
+_COMMENT = re.compile(r"#+(\s|$)|//")
 _SCORE = re.compile(r'(?:^|[;\s])ce\s+"?([^\s;"]+)')
 _RESULTS = (
     re.compile(r'(?:^|[;\s])(?:c9|result)\s+("[^"]*"|[^\s;]+)'),
@@ -49,47 +55,52 @@ _RESULTS = (
 _Row = tuple[int, Any, Any, Any]  # its line, board, result and score
 
 
-class Label(NamedTuple):
-    position: Position
-    result: float  # for the first side, from -1 to 1
-    score: float  # in the user's unit and view, or NaN
+class Labels(NamedTuple):
+    """A row for each position."""
+
+    states: np.ndarray
+    keys: np.ndarray  # as an opening's
+    results: np.ndarray  # for the first side, from -1 to 1
+    scores: np.ndarray  # in the user's unit and view, or NaN
 
 
 def is_labelled(source: Any) -> bool:
     return isinstance(source, list) or Path(source).suffix.lower() in _TABLES + _EPD
 
 
-def read_labels(source: PathLike | list[Any], game: Game) -> Iterator[Label]:
+def read_labels(source: PathLike | list[Any], game: Game) -> Labels:
     if isinstance(source, list):
-        rows = [_given_row(*each) for each in enumerate(source, 1)]
-        return _labels(lambda: rows, game, "pair")
+        return _labels([_given_row(*each) for each in enumerate(source, 1)], game, "pair")
     text = read_text(source, MAX_BYTES, SettingError)
-    first = re.sub(r'"[^"]*"', "", text.lstrip().partition("\n")[0])
-    if Path(source).suffix.lower() in _EPD and "|" not in first:
-        return _labels(lambda: _epd_rows(text), game, f"{source}, line")
-    form = _form_of(text, game, source)
-    return _labels(lambda: _table_rows(text, *form), game, f"{source}, line")
+    first = re.sub(r'"[^"]*"', "", text[:_HEAD_BYTES].lstrip().partition("\n")[0])
+    is_epd = Path(source).suffix.lower() in _EPD and "|" not in first
+    rows = _epd_rows(text) if is_epd else _table_rows(text, *_form_of(text, game, source))
+    return _labels(rows, game, f"{source}, line")
 
 
-def _labels(rows: Callable[[], Iterable[_Row]], game: Game, where: str) -> Iterator[Label]:
-    """The results are read first, since 0 is a draw if any is negative, and else a loss."""
-    meanings: dict[Any, float | int] = {}
-    line, unknown = 0, "*"  # PGN's result of an unfinished game
+def _labels(rows: Iterable[_Row], game: Game, where: str) -> Labels:
+    states, keys, numbers, line = bytearray(), array("q"), array("d"), 0
+    meaning = lru_cache(partial(_result, game=game))
     try:
-        for line, _, result, _ in rows():  # noqa: B007 (a fault names it)
-            if result not in meanings:
-                meanings[result] = _result(result, game) if result != unknown else 0
-        if not any(isinstance(each, float) and each < 0 for each in meanings.values()):
-            meanings = {k: 2 * v - 1 if isinstance(v, float) else v for k, v in meanings.items()}
-        for line, board, result, score in rows():  # noqa: B007
+        for line, board, result, score in rows:  # noqa: B007 (a fault names the line)
             position = board if isinstance(board, Position) else game.parse(board)
             if position.game is not game:
                 raise SettingError(f"this is a position of {position.game!r}, not {game!r}")
-            if result != unknown:
-                yield Label(position, meanings[result], _score(score))
+            if result != "*":  # PGN's result of an unfinished game
+                value = meaning(result)
+                numbers.extend((value, isinstance(value, float), _score(score)))
+                keys.append(hash(position))
+                states += position.words().data
+            if len(states) > MAX_STATE_BYTES:
+                raise SettingError(f"the positions exceed the limit of {MAX_STATE_BYTES:,} bytes")
     except (WybError, csv.Error) as error:
         kind = type(error) if isinstance(error, WybError) else SettingError
         raise kind(f"{where} {line + isinstance(error, csv.Error)}: {error}") from None
+    results, is_number, scores = np.reshape(numbers, (-1, 3)).T
+    if not (results * is_number < 0).any():  # then 0 is a loss, and no draw
+        results = np.where(is_number, 2 * results - 1, results)
+    rows_of_words = np.frombuffer(states, np.int64).reshape(-1, game.state_size)
+    return Labels(rows_of_words, np.array(keys), results, scores)
 
 
 def _result(given: Any, game: Game) -> float | int:
@@ -127,17 +138,26 @@ def _given_row(number: int, pair: Any) -> _Row:
 
 
 def _epd_rows(text: str) -> Iterator[_Row]:
-    for number, line in enumerate(io.StringIO(text), 1):
-        if (line := line.strip()) and not re.match(r"#+(\s|$)|//", line):
+    for number, line in enumerate(_lines(text), 1):
+        if (line := line.strip()) and not _COMMENT.match(line):
             cut = found.start() if (found := _OPERATIONS.search(line)) else len(line)
-            rest = line[cut:] + " "
-            result = next(filter(None, (each.search(rest) for each in _RESULTS)), None)
-            score = _SCORE.search(rest)
-            yield number, line[:cut], result[1] if result else "", score and score[1]
+            yield number, line[:cut], *_result_and_score(line[cut:] + " ")
+
+
+@lru_cache(maxsize=1024)
+def _result_and_score(operations: str) -> tuple[str, str | None]:
+    result = next(filter(None, (each.search(operations) for each in _RESULTS)), None)
+    score = _SCORE.search(operations)
+    return result[1] if result else "", score[1] if score else None
+
+
+def _lines(text: str) -> Iterator[str]:
+    """Without the copy that `splitlines` or `StringIO` makes."""
+    return (found[0] for found in re.finditer(r".*\n|.+", text))
 
 
 def _cells(text: str, delimiter: str) -> Iterator[tuple[int, list[str]]]:
-    reader = csv.reader(io.StringIO(text), delimiter=delimiter, skipinitialspace=True)
+    reader = csv.reader(_lines(text), delimiter=delimiter, skipinitialspace=True)
     return ((reader.line_num, row) for row in reader if any(map(str.strip, row)))
 
 
@@ -145,7 +165,7 @@ def _table_rows(text: str, delimiter: str, skipped: int, columns: list[int]) -> 
     rows = _cells(text, delimiter)
     above = [row for _, row in islice(rows, skipped)]
     for line, row in rows:
-        if row not in above and not re.match(r"#+\s", row[0]):  # joined files repeat their header
+        if row not in above and not _COMMENT.match(row[0]):  # joined files repeat their header
             board, result, score = (row[at].strip() if 0 <= at < len(row) else "" for at in columns)
             yield line, board, result, score
 

@@ -1,6 +1,5 @@
 """Recorded games' quiet positions, and labelled ones, split into training and validation."""
 
-from array import array
 from collections.abc import Callable, Sequence
 from typing import Any, NamedTuple
 
@@ -107,18 +106,12 @@ def read_positions(
 
 def _labelled(source: Any, game: Game, share: float | None) -> list[np.ndarray]:
     """States, movers, targets and keys. The user chose them, so even noisy ones stay."""
-    packed, labels, keys = bytearray(), array("d"), array("q")
-    for position, result, score in read_labels(source, game):
-        packed += position.words().data
-        labels.extend((result, score))
-        keys.append(hash(position))
-        check_memory(2 * len(packed))
-    states = np.frombuffer(packed, np.int64).reshape(-1, game.state_size)
-    (movers, is_open, _), (results, scores) = marks_of(game, states), np.reshape(labels, (-1, 2)).T
+    states, keys, results, scores = read_labels(source, game)
+    movers, is_open, _ = marks_of(game, states)
     signs = 1 - 2 * movers[is_open]
     targets = blended(results[is_open], scores[is_open], signs, share) * signs
     states = states if is_open.all() else states[is_open]
-    return [states, movers[is_open], targets, np.array(keys)[is_open]]
+    return [states, movers[is_open], targets, keys[is_open]]
 
 
 def _split_games(

@@ -60,10 +60,8 @@ def code_in(start: Weights, opponents: Sequence[Agent]) -> dict[str, dict[str, s
 
 def _describe_record(source: Any, game: Game) -> str:
     if isinstance(source, list):
-        digest = hashlib.sha256()
-        for position, *labels in read_labels(source, game):
-            digest.update(position.words().tobytes() + str(labels).encode())
-        return f"{len(source):,} positions ({digest.hexdigest()[:12]})"
+        digest = digest_of(b"".join(each.tobytes() for each in read_labels(source, game)))
+        return f"{len(source):,} positions ({digest[:12]})"
     if not is_labelled(source):
         read_games(source, game)  # refuses another kind of file before reading it all
     return _describe_file(Path(source))

@@ -23,7 +23,7 @@ SCORES = [35, -math.inf, 0]
 
 def read(tmp_path, name, text):
     (path := tmp_path / name).write_bytes(text.format(A=A, B=B, C=C).encode())
-    return list(read_labels(path, load_game(CHESS)))
+    return read_labels(path, load_game(CHESS))
 
 
 @pytest.mark.parametrize(
@@ -48,9 +48,9 @@ def read(tmp_path, name, text):
     ],
 )
 def test_every_usual_form_gives_the_same_labels(tmp_path, name, text):
-    positions, results, scores = zip(*read(tmp_path, name, text), strict=True)
-    assert list(positions) == [load_game(CHESS).parse(each) for each in (A, B, C)]
-    assert results == (1, -1, 0)
+    states, _, results, scores = read(tmp_path, name, text)
+    assert states.tolist() == [list(load_game(CHESS).parse(each).state) for each in (A, B, C)]
+    assert results.tolist() == [1, -1, 0]
     assert np.array_equal(scores, SCORES if "scored" in name else [math.nan] * 3, equal_nan=True)
 
 
