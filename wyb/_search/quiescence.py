@@ -8,7 +8,9 @@ from wyb._search.frames import Frame, extend_line
 from wyb._search.nodes import UNKNOWN, Search, enter, known_score, static_score
 from wyb._search.ordering import key_of, place_of, sort_keys
 
-_BEST_NOISY = 2  # moves that a pruning search tries, or rich positions take thousands of nodes
+# Under untrained weights, a rich position can take thousands of nodes, and self-play would crawl.
+# In deeper searches, leaving moves out gains nothing.
+_SHALLOW, _BEST_NOISY = 3, 2
 
 
 def quiesce(search: Search, frame: Frame, alpha: float, beta: float) -> float:
@@ -32,7 +34,8 @@ def _try_noisy(
     """Most leaves have no noisy move, so this part is kept apart."""
     game, side = search.game, rules.side_to_move(search.game, frame.state)
     _rank_noisy(search, frame, side, count)
-    for tried in range(min(count, _BEST_NOISY) if search.variant.adaptive else count):
+    is_hasty = search.variant.adaptive and search.max_depth <= _SHALLOW
+    for tried in range(min(count, _BEST_NOISY) if is_hasty else count):
         if search.aborted:
             break
         alpha, move = max(alpha, best), frame.moves[place_of(frame.ordered[tried])]
