@@ -91,7 +91,8 @@ class Fit(Learner):
             scores = self._trainer.scores(samples)
             total += float(self._trainer.loss(scores, samples)) * samples.rows
             saturated += count_saturated(scores.tanh().cpu().numpy())
-        if not math.isfinite(total) or mostly_saturated(saturated, count):
+        is_astray = total / count > math.log(2)  # for one-sided games, certainty is right
+        if not math.isfinite(total) or (is_astray and mostly_saturated(saturated, count)):
             raise self._trainer.divergence()
         return total / count
 

@@ -129,3 +129,10 @@ def test_a_run_is_not_resumed_on_other_openings(tmp_path):
     assert learning.train(openings=book, **options) == learning.train(openings=book, **options)
     with pytest.raises(wyb.WybError, match=r"--openings was book\.txt"):
         learning.train(**options)
+
+
+def test_results_that_are_all_foreseen_are_no_divergence():
+    game = wyb.load_game()
+    pairs = [(game.start().play(action), "white") for action in game.start().legal_actions()]
+    fitted = learning.fit(pairs, features="material", learning_rate=3.0, test_games=0)
+    assert fitted.values["pieces"] / fitted.scale > 5
