@@ -8,6 +8,7 @@ import platform
 import subprocess
 import sys
 import venv
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from typing import NoReturn
 
@@ -42,6 +43,7 @@ def set_up(requirements: str) -> None:
         print(f"Installing into {ENVIRONMENT} (once, in a minute or two)", file=sys.stderr)
         if not (PYTHON.exists() and (ENVIRONMENT / "bin" / "pip").exists()):
             venv.create(ENVIRONMENT, with_pip=True, symlinks=True)
+            _unpack_side_by_side(requirements)
         _install("-r", str(ROOT / "scripts" / requirements))
         _install("--no-deps", "--no-build-isolation", "--editable", str(ROOT))
         stamp.write_text(wanted)
@@ -50,6 +52,16 @@ def set_up(requirements: str) -> None:
 def _has_pinned_wheels(macos: str, processor: str) -> bool:
     major = macos.partition(".")[0]
     return processor == "arm64" and major not in ("11", "12", "13")
+
+
+def _unpack_side_by_side(requirements: str) -> None:
+    """pip uses one core, and two packages are as large as all the others."""
+    files = dict.fromkeys(ROOT / "scripts" / name for name in ("requirements.txt", requirements))
+    pins = [line for file in files for line in file.read_text().splitlines() if line[:1].isalpha()]
+    large = [pin for pin in pins if pin.startswith(("torch=", "ziglang="))]
+    halves = large, [pin for pin in pins if pin not in large]
+    with ThreadPoolExecutor(2) as pool:
+        list(pool.map(lambda half: _install("--no-deps", *half), halves))
 
 
 def _install(*arguments: str) -> None:

@@ -64,15 +64,17 @@ class Installation:
             # Python reads no .pth files in a folder added so, and no editable install leaks in.
             (self.packages / "borrowed.pth").write_text(sysconfig.get_path("purelib"))
 
-    def run(self, *command: str) -> subprocess.CompletedProcess[str]:
+    def run(self, *command: str, **variables: str) -> subprocess.CompletedProcess[str]:
         done = subprocess.run(
-            command, cwd=self.home, env=self.variables, capture_output=True, text=True
+            command, cwd=self.home, env=self.variables | variables, capture_output=True, text=True
         )
         require(done.returncode == 0, f"{' '.join(command)} failed:\n{done.stdout}{done.stderr}")
         return done
 
     def wyb(self, arguments: str) -> subprocess.CompletedProcess[str]:
-        return self.run(str(self.prefix / "bin" / "wyb"), *arguments.split())
+        """With no system compiler to be found."""
+        programs = self.prefix / "bin"
+        return self.run(str(programs / "wyb"), *arguments.split(), PATH=str(programs))
 
     def build(self, form: str) -> str:
         self.run(sys.executable, "-m", "build", "-n", f"--{form}", "-o", "dist", str(ROOT))

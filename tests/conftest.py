@@ -1,3 +1,4 @@
+import gc
 import json
 import signal
 from dataclasses import dataclass
@@ -69,3 +70,9 @@ def rough_maps(monkeypatch):
     """A report's heat maps come from fewer positions, for tests that are about the rest of it."""
     monkeypatch.setattr("wyb._web.report.heat_maps._PLIES", 1000)
     monkeypatch.setattr("wyb._web.report.heat_maps._DRAWN", 10_000)
+
+
+def pytest_collection_finish():
+    """All that has been imported stays, and sweeping it again and again would only take time."""
+    gc.freeze()
+    gc.set_threshold(50_000)
