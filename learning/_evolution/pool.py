@@ -1,7 +1,7 @@
 """What the learners that see only results share: candidates, and a pool of opponents for them.
 
-All the candidates of a step play the same openings, with both colours, against the same opponents,
-so that most of the luck cancels when they are compared.
+A candidate plays its mirror image, or else the pool. There, all play the same openings with both
+colours, so that most of the luck cancels when they are compared.
 """
 
 import math

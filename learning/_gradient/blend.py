@@ -36,9 +36,9 @@ class Blend:
         scores = np.array(played.scores)[plies] * signs[plies]
         values = values_of(scores, factors[plies])
         decay = usual_decay(len(movers)) if self._decay is None else self._decay
-        later = lambda_returns(values.tolist(), [False] * len(plies), result, decay)
-        blended = np.r_[(1 - decay) * values + decay * later, result]
-        return blended[np.searchsorted(plies, np.arange(len(movers)))] * signs
+        later = lambda_returns(values, [False] * len(plies), result, decay)
+        targets = np.r_[(1 - decay) * values + decay * later, result]
+        return targets[np.searchsorted(plies, np.arange(len(movers)))] * signs
 
 
 def blended(

@@ -92,7 +92,7 @@ def read_positions(
         block = max(1, min(count // _FEWEST_BLOCKS, _LARGEST_BLOCK))
         for number, first in enumerate(range(0, count, block)):
             states, movers, targets, keys = (each[first : first + block] for each in columns)
-            pile = piles[int((number + 1) * validation) > int(number * validation)]
+            pile = piles[_is_held_out(number, validation)]
             pile.add(states, movers, targets, games=len(states))
             pile.openings.update(keys.tolist())
         check_memory(sum(len(each.states) for each in piles))
@@ -102,6 +102,11 @@ def read_positions(
             f"{count:,} open positions are too few to split into training and validation"
         )
     return piles[0].positions(), piles[1].positions()
+
+
+def _is_held_out(number: int, validation: float) -> bool:
+    """For this share of the numbers, evenly spaced."""
+    return int((number + 1) * validation) > int(number * validation)
 
 
 def _labelled(source: Any, game: Game, share: float | None) -> list[np.ndarray]:
@@ -132,7 +137,7 @@ def _split_games(
         number = numbers.setdefault(
             hash((played.opening.position.state, played.moves)), len(numbers)
         )
-        return int((number + 1) * validation) > int(number * validation)
+        return _is_held_out(number, validation)
 
     for is_held_out in (by_opening, by_game):
         training, held = _read(paths, game, is_held_out, decay, kind)

@@ -51,7 +51,7 @@ def _fill_returns(
 
 
 def lambda_returns(
-    values: Sequence[float], explored: Sequence[bool], result: float, decay: float
+    values: np.ndarray, explored: Sequence[bool], result: float, decay: float
 ) -> np.ndarray:
     arrays = np.array(values, float), np.array(explored, np.int64), np.empty(len(values))
     addresses = (each.ctypes.data for each in arrays)

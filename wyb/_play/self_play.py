@@ -67,14 +67,9 @@ class SelfPlay:
             for number, seed in zip(numbers, seeds, strict=True):
                 yield number, [self._against(self.opponent, number, seed, logs[number % 2])]
             return
-        series, model = (
-            _series_for(self.weights.inputs, self.limit, self.search),
-            self.weights.model,
-        )
-        games, tuning = (
-            [*zip(seeds, map(self.openings.get, numbers), strict=True)],
-            tuning_of(self.weights),
-        )
+        model, tuning = self.weights.model, tuning_of(self.weights)
+        series = _series_for(model.inputs, self.limit, self.search)
+        games = list(zip(seeds, map(self.openings.get, numbers), strict=True))
         for first in range(0, len(games), SERIES_LENGTH):
             some = games[first : first + SERIES_LENGTH]
             yield numbers[first], series.play(model, some, self.exploration, logs, tuning)
