@@ -3,11 +3,11 @@
 import numpy as np
 import pytest
 
-from tests.support import random_weights
+from tests.support import ROOT, random_weights
 from wyb._arena.workers.threads import Threads
 from wyb._base.seeds import derive_seed
 from wyb._eval.weights import load_weights
-from wyb._play.openings import plies_skipped, random_opening
+from wyb._play.openings import Opening, plies_skipped, random_opening
 from wyb._play.playout import play_out
 from wyb._play.self_play import SelfPlay
 from wyb._rules.game_loader import load_game
@@ -27,7 +27,8 @@ def played_from_scratch(play, number):
         Searcher(play.weights.model, side, play.limit, SearchSettings(), derive_seed(seed, side))
         for side in (0, 1)
     ]
-    opening = random_opening(play.weights.game, seed, True, -plies_skipped(play.weights.game, seed))
+    dealt = random_opening(play.weights.game, seed, True, -plies_skipped(play.weights.game, seed))
+    opening = play.openings.get(number, dealt)
     return play_out(opening, searchers, True, play.exploration, derive_seed(seed, "exploration"))
 
 
@@ -38,6 +39,17 @@ def test_a_series_plays_what_new_searchers_would(name):
         play = SelfPlay(random_weights(game, "standard", seed), Limit(2), 0.05, seed)
         in_series = [rows(trace) for trace in play.traces(numbers)]
         assert in_series == [rows(played_from_scratch(play, number)) for number in numbers]
+
+
+def test_an_openings_positions_count_towards_a_repetition():
+    game = load_game(ROOT / "tests/games/own/ring.py")
+    there_and_back, position = (0, 0, 2, 2, 0, 0), game.start()
+    for move in there_and_back:
+        position = position.after(move)
+    openings = dict.fromkeys(range(0, 20, 2), Opening(game.start(), there_and_back, position))
+    play = SelfPlay(random_weights(game, "standard", 0), Limit(1), 0.5, 0, openings=openings)
+    in_series = [rows(trace) for trace in play.traces(range(20))]
+    assert in_series == [rows(played_from_scratch(play, number)) for number in range(20)]
 
 
 @pytest.mark.parametrize("limit", [Limit(depth=4), Limit(nodes=200_000)])

@@ -59,9 +59,16 @@ class Playout(Struct):
     first: Turn
     second: Turn
     state: Words
+    opening: Words  # moves to make first, which the trace leaves out
+    opening_plies: int
     game: NativeGame
     generator: Words
     candidates: Words
+
+
+def _note(playout: Playout) -> bool:
+    note(playout.game, playout.first.history, playout.state)
+    return note(playout.game, playout.second.history, playout.state)
 
 
 def _play(
@@ -70,10 +77,12 @@ def _play(
     """Fills the trace, and returns its length."""
     game, state = playout.game, playout.state
     playout.generator[0], trace.plies = seed, 0
+    for ply in range(playout.opening_plies):
+        _note(playout)
+        rules.play(game, state, playout.opening[ply])
     while True:
         outcome, ply = rules.outcome(game, state), trace.plies
-        note(game, playout.first.history, state)
-        trace.repeated = note(game, playout.second.history, state) and outcome == ONGOING
+        trace.repeated = _note(playout) and outcome == ONGOING
         if adjudicates and not trace.repeated and ply < max_plies:
             outcome = adjudicated(game, playout.first.history, state, max_plies - ply)
         if outcome != ONGOING or trace.repeated or ply >= max_plies:

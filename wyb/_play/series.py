@@ -31,28 +31,32 @@ class _Series(Struct):
     deals: int  # the addresses of the game's kernels
     plays: int
     deal: Deal
-    playout: Playout  # plays on from the deal's state
+    playout: Playout
     first: Search
     second: Search
     traces: Trace
+    max_plies: int
 
     # A row for each game.
     starts: Words
-    opening_plies: Words
-    max_plies: Words
+    plies_to_deal: Words
+    given_plies: Words
+    given: Words  # moves, in rows of `max_plies`
     seeds: Words  # of the opening, the two searchers and the exploration
 
 
 def _play_series(series: _Series, count: int, exploration: float) -> None:
-    deal, trace = series.deal, series.traces
+    deal, playout, trace = series.deal, series.playout, series.traces
     for game in range(count):
         seeds = advance(series.seeds, 4 * game)
-        deal.start = advance(series.starts, deal.game.size * game)
-        dealt = call_for_int(series.deals, deal, series.opening_plies[game], seeds[0], True)
+        deal.start = playout.state = advance(series.starts, deal.game.size * game)
+        dealt = call_for_int(series.deals, deal, series.plies_to_deal[game], seeds[0], True)
+        playout.opening = deal.played if dealt else advance(series.given, series.max_plies * game)
+        playout.opening_plies = dealt + series.given_plies[game]
         begin_game(series.first, seeds[1])
         begin_game(series.second, seeds[2])
-        plies = series.max_plies[game] - dealt
-        call_for_int(series.plays, series.playout, trace, plies, True, exploration, seeds[3])
+        plies = series.max_plies - playout.opening_plies
+        call_for_int(series.plays, playout, trace, plies, True, exploration, seeds[3])
         trace = trace.next
 
 
@@ -69,18 +73,20 @@ class Series:
             trace.next = following
         self._starts, self._seeds = words(SERIES_LENGTH, game.state_size), words(SERIES_LENGTH, 4)
         first, second = self._searchers
-        deal, playout = new_deal(game), new_playout(game)
-        playout.state, playout.first, playout.second = deal.state, first.turn, second.turn
+        self._given, playout = words(SERIES_LENGTH, game.spec.max_plies), new_playout(game)
+        playout.first, playout.second = first.turn, second.turn
         self._kernel = plain_kernel(_play_series, "self-play")
         self._series = _Series(
             deals=deal_kernel(game).address,
             plays=game_loop(game).address,
-            deal=deal,
+            deal=new_deal(game),
             playout=playout,
             first=first.search,
             second=second.search,
-            opening_plies=words(SERIES_LENGTH),
-            max_plies=words(SERIES_LENGTH),
+            max_plies=game.spec.max_plies,
+            plies_to_deal=words(SERIES_LENGTH),
+            given_plies=words(SERIES_LENGTH),
+            given=self._given,
             starts=self._starts,
             seeds=self._seeds,
             traces=self._traces[0],
@@ -96,14 +102,18 @@ class Series:
     ) -> list[Trace]:
         """Up to SERIES_LENGTH, by their seeds and any given openings. The next overwrite these."""
         game = model.inputs.game
+        starts = [
+            (given.start if given else start_for(game, seed)[1]).words() for seed, given in games
+        ]
         for row, (seed, given) in enumerate(games):
             dealt = 0 if given else game.spec.opening_plies - plies_skipped(game, seed)
-            self._starts[row] = (given.position if given else start_for(game, seed)[1]).words()
-            self._series.opening_plies[row] = dealt
-            self._series.max_plies[row] = game.spec.max_plies - len(given.moves if given else ())
+            moves = given.moves if given else ()
+            self._series.plies_to_deal[row], self._series.given_plies[row] = dealt, len(moves)
+            self._given[row, : len(moves)] = moves
             self._seeds[row] = seed, *(derive_seed(seed, use) for use in (0, 1, "exploration"))
 
         def play() -> None:
+            self._starts[: len(games)] = starts  # each game is played in its row
             for side, searcher in enumerate(self._searchers):
                 searcher.take_over(model, side, tuning, logs[side])
             self._kernel(self._series, len(games), exploration)
