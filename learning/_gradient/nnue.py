@@ -15,7 +15,7 @@ from learning._gradient.batches import Batches
 from learning._gradient.samples import Samples
 from wyb._engine import Network, Weights, Wiring
 
-_ONE_WINDOWS_SHARE = 0.1  # of a table's step: the more games a weight is seen in, the more it moves
+_ONE_WINDOWS_SHARE = 0.25  # of a table's step: a weight that is seen in more games moves more
 _WINDOW_BITS = 9
 
 

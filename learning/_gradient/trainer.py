@@ -28,7 +28,7 @@ class Rates(NamedTuple):
 
     adam: float
     named: float = 20.0  # times Adam's
-    tables: float = 0.6
+    tables: float = 0.5
     table_prior: float = 0.0
     """An entry whose gradients stay below this moves in proportion, as befits a rare pattern."""
     table_option: str = "learning_rate"
