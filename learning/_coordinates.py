@@ -28,6 +28,7 @@ from wyb._engine import (
 _SATURATED = math.tanh(5)  # beyond this, tanh's slope is under 0.0002 and nothing is learned
 _SAMPLE_GAMES, _SAMPLE_ROWS = 96, 1500
 _SIZES = 1e-35, 3e38  # of a feature: the trainer works in 32 bits
+_WHEN_PRESENT = 0.5  # the least spread, as a share of the usual size where it is not zero
 _ROOM = 100  # the offset that every weight must be able to reach without overflowing
 
 
@@ -41,6 +42,7 @@ class Coordinates:
         self.scale = self.calibration.scale
         spreads = np.ones(start.inputs.size)
         spreads[start.inputs.named_indices] = self.calibration.spreads
+        spreads[list(self.calibration.entry_spreads)] = [*self.calibration.entry_spreads.values()]
         _check_room(start, self.scale, float(spreads.min(initial=np.inf)))
         self.start = replace(start, scale=self.scale)
         self.steps = free * self.scale / spreads
@@ -96,7 +98,12 @@ def _calibrate(play: SelfPlay) -> run_folder.Calibration:
     if scale is None or mostly_saturated(count_saturated(np.tanh(scores / scale)), len(scores)):
         scale = _fit_scale(scores, results, start.model.unit)
     _check_room(start, scale, 1.0)
-    return run_folder.Calibration(scale=scale, spreads=_spreads(start, leaves, views))
+    inputs = start.inputs
+    some = np.s_[:: 1 + len(views) // _SAMPLE_ROWS if inputs.has_auto else 1]  # its rows are long
+    rows = rows_of(inputs, leaves[some], views[some])
+    return run_folder.Calibration(
+        scale=scale, spreads=_spreads(inputs, *rows), entry_spreads=_entry_spreads(inputs, *rows)
+    )
 
 
 def _sample(play: SelfPlay) -> list[np.ndarray]:
@@ -138,11 +145,8 @@ def _check_sizes(inputs: Inputs, indices: np.ndarray, values: np.ndarray) -> Non
             )
 
 
-def _spreads(start: Weights, leaves: np.ndarray, views: np.ndarray) -> list[float]:
+def _spreads(inputs: Inputs, indices: np.ndarray, values: np.ndarray) -> list[float]:
     """Each named feature's deviation over the positions that list it."""
-    inputs = start.inputs
-    some = np.s_[:: 1 + len(views) // _SAMPLE_ROWS if inputs.has_auto else 1]  # its rows are long
-    indices, values = rows_of(inputs, leaves[some], views[some])
     listed = (indices != 0) | (values != 0) | (np.arange(inputs.max_pairs) == 0)
     indices, values = indices[listed], values[listed]
     _check_sizes(inputs, indices, values)
@@ -154,7 +158,17 @@ def _spreads(start: Weights, leaves: np.ndarray, views: np.ndarray) -> list[floa
     deviation = np.sqrt(np.maximum(squares / count - (total(values) / count) ** 2, 0))
     # A rare or constant feature hardly varies, but its weight must not leap on that account.
     size_when_present = np.sqrt(squares / np.maximum(total(values != 0), 1))
-    named = np.maximum(deviation, 0.5 * size_when_present)
+    named = np.maximum(deviation, _WHEN_PRESENT * size_when_present)
     # Rounding hides the last bits, in which NumPy's sums can differ between processors.
     rounded = named.astype(np.float32)
     return np.where(rounded > 0, rounded, 1.0).tolist()
+
+
+def _entry_spreads(inputs: Inputs, indices: np.ndarray, values: np.ndarray) -> dict[int, float]:
+    """For entries of written tables that a position counts many times, or with a large value."""
+    kept = (values != 0) & (indices < inputs.written_size) & ~np.isin(indices, inputs.named_indices)
+    keys, key_of = np.unique(np.nonzero(kept)[0] * inputs.size + indices[kept], return_inverse=True)
+    entries, entry_of = np.unique(keys % inputs.size, return_inverse=True)
+    squares = np.bincount(entry_of, np.bincount(key_of, values[kept]) ** 2) / np.bincount(entry_of)
+    spreads = (_WHEN_PRESENT * np.sqrt(squares)).astype(np.float32)
+    return dict(zip(entries[spreads > 1].tolist(), spreads[spreads > 1].tolist(), strict=True))

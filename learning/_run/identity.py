@@ -121,7 +121,12 @@ class Begun:
         self.refuse_changes(stored.settings | sources, now.settings | now.sources)
         if changes := edits(run.code, now.code):
             raise self._refusal(f": {'; '.join(changes)}. Undo the edit")
-        if not run.calibration or len(run.calibration.spreads) != len(start.inputs.names):
+        measured, inputs = run.calibration, start.inputs
+        if (
+            not measured
+            or len(measured.spreads) != len(inputs.names)
+            or max(measured.entry_spreads, default=-1) >= inputs.size
+        ):
             raise self.folder.damaged(self.folder.description)
         now.calibration, now.paced_rates = run.calibration, run.paced_rates
         now.untested_out = run.untested_out

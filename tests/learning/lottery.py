@@ -62,4 +62,12 @@ def write_table(state, side, out):
     out.add(1 + state[TICKET], 1.0 - 2 * side)
 
 
-FEATURE_SETS = [FeatureSet("table", write_table, ["unused"], [Table("tickets", 3)], max_pairs=1)]
+def write_many_times(state, side, out):
+    for _ in range(200):
+        write_table(state, side, out)
+
+
+FEATURE_SETS = [
+    FeatureSet("table", write_table, ["unused"], [Table("tickets", 3)], max_pairs=1),
+    FeatureSet("counts", write_many_times, ["unused"], [Table("tickets", 3)], max_pairs=200),
+]

@@ -39,8 +39,9 @@ def test_self_play_learns_the_true_chances(method, start):
     assert scores(weights) == pytest.approx(BEST, abs=CLOSE)
 
 
-def test_a_table_learns_the_true_chances():
-    weights = learning.train(features="table", games=3000, table_learning_rate=0.3, **RUN)
+@pytest.mark.parametrize("features", ["table", "counts"])
+def test_a_table_learns_the_true_chances(features):
+    weights = learning.train(features=features, games=3000, table_learning_rate=0.3, **RUN)
     starts = [LOTTERY.start(seed) for seed in range(30)]
     truth = [BEST[each._inner.state[TICKET]] for each in starts]
     found = [wyb.evaluate(each, weights) / weights.scale for each in starts]

@@ -98,11 +98,15 @@ class Match(_Stored, extra="allow"):
     openings: str | None = None
 
 
+_Size = Annotated[float, Field(gt=0, allow_inf_nan=False)]
+
+
 class Calibration(_Stored):
     """What a run measured as it began. A checkpoint's offsets mean nothing without it."""
 
-    scale: Annotated[float, Field(gt=0, allow_inf_nan=False)]
-    spreads: list[Annotated[float, Field(gt=0, allow_inf_nan=False)]]  # of the named features
+    scale: _Size
+    spreads: list[_Size]  # of the named features
+    entry_spreads: dict[Annotated[int, Field(ge=0)], _Size] = {}  # by index; any other entry has 1
 
 
 class Run(_File):
