@@ -19,8 +19,8 @@ from tests.auto.test_scores import drawn_at_random
 from tests.support import ROOT
 from tests.test_tutorial import blocks
 from wyb._export.c.syntax import Unit
-from wyb._export.fitting import random_steps
 from wyb._rules.game_loader import load_game
+from wyb._rules.samples import random_steps
 
 PATIENCE = Path(__file__).with_name("patience.py")
 TO_C = ("--language", "c", "--out", "bot.c")

@@ -8,12 +8,12 @@ import random
 import zlib
 from collections.abc import Sequence
 from functools import lru_cache
-from itertools import islice
+from itertools import islice, pairwise
 
 from wyb._eval.auto.layout import Layout
 from wyb._rules.game import Game
 from wyb._rules.position import Position
-from wyb._rules.random_play import random_game
+from wyb._rules.samples import random_game
 from wyb._rules.usercode.inspector import Inspector
 
 MAX_PLIES = 120
@@ -24,9 +24,8 @@ Step = tuple[int, int]
 
 @lru_cache(maxsize=8)  # a run saves its weights often
 def witness_of(game: Game, layout: Layout) -> list[Step]:
-    played = list(islice(random_game(game.start(), random.Random(0)), MAX_PLIES + 1))
-    moves = [0, *(move for _, move in played)]
-    return [(move, _checksum(at, layout)) for move, (at, _) in zip(moves, played, strict=False)]
+    played = islice(pairwise(random_game(game.start(), random.Random(0))), MAX_PLIES + 1)
+    return [(step.move, _checksum(step.position, layout)) for step, _ in played]
 
 
 def first_difference(steps: Sequence[Step], game: Game, layout: Layout) -> int | None:

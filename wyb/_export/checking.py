@@ -18,8 +18,8 @@ import numpy as np
 from wyb._base.errors import UserCodeError
 from wyb._eval.inputs import Inputs
 from wyb._eval.model import Model
-from wyb._export.fitting import random_steps
 from wyb._rules.position import Position
+from wyb._rules.samples import random_steps
 
 _PLIES = 600
 _SEARCHED_EVERY, _SEARCHED_NODES, _SEARCHED_SECONDS = 25, 100, 0.2

@@ -1,20 +1,17 @@
 """Making an export fit a contest's limit, by rounding its weights."""
 
 import math
-import random
 from bisect import bisect_left
 from collections.abc import Callable
 from dataclasses import replace
 from functools import cache
-from itertools import chain, islice, repeat
 
 import numpy as np
 
 from wyb._base.errors import SettingError
 from wyb._eval.model import Model
 from wyb._eval.weights import Weights
-from wyb._rules.position import Position
-from wyb._rules.random_play import random_game
+from wyb._rules.samples import random_steps
 
 _NOISES = [2 ** (step / 2) for step in range(-24, -3)]  # as a share of the scores' spread
 _FAIR_NOISE = 1 / 16  # for advice on the width
@@ -24,11 +21,6 @@ _FOLDED, _HIDDEN = ("auto.windows", "auto.stages"), "network.hidden"
 def characters(text: str) -> int:
     """As contests count them: in UTF-16 units."""
     return len(text.encode("utf-16-le")) // 2
-
-
-def random_steps(start: Position, count: int) -> list[tuple[Position, int]]:
-    games = map(random_game, repeat(start), repeat(random.Random(0)))
-    return list(islice(chain.from_iterable(games), count))
 
 
 def fitted(weights: Weights, text_of: Callable[[Weights], str], limit: int) -> tuple[Weights, str]:

@@ -1,15 +1,27 @@
-"""Seeded random play, a move at a time."""
+"""Seeded random play, a move at a time, in whatever form a game has."""
 
 import random
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator, Sequence
+from typing import Any, NamedTuple
 
-from wyb._rules.position import Position
+
+class Step(NamedTuple):
+    position: Any
+    move: Any = 0  # that led here, unless this is the start
+    choices: int = 0  # how many moves it was drawn from
 
 
-def random_game(position: Position, rng: random.Random) -> Iterator[tuple[Position, int]]:
-    """Each unfinished position, up to the ply limit, with the move that is then played."""
-    for _ in range(position.game.spec.max_plies):
-        if not (moves := position.moves()):
+def random_line(
+    position: Any,
+    rng: random.Random,
+    plies: int,
+    moves_of: Callable[[Any], Sequence[Any]],
+    after: Callable[[Any, Any], Any],
+) -> Iterator[Step]:
+    """The start, and each position up to one with no moves. Each is given before it is asked."""
+    yield Step(position)
+    for _ in range(plies):
+        if not (moves := moves_of(position)):
             return
-        yield position, (move := rng.choice(moves))
-        position = position.after(move)
+        position = after(position, move := rng.choice(moves))
+        yield Step(position, move, len(moves))

@@ -1,18 +1,16 @@
-"""Positions from seeded random play, on which users' code is tried when it is first compiled."""
+"""Positions from seeded random play."""
 
 import random
-from functools import cache
+from collections.abc import Iterator
+from itertools import islice, pairwise, repeat
 
 from wyb._base.errors import UserCodeError
 from wyb._base.seeds import derive_seed
 from wyb._rules.game import Game
 from wyb._rules.position import Position
+from wyb._rules.random_play import Step, random_line
 from wyb.kernel import ONGOING
 
-_MOST_GAMES = 8
-_FEWEST_PLIES = 60
-_WORK = 25_000  # words and moves, summed over the plies: uncompiled play is slow
-_SPREAD = 40
 _SET_UPS = 1000
 
 
@@ -28,20 +26,12 @@ def playable_set_up(game: Game, seed: int) -> tuple[int, Position]:
     )
 
 
-@cache
-def sampled_positions(game: Game) -> list[Position]:
-    """The start, the end of each game, and others from all through them."""
-    rng = random.Random(0)
-    passed: list[Position] = []
-    ends: list[Position] = []
-    work = 0
-    while len(ends) < _MOST_GAMES and work < _WORK:
-        position = game.start(len(ends))
-        for _ in range(game.spec.max_plies):
-            if (work >= _WORK and len(passed) >= _FEWEST_PLIES) or not (moves := position.moves()):
-                break
-            passed.append(position)
-            work += game.state_size + len(moves)
-            position = position.after(rng.choice(moves))
-        ends.append(position)
-    return [game.start(), *rng.sample(passed, min(_SPREAD, len(passed))), *ends]
+def random_game(start: Position, rng: random.Random) -> Iterator[Step]:
+    return random_line(start, rng, start.game.spec.max_plies, Position.moves, Position.after)
+
+
+def random_steps(start: Position, count: int) -> list[tuple[Position, int]]:
+    """Unfinished positions of as many games as it takes, each with the move that is then played."""
+    games = map(random_game, repeat(start), repeat(random.Random(0)))
+    steps = ((one.position, other.move) for game in games for one, other in pairwise(game))
+    return list(islice(steps, count))

@@ -8,6 +8,7 @@ from bisect import bisect
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import suppress
 from enum import EnumType
+from functools import partial
 from itertools import accumulate, chain
 from types import NoneType, UnionType
 from typing import Any, NamedTuple
@@ -27,6 +28,7 @@ from wyb._compiler.shapes import (
     step_to,
 )
 from wyb._rules.form import returns_moves
+from wyb._rules.random_play import random_line
 from wyb.kernel import ONGOING
 
 _MOST_GAMES, _MOST_PLIES = 24, 1000
@@ -114,25 +116,30 @@ def _played(
     states: list[Any] = []
     kinds: set[type] = {int}
 
-    def moves_from(state: Any) -> list[Any]:
+    def moves_of(state: Any) -> list[Any]:
+        if rules["outcome"](look := clone(state)) != ONGOING:
+            return []
         if returns_moves(generate):
-            return list(generate(state))
-        return (moves := [0] * room)[: generate(state, moves)]
+            moves = list(generate(look))
+        else:
+            moves = (moves := [0] * room)[: generate(look, moves)]
+        kinds.update(type(x) if type(x) is not int or x >= 0 else str for x in moves)
+        return moves
+
+    def after(state: Any, move: Any) -> Any:
+        call(rules["play"], child := clone(state), move)
+        return child
 
     with suppress(UserCodeError):  # the same fault is met again, where it can be explained
         for seed in range(_MOST_GAMES):
-            state = call(start, seed)
-            state = list(state) if _is_flat(state) else state
-            clone, size = (list, len(state)) if _is_flat(state) else (copy.deepcopy, 100)
-            for _ in range(_MOST_PLIES):
-                states.append(state)
-                if work < 0 or call(rules["outcome"], look := clone(state)) != ONGOING:
+            first = call(start, seed)
+            first = list(first) if _is_flat(first) else first
+            clone, size = (list, len(first)) if _is_flat(first) else (copy.deepcopy, 100)
+            for step in random_line(first, rng, _MOST_PLIES, partial(call, moves_of), after):
+                states.append(step.position)
+                work -= step.choices and size + step.choices
+                if work < 0:
                     break
-                if not (moves := call(moves_from, look)):
-                    break
-                kinds.update(type(x) if type(x) is not int or x >= 0 else str for x in moves)
-                call(rules["play"], state := clone(state), rng.choice(moves))
-                work -= size + len(moves)
             if work < 0:
                 break
     return states, kinds == {int} or not returns_moves(generate)

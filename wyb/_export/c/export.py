@@ -16,9 +16,10 @@ from wyb._base.outputs import Kind, check_output, write_output
 from wyb._compiler import clang
 from wyb._eval.weights import Weights
 from wyb._export.c.source import Source, part
-from wyb._export.fitting import characters, fitted, random_steps
+from wyb._export.fitting import characters, fitted
 from wyb._play.agent import SearchAgent
 from wyb._protocols.engines.line import word_of
+from wyb._rules.samples import random_steps
 
 _KIND = Kind("an earlier export", r"/\* [\w ]+, made by `wyb export`")
 _SUFFIXES, _LONGEST_MAIN = (".c", ".cc", ".cpp", ".cxx", ".h", ".hpp"), 10_000_000

@@ -5,6 +5,7 @@ from collections import Counter
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
+from operator import attrgetter
 
 from wyb._base.errors import whole_number
 from wyb._base.progress import Show
@@ -14,6 +15,7 @@ from wyb._rules.conformance.compiled import CompiledChecks
 from wyb._rules.conformance.examiner import Examiner, Facts
 from wyb._rules.conformance.uncompiled import UncompiledChecks
 from wyb._rules.game import Game
+from wyb._rules.random_play import random_line
 from wyb._rules.usercode.breach import Breach, BreachError
 from wyb.kernel import DRAW, ONGOING
 
@@ -84,16 +86,18 @@ def _play(examiner: Examiner, report: Report, seed: int) -> list[Facts]:
     """The positions of one random game, as far as the first breach."""
     game, rng = examiner.game, random.Random(seed)
     line: list[Facts] = []
+
+    def after(facts: Facts, move: int) -> Facts:
+        return examiner.facts(examiner.after(facts.state, move))
+
     with report.noting_breaches():
-        line.append(examiner.facts(examiner.start(seed)))
-        outcome, seen = line[-1].outcome, Counter([line[-1].state[: game.position_words]])
-        while outcome == ONGOING and len(line) <= game.spec.max_plies:
-            move = rng.choice(line[-1].moves)
-            line.append(examiner.facts(examiner.after(line[-1].state, move)))
-            outcome, identity = line[-1].outcome, line[-1].state[: game.position_words]
-            seen[identity] += 1
-            if outcome == ONGOING and seen[identity] == game.spec.repetitions:
+        start, seen = examiner.facts(examiner.start(seed)), Counter[tuple[int, ...]]()
+        for facts, *_ in random_line(start, rng, game.spec.max_plies, attrgetter("moves"), after):
+            line.append(facts)
+            seen[identity := facts.state[: game.position_words]] += 1
+            if (outcome := facts.outcome) == ONGOING and seen[identity] == game.spec.repetitions:
                 outcome = DRAW
+                break
         names = {0: game.sides[0], 1: game.sides[1], DRAW: "draw", ONGOING: "cut off"}
         report.results[names[outcome]] += 1
     report.games += 1

@@ -5,6 +5,7 @@ noisy moves until none is left, and no limit interrupts its first pass.
 """
 
 import logging
+import math
 import random
 import statistics
 
@@ -12,10 +13,13 @@ from wyb._rules.conformance.examiner import Examiner
 from wyb._rules.conformance.uncompiled import UncompiledChecks
 from wyb._rules.game import Game
 from wyb._rules.position import Position
-from wyb._rules.samples import sampled_positions
+from wyb._rules.random_play import random_line
+from wyb._rules.samples import random_game
 from wyb._rules.usercode.breach import BreachError, Fault
 from wyb.kernel import ONGOING
 
+_MOST_GAMES, _FEWEST_PLIES, _SPREAD = 8, 60, 40
+_WORK = 25_000  # words and moves, summed over the plies: uncompiled play is slow
 _STRIDE = 4  # the checks take many calls for each position
 _HOPELESS = 1e12  # lines of noisy moves from a typical position, far beyond what pruning saves
 _LONGEST_LINE = 100
@@ -24,7 +28,7 @@ _log = logging.getLogger("wyb")
 
 def rehearse(game: Game) -> None:
     """An index that wraps round may be meant, and so may long play, so those are only warned of."""
-    examiner, positions = Examiner(game), sampled_positions(game)
+    examiner, positions = Examiner(game), _sampled_positions(game)
     try:
         _check_rules(examiner, positions[::_STRIDE])
         _check_ending(examiner, positions)
@@ -37,15 +41,27 @@ def rehearse(game: Game) -> None:
     _check_noisy_lines(examiner, positions[::_STRIDE])
 
 
+def _sampled_positions(game: Game) -> list[Position]:
+    """The start, the end of each game, and others from all through them."""
+    rng, work = random.Random(0), 0
+    passed: list[Position] = []
+    ends: list[Position] = []
+    while len(ends) < _MOST_GAMES and work < _WORK:
+        for position, _, choices in random_game(game.start(len(ends)), rng):
+            passed.append(position)
+            work += choices and game.state_size + choices
+            if work >= _WORK and len(passed) > _FEWEST_PLIES:
+                break
+        ends.append(passed.pop())
+    return [game.start(), *rng.sample(passed, min(_SPREAD, len(passed))), *ends]
+
+
 def _check_ending(examiner: Examiner, positions: list[Position]) -> None:
-    spec, position, rng = examiner.game.spec, positions[0], random.Random(0)
-    if spec.limits_plies or any(each.outcome != ONGOING for each in positions):
+    if examiner.game.spec.limits_plies or any(each.outcome != ONGOING for each in positions):
         return
-    for _ in range(spec.max_plies + 1):
-        if not (moves := position.moves()):
-            return
-        position = position.after(rng.choice(moves))
-    raise examiner.endless("a random game", position.state)
+    *_, last = random_game(positions[0], random.Random(0))
+    if last.position.outcome == ONGOING:
+        raise examiner.endless("a random game", last.position.state)
 
 
 def _check_rules(examiner: Examiner, positions: list[Position]) -> None:
@@ -68,14 +84,12 @@ def _check_noisy_lines(examiner: Examiner, positions: list[Position]) -> None:
         raise examiner.breach("noisy_moves", worst.state, fault)
 
 
-def _noisy_lines(position: Position, rng: random.Random) -> float:
+def _noisy_lines(position: Position, rng: random.Random) -> int:
     """Knuth's estimate: the product of the choices along one random line."""
-    lines = 1.0
-    for _ in range(_LONGEST_LINE):
-        if position.outcome != ONGOING or lines >= _HOPELESS:
-            break
-        if not (noisy := position.game.listed("noisy_moves", position.state)):
-            break
-        lines *= len(noisy)
-        position = position.after(rng.choice(noisy))
-    return lines
+
+    def noisy(position: Position) -> list[int]:
+        is_live = position.outcome == ONGOING
+        return position.game.listed("noisy_moves", position.state) if is_live else []
+
+    _, *steps = random_line(position, rng, _LONGEST_LINE, noisy, Position.after)
+    return math.prod(step.choices for step in steps)
