@@ -63,6 +63,12 @@ def test_half_a_protocol_is_enough_for_a_match(cli, export):
     assert cli("match", "mine", "random", *GAME, "--games", 2, "--json").json["forfeits"] == []
 
 
+def test_a_word_of_64_bits_may_stand_beside_a_negative_one(export):
+    rules = "def start(): return [0, 0, 2**63 + 5, -1]\n"
+    rules += "@feature\ndef low(state, side): return state[2] % 8"
+    assert export("--depth", 1, rules=rules).status == 0
+
+
 def test_a_clock_that_the_longest_game_could_use_up_is_refused(export):
     assert "game of 4,000 plies" in export("--clock", 0.2, plies=4000).refusal
     assert not Path("mine").exists()

@@ -45,7 +45,7 @@ def test_a_shipped_board_shows_what_its_picture_does(name):
     game = load_game(name)
     board = game.spec.board()
     for position in random_positions(game, 20, seed=1):
-        cells = game.picture(position.state).cells
+        cells = game.rules.viewed(position.state).cells
         held = [
             board.contents[board.content_at(list(position.state), at)] for at in range(len(cells))
         ]

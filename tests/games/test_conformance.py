@@ -1,6 +1,7 @@
 """`wyb check-game` passes sound games, and explains each way of breaking a small one."""
 
 import json
+import re
 from pathlib import Path
 
 import pytest
@@ -134,6 +135,15 @@ def test_a_breach_is_explained(cli, monkeypatch, name):
     assert breach["position"].startswith("turn ")
 
 
+def test_a_compiled_answer_that_differs_is_a_breach(cli):
+    """Compiled code reads a global once, and cannot see that a helper changes this one."""
+    code = "def move_score(state, move): return CALLS[0]\nCALLS = [0]\n"
+    code += "def count(calls): calls[0] += 1\ndef clock_share(state): return count(CALLS) or 0.5"
+    finished = cli("check-game", edited(*added(code)), "--games", 1)
+    assert finished.status == 1
+    assert re.match(r"race.py, line 27: move_score gave \d+ uncompiled, but", finished.out)
+
+
 def test_the_report_shows_the_line_the_remedy_and_the_position(cli):
     finished = cli("check-game", edited("state[1] += move", "state[3] += move"), "--games", 1)
     assert finished.out.splitlines()[:3] == [
@@ -159,7 +169,7 @@ def test_what_runs_in_python_is_named_with_its_line(cli):
         ("MAX_MOVES = 3", "MAX_MOVES = 0", "MAX_MOVES must be a whole number from 1"),
         ("def outcome", "def result", "it lacks outcome"),
         ("def play(state, move)", "def play(state)", "line 11: the engine calls play(state, move)"),
-        ("def start()", "def start(size)", "missing 1 required"),
+        ("def start()", "def start(size)", "race.py: TypeError: start() missing 1 required"),
         ("[0, 0, 0]", "[0, 0, {0}]", "state[] is a set"),
         ("[0, 0, 0]", "None", "start returned None"),
         ("[0, 0, 0]", "[0, 12, 24]", "over at its start"),
@@ -184,6 +194,13 @@ def test_a_failure_in_machine_code_is_explained_from_the_position_before_it(cli,
         with pytest.raises(wyb.UserCodeError, match=message) as raised:
             wyb.perft(game.parse(f"turn 1 total {total}"), 1)
         assert str(raised.value).endswith(f"with the move 1:\n    turn 1 total {total}")
+
+
+def test_a_board_reader_that_never_ends_is_stopped(cli, monkeypatch):
+    game = wyb.load_game(edited("_, turn, _, total = text.split()", "while text: pass"))
+    monkeypatch.setattr(watchdog, "LONGEST_SECONDS", 0.2)
+    with pytest.raises(wyb.UserCodeError, match=r"line 23: .*still looping"):
+        game.parse("turn 0 total 0")
 
 
 def test_single_steps_are_explained_too(cli):

@@ -49,7 +49,7 @@ def test_breadth_reaches_past_the_candidates_in_play_and_in_learning():
     game, wide = weights.game, {"breadth": 100}
 
     def strays(position, move):
-        return move not in game.listed("candidate_moves", position.state)
+        return move not in game.rules.listed("candidate_moves", position.state)
 
     def found_strays(tuning, settings):
         early = [game.start().play((2, 2)).play((2, at)) for at in range(3, 7)]

@@ -152,7 +152,7 @@ def test_pieces_that_the_shrink_takes_are_not_blamed_on_the_move():
 def test_wumpus_tells_a_pit_from_each_end_of_a_fight():
     game, told = load_game("wumpus", size=6), Counter()
     for before, action, after in (each for seed in range(12) for each in random_game(game, seed)):
-        cells = {cell.name: cell for cell in game.picture(before.state).cells}
+        cells = {cell.name: cell for cell in game.rules.viewed(before.state).cells}
         actor, met = (cells[notation(each)] for each in action)
         if met.ground == "pit" or met.piece:
             fight = actor.piece.kind[0] + (met.piece.kind[0] if met.piece else "")

@@ -73,7 +73,7 @@ def test_a_cell_that_holds_no_content_is_named(tmp_path):
     (file := tmp_path / "stray.py").write_text(
         CROWNS.read_text().replace("EMPTY, 1, 0]", "EMPTY, 9, 0]")
     )
-    with pytest.raises(wyb.UserCodeError, match=r"cell 7 holds 9, but .* from 0 to 6"):
+    with pytest.raises(wyb.UserCodeError, match="has 7 contents, but cell 7 holds 9"):
         wyb.load_game(file).start()._repr_html_()
 
 

@@ -265,7 +265,7 @@ def test_a_map_is_steady_across_seeds(monkeypatch, game, options, title):
 
 def test_zero_has_no_colour_and_every_figure_is_short():
     game = load_game()
-    picture = game.picture(game.start().state)
+    picture = game.rules.viewed(game.start().state)
     worth = {"1,1": 81_800.0, "2,1": 0.0, "3,1": -40_900.0}
     unit, [(_, svg, top)] = drawn(game, [HeatMap("", picture, worth)])
     tiles = html.fromstring(svg).xpath("//*[@fill-opacity]")

@@ -14,7 +14,6 @@ from wyb._eval.auto.layout import Layout
 from wyb._rules.game import Game
 from wyb._rules.position import Position
 from wyb._rules.samples import random_game
-from wyb._rules.usercode.inspector import Inspector
 
 MAX_PLIES = 120
 
@@ -41,10 +40,7 @@ def first_difference(steps: Sequence[Step], game: Game, layout: Layout) -> int |
 
 
 def _checksum(position: Position, layout: Layout) -> int:
-    game, state = position.game, list(position.state)
-    board = game.spec.board() if layout.board else None
-    cells = (
-        Inspector(game.spec, watching=False).cells(board, game.spec.play, state) if board else []
-    )
+    state = position.state
+    cells = position.game.held(state) if layout.board and position.game.spec.board() else []
     words = [state[word] for word in sorted({each.word for each in layout.fields})]
     return zlib.crc32(" ".join(map(str, [*cells, *words, position.side])).encode())

@@ -4,10 +4,10 @@ An export holds NumPy's arrays as lists, which lack their methods and add in ano
 """
 
 import importlib.util
-import math
 import sys
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 from types import ModuleType, SimpleNamespace
@@ -18,6 +18,8 @@ import numpy as np
 from wyb._base.errors import UserCodeError
 from wyb._eval.inputs import Inputs
 from wyb._eval.model import Model
+from wyb._rules.caller import Caller
+from wyb._rules.differential import Answers, answers, difference
 from wyb._rules.position import Position
 from wyb._rules.samples import random_steps
 
@@ -30,16 +32,15 @@ Steps = list[tuple[Position, int]]
 def check_entrant(export: ModuleType, model: Model) -> None:
     """Its rules must equal the game's, its evaluation the compiled one, and its search must run."""
     inputs, rules = model.inputs, _entrant(export, model.inputs, 0)._entry.rules
-    steps, moves = random_steps(inputs.game.start(), _PLIES), [0] * inputs.game.spec.max_moves
+    steps, game = random_steps(inputs.game.start(), _PLIES), inputs.game
+    names = ["play", *["action_of"] * hasattr(rules, "action_of")]
+    own = {name: getattr(rules, name) for name in ("generate_moves", *names)}
+    exported = Caller(replace(game.spec, **own))
     for position, move in steps:
-        state = list(position.state)
+        ask = partial(answers, ["the legal moves", *names], position.state, move)
         with _refusing_failure(inputs, position):
-            same = {*moves[: rules.generate_moves(state, moves)]} == {*position.moves()}
-            if hasattr(rules, "action_of"):
-                same &= rules.action_of(state, move) == position.action(move)
-            rules.play(state, move)
-        if not same or tuple(state) != position.after(move).state:
-            _refuse(inputs, position, "have rules that differ from the game's")
+            found = ask(exported)
+        _compare(inputs, position, ask(game.rules), found)
     # Other weights may be dropped in, so every written feature must be right, even one at zero.
     noise = np.random.default_rng(0).normal(size=inputs.size)
     noise[inputs.written_size :] = 0
@@ -55,18 +56,18 @@ def check_entrant(export: ModuleType, model: Model) -> None:
 
 
 def check_evaluation(export: ModuleType, model: Model) -> None:
-    for position, _ in random_steps(model.inputs.game.start(), _PLIES):
+    game = model.inputs.game
+    for position, _ in random_steps(game.start(), _PLIES):
         with _refusing_failure(model.inputs, position):
-            found = export.evaluate(model.inputs.game.spec.form.state(list(position.state)))
-        _compare(
-            found / model.unit, model.score(position, position.side) / model.unit, position, model
-        )
+            found = export.evaluate(game.spec.form.state(list(position.state))) / model.unit
+        expected = model.score(position, position.side) / model.unit
+        _compare(model.inputs, position, {"the score": expected}, {"the score": found})
 
 
 def _check_scores(
     evaluate: Callable[[list[int], int], float], model: Model, side: int, steps: Steps, unit: float
 ) -> None:
-    states = np.array([position.state for position, _ in steps])
+    states = np.array([position.words() for position, _ in steps])
     views = np.array([position.side for position, _ in steps])
     if model.inputs.base.view == "searcher":
         views[::3] ^= 1
@@ -74,13 +75,13 @@ def _check_scores(
     for (position, _), view, score in zip(steps, views.tolist(), expected, strict=True):
         with _refusing_failure(model.inputs, position):
             found = evaluate(list(position.state), view)
-        _compare(found, score, position, model)
+        _compare(model.inputs, position, {"the score": score}, {"the score": found})
 
 
-def _compare(found: float, expected: float, position: Position, model: Model) -> None:
-    tolerance = 1e-5 if model.inputs.layout else 1e-6  # each window's weights are rounded apart
-    if not math.isclose(found, expected, rel_tol=1e-6, abs_tol=tolerance):
-        _refuse(model.inputs, position, "give another score than when compiled")
+def _compare(inputs: Inputs, position: Position, expected: Answers, found: Answers) -> None:
+    tolerance = 1e-5 if inputs.layout else 1e-6  # each window's weights are rounded apart
+    if differs := difference(expected, found, rel_tol=1e-6, abs_tol=tolerance):
+        _refuse(inputs, position, f"disagree with the engine about {differs.question}")
 
 
 def _entrant(export: Any, inputs: Inputs, side: int) -> Any:

@@ -22,7 +22,7 @@ def usual_moves(model: Model) -> int:
     It is 0 for a game that plans for itself, with `clock_share`.
     """
     game = model.inputs.game
-    if game.spec.has_clock_share:
+    if game.spec.declares("clock_share"):
         return 0
 
     def moves_in(number: int) -> int:

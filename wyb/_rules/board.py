@@ -21,14 +21,6 @@ def checked_board(board: Board | None, label: str, form: Form) -> Board | None:
     return replace(board, rows=rows, contents=tuple(board.contents), content_at=content_at)
 
 
-def check_fit(board: Board, position_words: int, label: str) -> None:
-    if not board.content_at and sum(board.rows) > position_words:
-        raise UserCodeError(
-            f"{label}: BOARD has {sum(board.rows)} cells, but a position has only "
-            f"{position_words} words; correct its size, or give it a content_at"
-        )
-
-
 def board_fault(board: Board) -> str | None:
     rows, contents = list(board.rows), list(board.contents)
     if board.tiling not in ("squares", "hexagons"):

@@ -19,7 +19,7 @@ from wyb._rules import calls, guards, inlined
 from wyb._rules.calls import NativeGame
 from wyb._rules.form import declared, returns_moves
 from wyb._rules.guards import GAME, Amount, Call, Listing, Play, Question
-from wyb._rules.spec import ANSWERS, KERNELS
+from wyb._rules.spec import KERNELS
 from wyb._rules.usercode.breach import BreachError
 from wyb._rules.usercode.inspector import Inspector
 
@@ -63,13 +63,8 @@ class Library:
         self.calls = [*build.calls.values(), *own]
         for index, call in enumerate(self.calls):
             call.index = index
-        game = build.game
-        self.native = NativeGame(
-            size=game.state_size,
-            max_moves=game.spec.max_moves,
-            has_hash_key=game.spec.has_hash_key,
-            fallback=id(self),
-        )
+        self.native = build.game.new_native()
+        self.native.fallback = id(self)
 
     def __call__(self, index: int, site_number: int, address: int, number: int) -> int:
         """The fallback: answer in Python what has trapped."""
@@ -91,7 +86,7 @@ class Library:
                 raise widened
         elif _told.isdisjoint(subjects := [(site.file, site.line), (site.file, call.name)]):
             _told.update(subjects)
-            logging.getLogger("wyb").warning(slowness(call.name, site, seconds))
+            logging.getLogger("wyb").warning(_slowness(call.name, site, seconds))
         (kept := _answers())[:] = [np.asarray(answer)]
         return kept[0].ctypes.data
 
@@ -111,32 +106,30 @@ def _explained(game: "Game", call: Call, state: Sequence[int], number: int) -> A
 
 def _in_python(game: "Game", call: Call, state: Sequence[int], number: int, watching: bool) -> Any:
     """As its kind's `take` reads it."""
-    inspector, name, function = Inspector(game.spec, watching), call.name, call.flat
-    numbers = [number] * bool(call.takes)
+    inspector, name = Inspector(game.spec, watching), call.name
     if call.kind is Play:
-        return inspector.change(name, function, state, number)
+        return inspector.played(state, number)
     if call.kind is Question or name == "clock_share":
-        answer = inspector.ask(name, function, state, *numbers)
+        answer = inspector.ask(name, state, *[number] * bool(call.takes))
         return [signed(answer) if call.kind is Question else answer]
     if call.kind is Amount:
-        return [inspector.value(name, function, state, number)]
+        return [inspector.value(name, call.flat, state, number)]
     if call.kind is guards.Pairs:
         pairs = inspector.pairs(call.features, state, number).items()
         laid = np.array([0.0, *(each for pair in pairs for each in pair)]).view(np.int64)
         laid[0], laid[1::2] = len(pairs), [index for index, _ in pairs]
         return laid
     if call.kind is Listing:
-        found = inspector.moves(name, function, state, call.high, call.low)
+        found = inspector.listed(name, state)
     else:
-        found = inspector.cells(game.spec.board(), function, state)  # type: ignore[arg-type]
+        found = inspector.cells(game.board, state)
     return [len(found), *found]
 
 
-def slowness(name: str, site: Site, seconds: float | None = None) -> str:
-    cost = "" if seconds is None else f"{seconds * 1e6:,.0f} µs a call, "
+def _slowness(name: str, site: Site, seconds: float) -> str:
     return (
         f"{site.file}, line {site.line}: {name} runs in Python where it {site.reason} "
-        f"({cost}roughly a thousand times slower than compiled)"
+        f"({seconds * 1e6:,.0f} µs a call, roughly a thousand times slower than compiled)"
     )
 
 
@@ -155,12 +148,11 @@ class Build:
     def calls(self) -> dict[str, Call]:
         spec, found = self.game.spec, {}
         for name in (name for name in KERNELS if spec.declares(name)):
-            function, (low, high, _) = getattr(spec, name), ANSWERS.get(name, (0, 0, ""))
+            function, (low, high) = getattr(spec, name), spec.range_of(name)
             kind: Any = {"play": Play, "clock_share": Amount}.get(name, Question)
             takes = _TAKES.get(name, "")
             if name.endswith("_moves"):
-                kind, low, high = Listing, min(low, spec.fewest_moves), spec.max_moves
-                takes = "" if returns_moves(declared(function)) else "moves"
+                kind, takes = Listing, "" if returns_moves(declared(function)) else "moves"
             found[name] = call_of(self.game, kind, name, function, low=low, high=high, takes=takes)
         return found
 

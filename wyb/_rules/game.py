@@ -3,9 +3,8 @@
 import importlib
 import inspect
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cache, cached_property
-from numbers import Integral
 from pathlib import Path
 from types import MappingProxyType, ModuleType
 from typing import Any
@@ -17,46 +16,44 @@ from wyb._base.files import PathLike, read_text
 from wyb._base.seeds import check_seed
 from wyb._compiler.libraries import Kernel, plain_kernel
 from wyb._compiler.shapes import Misfit
-from wyb._rules.board import check_fit
 from wyb._rules.builds import Build, Library, call_of
+from wyb._rules.caller import Caller
 from wyb._rules.calls import NativeGame
-from wyb._rules.form import declared
 from wyb._rules.guards import Call, Cells
 from wyb._rules.position import Position
 from wyb._rules.sketch import bare_content, sketch
-from wyb._rules.spec import MAX_STATE_WORDS, Action
+from wyb._rules.spec import MAX_STATE_WORDS
 from wyb._rules.spec_reader import read_options, read_spec, wanted_by
+from wyb._rules.usercode.files import UserFile
+from wyb._rules.usercode.source_bundle import ROOT
 from wyb.games._shipped import PACKAGES
-from wyb.kernel import Picture
+from wyb.kernel import Board, Picture
 
 MAX_BOARD_BYTES = 100_000
 
 
 @dataclass(frozen=True)
 class Source:
-    """Where a game's module comes from. This one is shipped."""
+    """Where a game's module comes from. One file is one game, whatever the user calls it."""
 
-    label: str  # what the user calls it
+    label: str = field(compare=False)  # what the user calls it
+    name: str | None = None  # if it is shipped or installed
+    file: UserFile | None = None  # unless it is shipped
 
     @property
     def module(self) -> ModuleType:
+        if self.file:
+            return self.file.module
         return importlib.import_module(f"wyb.games.{PACKAGES[self.label]}._definition")
 
     @property
     def digest(self) -> str | None:
         """Of a user's game file alone."""
-        return None
-
-    @property
-    def link_names(self) -> set[str]:
-        return set()
+        return None if self.name else self.code()[ROOT]
 
     def code(self) -> Mapping[str, str]:
         """The digest of each of the user's modules that the game runs."""
-        return {}
-
-    def build(self, options: Mapping[str, int]) -> "Game":
-        return Game(self, options)
+        return self.file.program.digests if self.file else {}
 
 
 class Game:
@@ -67,6 +64,7 @@ class Game:
     def __init__(self, source: Source, options: Mapping[str, int]) -> None:
         self.source, self.options = source, MappingProxyType(dict(options))
         self.spec = read_spec(source.module, source.label, options, self.call)
+        self.rules = self._caller()
         shape, self._unsigned = self.spec.storage.shape, list[int]()
         if self.spec.storage.is_flat:
             self._unsigned = [*(range(shape.size) if shape.item.unsigned else shape.unsigned)]  # type: ignore[attr-defined]
@@ -75,24 +73,22 @@ class Game:
             f"{source.label}: a state's length", len(self.start().state), 1, MAX_STATE_WORDS
         )
         self.position_words = self.spec.position_words(self.state_size)
-        self.native = NativeGame(
-            size=self.state_size, max_moves=self.spec.max_moves, has_hash_key=self.spec.has_hash_key
-        )
+        self.native = self.new_native()
         self._builds: list[Build] = []  # other threads may still be running an earlier one
         self._linked: Library | None = None
         self._cells: Call | None = None
 
     def is_called(self, name: object) -> bool:
         """In stored files. A game with no NAME also answers to any link that has led to it."""
-        unnamed = self.name == Path(self.source.label).stem
-        return name in (self.name, *(self.source.link_names if unnamed else ()))
+        file, is_unnamed = self.source.file, self.name == Path(self.source.label).stem
+        return name in (self.name, *(file.program.link_names if file and is_unnamed else ()))
 
     def with_options(self, options: Mapping[str, int]) -> "Game":
-        return game_from(self.source, {**self.options, **options})
+        return game_from(type(self), self.source, {**self.options, **options})
 
     def start(self, seed: int = 0) -> Position:
         wanted = wanted_by(self.spec.start, self.options, seed=check_seed(seed))
-        return Position(self, self.state_from("start", self.call(self.spec.start, **wanted)))
+        return Position(self, self.rules.state_from("start", self.call(self.spec.start, **wanted)))
 
     def parse(self, text: str, ply: int | None = None) -> Position:
         parse_board, options_of = self.spec.parse_board, self.spec.options_of
@@ -105,13 +101,10 @@ class Game:
             if "ply" not in inspect.signature(parse_board).parameters:
                 raise SettingError(f"a {self.name} board says whose turn it is: leave out the ply")
             wanted["ply"] = whole_number("ply", ply, 0, 10**9)
-        try:
-            parsed = parse_board(text.removeprefix("\ufeff"), **wanted)
-        except ValueError as failure:
-            raise BoardError(str(failure)) from None
-        except Exception as failure:
-            raise self.blame(parse_board, failure)  # noqa: B904
-        state = self.state_from("parse_board", parsed)
+        parsed = self.call(_parsed, parse_board, text.removeprefix("\ufeff"), wanted)
+        if isinstance(parsed, ValueError):
+            raise BoardError(str(parsed))
+        state = self.rules.state_from("parse_board", parsed)
         game = self.with_options(self.call(options_of, list(state))) if options_of else self
         if len(state) != game.state_size:
             raise BoardError(
@@ -140,14 +133,11 @@ class Game:
         return f"load_game({self.source.label!r}{options})"
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return game_from, (self.source, dict(self.options))
+        return game_from, (type(self), self.source, dict(self.options))
 
-    def call(self, function: Callable[..., Any], /, *arguments: Any, **keywords: Any) -> Any:
-        """Run one of the game's functions uncompiled."""
-        try:
-            return function(*arguments, **keywords)
-        except Exception as failure:
-            raise self.blame(function, failure)  # noqa: B904 (it may be the failure itself)
+    def new_native(self) -> NativeGame:
+        has_key = self.spec.declares("hash_key")
+        return NativeGame(size=self.state_size, max_moves=self.spec.max_moves, has_hash_key=has_key)
 
     @property
     def build(self) -> Build:
@@ -172,20 +162,23 @@ class Game:
         self.linked()
         return plain_kernel(function, label)
 
-    def cells_call(self) -> Call:
+    @cached_property
+    def board(self) -> Board:
+        """Of a game that declares one."""
         board = self.spec.board()
         assert board is not None
-        check_fit(board, self.position_words, self.source.label)
-        # With no `content_at`, a stray number in a cell was put there by a move.
-        function, takes = board.content_at or self.spec.play, "number" if board.content_at else ""
+        if not board.content_at and sum(board.rows) > self.position_words:
+            raise UserCodeError(
+                f"{self.source.label}: BOARD has {sum(board.rows)} cells, but a position has only "
+                f"{self.position_words} words; correct its size, or give it a content_at"
+            )
+        return board
+
+    def cells_call(self) -> Call:
+        read, low, high = self.board.content_at, len(self.board.contents), sum(self.board.rows)
+        takes = "number" if read else ""
         return call_of(
-            self,
-            Cells,
-            "BOARD",
-            function,
-            low=len(board.contents),
-            high=sum(board.rows),
-            takes=takes,
+            self, Cells, "BOARD", read or self.spec.play, low=low, high=high, takes=takes
         )
 
     def link_board(self) -> None:
@@ -213,10 +206,6 @@ class Game:
             state[place] %= 2**64
         return tuple(state)
 
-    def picture(self, state: Sequence[int]) -> Picture | None:
-        """By the game's view, or else by its board."""
-        return self.viewed(state) or self.sketched(state)
-
     def sketched(self, state: Sequence[int]) -> Picture | None:
         """Its cells are in the order of the board's."""
         board = self.spec.board()
@@ -229,52 +218,30 @@ class Game:
 
     def held(self, state: Sequence[int]) -> list[int]:
         """Each cell's place in the board's contents."""
-        board = self.spec.board()
-        assert board is not None
-        check_fit(board, self.position_words, self.source.label)
-        read, cells, own = board.content_at, range(sum(board.rows)), self.spec.form.state([*state])
-        held = [self.call(declared(read), own, cell) if read else state[cell] for cell in cells]
-        for cell, at in enumerate(held):
-            if not (isinstance(at, int | Integral) and 0 <= int(at) < len(board.contents)):
-                raise UserCodeError(
-                    f"{self.source.label}: cell {cell} holds {at!r:.40}, but BOARD's contents "
-                    f"are numbered from 0 to {len(board.contents) - 1}"
-                )
-        return held
+        return self.rules.cells(self.board, list(state))
 
     # What follows is where a GuardedGame differs.
 
-    def blame(self, function: Callable[..., Any], failure: Exception) -> Exception:
-        return failure
+    def _caller(self) -> Caller:
+        return Caller(self.spec)
 
-    def state_from(self, name: str, returned: Any) -> Sequence[int]:
-        return returned
-
-    def ask(self, name: str, state: Sequence[int], *numbers: int) -> Any:
-        return getattr(self.spec, name)(list(state), *numbers)
-
-    def listed(self, name: str, state: Sequence[int]) -> list[int]:
-        moves = [0] * self.spec.max_moves
-        return moves[: getattr(self.spec, name)(list(state), moves)]
-
-    def played(self, state: Sequence[int], move: int) -> Sequence[int]:
-        self.spec.play(child := list(state), move)
-        return child
-
-    def action(self, state: Sequence[int], move: int) -> Action:
-        return self.call(self.spec.action_of, list(state), move)
-
-    def viewed(self, state: Sequence[int]) -> Picture | None:
-        return self.call(self.spec.view.picture, list(state)) if self.spec.view else None
-
-    def path(self, state: Sequence[int], action: Action) -> tuple[str, ...]:
-        return tuple(self.call(self.spec.view.path, action)) if self.spec.view else ()
+    def call(self, function: Callable[..., Any], /, *arguments: Any, **keywords: Any) -> Any:
+        """Run any of the game's functions uncompiled."""
+        return function(*arguments, **keywords)
 
     def rehearse(self) -> None:
         """Before anything is compiled."""
 
 
-def game_from(source: Source, options: Mapping[str, int]) -> Game:
+def _parsed(parse_board: Callable[..., Any], text: str, wanted: Mapping[str, int]) -> Any:
+    """A ValueError is its answer to a bad board, and no fault of its own."""
+    try:
+        return parse_board(text, **wanted)
+    except ValueError as refusal:
+        return refusal
+
+
+def game_from(kind: Callable[..., Game], source: Source, options: Mapping[str, int]) -> Game:
     known, label = read_options(source.module, source.label), source.label
     for name, value in options.items():
         if name not in known:
@@ -286,10 +253,12 @@ def game_from(source: Source, options: Mapping[str, int]) -> Game:
             listed = ", ".join(map(str, allowed))
             raise SettingError(f"the {name} of {label} must be one of {listed}, not {value}")
     chosen = tuple((name, int(options.get(name, each.default))) for name, each in known.items())
-    return _instance(source, chosen)
+    return _instance(kind, source, chosen)
 
 
 @cache
-def _instance(source: Source, options: tuple[tuple[str, int], ...]) -> Game:
+def _instance(
+    kind: Callable[..., Game], source: Source, options: tuple[tuple[str, int], ...]
+) -> Game:
     """One object for each game and options, so that games compare by identity."""
-    return source.build(dict(options))
+    return kind(source, dict(options))

@@ -65,10 +65,15 @@ def features_known(
         "set_size": width_of(features),
         "most_pairs": most_pairs(features),
         "singles": [
-            call_of(game, guards.Amount, f"the feature {name!r}", each, takes="number")
+            call_of(game, guards.Amount, _label(name), each, takes="number")
             for name, each in singles.items()
         ],
     }
+
+
+def _label(name: str) -> str:
+    """check-game gives whole labels, since it lists orderings among the features."""
+    return f"the feature {name!r}" if name.isidentifier() else name
 
 
 def lister(build: Build, features: FeatureSet, singles: Mapping[str, Feature]) -> Library:

@@ -39,7 +39,7 @@ class Position:
 
     @property
     def side(self) -> int:
-        return self.game.ask("side_to_move", self.state)
+        return self.game.rules.ask("side_to_move", self.state)
 
     @property
     def turn(self) -> str:
@@ -48,7 +48,7 @@ class Position:
     @property
     def outcome(self) -> int:
         if self._outcome is None:
-            self._outcome = DRAW if self.is_repeated else self.game.ask("outcome", self.state)
+            self._outcome = DRAW if self.is_repeated else self.game.rules.ask("outcome", self.state)
         return self._outcome
 
     @property
@@ -60,7 +60,7 @@ class Position:
     def is_repeated(self) -> bool:
         """Whether repetition has drawn the game."""
         often = bool(self.past) and self.occurrences >= self.game.spec.repetitions
-        return often and self.game.ask("outcome", self.state) == ONGOING
+        return often and self.game.rules.ask("outcome", self.state) == ONGOING
 
     @property
     def winner(self) -> str | None:
@@ -78,14 +78,17 @@ class Position:
         return self.game.words(self.state)
 
     def moves(self) -> list[int]:
-        return self.game.listed("generate_moves", self.state) if self.outcome == ONGOING else []
+        if self.outcome != ONGOING:
+            return []
+        return self.game.rules.listed("generate_moves", self.state)
 
     def after(self, move: int) -> "Position":
         past = (*self.past, self.state) if self.game.spec.repetitions else ()
-        return Position(self.game, self.game.played(self.state, int(move)), self.ply + 1, past)
+        state = self.game.rules.played(self.state, int(move))
+        return Position(self.game, state, self.ply + 1, past)
 
     def action(self, move: int) -> Action:
-        return self.game.action(self.state, int(move))
+        return self.game.rules.action(self.state, int(move))
 
     def legal_actions(self) -> list[Action]:
         return [self.action(move) for move in self.moves()]

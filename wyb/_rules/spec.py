@@ -65,24 +65,8 @@ Action = Any
 Feature = Callable[[State, int], float]
 
 
-def no_noisy_moves(state: State, moves: Moves) -> int:
-    return 0
-
-
 def unsolved(state: State) -> int:
     return UNSOLVED
-
-
-def no_hash_key(state: State) -> int:
-    return 0
-
-
-def no_move_score(state: State, move: int) -> int:
-    return 0
-
-
-def any_move(state: State, bits: int) -> int:
-    return -1
 
 
 def usual_share(state: State) -> float:
@@ -144,11 +128,11 @@ class GameSpec:
     stuck: Callable[[State], int] | None = _of("state", default=None)
 
     candidate_moves: Callable[[State, Moves], int] = _of("state", "moves")
-    noisy_moves: Callable[[State, Moves], int] = _of("state", "moves", default=no_noisy_moves)
+    noisy_moves: Callable[[State, Moves], int] = _of("state", "moves", default=lambda *_: 0)
     exact_result: Callable[[State], int] = _of("state", default=unsolved)
-    hash_key: Callable[[State], int] = _of("state", default=no_hash_key)
-    move_score: Callable[[State, int], int] = _of("state", "move", default=no_move_score)
-    random_move: Callable[[State, int], int] = _of("state", "bits", default=any_move)
+    hash_key: Callable[[State], int] = _of("state", default=lambda *_: 0)
+    move_score: Callable[[State, int], int] = _of("state", "move", default=lambda *_: 0)
+    random_move: Callable[[State, int], int] = _of("state", "bits", default=lambda *_: -1)
     clock_share: Callable[[State], float] = _of("state", default=usual_share)
 
     action_of: Callable[[State, int], Action] = _of("state", "move", default=move_itself)
@@ -171,32 +155,15 @@ class GameSpec:
     protocol: Callable[[], PlayerProtocol | None]
     adapter: Callable[[], Adapter]
 
-    @property
-    def kernels(self) -> dict[str, Callable[..., Any]]:
-        return {name: getattr(self, name) for name in KERNELS if name != "stuck"}
-
     def declares(self, name: str) -> bool:
         default = (
             self.generate_moves if name == "candidate_moves" else getattr(GameSpec, name, None)
         )
         return getattr(self, name) is not default
 
-    @property
-    def fewest_moves(self) -> int:
-        return 0 if self.stuck else 1
-
-    @property
-    def has_candidates(self) -> bool:
-        return self.candidate_moves is not self.generate_moves
-
-    @property
-    def has_hash_key(self) -> bool:
-        return self.hash_key is not no_hash_key
-
-    @property
-    def has_clock_share(self) -> bool:
-        return self.clock_share is not usual_share
-
-    @property
-    def has_move_score(self) -> bool:
-        return self.move_score is not no_move_score
+    def range_of(self, name: str) -> tuple[int, int]:
+        """Of a function's answers, where those are whole numbers."""
+        lowest, highest, _ = ANSWERS.get(name, (0, 0, ""))
+        if name.endswith("_moves"):
+            return 0 if self.stuck else lowest, self.max_moves
+        return lowest, highest

@@ -6,13 +6,12 @@ from collections.abc import Callable, Mapping
 from dataclasses import fields, replace
 from functools import cache, lru_cache, partial
 from pathlib import Path
-from types import CodeType, ModuleType
+from types import ModuleType
 from typing import Any
 
 from wyb import kernel
 from wyb._base.errors import UserCodeError, whole_number
 from wyb._compiler.shapes import Fields
-from wyb._rules import form as forms
 from wyb._rules.board import checked_board
 from wyb._rules.form import Form, returns_moves, with_stuck
 from wyb._rules.protocols import PROTOCOL_KEYS, read_adapter, read_protocol
@@ -171,10 +170,6 @@ def wanted_by(function: Any, options: Mapping[str, int], **others: int) -> dict[
     return wanted | {name: each for name, each in others.items() if name in parameters}
 
 
-def code_of(function: Any) -> CodeType:
-    return forms.declared(function).__code__
-
-
 def _functions(module: ModuleType, *names: str) -> dict[str, Any]:
     found = {name: vars(module)[name] for name in names if name in vars(module)}
     if "cells_of" in found and not _takes_a_move(found["cells_of"], module.play):
@@ -323,7 +318,7 @@ def _check_function(label: str, name: str, function: Any, parameters: Any) -> No
         if parameters:
             inspect.signature(function).bind(*parameters)
     except TypeError:
-        code = code_of(function)
+        code = function.__code__
         raise UserCodeError(
             f"{code.co_filename}, line {code.co_firstlineno}: the engine calls "
             f"{name}({', '.join(parameters)}); give it those parameters, or another name"

@@ -18,7 +18,7 @@ def best_lines(searcher: Searcher, position: Position, limit: Limit, count: int)
     None goes deeper than the first that was evaluated, so that their scores can be compared.
     """
     search, turn, count = searcher.search, searcher.turn, min(count, len(position.moves()))
-    share = position.game.ask("clock_share", position.state)
+    share = position.game.rules.ask("clock_share", position.state)
     seconds = turn.move_time or time_target(limit.clock or 0.0, share, limit.increment)
     started, nodes, barred = time.thread_time(), 0, words(count)
     search.barred, turn.on_clock = cast(Words, barred), False

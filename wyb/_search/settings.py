@@ -118,7 +118,7 @@ def usual_search(limit: Limit) -> str:
 
 
 def orderings(game: Game) -> list[str]:
-    action = ["action"] if game.spec.has_move_score else []
+    action = ["action"] if game.spec.declares("move_score") else []
     return ["history", "none", *action, *game.spec.orderings()]
 
 

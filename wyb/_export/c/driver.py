@@ -71,8 +71,7 @@ class Entrant(Struct):
 def new_entrant(agent: SearchAgent) -> Entrant:
     """With no address in it but those of its own parts."""
     game, weights, spec = agent.game, agent.weights, agent.game.spec
-    native = NativeGame(size=game.state_size, max_moves=spec.max_moves)
-    native.has_hash_key = spec.has_hash_key
+    native = game.new_native()
     first, second = (replace(agent, limit=OPEN_ENDED).compiled_seat(x, 0).search for x in (0, 1))
     first.logarithms = floats(len(first.logarithms))  # `new_game` is shorter than they are
     for name in ("root", "spare", "best", "logarithms"):

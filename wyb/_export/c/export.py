@@ -19,6 +19,7 @@ from wyb._export.c.source import Source, part
 from wyb._export.fitting import characters, fitted
 from wyb._play.agent import SearchAgent
 from wyb._protocols.engines.line import word_of
+from wyb._rules.differential import difference
 from wyb._rules.samples import random_steps
 
 _KIND = Kind("an earlier export", r"/\* [\w ]+, made by `wyb export`")
@@ -85,7 +86,7 @@ def _check(source: Source, agent: SearchAgent, is_tight: bool, searches: bool) -
     for ply, (position, _) in enumerate(random_steps(agent.game.start(), _PLIES)):
         state = (words := position.words()).ctypes.data_as(ctypes.c_void_p)
         found = [export.wyb_evaluate(state)]
-        wanted: list[object] = [*model.scores(position.side, words, np.array([position.side]))]
+        wanted = model.scores(position.side, words, np.array([position.side])).tolist()
         if searches:
             export.wyb_move.restype, moves = ctypes.c_char_p, position.moves()
             export.wyb_set_up(state)
@@ -95,9 +96,8 @@ def _check(source: Source, agent: SearchAgent, is_tight: bool, searches: bool) -
                 export.wyb_think(ctypes.c_double(0.001))
         if site.value >= 0:
             raise source.refusal(site.value)
-        for ours, theirs in zip(wanted, found, strict=True):
-            if ours != theirs:
-                raise UserCodeError(
-                    f"cannot export this to C: it gives {theirs!r} where the engine gives "
-                    f"{ours!r}, on this board. Use no global that changes.\n{position}"
-                )
+        if differs := difference(dict(enumerate(wanted)), dict(enumerate(found))):
+            raise UserCodeError(
+                f"cannot export this to C: it gives {differs.found!r} where the engine gives "
+                f"{differs.expected!r}, on this board. Use no global that changes.\n{position}"
+            )

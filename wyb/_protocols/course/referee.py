@@ -72,10 +72,7 @@ class Referee:
         game = position.game
         with lending("referee", self.name):
             adapter, moves = game.spec.adapter(), position.moves()
-            try:
-                return move_of(adapter, list(position.state), moves, action)
-            except Exception as failure:
-                raise game.blame(adapter.from_referee or adapter.to_referee, failure) from None
+            return game.call(move_of, adapter, list(position.state), moves, action)
 
 
 def find_referee(folder: PathLike) -> Referee:

@@ -65,8 +65,8 @@ class Engine:
         if not search.cancelled():
             return search.result()
         report("string the search is still being compiled, so this move is a guess")
-        moves = self.game.listed("candidate_moves", position.state)
-        return max(moves, key=partial(self.game.ask, "move_score", position.state))
+        moves = self.game.rules.listed("candidate_moves", position.state)
+        return max(moves, key=partial(self.game.rules.ask, "move_score", position.state))
 
     def _search(self, position: Position, go: Go, asked: float, report: Report) -> int:
         agent = self.loading.result()

@@ -32,7 +32,7 @@ class SparringPartner(Seat):
     def choose(self, position: Position) -> int:
         if (turn := next(self._turns)) in self.staged:
             return self.staged[turn]
-        side, captures = position.side, position.game.listed("noisy_moves", position.state)
+        side, captures = position.side, position.game.rules.listed("noisy_moves", position.state)
         after = {move: position.after(move) for move in position.moves() if move not in captures}
         lasting = [move for move in after if after[move].winner is None]
         leads = {move: _score(self._judge, after[move], side) for move in lasting}

@@ -87,12 +87,10 @@ def _play(examiner: Examiner, report: Report, seed: int) -> list[Facts]:
     game, rng = examiner.game, random.Random(seed)
     line: list[Facts] = []
 
-    def after(facts: Facts, move: int) -> Facts:
-        return examiner.facts(examiner.after(facts.state, move))
-
     with report.noting_breaches():
-        start, seen = examiner.facts(examiner.start(seed)), Counter[tuple[int, ...]]()
-        for facts, *_ in random_line(start, rng, game.spec.max_plies, attrgetter("moves"), after):
+        start, seen = examiner.start(seed), Counter[tuple[int, ...]]()
+        plies, moves_of = game.spec.max_plies, attrgetter("moves")
+        for facts, *_ in random_line(start, rng, plies, moves_of, examiner.after):
             line.append(facts)
             seen[identity := facts.state[: game.position_words]] += 1
             if (outcome := facts.outcome) == ONGOING and seen[identity] == game.spec.repetitions:

@@ -2,186 +2,142 @@
 
 import random
 import time
+from functools import partial
 from typing import Any
 
 from wyb._base.seeds import derive_seed
 from wyb._compiler.libraries import plain_kernel
-from wyb._compiler.memory import Struct, Words, words
+from wyb._compiler.memory import Words, words
 from wyb._compiler.primitives import advance, call_for_int
-from wyb._compiler.shapes import signed
 from wyb._compiler.traps import Cause, Site
+from wyb._rules import caller
 from wyb._rules import calls as rules
 from wyb._rules.calls import NativeGame
-from wyb._rules.conformance.examiner import Examiner, Facts, differing_feature
-from wyb._rules.mixing import random_below
+from wyb._rules.conformance.examiner import ROUNDING, Examiner, Facts
+from wyb._rules.differential import answers, difference
+from wyb._rules.game import Game
+from wyb._rules.mixing import random_below, random_bits
 from wyb._rules.pairs import Pairs, lister, new_pairs, summed
-from wyb._rules.spec import most_pairs, write_nothing
+from wyb._rules.spec import KERNELS, most_pairs, write_nothing
 from wyb._rules.usercode.breach import Fault
 from wyb.kernel import ONGOING, FeatureSet
 
-_RANDOM_BITS = 0x2545F491
 _NO_SET = FeatureSet("none", write_nothing, ())
+_AT_THE_END = ("side_to_move", "outcome")
+_IN_PLAY = [name for name in KERNELS if name != "stuck"]  # which is part of the outcome
 
 
-class _Answers(Struct):
-    """What each function of the contract, under its own name, says of a state."""
-
-    game: NativeGame
-    generator: Words
-    line: Words  # the states of a game; the first is given
-    plies: int
-
-    side_to_move: int
-    outcome: int
-    exact_result: int
-    hash_key: int
-    random_move: int
-    clock_share: float
-    # Each list starts with its length.
-    generate_moves: Words
-    candidate_moves: Words
-    noisy_moves: Words
-    # For one legal move, chosen at random.
-    move: int
-    move_score: int
-
-
-def _answer(job: _Answers, most_plies: int) -> None:
-    """Ask everything at each ply of a random game. The last position's answers remain."""
-    game, job.plies = job.game, 0
-    while job.plies < most_plies:
-        state = advance(job.line, job.plies * game.size)
-        job.side_to_move, job.outcome = rules.side_to_move(game, state), rules.outcome(game, state)
-        if job.outcome != ONGOING:
-            return
-        job.exact_result = rules.exact_result(game, state)
-        job.hash_key = rules.hash_key(game, state)
-        job.random_move = rules.random_move(game, state, _RANDOM_BITS)
-        job.clock_share = rules.clock_share(game, state)
-        job.generate_moves[0] = rules.generate_moves(game, state, advance(job.generate_moves, 1))
-        job.candidate_moves[0] = rules.candidate_moves(game, state, advance(job.candidate_moves, 1))
-        job.noisy_moves[0] = rules.noisy_moves(game, state, advance(job.noisy_moves, 1))
-        job.move = job.generate_moves[1 + random_below(job.generator, job.generate_moves[0])]
-        job.move_score = rules.move_score(game, state, job.move)
-        rules.make_move(game, state, job.move, advance(state, game.size))
-        job.plies += 1
+def _play(game: NativeGame, line: Words, moves: Words, generator: Words, plies: int) -> int:
+    """Ask everything at each ply of a random game. It fills the line, and returns its length."""
+    for ply in range(plies):
+        state = advance(line, ply * game.size)
+        rules.side_to_move(game, state)
+        if rules.outcome(game, state) != ONGOING:
+            return ply
+        rules.exact_result(game, state)
+        rules.hash_key(game, state)
+        rules.random_move(game, state, random_bits(generator))
+        rules.clock_share(game, state)
+        rules.candidate_moves(game, state, moves)
+        rules.noisy_moves(game, state, moves)
+        move = moves[random_below(generator, rules.generate_moves(game, state, moves))]
+        rules.move_score(game, state, move)
+        rules.make_move(game, state, move, advance(state, game.size))
+    return plies
 
 
 def _list_along(
-    job: _Answers, own: NativeGame, address: int, count: int, side: int, out: Pairs
+    game: NativeGame, address: int, line: Words, count: int, side: int, out: Pairs
 ) -> None:
     """Features, at each of the line's first states. The last one's pairs remain."""
     for ply in range(count):
-        call_for_int(address, own, advance(job.line, ply * own.size), side, out)
+        call_for_int(address, game, advance(line, ply * game.size), side, out)
+
+
+class _CompiledRules(caller.Caller):
+    def __init__(self, game: Game) -> None:
+        super().__init__(game.spec)
+        self._game = game
+
+    def ask(self, name: str, state: caller.Words, *numbers: int) -> Any:
+        kernel, held = self._game.linked().kernels[name], self._game.words(state)
+        return kernel(self._game.native, held.ctypes.data, *numbers)
+
+    def listed(self, name: str, state: caller.Words) -> list[int]:
+        moves = words(self.spec.max_moves)
+        return moves[: self.ask(name, state, moves.ctypes.data)].tolist()
+
+    def played(self, state: caller.Words, move: int) -> caller.Words:
+        self.ask("make_move", state, move, (child := words(len(state))).ctypes.data)
+        return self._game.state_of(child)
 
 
 class CompiledChecks:
     def __init__(self, examiner: Examiner) -> None:
-        self._examiner, game = examiner, examiner.game
-        self._kernel = game.compile(_answer, "the checks")
-        self._line = words(game.spec.max_plies + 1, game.state_size)
-        singles = {
-            f"{kind} {name}" if kind != "feature" else name: each
-            for kind, name, each in examiner.singles
-        }
-        self._groups = [*((each, {}) for each in examiner.sets), (_NO_SET, singles)]
-        lists = ("generate_moves", "candidate_moves", "noisy_moves")
-        self._job = _Answers(
-            game=game.native,
-            generator=words(1),
-            line=self._line,
-            **{name: words(1 + game.spec.max_moves) for name in lists},
-        )
+        self._examiner, self._game = examiner, examiner.game
+        sets, singles = self._game.spec.feature_sets().values(), dict(examiner.singles)
+        self._groups = [*((each, {}) for each in sets), (_NO_SET, singles)]
 
     def compare(self, samples: list[Facts]) -> None:
+        rng = random.Random(0)
         for facts in samples:
-            self._compare_rules(facts)
+            self._compare_rules(facts, rng.choice(facts.moves or [0]))
         for facts in samples:
-            self._compare_features(facts)
+            self._compare_features(facts.state, rng.getrandbits(1))
 
     def play(self, games: int, seconds: float, seed: int) -> int:
         """A user's functions are guarded, so any failure here raises its own explanation.
 
         Returns the games played, which are fewer if the rules are so slow that the time runs out.
         """
-        game, end = self._examiner.game, time.thread_time() + seconds
-        rng = random.Random(derive_seed(seed, "compiled"))
+        game, spec, rng = self._game, self._game.spec, random.Random(derive_seed(seed, "compiled"))
+        line, moves = words(spec.max_plies + 1, game.state_size), words(spec.max_moves)
+        generator = words(1) + rng.getrandbits(62)
+        addresses = [each.ctypes.data for each in (line, moves, generator)]
+        kernel, end = game.compile(_play, "the checks"), time.thread_time() + seconds
         for played in range(games):
             if time.thread_time() > end:
                 return played
-            self._line[0] = game.start(rng.getrandbits(62)).words()
-            self._kernel(self._job, game.spec.max_plies)
-            self._describe(self._job.plies, rng.getrandbits(1))
+            line[0] = game.start(rng.getrandbits(62)).words()
+            plies = kernel(game.native, *addresses, spec.max_plies)
+            self._describe(line, plies, rng.getrandbits(1))
         return games
 
     def left_to_python(self) -> list[Site]:
-        game = self._examiner.game
+        game = self._game
         libraries = [game.linked(), *(lister(game.build, *group) for group in self._groups)]
         kernels = [kernel for each in libraries for kernel in each.kernels.values()]
         return sorted({x for each in kernels for x in each.sites if x.cause is Cause.UNSUPPORTED})
 
-    def _compare_rules(self, facts: Facts) -> None:
-        examiner, job, state = self._examiner, self._job, facts.state
-        self._line[0] = examiner.game.words(state)
-        self._kernel(job, 1)
-        self._expect("side_to_move", state, facts.side, job.side_to_move)
-        self._expect("outcome", state, facts.outcome, job.outcome)
-        if facts.outcome != ONGOING:
-            return
-        for name in ("generate_moves", "candidate_moves", "noisy_moves"):
-            count, *moves = getattr(job, name).tolist()
-            self._expect(name, state, examiner.moves(name, state), moves[:count])
-        questions = {"move_score": (job.move,), "random_move": (_RANDOM_BITS,)}
-        for name in ("exact_result", "hash_key", "clock_share", *questions):
-            expected = examiner.ask(name, state, *questions.get(name, ()))
-            self._expect(
-                name,
-                state,
-                signed(expected) if name == "hash_key" else expected,
-                getattr(job, name),
-            )
-        children = examiner.after(state, job.move), examiner.game.state_of(self._line[1])
-        for at, (expected, found) in enumerate(zip(*children, strict=True)):
-            if expected != found:
-                self._expect(
-                    "play",
-                    state,
-                    f"{examiner.game.spec.storage.name_of(at)} = {expected}",
-                    found,
-                    job.move,
-                )
+    def _compare_rules(self, facts: Facts, move: int) -> None:
+        examiner, state = self._examiner, facts.state
+        ask = partial(answers, _IN_PLAY if facts.moves else _AT_THE_END, state, move)
+        if differs := difference(ask(examiner), ask(_CompiledRules(self._game))):
+            name, expected, found = differs
+            if name != "play":
+                raise examiner.breach(name, state, _disagreement(expected, found))
+            at = next(at for at, word in enumerate(expected) if word != found[at])
+            word = f"{self._game.spec.storage.name_of(at)} = {expected[at]}"
+            raise examiner.breach(name, state, _disagreement(word, found[at]), move)
 
-    def _expect(
-        self, name: str, state: tuple[int, ...], expected: Any, found: Any, *move: int
-    ) -> None:
-        if expected != found:
-            raise self._examiner.breach(name, state, _disagreement(expected, found), *move)
+    def _compare_features(self, state: caller.Words, side: int) -> None:
+        *sets, singles = self._describe(self._game.words(state), 1, side)
+        examiner = self._examiner
+        vectors = examiner.vector(state, side), examiner.vector_of(sets, singles.values())
+        if differs := difference(*vectors, **ROUNDING):
+            (name, function), expected, found = differs
+            raise examiner.breach(name, state, _disagreement(expected, found), function=function)
 
-    def _describe(self, count: int, side: int) -> list[dict[int, float]]:
+    def _describe(self, line: Any, count: int, side: int) -> list[dict[int, float]]:
         """Run every feature along the line. Returns each group's last pairs."""
-        found = []
+        found, along = [], plain_kernel(_list_along, "the checks")
         for features, singles in self._groups:
-            library = lister(self._examiner.game.build, features, singles)
-            out, address = (
-                new_pairs(most_pairs(features) + len(singles)),
-                library.kernels["pairs"].address,
-            )
-            plain_kernel(_list_along, "the checks")(
-                self._job, library.native, address, count, side, out
-            )
+            library = lister(self._game.build, features, singles)
+            out = new_pairs(most_pairs(features) + len(singles))
+            address = library.kernels["pairs"].address
+            along(library.native, address, line.ctypes.data, count, side, out)
             found.append(summed(out))
         return found
-
-    def _compare_features(self, facts: Facts) -> None:
-        examiner = self._examiner
-        self._line[0] = examiner.game.words(facts.state)
-        side = facts.side ^ (sum(facts.state) & 1)  # either view, by a fixed choice
-        *sets, singles = self._describe(1, side)
-        found = examiner.vector_of(sets, list(singles.values()))
-        expected = examiner.vector(facts.state, side)
-        if feature := differing_feature(expected, found):
-            fault = _disagreement(expected.get(feature, 0.0), found.get(feature, 0.0))
-            raise examiner.inspector.breach(*feature, facts.state, fault)
 
 
 def _disagreement(uncompiled: object, compiled: object) -> Fault:

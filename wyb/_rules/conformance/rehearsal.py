@@ -89,7 +89,7 @@ def _noisy_lines(position: Position, rng: random.Random) -> int:
 
     def noisy(position: Position) -> list[int]:
         is_live = position.outcome == ONGOING
-        return position.game.listed("noisy_moves", position.state) if is_live else []
+        return position.game.rules.listed("noisy_moves", position.state) if is_live else []
 
     _, *steps = random_line(position, rng, _LONGEST_LINE, noisy, Position.after)
     return math.prod(step.choices for step in steps)

@@ -4,17 +4,16 @@ import random
 from collections.abc import Callable
 from typing import Any
 
-from wyb._rules.board import check_fit
-from wyb._rules.conformance.examiner import Examiner, Facts, Words, differing_feature
-from wyb._rules.position import canonical
-from wyb._rules.spec import move_itself, unsolved
+from wyb._rules.caller import Words
+from wyb._rules.conformance.examiner import ROUNDING, Examiner, Facts
+from wyb._rules.differential import RANDOM_BITS, difference
 from wyb._rules.spec_reader import wanted_by
 from wyb._rules.usercode.breach import Fault
 from wyb._rules.usercode.inspector import check_state
 from wyb.kernel import DRAW, ONGOING, UNSOLVED
 
 _MOST_CHILDREN = 12
-_RANDOM_BITS = (0, 0x2545F491, 0x5851F42D, 2**31 - 1)
+_RANDOM_BITS = (0, RANDOM_BITS, 0x5851F42D, 2**31 - 1)
 
 
 class UncompiledChecks:
@@ -27,10 +26,10 @@ class UncompiledChecks:
     @property
     def of_the_rules(self) -> list[Callable[[Facts], None]]:
         """The checks of what a search relies on, so far as they apply to this game."""
-        spec = self._game.spec
+        declares = self._game.spec.declares
         optional = {
-            self._hashes: spec.has_hash_key,
-            self._exact_result: spec.exact_result is not unsolved,
+            self._hashes: declares("hash_key"),
+            self._exact_result: declares("exact_result"),
         }
         return [self._repeatable, self._hints, *filter(optional.get, optional)]
 
@@ -38,7 +37,7 @@ class UncompiledChecks:
     def of_a_position(self) -> list[Callable[[Facts], None]]:
         spec = self._game.spec
         optional = {
-            self._actions: spec.action_of is not move_itself,
+            self._actions: spec.declares("action_of"),
             self._text: spec.format_board,
             self._view: spec.view,
             self._board: spec.board(),
@@ -50,10 +49,7 @@ class UncompiledChecks:
         return self._rng.sample(facts.moves, min(_MOST_CHILDREN, len(facts.moves)))
 
     def _board(self, facts: Facts) -> None:
-        board = self._game.spec.board()
-        assert board is not None
-        check_fit(board, self._game.position_words, self._game.source.label)
-        self._examiner.inspector.cells(board, board.content_at or self._game.spec.play, facts.state)
+        self._examiner.cells(self._game.board, facts.state)
 
     def _repeatable(self, facts: Facts) -> None:
         examiner, state = self._examiner, facts.state
@@ -68,20 +64,22 @@ class UncompiledChecks:
             if getattr(again, part) != getattr(facts, part):
                 raise examiner.breach(name, state, fault)
         for move in self._some_moves(facts):
-            if examiner.after(state, move) != examiner.after(state, move):
+            if examiner.played(state, move) != examiner.played(state, move):
                 raise examiner.breach("play", state, fault, move)
 
     def _hints(self, facts: Facts) -> None:
         examiner, state = self._examiner, facts.state
         if facts.outcome != ONGOING:
             return
-        offered = {name: examiner.moves(name, state) for name in ("candidate_moves", "noisy_moves")}
+        offered = {
+            name: examiner.listed(name, state) for name in ("candidate_moves", "noisy_moves")
+        }
         picks = (examiner.ask("random_move", state, bits) for bits in _RANDOM_BITS)
         offered["random_move"] = [move for move in picks if move >= 0]
         for name, moves in offered.items():
             if illegal := set(moves) - set(facts.moves):
                 fault = Fault(
-                    f"gave the move {examiner.inspector.shown(min(illegal))}, which is not legal",
+                    f"gave the move {examiner.shown(min(illegal))}, which is not legal",
                     "give only moves that generate_moves lists",
                 )
                 raise examiner.breach(name, state, fault)
@@ -97,43 +95,28 @@ class UncompiledChecks:
 
     def _view(self, facts: Facts) -> None:
         """Clicks must tell the moves apart. Those with no cells get buttons."""
-        game = self._game
+        examiner, view = self._examiner, self._game.spec.view
         actions: dict[tuple[str, ...], Any] = {}
-        game.picture(facts.state)
+        examiner.viewed(facts.state)
         for move in self._some_moves(facts):
-            action = game.action(facts.state, move)
-            path = game.path(facts.state, action)
-            if path and actions.setdefault(path, action) != action and game.spec.view:
+            path = examiner.path(facts.state, action := examiner.action(facts.state, move))
+            if path and actions.setdefault(path, action) != action and view:
                 fault = Fault(
                     f"gave {path} for both {actions[path]!r} and {action!r}",
                     "give each action cells of its own, or none",
                 )
-                raise self._examiner.inspector.breach(
-                    "path", game.spec.view.path, facts.state, fault
-                )
-
-    def _plain(self, name: str, state: Words, call: Callable[[Any], Any]) -> Any:
-        function = self._examiner.function(name)
-        return self._examiner.inspector.plain(name, function, state, lambda: call(function))
+                raise examiner.breach("path", facts.state, fault, function=view.path)
 
     def _actions(self, facts: Facts) -> None:
-        def name_all(action_of: Any) -> None:
-            moves: dict[Any, int] = {}
-            for move in facts.moves:
-                action = action_of(list(facts.state), move)
-                if canonical(action) != action:
-                    raise Fault(
-                        f"returned {action!r:.40}",
-                        "return a whole number, a string, None, or a tuple of those",
-                    )
-                if moves.setdefault(action, move) != move:
-                    one, other = map(self._examiner.inspector.shown, (moves[action], move))
-                    raise Fault(
-                        f"named both the moves {one} and {other} {action!r:.40}",
-                        "give each legal move an action of its own",
-                    )
-
-        self._plain("action_of", facts.state, name_all)
+        examiner, moves = self._examiner, dict[Any, int]()
+        for move in facts.moves:
+            if moves.setdefault(action := examiner.action(facts.state, move), move) != move:
+                one, other = map(examiner.shown, (moves[action], move))
+                fault = Fault(
+                    f"named both the moves {one} and {other} {action!r:.40}",
+                    "give each legal move an action of its own",
+                )
+                raise examiner.breach("action_of", facts.state, fault)
 
     def _format(self, state: Words) -> str:
         def write(format_board: Any) -> str:
@@ -141,7 +124,7 @@ class UncompiledChecks:
                 raise Fault(f"returned {text!r:.40}", "return the board as one string")
             return text
 
-        return self._plain("format_board", state, write)
+        return self._examiner.run("format_board", state, write)
 
     def _text(self, facts: Facts) -> None:
         text = self._format(facts.state)
@@ -159,11 +142,11 @@ class UncompiledChecks:
                 )
             return state
 
-        parsed = self._plain("parse_board", facts.state, read)
-        difference = "board text" if self._format(parsed) != text else None
-        if difference := difference or self._difference(facts.state, parsed):
+        parsed = self._examiner.run("parse_board", facts.state, read)
+        is_same_text = self._format(parsed) == text
+        if part := self._part(facts.state, parsed) if is_same_text else "board text":
             fault = Fault(
-                f"did not give back the position that was written: they differ in {difference}",
+                f"did not give back the position that was written: they differ in {part}",
                 "make format_board show all that matters, the side to move included, and make "
                 "parse_board restore every word, just as play would have left it",
             )
@@ -171,39 +154,40 @@ class UncompiledChecks:
 
     def _recomputed(self, facts: Facts) -> None:
         examiner, kept = self._examiner, facts.state
-        fresh = examiner.inspector.change("recompute", examiner.function("recompute"), kept)
+        fresh = examiner.changed("recompute", kept)
         changed = (at for at in range(self._game.position_words) if kept[at] != fresh[at])
         at = next(changed, None)
         name_of = self._game.spec.storage.name_of
-        difference = None if at is None else f"{name_of(at)}: {kept[at]} against {fresh[at]}"
-        if difference := difference or self._difference(kept, fresh):
+        word = None if at is None else f"{name_of(at)}: {kept[at]} against {fresh[at]}"
+        if part := word or self._part(kept, fresh):
             fault = Fault(
-                f"and recompute disagree about {difference}",
+                f"and recompute disagree about {part}",
                 "update that word in play for every kind of move, or mend recompute",
             )
             raise examiner.breach("play", kept, fault)
 
-    def _difference(self, first: Words, second: Words) -> str | None:
-        """Something that the engine would notice between two states, if there is anything."""
+    def _part(self, first: Words, second: Words) -> Any:
+        """In which the engine would notice that two states differ, if there is any."""
         if first == second:
             return None
-        examiner = self._examiner
-        one, other = examiner.facts(first), examiner.facts(second)
-        same = {
-            "the outcome": one.outcome == other.outcome,
-            "the side to move": one.side == other.side or one.outcome != ONGOING,
-            "the legal moves": set(one.moves) == set(other.moves),
+        differs = difference(self._noticed(first), self._noticed(second), **ROUNDING)
+        return differs and differs.question
+
+    def _noticed(self, state: Words) -> dict[Any, Any]:
+        facts = self._examiner.facts(state)
+        if facts.outcome != ONGOING:
+            return {"the outcome": facts.outcome}
+        return {
+            "the outcome": ONGOING,
+            "the side to move": facts.side,
+            "the legal moves": set(facts.moves),
+            "hash_key": self._examiner.ask("hash_key", state),
+            **self._examiner.vector(state, facts.side),
         }
-        if one.outcome == ONGOING:
-            same["hash_key"] = examiner.ask("hash_key", first) == examiner.ask("hash_key", second)
-            vectors = (examiner.vector(state, one.side) for state in (first, second))
-            if feature := differing_feature(*vectors):
-                same[feature[0]] = False
-        return next((name for name, equal in same.items() if not equal), None)
 
     def _hashes(self, facts: Facts) -> None:
         examiner = self._examiner
-        children = (examiner.after(facts.state, move) for move in self._some_moves(facts))
+        children = (examiner.played(facts.state, move) for move in self._some_moves(facts))
         for state in (facts.state, *children):
             if examiner.ask("outcome", state) != ONGOING:
                 continue
@@ -213,9 +197,9 @@ class UncompiledChecks:
             if self._by_identity.setdefault(state[:words], key) != key:
                 fault = Fault("gave one position two keys", "use only the POSITION_WORDS")
                 raise examiner.breach("hash_key", state, fault)
-            if difference := self._difference(self._by_key.setdefault(key, state), state):
+            if part := self._part(self._by_key.setdefault(key, state), state):
                 fault = Fault(
-                    f"gave one key to two positions that differ in {difference}",
+                    f"gave one key to two positions that differ in {part}",
                     "mix in all that play and the features depend on, or leave hash_key out",
                 )
                 raise examiner.breach("hash_key", state, fault)
@@ -232,7 +216,7 @@ class UncompiledChecks:
         claimed = self._known_winner(facts.state)
         if facts.outcome != ONGOING or claimed == ONGOING:
             return
-        after = {self._known_winner(self._examiner.after(facts.state, m)) for m in facts.moves}
+        after = {self._known_winner(self._examiner.played(facts.state, m)) for m in facts.moves}
         by_merit = [1 - facts.side, DRAW, facts.side]
         best = max((by_merit.index(each) for each in after - {ONGOING}), default=0)
         claim = by_merit.index(claimed)

@@ -21,6 +21,7 @@ from wyb._rules.usercode.program import (
     load_program,
     receive_program,
 )
+from wyb._rules.usercode.watchdog import RanTooLong
 
 MAX_SOURCE_BYTES = 4_000_000
 _PACKAGE_NAME = re.compile(rf"{PREFIX}\w+\.")
@@ -40,7 +41,7 @@ class UserFile:
     program: Program = field(init=False)
 
     def __post_init__(self) -> None:
-        with _blaming(self.path):
+        with blaming(self.path):
             file = self.path, self.source, self.package
             program = receive_program(*file, self.parcel) if self.parcel else load_program(*file)
         object.__setattr__(self, "program", program)
@@ -59,7 +60,7 @@ class UserFile:
 
 def registered_file(entry: EntryPoint) -> UserFile:
     """An installed game runs as a user's file does, so that it gets the same help and guards."""
-    with _blaming(entry.value):
+    with blaming(entry.value):
         spec = importlib.util.find_spec(entry.module)
     if entry.attr or not spec or not is_python(spec.origin or ""):
         raise UserCodeError(
@@ -69,13 +70,9 @@ def registered_file(entry: EntryPoint) -> UserFile:
     return UserFile.read(str(spec.origin), spec.parent or "")
 
 
-def program_of(function: Callable[..., object]) -> Program | None:
-    return getattr(declared(function), "__globals__", {}).get(PROGRAM)
-
-
 def recall_source(function: Callable[..., object]) -> None:
     """Have messages quote this function's files, though others of those paths have run since."""
-    if program := program_of(function):
+    if program := getattr(declared(function), "__globals__", {}).get(PROGRAM):
         program.quote()
 
 
@@ -86,7 +83,7 @@ def innermost_line(failure: BaseException) -> tuple[str, int] | None:
     return own[-1] if own else None
 
 
-def describe_failure(failure: BaseException, path: str) -> str:
+def _described(failure: BaseException, path: str) -> str:
     """An exception from a user's file, as one line that says where."""
     if isinstance(failure, SyntaxError) and is_python(failure.filename or ""):
         return f"{failure.filename}, line {failure.lineno or 1}: {failure.msg}"
@@ -96,10 +93,11 @@ def describe_failure(failure: BaseException, path: str) -> str:
 
 
 @contextmanager
-def _blaming(path: str) -> Iterator[None]:
+def blaming(path: str) -> Iterator[None]:
+    """What users' code raises is laid at its line, or else at this file."""
     try:
         yield
     except UserCodeError:
         raise
-    except (Exception, SystemExit) as failure:
-        raise UserCodeError(describe_failure(failure, path)) from None
+    except (Exception, SystemExit, RanTooLong) as failure:
+        raise UserCodeError(_described(failure, path)) from None

@@ -5,7 +5,7 @@ import threading
 import time
 from collections.abc import Callable
 from functools import cache
-from typing import TypeVar
+from typing import Any, TypeVar
 
 LONGEST_SECONDS = 5  # of processor time, so a pause in a debugger does not count
 _TICK_SECONDS = 0.2
@@ -22,13 +22,13 @@ class RanTooLong(BaseException):
         return f"was still looping after {LONGEST_SECONDS} seconds"
 
 
-def bounded(call: Callable[[], _Result]) -> _Result:
+def bounded(call: Callable[..., _Result], *arguments: Any) -> _Result:
     _start_watching()
     thread, spent = threading.get_ident(), [0.0]
     if _spent.setdefault(thread, spent) is not spent:
-        return call()
+        return call(*arguments)
     try:
-        return call()
+        return call(*arguments)
     finally:
         with _raising:  # so that the error cannot arrive once this has returned
             _spent.pop(thread, None)

@@ -38,7 +38,7 @@ def clicks_of(position: Position, moves: Sequence[int]) -> list[Clicks]:
         declared = (game.call(game.spec.cells_of, list(state), move) for move in moves)
         return [_clicks(_declared(position, cells, names), names) for cells in declared]
     if game.spec.view or not game.spec.board():
-        return [Clicks(game.path(state, position.action(move))) for move in moves]
+        return [Clicks(game.rules.path(state, position.action(move))) for move in moves]
     held, names = game.held(state), [*naming_of(game).cells]
     found = [_found(position, held, move) for move in moves]
     sharing = Counter(tuple(cells) for cells, _, _ in found)

@@ -92,7 +92,7 @@ class _Sample(NamedTuple):
 
 def picture_of(position: Position) -> Picture | None:
     """By the game's view, or else by its board."""
-    return position.game.viewed(position.state) or board_picture(position)
+    return position.game.rules.viewed(position.state) or board_picture(position)
 
 
 def board_picture(position: Position) -> Picture | None:

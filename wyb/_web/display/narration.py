@@ -17,7 +17,7 @@ def note_on(position: Position) -> str:
     game = position.game
     if position.is_repeated:
         return f"The same position has come up {game.spec.repetitions} times."
-    if (picture := game.viewed(position.state)) and picture.note:
+    if (picture := game.rules.viewed(position.state)) and picture.note:
         return picture.note
     describe = position.outcome != ONGOING and game.spec.winning_shape
     reason = describe and game.call(describe, list(position.state))
@@ -47,7 +47,7 @@ def events_of(step: Step) -> list[str]:
     if turned := [step.cells[name][0].piece for name in step.turned]:
         events.append(f"after {mover}'s move {step.name}, {_were(game, turned)} turned over")
     if step.after.outcome == ONGOING:
-        views = (game.viewed(each.state) for each in (step.before, step.after))
+        views = (game.rules.viewed(each.state) for each in (step.before, step.after))
         old, new = (each.stage if each else "" for each in views)
         events += [f"a new phase has begun. {new}"] * bool(new and new != old)
         events += [f"{mover} had another move at once"] * (step.after.side == step.mover)

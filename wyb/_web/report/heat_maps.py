@@ -124,11 +124,11 @@ def _mean(gains: np.ndarray) -> tuple[float, float]:
 
 def _by_view(game: Game, states: np.ndarray, movers: np.ndarray) -> Iterator[_Subject]:
     """The view's `add_piece` keeps the whole state in step."""
-    start = cast(Picture, game.viewed(states[0].tolist()))
+    start = cast(Picture, game.rules.viewed(states[0].tolist()))
     add_piece = cast(Any, game.spec.view).add_piece
     stride = len(states) * len(start.cells) // _DRAWN | 1  # odd, so that both sides get to move
     drawn = {
-        row: cast(Picture, game.viewed(states[row].tolist()))
+        row: cast(Picture, game.rules.viewed(states[row].tolist()))
         for row in range(0, len(states), stride)
     }
 
