@@ -8,6 +8,8 @@ import pytest
 
 import wyb
 from tests.support import ROOT
+from wyb._play.book import encode_book, game_book, read_book
+from wyb._rules.game_loader import load_game
 from wyb._rules.usercode import watchdog
 
 RACE = """\
@@ -201,6 +203,14 @@ def test_a_board_reader_that_never_ends_is_stopped(cli, monkeypatch):
     monkeypatch.setattr(watchdog, "LONGEST_SECONDS", 0.2)
     with pytest.raises(wyb.UserCodeError, match=r"line 23: .*still looping"):
         game.parse("turn 0 total 0")
+
+
+def test_a_book_gives_only_legal_moves(cli):
+    code = "def book_move(state): return None\ndef mirror_move(move): return 5 - move"
+    game = load_game(edited(*added(code)))
+    Path("book.json").write_bytes(encode_book(game, [(2, 1)]))
+    assert list(read_book("book.json", game).moves.values()) == [1]
+    assert game_book(game).move(game.start()) is None
 
 
 def test_single_steps_are_explained_too(cli):

@@ -3,6 +3,8 @@
 import json
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
+from functools import reduce
+from itertools import accumulate
 from typing import Any
 
 from wyb._base.errors import IllegalAction, SettingError
@@ -27,9 +29,10 @@ class Book:
             return None
         if position.identity in self.moves:
             return self.moves[position.identity]
-        script = position.game.spec.book_move if self.scripted else None
-        move = position.game.call(script, list(position.state)) if script else -1
-        return move if move >= 0 and move in position.moves() else None
+        if not (self.scripted and (script := position.game.spec.book_move)):
+            return None
+        move = position.game.call(script, list(position.state))
+        return move if move not in (None, -1) and move in position.moves() else None
 
 
 def game_book(game: Game) -> Book | None:
@@ -47,10 +50,7 @@ def mirrored(game: Game, line: Line) -> Line:
 
 
 def position_after(game: Game, line: Line) -> Position:
-    position = game.start()
-    for move in line:
-        position = position.after(move)
-    return position
+    return reduce(Position.after, line, game.start())
 
 
 def encode_book(game: Game, lines: Iterable[Line], **notes: object) -> bytes:
@@ -63,7 +63,7 @@ def encode_book(game: Game, lines: Iterable[Line], **notes: object) -> bytes:
 
 
 def _written(game: Game, line: Line) -> str:
-    actions = [position_after(game, line[:ply]).action(move) for ply, move in enumerate(line)]
+    actions = [*map(Position.action, accumulate(line, Position.after, initial=game.start()), line)]
     return json.dumps(actions, separators=(",", ":"))
 
 
@@ -72,8 +72,10 @@ def read_book(path: PathLike, game: Game) -> Book:
     moves: dict[tuple[int, ...], int] = {}
     for line, before in read_lines(path, game).items():
         moves[before.identity] = line[-1]
-        twin = mirrored(game, line)
-        moves.setdefault(position_after(game, twin[:-1]).identity, twin[-1])
+        if (twin := mirrored(game, line)) != line:
+            image = position_after(game, twin[:-1])
+            if twin[-1] in image.moves():  # the rules may be less even than `mirror_move` says
+                moves.setdefault(image.identity, twin[-1])
     return Book(moves)
 
 
