@@ -109,8 +109,7 @@ class Batches:
         places = np.empty((count, plan.slots + plan.windows), np.int32)
         firsts = samples.sides.astype(np.int64) % (self._sides or 1) * self._size
         given = np.ascontiguousarray(samples.slots), turns * plan.inputs, firsts
-        addresses = (each.ctypes.data for each in (*given, starts, shown, places))
-        used = plain_kernel(_list, "batches")(plan, *addresses, count)
+        used = plain_kernel(_list, "batches")(plan, *given, starts, shown, places, count)
         return Bags.from_arrays(starts, shown[:used]), Bags.of(places)
 
     def differences(self, views: np.ndarray) -> Bags:

@@ -54,8 +54,7 @@ def lambda_returns(
     values: np.ndarray, explored: Sequence[bool], result: float, decay: float
 ) -> np.ndarray:
     arrays = np.array(values, float), np.array(explored, np.int64), np.empty(len(values))
-    addresses = (each.ctypes.data for each in arrays)
-    plain_kernel(_fill_returns, "returns")(*addresses, len(values), result, decay)
+    plain_kernel(_fill_returns, "returns")(*arrays, len(values), result, decay)
     return arrays[-1]
 
 

@@ -7,7 +7,7 @@ from types import ModuleType
 
 import numpy as np
 
-from wyb._compiler.libraries import Trapped, compile_kernel
+from wyb._compiler.libraries import Trapped, compile_library
 from wyb._compiler.memory import Struct, Words
 from wyb._compiler.primitives import checked, view
 from wyb._compiler.shapes import Row, Whole
@@ -64,7 +64,7 @@ class Batch:
         self.module.__source__ = self.source
         exec(compile(self.source, "programs.py", "exec", dont_inherit=True), vars(self.module))
         self.substitutes = {program: self.module.program}
-        self._kernel = compile_kernel(run, "programs", self.substitutes, wideness)
+        self._kernel = compile_library({"run": run}, "programs", self.substitutes, wideness)["run"]
 
     def plain(self, case, words):
         """The answer and the state afterwards, or the exception."""

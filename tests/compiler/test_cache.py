@@ -16,7 +16,7 @@ FILES = {
     "job.py": """
 import logging
 from helpers import step
-from wyb._compiler.libraries import compile_kernel
+from wyb._compiler.libraries import plain_kernel
 
 def count(n: int) -> int:
     if n <= 0:
@@ -27,7 +27,7 @@ def entry(n: int) -> int:
     return count(n) + count(0)
 
 logging.basicConfig(level=logging.INFO)
-print(compile_kernel(entry, "a test")(12))
+print(plain_kernel(entry, "a test")(12))
 """,
 }
 

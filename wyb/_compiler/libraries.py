@@ -13,7 +13,7 @@ from wyb._base.progress import compiling
 from wyb._compiler import clang
 from wyb._compiler.cache import cached_file, remembered
 from wyb._compiler.fingerprints import fingerprint, hash_of_text
-from wyb._compiler.memory import signature
+from wyb._compiler.memory import argument_type, signature
 from wyb._compiler.threads import Stopped, thread
 from wyb._compiler.traps import Site, Trap
 from wyb._compiler.types import FLOAT, Scalar
@@ -27,7 +27,7 @@ _sites: dict[int, list[Site]] = {}
 
 @dataclass(frozen=True)
 class Kernel:
-    """Machine code. Python calls it with structs and numbers; other kernels call its address."""
+    """Machine code. Python calls it with structs, arrays and numbers, and kernels by address."""
 
     entry: Any
     gives_float: bool
@@ -108,7 +108,7 @@ def _load(
     kernels = {}
     for name, function in entries.items():
         parameters, result = signature(function)
-        kinds = (ctypes.c_double if x == FLOAT else ctypes.c_long for x in parameters)
+        kinds = map(argument_type, parameters)
         entry = library[f"enter_{name}"]
         entry.argtypes, entry.restype = [ctypes.c_long, *kinds], ctypes.c_long
         address = ctypes.cast(library[f"k_{name}"], ctypes.c_void_p).value or 0
@@ -118,16 +118,7 @@ def _load(
     return kernels
 
 
-def compile_kernel(
-    function: Callable[..., Any],
-    label: str,
-    substitutes: Mapping[Any, Any] | None = None,
-    wideness: int = 0,
-) -> Kernel:
-    return compile_library({"only": function}, label, substitutes, wideness)["only"]
-
-
 @cache
 def plain_kernel(function: Callable[..., Any], label: str) -> Kernel:
-    """As `compile_kernel`, for code without placeholders. It is quick to call again."""
-    return compile_kernel(function, label)
+    """One function, without placeholders. It is quick to call again."""
+    return compile_library({"only": function}, label)["only"]

@@ -84,30 +84,40 @@ def _number(slot: int, kind: type) -> property:
     return property(lambda record: kind(record._words[slot]), set_word)
 
 
+class _Array:
+    """For ctypes, the type of a kernel's parameter. It also takes an address, as of a tensor."""
+
+    def __init__(self, element: type) -> None:
+        self._element = np.dtype(element)
+
+    def address(self, target: Any) -> int:
+        if target.dtype != self._element or not target.flags.c_contiguous:
+            raise TypeError(f"a kernel needs a contiguous array of {self._element} here")
+        if target.size and target.flags.writeable:  # this way is five times as quick
+            return ctypes.addressof(ctypes.c_char.from_buffer(target))
+        return target.ctypes.data
+
+    def from_param(self, target: Any) -> ctypes.c_long:
+        return ctypes.c_long(target if isinstance(target, int) else self.address(target))
+
+
 class _Pointer:
     """It has no `__get__`, so Python reads the target straight from the record's dictionary."""
 
     def __init__(self, name: str, slot: int, kind: type) -> None:
         self._name, self._slot = name, slot
-        self._element = np.dtype(_ARRAYS[kind][0]) if kind in _ARRAYS else None
+        self._array = _Array(_ARRAYS[kind][0]) if kind in _ARRAYS else None
 
     def __set__(self, record: Struct, target: Any) -> None:
-        targets = record.__dict__
-        if targets.get(self._name) is target:  # finding an array's address is slow
-            return
-        if self._element is None:
-            record._words[self._slot] = target.address
-        elif target.dtype == self._element and target.flags.c_contiguous:
-            record._words[self._slot] = _address(target)
-        else:
-            raise TypeError(f"{self._name} must be a contiguous array of {self._element}")
-        targets[self._name] = target
+        if record.__dict__.get(self._name) is not target:  # finding an array's address is slow
+            address = self._array.address(target) if self._array else target.address
+            record._words[self._slot], record.__dict__[self._name] = address, target
 
 
-def _address(target: Any) -> int:
-    if target.size and target.flags.writeable:  # this way is five times as quick
-        return ctypes.addressof(ctypes.c_char.from_buffer(target))
-    return target.ctypes.data
+def argument_type(kind: Type) -> Any:
+    """For ctypes."""
+    arrays: dict[Type, _Array] = {pointer: _Array(each) for each, pointer in _ARRAYS.values()}
+    return arrays.get(kind, ctypes.c_double if kind == FLOAT else ctypes.c_long)
 
 
 def type_of(annotation: Any) -> Type | None:

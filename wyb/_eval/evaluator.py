@@ -56,17 +56,12 @@ def evaluate(evaluator: Evaluator, state: State, side: int) -> float:
     return call_for_float(evaluator.score, evaluator, state, side)
 
 
-class _Batch(Struct):
-    states: Words
-    sides: Words
-    scores: Floats
-    packed: Words
-
-
-def _fill_scores(evaluator: Evaluator, batch: _Batch, count: int) -> None:
+def _fill_scores(
+    evaluator: Evaluator, states: Words, sides: Words, scores: Floats, packed: Words, count: int
+) -> None:
     for row in range(count):
-        rules.pack(evaluator.game, advance(batch.states, row * evaluator.game.size), batch.packed)
-        batch.scores[row] = evaluate(evaluator, batch.packed, batch.sides[row])
+        rules.pack(evaluator.game, advance(states, row * evaluator.game.size), packed)
+        scores[row] = evaluate(evaluator, packed, sides[row])
 
 
 def new_evaluator(inputs: Inputs) -> Evaluator:
@@ -102,8 +97,6 @@ def scores_of(
 ) -> np.ndarray:
     states, sides = contiguous(inputs, states, sides)
     scores, game = floats(len(sides)), inputs.game
-    batch = _Batch(states=states, sides=sides, scores=scores, packed=words(game.state_size))
-    widening(
-        lambda: link(evaluator, inputs, game.build).kernels["scores"](evaluator, batch, len(sides))
-    )
+    batch = states, sides, scores, words(game.state_size), len(sides)
+    widening(lambda: link(evaluator, inputs, game.build).kernels["scores"](evaluator, *batch))
     return scores

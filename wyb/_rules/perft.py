@@ -3,7 +3,7 @@
 import time
 
 from wyb._base.errors import whole_number
-from wyb._compiler.memory import Struct, Words, words
+from wyb._compiler.memory import Words, words
 from wyb._compiler.primitives import advance, check_stop, keep
 from wyb._rules import inlined as rules
 from wyb._rules.builds import widening
@@ -12,12 +12,6 @@ from wyb._rules.position import Position
 from wyb.kernel import ONGOING, Moves, State
 
 MAX_DEPTH = 64
-
-
-class _Count(Struct):
-    start: Words
-    states: Words
-    moves: Words
 
 
 def _count_below(game: NativeGame, state: State, moves: Moves, depth: int) -> int:
@@ -38,9 +32,9 @@ def _count_below(game: NativeGame, state: State, moves: Moves, depth: int) -> in
     return total
 
 
-def _count(game: NativeGame, job: _Count, depth: int) -> int:
-    rules.pack(game, job.start, job.states)
-    return _count_below(game, job.states, job.moves, depth)
+def _count(game: NativeGame, start: Words, states: Words, moves: Moves, depth: int) -> int:
+    rules.pack(game, start, states)
+    return _count_below(game, states, moves, depth)
 
 
 def timed_perft(position: Position, depth: int) -> tuple[int, float]:
@@ -49,11 +43,11 @@ def timed_perft(position: Position, depth: int) -> tuple[int, float]:
     if depth == 0:
         return 1, 0.0
     states, moves = words(depth + 1, game.state_size), words(depth, game.spec.max_moves)
-    job = _Count(start=position.words(), states=states, moves=moves)
 
     def run() -> tuple[int, float]:
         library = game.build.library("perft", {"count": _count}, "perft")
         started = time.thread_time()
-        return library.kernels["count"](library.native, job, depth), time.thread_time() - started
+        count = library.kernels["count"](library.native, position.words(), states, moves, depth)
+        return count, time.thread_time() - started
 
     return widening(run)

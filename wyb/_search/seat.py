@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 
 from wyb._compiler.libraries import Kernel
-from wyb._compiler.memory import Struct, Words
+from wyb._compiler.memory import Words
 from wyb._compiler.primitives import advance
 from wyb._rules.builds import Build, widening
 from wyb._rules.calls import NativeGame
@@ -35,14 +35,10 @@ class Seat(ABC):
         """The game is over, or has been abandoned."""
 
 
-class _Line(Struct):
-    states: Words
-
-
-def _recall(game: NativeGame, history: History, line: _Line, count: int) -> None:
+def _recall(game: NativeGame, history: History, states: Words, count: int) -> None:
     forget(history)
     for row in range(count):
-        note(game, history, advance(line.states, row * game.size))
+        note(game, history, advance(states, row * game.size))
 
 
 class CompiledSeat(Seat):
@@ -77,8 +73,7 @@ class CompiledSeat(Seat):
         game = self.game
         if game.spec.repetitions:
             rows = np.array([*map(game.words, line[-game.spec.max_plies - 1 :])], np.int64)
-            recall = game.compile(_recall, "repetitions")
-            recall(game.native, self.turn.history, _Line(states=rows), len(rows))
+            game.compile(_recall, "repetitions")(game.native, self.turn.history, rows, len(rows))
 
     def choose(self, position: Position) -> int:
         if position.game is not self.game or position.winner is not None:

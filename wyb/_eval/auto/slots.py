@@ -50,15 +50,10 @@ def read_slots(game: NativeGame, reader: Reader, state: State) -> int:
     return mover
 
 
-class _Rows(Struct):
-    states: Words
-    values: Bytes
-
-
-def _read_rows(reader: Reader, rows: _Rows, count: int) -> None:
+def _read_rows(reader: Reader, states: Words, rows: Bytes, count: int) -> None:
     for row in range(count):
-        read_slots(reader.game, reader, advance(rows.states, row * reader.game.size))
-        values, copy = reader.values, advance(rows.values, row * reader.slots)
+        read_slots(reader.game, reader, advance(states, row * reader.game.size))
+        values, copy = reader.values, advance(rows, row * reader.slots)
         for slot in range(reader.slots):
             copy[slot] = values[slot]
 
@@ -93,8 +88,7 @@ def slots_of(game: Game, layout: Layout, states: np.ndarray) -> np.ndarray:
     """A row of slots for each state."""
     states = np.ascontiguousarray(states, np.int64).reshape(-1, game.state_size)
     values = np.empty((len(states), len(layout.slot_sizes)), np.uint8)
-    rows = _Rows(states=states, values=values)
     reader = _spare_reader(game, layout)
     reader.game = game.native
-    game.compile(_read_rows, "the board")(reader, rows, len(states))
+    game.compile(_read_rows, "the board")(reader, states, values, len(states))
     return values

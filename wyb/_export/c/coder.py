@@ -104,16 +104,11 @@ def read_run(coder: Coder, numbers: Words) -> int:
     return count
 
 
-class _Message(Struct):
-    numbers: Words
-    counts: Words  # of each run, or -1 for a heading
-
-
-def _write(coder: Coder, message: _Message, parts: int) -> None:
+def _write(coder: Coder, numbers: Words, counts: Words, parts: int) -> None:
+    """`counts` has the length of each run, or -1 for a heading."""
     begin(coder)
-    numbers = message.numbers
     for part in range(parts):
-        if (count := message.counts[part]) < 0:
+        if (count := counts[part]) < 0:
             _number(coder, _KINDS, numbers[0])
         else:
             _run(coder, numbers, count)
@@ -129,7 +124,7 @@ def encoded(parts: Sequence[int | np.ndarray], digit_bits: int) -> str:
     counts = np.array([np.size(each) if np.ndim(each) else -1 for each in flat])
     digits = words(40 * len(numbers) + 1000)
     coder = Coder(digit_bits=digit_bits, digits=digits, is_writing=True, odds=words(ODDS))
-    plain_kernel(_write, "the packer")(coder, _Message(numbers=numbers, counts=counts), len(flat))
+    plain_kernel(_write, "the packer")(coder, numbers, counts, len(flat))
     signs = digits[: coder.count] + (_FIRST_ASCII if digit_bits == ASCII_BITS else _FIRST_SIGN)
     signs[signs >= _END_OF_CHINESE] += _FIRST_KOREAN - _END_OF_CHINESE
     return "".join(map(chr, signs.tolist()))

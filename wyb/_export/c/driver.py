@@ -87,7 +87,7 @@ def new_entrant(agent: SearchAgent) -> Entrant:
     book, key = words(0, 2), game.linked().kernels["identity_key"]
     for identity, move in agent.book.moves.items() if agent.book else ():
         state = game.words([*identity, *[0] * (game.state_size - len(identity))])
-        book = np.r_[book, [[key(game.native, state.ctypes.data), move]]]
+        book = np.r_[book, [[key(game.native, state), move]]]
     return Entrant(
         state=words(game.state_size),
         moves=words(spec.max_moves),

@@ -135,7 +135,7 @@ def _leaders(layer: Layer) -> np.ndarray:
     """For each place, the first that the maps connect it with."""
     leaders = np.arange(period := layer.numbers.shape[-1])
     for each in layer.maps:
-        plain_kernel(_connect, "the packer")(leaders.ctypes.data, each.targets.ctypes.data, period)
+        plain_kernel(_connect, "the packer")(leaders, each.targets, period)
     while (leaders != leaders[leaders]).any():
         leaders = leaders[leaders]
     return leaders

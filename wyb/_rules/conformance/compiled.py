@@ -60,15 +60,15 @@ class _CompiledRules(caller.Caller):
         self._game = game
 
     def ask(self, name: str, state: caller.Words, *numbers: int) -> Any:
-        kernel, held = self._game.linked().kernels[name], self._game.words(state)
-        return kernel(self._game.native, held.ctypes.data, *numbers)
+        kernel = self._game.linked().kernels[name]
+        return kernel(self._game.native, self._game.words(state), *numbers)
 
     def listed(self, name: str, state: caller.Words) -> list[int]:
         moves = words(self.spec.max_moves)
-        return moves[: self.ask(name, state, moves.ctypes.data)].tolist()
+        return moves[: self.ask(name, state, moves)].tolist()
 
     def played(self, state: caller.Words, move: int) -> caller.Words:
-        self.ask("make_move", state, move, (child := words(len(state))).ctypes.data)
+        self.ask("make_move", state, move, child := words(len(state)))
         return self._game.state_of(child)
 
 
@@ -93,13 +93,12 @@ class CompiledChecks:
         game, spec, rng = self._game, self._game.spec, random.Random(derive_seed(seed, "compiled"))
         line, moves = words(spec.max_plies + 1, game.state_size), words(spec.max_moves)
         generator = words(1) + rng.getrandbits(62)
-        addresses = [each.ctypes.data for each in (line, moves, generator)]
         kernel, end = game.compile(_play, "the checks"), time.thread_time() + seconds
         for played in range(games):
             if time.thread_time() > end:
                 return played
             line[0] = game.start(rng.getrandbits(62)).words()
-            plies = kernel(game.native, *addresses, spec.max_plies)
+            plies = kernel(game.native, line, moves, generator, spec.max_plies)
             self._describe(line, plies, rng.getrandbits(1))
         return games
 
@@ -123,8 +122,8 @@ class CompiledChecks:
     def _compare_features(self, state: caller.Words, side: int) -> None:
         *sets, singles = self._describe(self._game.words(state), 1, side)
         examiner = self._examiner
-        vectors = examiner.vector(state, side), examiner.vector_of(sets, singles.values())
-        if differs := difference(*vectors, **ROUNDING):
+        compiled = examiner.vector_of(sets, singles.values())
+        if differs := difference(examiner.vector(state, side), compiled, **ROUNDING):
             (name, function), expected, found = differs
             raise examiner.breach(name, state, _disagreement(expected, found), function=function)
 
@@ -135,7 +134,7 @@ class CompiledChecks:
             library = lister(self._game.build, features, singles)
             out = new_pairs(most_pairs(features) + len(singles))
             address = library.kernels["pairs"].address
-            along(library.native, address, line.ctypes.data, count, side, out)
+            along(library.native, address, line, count, side, out)
             found.append(summed(out))
         return found
 
