@@ -82,6 +82,13 @@ def test_editing_any_kind_of_constant_changes_the_fingerprint(definition, before
     assert len({fingerprint(scope["f"]) for scope in scopes}) == 2
 
 
+def test_an_exports_own_kernel_counts_by_its_source():
+    scopes = [{"__name__": "wyb._export.c.coder"} for _ in range(2)]
+    for number, scope in enumerate(scopes):
+        exec(f"def f(): return {number}", scope)
+    assert len({fingerprint(scope["f"]) for scope in scopes}) == 2
+
+
 def test_a_damaged_cache_is_rebuilt(start, tmp_path):
     finish(start())
     for path in (tmp_path / "cache").iterdir():

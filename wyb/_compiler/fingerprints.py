@@ -35,7 +35,9 @@ def _engine() -> bytes:
 
 
 def _is_fixed(module: object) -> bool:
-    return in_library(module) or str(module).partition(".")[0] in ("wyb", "learning")
+    """An export's own kernels lie outside `_engine`, so they count by their source."""
+    is_ours = str(module).partition(".")[0] in ("wyb", "learning")
+    return in_library(module) or (is_ours and not str(module).startswith("wyb._export."))
 
 
 def _parts(root: Any) -> Iterator[Any]:
