@@ -160,6 +160,11 @@ TRAPS = {
     "state.append(1)": Cause.RESHAPE,
     "A.append(1)": Cause.UNSUPPORTED,
     "len(repr(state))": Cause.UNSUPPORTED,
+    "pow(a, b, 5)": Cause.UNSUPPORTED,
+    "math.sqrt(a, b)": Cause.ERROR,
+    "len(format(a, '02d'))": Cause.UNSUPPORTED,
+    "len(str(FLAGS[a - 1]))": Cause.UNSUPPORTED,
+    "len(copy.deepcopy(((x := [a]), x))[0])": Cause.RARE,
     # None of these may take long, or much memory.
     "sum(1 for i in iter(range(a << 50)) if i != b)": Cause.RARE,
     "len([0 for i in range(a << 40) if i < 0])": Cause.RARE,
@@ -170,7 +175,7 @@ TRAPS = {
     "(lambda f: f)(deeper)(a)": Cause.RARE,
     "wider(a + 60)": Cause.RARE,
 }
-ENDLESS = "def deeper(n): return deeper(n + 1) + 1 if n else 0\n"
+ENDLESS = "import copy\nFLAGS = [True, 2]\ndef deeper(n): return deeper(n + 1) + 1 if n else 0\n"
 ENDLESS += "def wider(n): return wider(n - 1) + wider(n - 1) if n else 0\n"
 
 

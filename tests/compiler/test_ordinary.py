@@ -171,6 +171,8 @@ STATEMENTS = [
     "t = ODDS | {a}\ns = t\nt -= {1}\nlen(s) + (frozenset((a, b)) in EDGES) + (frozenset(state) == ODDS)",
     "d = defaultdict(int)\nfor s in {frozenset((w, a)) for w in state}: d[min(s)] += len(s)\ndigest(d.items())",
     "box = Box()\nbox.put(a)\nother = copy.deepcopy(box)\nother.put(b)\nbox.size + other.total",
+    "d = {0: Box([a]), 1: Box([b])}\ne = copy.deepcopy(d)\ne[0].put(b)\nd[0].size + 3 * e[0].size",
+    "x = [a]\nbackwards = reversed(x)\nx.append(5)\nsum(backwards)",
     "f = Forest(6)\nfor x in range(5): f.parent[x] = x + (x < b)\nf.find(0) + len(f)",
     "x = None\nfor w in state[:a]: x = Link(w, x)\nn = 0\nwhile x: n, x = n + x.value, x.rest\nn",
     "q, n = deque([a]), 0\nwhile q and n < 40:\n n += 1\n x = q.popleft()\n if x < 9: q.extend((x + 2, x + 3))\n q.appendleft(1) if n == 3 else None\ndigest(q)",

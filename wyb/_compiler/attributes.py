@@ -134,9 +134,8 @@ def _attribute(w: Writer, value: Value, name: str) -> Value:
         if not w.scope.code.is_prelude:
             w.check(f"!({flags}&{bit}L)", f"reads .{name} before it is set")
         return w.new(held.type, field)
-    if isinstance(kind, Member) and not inspect.isfunction(found) and not issubclass(cls, str):
-        return of_members(w, value, lambda member: getattr(member, name))
-    if isinstance(kind, Member) and name in ("name", "value"):
+    is_data = name in ("name", "value") or not (inspect.isfunction(found) or issubclass(cls, str))
+    if isinstance(kind, Member) and is_data:
         return of_members(w, value, lambda member: getattr(member, name))
     if isinstance(found, property):
         return w.call(found.fget, value)

@@ -38,9 +38,10 @@ from wyb._compiler.types import (
     Reference,
     Static,
     family,
+    has_phantom,
     join,
+    may_change,
     takes_room,
-    within,
 )
 from wyb._compiler.values import NOTHING, Value, of_type, parts, static, tuple_of
 from wyb._compiler.writer import Scope, Writer
@@ -91,7 +92,7 @@ def _call(w: Writer, callee: Value, arguments: list[Value], keywords: Arguments)
     function = REPLACEMENTS.get(function, function) if is_hashable else function
     if hasattr(function, "cache_info"):
         result = w.call(function.__wrapped__, *arguments, **keywords)
-        if any(isinstance(x, Heap) or getattr(x, "guesses", 0) for x in within(result.type)):
+        if may_change(result.type):
             raise Trap("shares a list through a cache")
         return result
     is_foreign = in_library(getattr(function, "__module__", None) or "builtins")
@@ -108,7 +109,7 @@ def _call_function(w: Writer, function: Any, arguments: list[Value], keywords: A
     bound = _bind(
         code, arguments, keywords, lambda x: w.constant(defaults[x]) if x in defaults else None
     )
-    if mark.startswith("c,") or mark == "c":
+    if mark in ("c", "c, may fail"):
         return _call_c(w, function, [*bound.values()], may_fail=mark != "c")
     is_method = (
         bool(arguments)
@@ -179,7 +180,7 @@ def _call_code(
     w: Writer, code: Code, bound: Arguments, is_checked: bool, closure: Closure | None = None
 ) -> Value:
     """Generators, inner functions and whatever is given one are written into the caller."""
-    has_phantoms = any(isinstance(x, Phantom) for v in bound.values() for x in within(v.type))
+    has_phantoms = any(has_phantom(each.type) for each in bound.values())
     is_inline = code.is_prelude or code.is_generator or closure or has_phantoms
     if not is_inline and w.program.guesses.get(("returns", code), Guess()).holds:
         return _call_version(w, code, bound, is_checked)
@@ -229,7 +230,7 @@ def _run(w: Writer, scope: Scope, bound: Arguments) -> Value:
     with w.meeting() as (scope.on_return, found), w.inside(scope):
         w.block(scope.code.body)
         scope.on_return(NOTHING)
-    if not any(isinstance(each, Phantom) for each in within(found[0].type)):
+    if not has_phantom(found[0].type):
         w.forget(scope)
     return found[0]
 
@@ -332,9 +333,7 @@ def _fill(
     outer = Scope(code, {*enclosed, *(siblings or ())}, ((), "outer"), is_checked, code.node)
     w.scope = scope = Scope(code, code.locals, (), is_checked, code.node, outer)
     w.bind(outer, enclosed | {x: Value(Closure(c, outer, {})) for x, c in (siblings or {}).items()})
-    w.is_open = any(
-        isinstance(x, Heap) or getattr(x, "guesses", 0) for k in kinds.values() for x in within(k)
-    )
+    w.is_open = any(map(may_change, kinds.values()))
     with w.attempt():
         if gives_up:
             raise Trap("has types that never settle")
@@ -345,7 +344,7 @@ def _fill(
         result = made if code.is_generator else result
         if siblings is not None:
             result = tuple_of([result, *(w.read((outer.path, name)) for name in changed)])
-        if any(isinstance(each, Phantom) for each in within(result.type)):
+        if has_phantom(result.type):
             w.guess("returns", code).revoke()
             raise Trap("returns a generator or an inner function")
         before = function.result.type
@@ -378,7 +377,8 @@ def _emit_call(w: Writer, function: Function, given: list[str], is_boundary: boo
         w.check(f"(r->fuel-={w.function.cost + 100})<0", "loops for very long", Cause.RARE)
     runtime = "r"
     if is_boundary:  # its allocations and its fuel last for this call alone
-        runtime = f"&{w.new_runtime()}"
+        w.emit(f"{(own := w.declare('R'))}=*r;")
+        runtime = f"&{own}"
     if function.may_trap:
         value = call_and_check(w, function.name, given, result or NONE, runtime)
     else:

@@ -49,7 +49,8 @@ def shape_of(values: Sequence[Any], is_constant: bool, path: str = "") -> Shape:
     else:
         are_rows = is_constant and len({len(each) for each in values if type(each) is tuple}) > 2
         for each in values:
-            key: Any = int if type(each) is bool and int in classes else type(each)
+            is_number = type(each) is bool and int in classes and not is_constant
+            key: Any = int if is_number else type(each)
             groups[(key, len(each)) if key is tuple and not are_rows else key].append(each)  # type: ignore[attr-defined]
     order = sorted(groups, key=lambda key: (key is not type(None), _name_of(key)))
     shapes = [_of_one_kind(key, groups[key], is_constant, path) for key in order] or [Whole()]

@@ -7,7 +7,7 @@ import dataclasses
 import math
 import operator
 from collections.abc import Callable
-from functools import partial
+from functools import partial, wraps
 from itertools import groupby, starmap, zip_longest
 from typing import Any
 
@@ -30,7 +30,7 @@ from wyb._compiler.numbers import (
     plain,
     rounded,
 )
-from wyb._compiler.prelude import iteration, lists, support, text
+from wyb._compiler.prelude import iteration, lists, sets, support, text
 from wyb._compiler.sequences import (
     Body,
     Lazy,
@@ -70,6 +70,8 @@ from wyb._compiler.types import (
     View,
     alternatives,
     class_of,
+    may_change,
+    revoke_guesses,
 )
 from wyb._compiler.values import FALSE, NOTHING, Value, parts, scalar, static, tuple_of, word
 from wyb._compiler.writer import Writer
@@ -83,6 +85,7 @@ def _stands_for(*functions: Any, by_case: bool = False) -> Callable[[_Handler], 
     """With `by_case`, it is given one alternative of its first argument at a time."""
 
     def register(handler: _Handler) -> _Handler:
+        @wraps(handler)  # so that a call is held to its signature
         def split(w: Writer, first: Value, *others: Value) -> Value:
             return w.cases(first, lambda one: handler(w, w.hold(one), *others))
 
@@ -109,12 +112,13 @@ def _type(w: Writer, value: Value) -> Value:
     return static(getattr(class_of(value.type), "STANDS_FOR", class_of(value.type)))
 
 
+def _operator(apply: _Handler, name: str) -> _Handler:
+    return lambda w, left, right: apply(w, name, left, right)
+
+
 INTRINSICS |= {len: length, bool: truth, isinstance: is_instance, operator.getitem: subscript}
-INTRINSICS |= {getattr(operator, x): lambda w, a, b, x=x: compare(w, x, a, b) for x in SIGNS}
-INTRINSICS |= {
-    getattr(operator, f"__{x}__"): lambda w, a, b, x=x: binary(w, x, a, b)
-    for x in OPERATORS.values()
-}
+INTRINSICS |= {getattr(operator, x): _operator(compare, x) for x in SIGNS}
+INTRINSICS |= {getattr(operator, f"__{x}__"): _operator(binary, x) for x in OPERATORS.values()}
 INTRINSICS[operator.index] = as_word
 INTRINSICS[pow] = INTRINSICS[operator.pow]
 _stands_for(abs, by_case=True)(lambda w, value: signed(w, "abs", value))
@@ -122,6 +126,8 @@ _stands_for(operator.neg, by_case=True)(lambda w, value: signed(w, "neg", value)
 
 
 def _libm(name: str, w: Writer, *values: Value) -> Value:
+    if len(values) != (2 if name in ("atan2", "fmod", "copysign", "pow") else 1):
+        raise error()
     return finite(w, f"__builtin_{name}({','.join(as_float(w, x).code for x in values)})")
 
 
@@ -295,26 +301,40 @@ def _fields_of(w: Writer, value: Value) -> dict[str, Value]:
     return {name: attribute(w, value, name) for name in names}
 
 
-@_stands_for(copy.copy, by_case=True)
-def _copy(w: Writer, value: Value, deeply: bool = False) -> Value:
+@_stands_for(copy.deepcopy)
+def _deepcopy(w: Writer, value: Value) -> Value:
+    return _copied(w, value, new_list(w, purpose="seen") if may_change(value.type) else NOTHING)
+
+
+@_stands_for(support.copied)
+def _copied(w: Writer, value: Value, seen: Value) -> Value:
+    """Part of a deep copy, which notes in `seen` each changeable object that it meets."""
+    return w.alive(w.cases(value, lambda one: _copy(w, w.hold(one), seen)))
+
+
+def _copy(w: Writer, value: Value, seen: Value | None) -> Value:
     kind, cls = value.type, class_of(value.type)
 
     def inner(name: object, part: Value) -> Value:
         whole, w.part = w.part, (w.part, name)  # or all the parts' lists would share one type
         try:
-            return w.call(copy.deepcopy, part) if deeply else part
+            return _copied(w, part, seen) if seen else part
         finally:
             w.part = whole
 
+    if seen and isinstance(kind, Tuple):
+        revoke_guesses(kind)  # a list that is held by value could not be told from its twin
+    if seen and isinstance(kind, Heap) and cls not in (tuple, sets.Frozen):
+        w.call(support.meet, seen, Value(INT, f"(W){value.code}"))
     if any(hasattr(cls, name) for name in ("__copy__", "__deepcopy__")) and not is_list(kind):
         if not isinstance(kind, Member):
             raise Trap(f"copies a {cls.__name__} in its own way")
     elif isinstance(kind, Tuple) and cls is not list and not value.is_known:
         return tuple_of(starmap(inner, enumerate(parts(value))), cls)
     elif is_sequence(kind) and cls not in (str, range):
-        return w.call(lists.deep_copy, static(cls), value) if deeply else collect(w, value, cls)
+        return w.call(lists.deep_copy, static(cls), value, seen) if seen else collect(w, value, cls)
     elif hasattr(cls, "STANDS_FOR"):
-        return w.call(attribute(w, value, "deep_copy" if deeply else "copy"))
+        return w.call(attribute(w, value, "deep_copy" if seen else "copy"), *filter(None, [seen]))
     elif isinstance(kind, Heap | View) and field_names(cls):
         return record(w, cls, {name: inner(name, x) for name, x in _fields_of(w, value).items()})
     elif isinstance(kind, Heap) or (
@@ -324,7 +344,7 @@ def _copy(w: Writer, value: Value, deeply: bool = False) -> Value:
     return value
 
 
-_stands_for(copy.deepcopy, by_case=True)(partial(_copy, deeply=True))
+_stands_for(copy.copy, by_case=True)(partial(_copy, seen=None))
 
 
 @_stands_for(dataclasses.replace, support.replaced)
@@ -409,7 +429,7 @@ _stands_for(parts_of)(lambda w, record: tuple_of(_fields_of(w, record).values())
 _stands_for(primitives.trap_site)(lambda w: w.new(INT, "first_site+s"))
 
 
-@_stands_for(primitives.digest)
+@_stands_for(digests.digest)
 def _digest(w: Writer, value: Value) -> Value:
     return w.new(INT, f"{digest(w, value, scalar(0)).code}&{word(digests.MOST_DIGEST)}")
 

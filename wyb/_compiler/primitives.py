@@ -75,10 +75,6 @@ def wrapped(number: int) -> int:
     """Its low 64 bits, with a sign."""
 
 
-def digest(value: Any) -> int:
-    """As `digests.digest`."""
-
-
 # In the header.
 
 

@@ -27,6 +27,7 @@ from wyb._compiler.types import (
     View,
     alternatives,
     class_of,
+    revoke_guesses,
     takes_room,
 )
 from wyb._compiler.values import NOTHING, Value, parts, scalar, tuple_of
@@ -149,7 +150,7 @@ def item(w: Writer, value: Value, index: Value) -> Value:
     if is_row(kind):
         if value.is_known and index.is_known:
             return w.constant(value.known[index.known])
-        return views.load_item(w, value, index)
+        return views.by_place(w, value, index, lambda slot: views.load(w, slot))
     if kind == TEXT:
         return Value(TEXT, f"({value.code}>>8*{index.code}&255)")
     if is_range(kind):
@@ -178,8 +179,7 @@ def checked_index(w: Writer, value: Value, index: Value) -> Value:
 
 
 def check_changeable(value: Value) -> None:
-    for guess in getattr(value.type, "guesses", ()):
-        guess.revoke()
+    revoke_guesses(value.type)
     if isinstance(value.type, View):
         views.check_writable(value)
         raise Trap("changes the length of a list in the state", Cause.RESHAPE)
@@ -190,7 +190,8 @@ def check_changeable(value: Value) -> None:
 def set_item(w: Writer, value: Value, index: Value, new: Value) -> None:
     if is_row(value.type) and value.type.shape.cls is list:
         views.check_writable(value)
-        return views.store_item(w, value, checked_index(w, value, index), new)
+        views.by_place(w, value, checked_index(w, value, index), lambda at: views.store(w, at, new))
+        return
     check_changeable(value)
     index, kind = checked_index(w, value, index), value.type.cell().widen(new.type)
     if takes_room(kind):

@@ -98,8 +98,8 @@ def source_of(function: FunctionType) -> str:
 @lru_cache(maxsize=4096)
 def code_of(function: FunctionType) -> Code:
     code = function.__code__
-    tree, definitions, compiled = _parsed(source_of(function))
-    is_current = code in compiled or str(function.__module__).startswith("wyb.")
+    tree, definitions = _parsed(source_of(function))
+    is_current = str(function.__module__).startswith("wyb.") or code in _compiled(tree)
     found = definitions.get((code.co_firstlineno, code.co_name), []) if is_current else []
     if len(found) > 1:  # lambdas on one line
         columns = [(line, at) for line, _, at, end in code.co_positions() if end]
@@ -120,28 +120,21 @@ def _begin(node: Definition) -> tuple[int, int]:
 
 
 @lru_cache(maxsize=256)
-def _parsed(source: str) -> tuple[ast.Module, dict[tuple[int, str], list[Definition]], Any]:
+def _parsed(source: str) -> tuple[ast.Module, dict[tuple[int, str], list[Definition]]]:
     tree, definitions = ast.parse(source), dict[tuple[int, str], list[Definition]]()
     for node in ast.walk(tree):
         if isinstance(node, ast.FunctionDef | ast.Lambda):
             line = min(each.lineno for each in [node, *getattr(node, "decorator_list", [])])
             definitions.setdefault((line, getattr(node, "name", "<lambda>")), []).append(node)
-    return tree, definitions, _Compiled(tree)
+    return tree, definitions
 
 
-class _Compiled:
-    def __init__(self, tree: ast.Module) -> None:
-        self._tree = tree
-
-    @cached_property
-    def _codes(self) -> list[CodeType]:
-        codes = [compile(self._tree, "", "exec", dont_inherit=True)]
-        for code in codes:  # which grows
-            codes += [each for each in code.co_consts if isinstance(each, CodeType)]
-        return codes
-
-    def __contains__(self, code: CodeType) -> bool:
-        return code in self._codes
+@lru_cache(maxsize=256)
+def _compiled(tree: ast.Module) -> list[CodeType]:
+    codes = [compile(tree, "", "exec", dont_inherit=True)]
+    for code in codes:  # which grows
+        codes += [each for each in code.co_consts if isinstance(each, CodeType)]
+    return codes
 
 
 def own_nodes(*nodes: ast.AST) -> Iterator[ast.AST]:

@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from functools import partial
 from typing import Any
 
-from wyb._compiler import calls, expressions, intrinsics, statements, views  # noqa: F401
+from wyb._compiler import calls, intrinsics, statements, views  # noqa: F401
 from wyb._compiler.memory import signature
 from wyb._compiler.program import Function, Program
 from wyb._compiler.sources import code_of
@@ -32,9 +32,6 @@ class Translation:
 
 
 class _Translator(Writer):
-    def expression(self, node: ast.expr) -> Value:
-        return expressions.expression(self, node)
-
     def block(self, nodes: Sequence[ast.stmt]) -> None:
         statements.block(self, nodes)
 

@@ -123,7 +123,7 @@ class Cell:
     type: Type | None = None
 
     def widen(self, other: Type) -> Type:
-        if any(isinstance(each, Phantom) for each in within(other)):
+        if has_phantom(other):
             raise Trap("keeps a generator or an inner function for later")
         wider = join(self.type, other) if self.type else other
         if wider != self.type:
@@ -179,6 +179,20 @@ def within(of: Type, depth: int = 0) -> Iterator[Type]:
             yield from within(part, depth + 1)
 
 
+def has_phantom(of: Type) -> bool:
+    return any(isinstance(each, Phantom) for each in within(of))
+
+
+def may_change(of: Type) -> bool:
+    """Whether it holds a list or an object, or what is only guessed never to change."""
+    return any(isinstance(each, Heap) or getattr(each, "guesses", ()) for each in within(of))
+
+
+def revoke_guesses(of: Type) -> None:
+    for guess in getattr(of, "guesses", ()):
+        guess.revoke()
+
+
 def takes_room(of: Type) -> bool:
     if isinstance(of, Tuple):
         return any(map(takes_room, of.items))
@@ -203,12 +217,11 @@ def join(one: Type, other: Type) -> Type:
     if len(found) == 1:
         return found.popitem()[1]
     union = Union(tuple(found.values()))
-    if any(isinstance(each, Phantom) for each in within(union)):
+    if has_phantom(union):
         raise Trap("keeps a generator or an inner function for later")
     lists = [each for each in found.values() if isinstance(each, Tuple | Heap) and each.cls is list]
     for each in lists if len(lists) > 1 else ():
-        for guess in getattr(each, "guesses", ()):
-            guess.revoke()
+        revoke_guesses(each)
     if len(found) > _MOST_ALTERNATIVES:
         raise Trap("keeps too many kinds of value in one place")
     return union

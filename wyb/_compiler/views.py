@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from array import array
 from dataclasses import replace
 from enum import Enum
 from itertools import accumulate
@@ -40,6 +41,7 @@ from wyb._compiler.types import (
     Tuple,
     View,
     class_of,
+    revoke_guesses,
 )
 from wyb._compiler.values import NOTHING, Value, parts, scalar, static, tuple_of
 from wyb._compiler.writer import Writer
@@ -66,9 +68,7 @@ def constant(w: Writer, value: Any) -> Value:
         )
     if isinstance(value, dict | set | frozenset):
         return _remembered(w, value, lambda: constant(w, frozen(value)))
-    if isinstance(value, list | tuple | str | bytes | bytearray | np.ndarray) or hasattr(
-        value, "typecode"
-    ):
+    if isinstance(value, list | tuple | str | bytes | bytearray | array | np.ndarray):
         return table(w, value)
     return static(value)
 
@@ -126,14 +126,6 @@ def by_place(w: Writer, row: Value, index: Value, apply: Any) -> Value:
     other = Value(replace(slot.type, shape=Whole(unsigned=True)), slot.code)
     is_unsigned = Value(BOOL, f"({flags.code})[{index.code}]")
     return w.choose([(is_unsigned, lambda: apply(other)), (None, lambda: apply(slot))])
-
-
-def load_item(w: Writer, row: Value, index: Value) -> Value:
-    return by_place(w, row, index, lambda slot: load(w, slot))
-
-
-def store_item(w: Writer, row: Value, index: Value, value: Value) -> None:
-    by_place(w, row, index, lambda slot: store(w, slot, value))
 
 
 def _word(at: Value, place: int = 0) -> str:
@@ -196,8 +188,7 @@ def _whole(w: Writer, shape: Whole, word: str) -> Value:
 
 
 def check_writable(view: Value) -> None:
-    for guess in view.type.guesses:
-        guess.revoke()
+    revoke_guesses(view.type)
     if view.type.access == "constant":
         raise Trap("changes a global")
     if view.type.access == "read":

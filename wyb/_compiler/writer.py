@@ -94,9 +94,6 @@ class Writer(ABC):
     # What the modules above this one do, which those below them need too.
 
     @abstractmethod
-    def expression(self, node: ast.expr) -> Value: ...
-
-    @abstractmethod
     def block(self, nodes: Sequence[ast.stmt]) -> None: ...
 
     @abstractmethod
@@ -226,10 +223,6 @@ class Writer(ABC):
     def check_trusted(self) -> None:
         if not self.is_trusted:
             raise Trap("calls the engine's own primitives")
-
-    def new_runtime(self) -> str:
-        self.emit(f"{(name := self.declare('R'))}=*r;")
-        return name
 
     def site(self, reason: str, cause: Cause) -> int:
         scope = self.scope

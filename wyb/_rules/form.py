@@ -5,6 +5,7 @@ Exported agents run this too, so it needs only Python 3.8's own library.
 
 from __future__ import annotations
 
+import operator
 from enum import Enum
 from functools import wraps
 from typing import Any, Callable, Sequence
@@ -25,7 +26,7 @@ _GIVE_A_MOVE = ("random_move", "book_move", "mirror_move", "from_referee")
 
 def number_of(move: Any) -> int:
     if isinstance(move, int) and not isinstance(move, Enum) and 0 <= move < FIRST_DIGEST:
-        return int(move)
+        return operator.index(move)
     return digest(move) | FIRST_DIGEST
 
 

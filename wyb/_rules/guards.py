@@ -6,7 +6,6 @@ import math
 import operator
 from collections.abc import Callable
 from dataclasses import dataclass
-from enum import Enum
 from typing import Any, ClassVar
 
 from wyb._compiler.memory import Placeholder, Words
@@ -17,7 +16,6 @@ from wyb._compiler.primitives import (
     call_python,
     checked,
     copy_words,
-    digest,
     lay_out,
     may_reshape,
     trap_site,
@@ -26,7 +24,7 @@ from wyb._compiler.primitives import (
 )
 from wyb._compiler.traps import Trap
 from wyb._rules.calls import NativeGame
-from wyb._rules.form import FIRST_DIGEST
+from wyb._rules.form import FIRST_DIGEST, number_of
 from wyb.kernel import State
 
 GAME: Any = Placeholder()
@@ -80,18 +78,12 @@ def copied(state: State) -> Any:
     return copy.deepcopy(viewed(state))
 
 
-def _number_of(move: Any) -> int:
-    if isinstance(move, int) and not isinstance(move, Enum) and 0 <= move < FIRST_DIGEST:
-        return operator.index(move)
-    return digest(move) | FIRST_DIGEST
-
-
 def _move(read: Any, state: State, number: int) -> Any:
     if GAME.are_moves_numbers:
         if GAME.listing is not None and number >= FIRST_DIGEST:
             raise ValueError
         return number
-    return remembered_as(number, _number_of, lambda: GAME.listing(read(state)))
+    return remembered_as(number, number_of, lambda: GAME.listing(read(state)))
 
 
 def _within(call: Call, answer: Any) -> int:
@@ -114,7 +106,7 @@ class Question:
             read(state), _move(read, state, number) if call.takes == "move" else number
         )
         if call.name == "random_move" and GAME.listing is not None:
-            return -1 if answer is None or answer == -1 else _number_of(answer)
+            return -1 if answer is None or answer == -1 else number_of(answer)
         return _within(call, answer)
 
     @staticmethod
@@ -147,7 +139,7 @@ class Listing:
         if call.takes == "moves":
             return _within(call, call.function(read(state), moves))
         for move in call.function(read(state)):
-            moves[count] = _number_of(move)
+            moves[count] = number_of(move)
             count += 1
             if count == number:
                 break

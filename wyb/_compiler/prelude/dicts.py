@@ -1,12 +1,18 @@
 """Dicts, which keep their keys in the order of arrival, as Python's do."""
 
-import copy
 from collections import Counter, defaultdict
 from typing import Any
 
 from wyb._compiler.prelude import replaces
 from wyb._compiler.prelude.iteration import ABSENT
-from wyb._compiler.prelude.support import buffer, give_up, hash_of, new_object, shift_unsigned
+from wyb._compiler.prelude.support import (
+    buffer,
+    copied,
+    give_up,
+    hash_of,
+    new_object,
+    shift_unsigned,
+)
 from wyb._compiler.primitives import shared
 
 
@@ -59,10 +65,8 @@ class Mapping:
         self.update(other)
         return self
 
-    def deep_copy(self: Any) -> Any:
-        if any(isinstance(each, list | dict | set) for each in self.values()):
-            give_up("copies a dict of lists")
-        return {key: copy.copy(each) for key, each in self.items()}
+    def deep_copy(self: Any, seen: Any) -> Any:
+        return {key: copied(each, seen) for key, each in self.items()}
 
 
 class _Items:
@@ -160,7 +164,7 @@ class DefaultDict(Dict):
         self[key] = value = self.factory()
         return value
 
-    def copy(self) -> Any:
+    def copy(self, seen: Any = None) -> Any:
         give_up("copies a defaultdict")
 
     deep_copy = copy
@@ -181,7 +185,7 @@ class Tally(Dict):
     def most_common(self, count: Any = None) -> Any:
         return sorted(self.items(), key=lambda pair: pair[1], reverse=True)[:count]
 
-    def copy(self) -> Any:
+    def copy(self, seen: Any = None) -> Any:
         give_up("copies or compares a Counter")
 
     def __eq__(self, other: Any) -> Any:

@@ -126,8 +126,7 @@ def _reversed(items: Any) -> Any:
     at = len(items)
     if not is_sized(items):
         give_up("reverses a dict")
-    for step in range(at):
-        yield items[at - 1 - step]
+    return (items[at - 1 - step] for step in range(at))
 
 
 @replaces(map)

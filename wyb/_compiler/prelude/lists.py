@@ -11,6 +11,7 @@ from wyb._compiler.prelude.iteration import in_any_order, listed
 from wyb._compiler.prelude.support import (
     append,
     buffer,
+    copied,
     cut,
     give_up,
     is_in_arena,
@@ -186,12 +187,10 @@ def transposed(rows: Any) -> Any:
         yield tuple(row[column] for row in rows)
 
 
-def deep_copy(cls: type, items: Any) -> Any:
+def deep_copy(cls: type, items: Any, seen: Any) -> Any:
     made = new_list(cls, len(items))
-    for at, each in enumerate(items):
-        if is_in_arena(each) and any(items[before] is each for before in range(at)):
-            give_up("copies a list that holds one object twice")
-        append(made, copy.deepcopy(each))
+    for each in items:
+        append(made, copied(each, seen))
     return made
 
 

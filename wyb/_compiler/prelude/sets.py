@@ -3,10 +3,10 @@
 Where that order is not known, as for strings, whose hashes change from run to run, a loop traps.
 """
 
-import copy
 from typing import Any
 
 from wyb._compiler.prelude import replaces
+from wyb._compiler.prelude.iteration import in_any_order
 from wyb._compiler.prelude.support import (
     buffer,
     give_up,
@@ -58,16 +58,16 @@ class Algebra:
         return self <= (items if isinstance(items, set | frozenset) else set(items))
 
     def issuperset(self: Any, items: Any) -> bool:
-        return all(each in self for each in _members(items))
+        return all(each in self for each in in_any_order(items))
 
     def isdisjoint(self: Any, items: Any) -> bool:
-        return not any(each in self for each in _members(items))
+        return not any(each in self for each in in_any_order(items))
 
     def copy(self: Any) -> Any:
         return self if isinstance(self, frozenset) else set(self)
 
-    def deep_copy(self: Any) -> Any:
-        return _like(self, _unordered({copy.copy(each) for each in self.members()}))
+    def deep_copy(self: Any, seen: Any) -> Any:
+        return _like(self, _unordered(set(self)))
 
     def union(self: Any, *others: Any) -> Any:
         made = set(self)
@@ -127,10 +127,6 @@ def _set_only(other: Any) -> Any:
     if not isinstance(other, set | frozenset):
         give_up("combines a set with something else")
     return other
-
-
-def _members(items: Any) -> Any:
-    return items.members() if isinstance(items, set | frozenset) else items
 
 
 def _unordered(made: Any) -> Any:
@@ -212,7 +208,7 @@ class Set(_Slots):
             self.update(*groups[1:])
 
     def difference_update(self, items: Any) -> None:
-        for each in list(_members(items)):
+        for each in list(in_any_order(items)):
             self.discard(each)
         if self.filled - self.used > max(self.mask, _SMALLEST - 1) // 4:
             _resize(self, 4 * self.used)
