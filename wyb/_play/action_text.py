@@ -62,14 +62,12 @@ def read_actions(start: Position, text: str) -> Moves:
             raise max(first, second, key=lambda each: each.played) from None
 
 
-@lru_cache(maxsize=2**14)  # the same actions are legal again and again
-def _spelled(action: str) -> str:
-    return plain(action)
-
-
 def plain(text: str) -> str:
     """Its words, with a space between them."""
     return " ".join(_PASS if word in _PASSES else word for word in WORD.findall(text.lower()))
+
+
+_spelled = lru_cache(maxsize=2**14)(plain)  # the same actions are legal again and again
 
 
 def _joined(text: str) -> str:

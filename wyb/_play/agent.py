@@ -2,6 +2,7 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Mapping
+from configparser import ConfigParser
 from dataclasses import dataclass, field, replace
 
 from wyb._base.errors import SettingError
@@ -14,6 +15,8 @@ from wyb._search.mcts import MonteCarlo, RandomSeat
 from wyb._search.searcher import Searcher, recycled_searcher
 from wyb._search.seat import CompiledSeat, Seat
 from wyb._search.settings import Limit, SearchSettings
+
+ON_OR_OFF = ConfigParser.BOOLEAN_STATES  # on, true, yes and 1, and their opposites
 
 
 class BookSeat(Seat):
@@ -120,11 +123,10 @@ def tuning_of(weights: Weights) -> Tuning:
 
 def with_book(agent: CompiledAgent, value: str | bool) -> CompiledAgent:
     """The agent with no book (`off`), its game's own (`on`), or the one in a file."""
-    word = str(value).lower()
-    if word in ("off", "false", "no", "0"):
-        return replace(agent, book=None)
-    if word not in ("on", "true", "yes", "1"):
+    if (is_on := ON_OR_OFF.get(str(value).lower())) is None:
         return replace(agent, book=read_book(str(value), agent.game))
+    if not is_on:
+        return replace(agent, book=None)
     if (book := game_book(agent.game)) is None:
         raise SettingError(
             f"{agent.game.name} comes with no book; build one with `wyb book`, and give book=FILE"

@@ -12,7 +12,15 @@ from wyb._base.errors import SettingError, choices, no_effect
 from wyb._base.files import PathLike, exists, is_python
 from wyb._eval.inputs import refuse_unused_features
 from wyb._eval.weights import Weights, create_weights, load_weights
-from wyb._play.agent import Agent, CompiledAgent, MctsAgent, RandomAgent, SearchAgent, with_book
+from wyb._play.agent import (
+    ON_OR_OFF,
+    Agent,
+    CompiledAgent,
+    MctsAgent,
+    RandomAgent,
+    SearchAgent,
+    with_book,
+)
 from wyb._play.length import usual_moves
 from wyb._rules.game import Game
 from wyb._rules.game_loader import load_game
@@ -26,11 +34,7 @@ _WEIGHTLESS = ("random", "mcts", HUMAN)
 
 
 def _switch(text: str) -> bool:
-    words = {"on": True, "true": True, "yes": True, "1": True}
-    words |= {"off": False, "false": False, "no": False, "0": False}
-    if text.lower() not in words:
-        raise ValueError(text)
-    return words[text.lower()]
+    return ON_OR_OFF[text.lower()]
 
 
 _KINDS: dict[Callable[[str], Any], str] = {
@@ -104,7 +108,7 @@ def split_spec(spec: str) -> tuple[str, dict[str, Any]]:
             raise SettingError(f"{spec}: {written} has no value; write {written}=VALUE")
         try:
             settings[key] = _SETTINGS.get(key, str)(text)
-        except ValueError:
+        except (KeyError, ValueError):
             wanted = _KINDS[_SETTINGS[key]]
             raise SettingError(f"{spec}: {written} must be {wanted}, not {text!r}") from None
     return head, settings

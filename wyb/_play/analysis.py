@@ -33,8 +33,7 @@ def search_with(
         return _from_book(agent, position, move)
     if isinstance(agent, SearchAgent):
         return agent.recycled(position.side, seed, "analysis").analyse(position)
-    tree = MonteCarlo(agent.game, agent.limit, seed)
-    return _simulate(tree, position)
+    return _simulate(agent.compiled_seat(position.side, seed), position)
 
 
 def _from_book(agent: Agent, position: Position, move: int) -> SearchResult:

@@ -46,6 +46,8 @@ def board_fault(board: Board) -> str | None:
 
 
 def _is_content(content: Any) -> bool:
-    if not isinstance(content, Content) or not isinstance(name := content.name, str):
-        return False
-    return content.side in (None, 0, 1) and name.isprintable() and name == name.strip() != ""
+    return isinstance(content, Content) and is_name(content.name) and content.side in (None, 0, 1)
+
+
+def is_name(value: Any) -> bool:
+    return isinstance(value, str) and value.isprintable() and value == value.strip() != ""

@@ -72,7 +72,7 @@ def read_protocol(
             sound[key] = stated[key]
         else:
             faults.append(f"has {stated[key]!r:.40} for {key!r}, which must be {wanted}")
-    if not _takes(turns := declared.get("protocol_turns"), "state"):
+    if not takes(turns := declared.get("protocol_turns"), "state"):
         faults.append("lacks the function protocol_turns(state)")
         turns = None
     return PlayerProtocol(faults, form.adapted("turns", turns), **sound)
@@ -80,19 +80,19 @@ def read_protocol(
 
 def read_adapter(declared: Mapping[str, Any], label: str, form: Form) -> Adapter:
     to_referee, from_referee = declared.get("to_referee"), declared.get("from_referee")
-    if not (inspect.isfunction(to_referee) and _takes(to_referee, "state", "move")):
+    if not (inspect.isfunction(to_referee) and takes(to_referee, "state", "move")):
         raise UserCodeError(
             f"{label} lacks a plain function to_referee(state, move), which gives the referee's "
             "action for a move; see docs/course-entry.md"
         )
-    is_sound = inspect.isfunction(from_referee) and _takes(from_referee, "state", "action")
+    is_sound = inspect.isfunction(from_referee) and takes(from_referee, "state", "action")
     if from_referee is not None and not is_sound:
         raise UserCodeError(f"{label}: from_referee must be a plain function of (state, action)")
     to_referee = form.adapted("to_referee", to_referee, ("state", "move"))
     return Adapter(to_referee, form.adapted("from_referee", from_referee))
 
 
-def _takes(function: Any, *parameters: str) -> bool:
+def takes(function: Any, *parameters: str) -> bool:
     try:
         inspect.signature(function).bind(*parameters)
     except (TypeError, ValueError):

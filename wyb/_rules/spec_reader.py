@@ -12,9 +12,9 @@ from typing import Any
 from wyb import kernel
 from wyb._base.errors import UserCodeError, whole_number
 from wyb._compiler.shapes import Fields
-from wyb._rules.board import checked_board
+from wyb._rules.board import checked_board, is_name
 from wyb._rules.form import Form, returns_moves, with_stuck
-from wyb._rules.protocols import PROTOCOL_KEYS, read_adapter, read_protocol
+from wyb._rules.protocols import PROTOCOL_KEYS, read_adapter, read_protocol, takes
 from wyb._rules.spec import MAX_MOVES, MAX_PLIES, Feature, GameSpec, write_nothing
 from wyb._rules.storage import Storage, flat_storage, storage_of
 from wyb.kernel import Board, FeatureSet, Judge, Option, Repetition, Table, View, WeightsFolder
@@ -215,10 +215,6 @@ def _required_by(function: Any) -> list[str]:
     return [each.name for each in named if each.default is each.empty]
 
 
-def _is_name(value: Any) -> bool:
-    return isinstance(value, str) and value.isprintable() and value == value.strip() != ""
-
-
 def _all(kind: type, values: Any) -> bool:
     return isinstance(values, list | tuple) and all(isinstance(each, kind) for each in values)
 
@@ -237,7 +233,7 @@ def _are_options(options: Any) -> bool:
 
 
 def _are_sides(sides: Any) -> bool:
-    named = _all(str, sides) and all(map(_is_name, sides))
+    named = _all(str, sides) and all(map(is_name, sides))
     return named and len(sides) == len(set(sides) - {"draw"}) == 2
 
 
@@ -246,7 +242,7 @@ def _is_feature_set(each: FeatureSet) -> bool:
         return False
     names = [*each.names, *(table.name for table in each.tables)]
     return (
-        all(map(_is_name, [each.name, *names]))
+        all(map(is_name, [each.name, *names]))
         and len(set(names)) == len(names)
         and all(type(table.size) is int and table.size > 0 for table in each.tables)
         and type(each.max_pairs) is int
@@ -272,7 +268,7 @@ def _is_judge(judge: Judge) -> bool:
 
 # For each constant: a test, and what passes it.
 _CONSTANTS: dict[str, tuple[Callable[[Any], bool], str]] = {
-    "NAME": (_is_name, "a line of text"),
+    "NAME": (is_name, "a line of text"),
     "SIDES": (_are_sides, 'two different names, such as ("black", "white")'),
     "OPTIONS": (
         _are_options,
@@ -314,12 +310,9 @@ def _checked(label: str, name: str, value: Any) -> Any:
 def _check_function(label: str, name: str, function: Any, parameters: Any) -> None:
     if not inspect.isfunction(function):
         raise UserCodeError(f"{label}: {name} must be a plain function; the engine calls it")
-    try:
-        if parameters:
-            inspect.signature(function).bind(*parameters)
-    except TypeError:
+    if parameters and not takes(function, *parameters):
         code = function.__code__
         raise UserCodeError(
             f"{code.co_filename}, line {code.co_firstlineno}: the engine calls "
             f"{name}({', '.join(parameters)}); give it those parameters, or another name"
-        ) from None
+        )
