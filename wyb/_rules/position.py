@@ -52,6 +52,12 @@ class Position:
         return self._outcome
 
     @property
+    def refereed_outcome(self) -> int:
+        """As a match has it, in which the ply limit draws."""
+        is_cut_off = self.outcome == ONGOING and self.ply >= self.game.spec.max_plies
+        return DRAW if is_cut_off else self.outcome
+
+    @property
     def occurrences(self) -> int:
         identity = self.identity
         return 1 + sum(state[: len(identity)] == identity for state in self.past)
