@@ -15,6 +15,21 @@ from wyb._rules.game_loader import load_game
 
 FOUR = ROOT / "docs" / "examples" / "connect_four.py"
 OTHELLO = ROOT / "tests" / "games" / "own" / "othello.py"
+HEAP = """
+from dataclasses import dataclass
+from wyb.kernel import ONGOING
+@dataclass
+class Heap:
+    stones: int
+    turn: int = 0
+    mark: int = 2**62
+def start(): return Heap(9)
+def side_to_move(heap): return heap.turn
+def outcome(heap): return ONGOING if heap.stones else 1 - heap.turn
+def generate_moves(heap): return [take for take in (1, 2) if take <= heap.stones]
+def play(heap, take): heap.stones, heap.turn = heap.stones - take, 1 - heap.turn
+def parse_board(text): return Heap(int(text))
+"""
 # Any move below MAX_MOVES may be played once. Its parse_board makes a board of any text.
 PICKS = """
 from wyb.kernel import DRAW, ONGOING
@@ -160,6 +175,14 @@ def test_a_lax_parse_board_hides_no_mistake(tmp_path):
     for line in ("1 1", "7 1", "Openings"):
         with pytest.raises(wyb.SettingError, match=r"line 1: .* is not a legal action"):
             opening(tmp_path, game, line)
+
+
+def test_a_dataclass_with_a_long_word_is_recorded_without_a_format_board(cli):
+    Path("heap.py").write_text(HEAP)
+    Path("book").write_text('{"board": "5"}')
+    assert wyb.match("random", "random", game="heap.py", openings="book", record="r").games == 2
+    played = next(read_record("r", "heap.py").games())
+    assert played.opening.start == load_game("heap.py").parse("5")
 
 
 def test_a_board_is_recorded_without_a_format_board(cli):

@@ -132,7 +132,7 @@ class Record:
         """A game with no `format_board` has its state's words written instead."""
         if self.game.spec.format_board:
             return self.game.parse(text)
-        if not re.fullmatch(rf"(?:-?[0-9]{{1,18}} ){{{self.game.state_size}}}", f"{text} "):
+        if not re.fullmatch(rf"(?:-?[0-9]{{1,20}} ){{{self.game.state_size}}}", f"{text} "):
             raise RecordError(f"'board' must hold a state's {self.game.state_size} words")
         return Position(self.game, map(int, text.split()))
 
@@ -186,7 +186,8 @@ def stored_pair(pairing: Pairing, pair: Pair) -> dict[str, Any]:
     game = opening.start.game
     entry: dict[str, Any] = {"agents": pairing}
     if opening.start != start_of(game, opening.seed):
-        entry["board"] = str(opening.start)
+        words = " ".join(map(str, opening.start.state))
+        entry["board"] = str(opening.start) if game.spec.format_board else words
     elif opening.seed:
         entry["seed"] = opening.seed
     winners = {outcome: winner for winner, outcome in _outcomes(game).items()}
