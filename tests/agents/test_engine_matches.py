@@ -182,6 +182,15 @@ def test_an_engine_plays_on_the_page(engine):
     assert sent()[-3:] == ["position startpos moves take_stones,3", "isready", "go movetime 1000"]
 
 
+def test_an_engine_on_the_page_is_told_of_another_start_with_the_same_moves(engine):
+    game, visitors = load_game(STONES), Visitors()
+    agent = Catalogue([engine("ugi") + ",name=it,log=log.txt"], game).offer(game.name).agents["it"]
+    visitors.choose(agent, Line.replay(game.start(), []), 0)
+    visitors.choose(agent, Line.replay(game.parse("9 stones\nnorth"), ["take stones,1"] * 2), 0)
+    visitors.close()
+    assert sent()[-3] == "position fen 9 stones/north moves take_stones,1 take_stones,1"
+
+
 def test_a_learner_plays_an_engine_that_resigns_and_is_rated_against_one(engine):
     resigning = engine("gtp", "move = 'resign' if os.getpid() % 2 else move")
     options = {"games": 2, "test_games": 2, "workers": 1, "run_dir": "run", "features": "auto"}
