@@ -19,15 +19,13 @@ from wyb._base.version import __version__ as __version__
 
 if TYPE_CHECKING:
     from wyb._api.analysis import SearchResult, evaluate, perft, search
-    from wyb._api.matches import MatchResult, match
-    from wyb._api.tournaments import TournamentResult, tournament
+    from wyb._api.events import MatchResult, TournamentResult, match, tournament
     from wyb._api.values import Game, Position, Weights, load_game
 
 # Loaded on first use, so that `wyb --help` starts at once.
 _HOMES = {
     **dict.fromkeys(("SearchResult", "evaluate", "perft", "search"), "analysis"),
-    **dict.fromkeys(("MatchResult", "match"), "matches"),
-    **dict.fromkeys(("TournamentResult", "tournament"), "tournaments"),
+    **dict.fromkeys(("MatchResult", "match", "TournamentResult", "tournament"), "events"),
     **dict.fromkeys(("Game", "Position", "Weights", "load_game"), "values"),
 }
 _MODULES = ("kernel", "player")

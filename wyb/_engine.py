@@ -39,9 +39,8 @@ from wyb._search.turn import NO_LEAF
 # Verdicts, records and the run folder.
 from wyb._arena import run_folder
 from wyb._arena.deadline import Deadline
-from wyb._arena.identity import code_of, edits
+from wyb._arena.identity import code_of, describe, edits
 from wyb._arena.match import compare
-from wyb._arena.recorder import describe
 from wyb._arena.psq import read_games
 from wyb._arena.records import Record
 from wyb._arena.result import MatchResult, elo_or_bound, elo_text

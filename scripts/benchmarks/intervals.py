@@ -87,7 +87,7 @@ def ratings_covered(
     for first, second in itertools.combinations(range(len(elos)), 2):
         chances = pair_chances(elos[first] - elos[second], *STYLES[style])
         matches[first, second] = match_of(tuple(random.multinomial(games // 2, chances).tolist()))
-    ratings = rate_agents(len(elos), matches)
+    ratings = rate_agents([*map(str, elos)], matches)
     centre = np.mean([elos[agent] for agent, each in ratings.items() if not each.bound])
     for agent, each in ratings.items():
         if each.elo_interval != (None, None):

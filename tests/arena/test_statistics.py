@@ -8,10 +8,9 @@ from scipy.optimize import minimize
 import wyb
 from scripts.benchmarks.intervals import STYLES, match_coverage, tournament_coverage
 from tests.support import VECTORS
-from wyb._arena.intervals import score_interval
 from wyb._arena.ratings import rate_agents
 from wyb._arena.sprt import Sprt
-from wyb._arena.statistics import Z95, elo_of_counts, standard_error
+from wyb._arena.statistics import Z95, elo_of_counts, score_interval, standard_error
 from wyb._base.elo import elo_of, estimate_text, score_of
 from wyb._play.seen import Seen
 
@@ -191,7 +190,9 @@ def test_ratings_maximise_the_likelihood():
             "maxiter": 9999,
         },
     ).x
-    assert [each.elo for each in rate_agents(4, matches).values()] == pytest.approx(best, abs=0.01)
+    assert [each.elo for each in rate_agents("abcd", matches).values()] == pytest.approx(
+        best, abs=0.01
+    )
 
 
 @pytest.mark.parametrize(
@@ -209,14 +210,14 @@ def test_long_tournaments_have_no_wider_intervals_than_they_need():
 @pytest.mark.parametrize("counts", [[34, 54, 63, 64, 75], [0, 0, 3, 0, 12], [0, 1, 4, 0, 0]])
 def test_two_ratings_agree_with_their_match(counts):
     match = result_of(counts)
-    ratings = rate_agents(2, {(0, 1): match})
+    ratings = rate_agents("ab", {(0, 1): match})
     assert ratings[0].elo - ratings[1].elo == pytest.approx(match.elo, abs=0.5)
     assert np.multiply(2, ratings[0].elo_interval) == pytest.approx(match.elo_interval)
 
 
 def test_sweeps_are_rated_by_bounds():
     sweep = result_of([0, 0, 0, 0, 20])
-    ratings = rate_agents(3, {(1, 0): sweep, (1, 2): sweep, (2, 0): sweep})
+    ratings = rate_agents("abc", {(1, 0): sweep, (1, 2): sweep, (2, 0): sweep})
     assert [(agent, each.bound) for agent, each in ratings.items()] == [
         (1, "at least"),
         (2, None),
@@ -227,6 +228,6 @@ def test_sweeps_are_rated_by_bounds():
 
 def test_all_draws_still_have_an_error_and_no_games_have_no_rating():
     level, unplayed = result_of([0, 0, 30, 0, 0]), result_of([0] * 5)
-    ratings = rate_agents(3, {(0, 1): level, (0, 2): unplayed})
+    ratings = rate_agents("abc", {(0, 1): level, (0, 2): unplayed})
     assert ratings[0].elo == 0 and 2 * ratings[0].elo_error == pytest.approx(level.elo_interval[1])
     assert ratings[2].elo is None

@@ -11,8 +11,8 @@ import wyb
 from tests.formats.samples import interrupted_after
 from tests.support import SAMPLES, random_weights
 from wyb._arena.result import MatchResult, elo_or_bound, score_bounds
-from wyb._arena.run_folder import Point, Rating, read_points
-from wyb._arena.standings import rating_text
+from wyb._arena.run_folder import Point, read_points
+from wyb._arena.standings import Standing, rating_text
 from wyb._base.elo import score_of
 from wyb._eval.weights import create_weights, load_weights
 from wyb._rules.game_loader import load_game
@@ -197,8 +197,8 @@ def test_the_first_releases_ratings_get_their_true_ends():
 def test_a_rating_that_is_only_a_bound_gets_no_dot():
     rest = {"games": 8, "points": 4.0, "forfeits": 0}
     ratings = [
-        Rating(name="a", elo=90, elo_error=None, bound="at least", **rest),
-        Rating(name="b", elo=0, elo_error=60, bound=None, elo_interval=(-40, 80), **rest),
+        Standing(name="a", elo=90, elo_error=None, bound="at least", **rest),
+        Standing(name="b", elo=0, elo_error=60, bound=None, elo_interval=(-40, 80), **rest),
     ]
     lines = plots.rating_list(ratings).axes[0].lines
     drawn = {each.get_marker() + each.get_linestyle(): list(each.get_xdata()) for each in lines}

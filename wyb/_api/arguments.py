@@ -9,7 +9,6 @@ import inspect
 import reprlib
 import typing
 from collections.abc import Callable
-from itertools import chain, repeat
 from types import UnionType
 from typing import Any, ParamSpec, TypeVar, get_args, get_origin
 
@@ -26,12 +25,11 @@ class ArgumentError(SettingError, TypeError):
 def checked(function: Callable[_Parameters, _Result]) -> Callable[_Parameters, _Result]:
     parameters = inspect.signature(function).parameters.values()
     by_place = [each.name for each in parameters if each.kind <= each.POSITIONAL_OR_KEYWORD]
-    others = next((each.name for each in parameters if each.kind == each.VAR_POSITIONAL), "")
     conformed = functools.partial(_conformed, function)
 
     @functools.wraps(function)
     def call(*arguments: Any, **keywords: Any) -> _Result:
-        arguments = (*map(conformed, chain(by_place, repeat(others)), arguments),)
+        arguments = (*map(conformed, by_place, arguments), *arguments[len(by_place) :])
         keywords = {name: conformed(name, value) for name, value in keywords.items()}
         try:
             return function(*arguments, **keywords)
@@ -43,7 +41,7 @@ def checked(function: Callable[_Parameters, _Result]) -> Callable[_Parameters, _
 
 
 def _conformed(function: Any, name: str, value: Any) -> Any:
-    kind, exact, subject = _annotation(function, name)
+    kind, exact = _annotation(function, name)
     if type(value) in exact or kind is Any:
         return value
     from wyb._api.schemas import converter  # pydantic is slow to import, and seldom needed
@@ -53,19 +51,16 @@ def _conformed(function: Any, name: str, value: Any) -> Any:
         return convert(value)
     except ValueError:
         shown = f"{type(value).__name__} {reprlib.repr(value)}" if value is not None else None
+        subject = f"{function.__qualname__}: {name}"
         raise ArgumentError(f"{subject} must be {wanted}, not {shown}") from None
 
 
 @functools.cache
-def _annotation(function: Any, name: str) -> tuple[Any, tuple[Any, ...], str]:
+def _annotation(function: Any, name: str) -> tuple[Any, tuple[Any, ...]]:
     """Read at the first call, since it may name classes that are slow to import."""
     hints, spec = typing.get_type_hints(function), inspect.getfullargspec(function)
     kind = hints.get(name, Any if name in spec.args else hints.get(spec.varkw or "", Any))
-    if get_origin(kind) is typing.Unpack:  # the function itself answers for any other keyword
-        kind = typing.get_type_hints(*get_args(kind)).get(name, Any)
-    exact = get_args(kind) if get_origin(kind) in (UnionType, typing.Union) else (kind,)
-    subject = f"each of the {name}, as its own argument," if name == spec.varargs else name
-    return kind, exact, f"{function.__qualname__}: {subject}"
+    return kind, get_args(kind) if get_origin(kind) in (UnionType, typing.Union) else (kind,)
 
 
 def _check_binding(function: Any, arguments: tuple[Any, ...], keywords: dict[str, Any]) -> None:

@@ -3,11 +3,9 @@
 import logging
 import time
 from pathlib import Path
-from types import TracebackType
 from typing import Self
 
-from wyb._arena.identity import code_of, edits, engine_digest
-from wyb._arena.recorder import describe
+from wyb._arena.identity import code_of, describe, edits, engine_digest, refuse_changes
 from wyb._base.errors import SettingError
 from wyb._base.files import PathLike, write_atomically
 from wyb._base.interrupts import uninterrupted
@@ -54,22 +52,14 @@ class BookDraft:
         stored = stored_book(path, self._game)
         if stored.get("engine") != engine_digest() or not isinstance(stored.get("settings"), dict):
             return {}
-        changes = [
-            f"{name} was {stored['settings'].get(name)} and is now {value}"
-            for name, value in self._settings.items()
-            if stored["settings"].get(name) != value
-        ] or edits(stored.get("code"), self._code)
-        if changes:
-            raise SettingError(
-                f"cannot resume {path}: {'; '.join(changes)}. "
-                "Repeat the first run's settings, or leave out --resume"
-            )
+        edited = edits(stored.get("code"), self._code)
+        refuse_changes(path, stored["settings"], self._settings, edited, "leave out --resume")
         return {line[:-1]: line[-1] for line in read_lines(path, self._game)}
 
     def __enter__(self) -> Self:
         return self
 
-    def __exit__(self, kind: object, error: object, traceback: TracebackType | None) -> None:
+    def __exit__(self, kind: object, error: object, traceback: object) -> None:
         if error is None or not self.choices:
             return
         self._save()

@@ -1,12 +1,19 @@
 """What a match and a tournament are both told."""
 
-from collections.abc import Sequence
+import logging
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
+from wyb._arena.event import Event
 from wyb._arena.opening_choice import OpeningChoice
-from wyb._arena.openings_file import OpeningsFile
+from wyb._arena.openings_file import FaultyOpening, OpeningsFile
+from wyb._arena.records import Pairing
+from wyb._arena.sprt import Sprt
+from wyb._arena.workers.choice import make_executor
+from wyb._arena.workers.executor import ClusterError
 from wyb._base.errors import SettingError, whole_number
 from wyb._base.files import PathLike
+from wyb._base.progress import Show, progress_bar
 from wyb._eval.weights import Weights
 from wyb._play.agent import Agent
 from wyb._play.agent_spec import AgentSpec, check_features
@@ -17,6 +24,7 @@ from wyb._search.settings import Limit
 
 DEFAULT_LIMIT = Limit(depth=3)
 MAX_GAMES = 100_000_000
+_log = logging.getLogger("wyb")
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -47,16 +55,31 @@ class Conditions:
         check_features(self.features, agents)
         return agents
 
-    def opening_choice(self, game: Game) -> OpeningChoice:
-        if self.openings is None:
-            return OpeningChoice(self.unfiltered)
-        if self.unfiltered:
+    def event(
+        self, agents: Sequence[Agent], pairings: Sequence[Pairing], games: int, test: Sprt | None
+    ) -> Event:
+        """By default a pairing plays so many `games`, or a pair for each line of a file."""
+        if self.openings is not None and self.unfiltered:
             raise SettingError("your own --openings are never filtered; leave out --unfiltered")
-        return OpeningChoice(file=OpeningsFile(self.openings, game))
+        file = None if self.openings is None else OpeningsFile(self.openings, agents[0].game)
+        if self.games is not None:
+            games = whole_number("games", self.games, 1, MAX_GAMES)
+        elif file and not test:
+            games = 2 * file.count()
+        openings = OpeningChoice(self.unfiltered, file)
+        return Event(agents, pairings, (games + 1) // 2, self.seed, openings, test)
 
-    def pairs(self, default_games: int, file: OpeningsFile | None) -> int:
-        """By default, one for each line of a `file`."""
-        if self.games is None and file:
-            return file.count()
-        games = default_games if self.games is None else self.games
-        return (whole_number("games", games, 1, MAX_GAMES) + 1) // 2
+    def hold(
+        self, event: Event, label: str, update: Callable[[Show], None], so_far: Callable[[], object]
+    ) -> None:
+        """`update` is called after each pair. An interruption reports what there is `so_far`."""
+        with (
+            make_executor(self.workers, self.scheduler) as executor,
+            progress_bar(label, self.progress, steady=event.sprt is None) as show,
+        ):
+            try:
+                event.play(executor, self.record, self.resume, lambda: update(show))
+            except (KeyboardInterrupt, ClusterError, FaultyOpening):
+                remedy = f"\nThe games are in {self.record}; add --resume to go on."
+                _log.info("Interrupted. So far:\n%s%s", so_far(), remedy if self.record else "")
+                raise

@@ -7,9 +7,9 @@ from contextlib import ExitStack, closing
 from dataclasses import asdict
 from typing import Any
 
-from wyb._arena.identity import code_of, engine_digest
+from wyb._arena.identity import code_of, describe, engine_digest
 from wyb._arena.opening_choice import OpeningChoice
-from wyb._arena.recorder import START_ANEW, Recorder, describe
+from wyb._arena.recorder import START_ANEW, Recorder
 from wyb._arena.records import Pairing, header_of, read_record
 from wyb._arena.sprt import Sprt
 from wyb._arena.tally import Tally
@@ -44,7 +44,7 @@ class Event:
         self.agents, self.pairings = tuple(agents), pairings
         self.game, self.seed = agents[0].game, check_seed(seed)
         self.planned, self.played = rounds * len(pairings), 0  # in pairs
-        self._openings, self._sprt = openings or OpeningChoice(), sprt
+        self._openings, self.sprt = openings or OpeningChoice(), sprt
         seen = Seen()
         self.tallies = {(a, b): Tally((agents[a], agents[b]), seen, sprt) for a, b in pairings}
         self._dealt = {(a, b) for a, b in pairings if all(agents[n].takes_openings for n in (a, b))}
@@ -126,7 +126,7 @@ class Event:
 
     def _decided(self) -> bool:
         """Whether a sequential test has its verdict, or shows no sign of ever reaching one."""
-        if self._sprt is None:
+        if self.sprt is None:
             return False
         (tally,) = self.tallies.values()
         result = tally.result()
@@ -153,8 +153,8 @@ class Event:
     def header(self) -> dict[str, Any]:
         settings: dict[str, Any] = {"seed": self.seed, "pairings": len(self.pairings)}
         settings |= self._openings.settings
-        if self._sprt:
-            settings |= {f"sprt {name}": value for name, value in asdict(self._sprt).items()}
+        if self.sprt:
+            settings |= {f"sprt {name}": value for name, value in asdict(self.sprt).items()}
         if self.game.source.digest:
             settings["rules"] = self.game.source.digest
         agents, code = [describe(agent) for agent in self.agents], code_of(self.game, self.agents)

@@ -1,20 +1,15 @@
 """A match: each opening is played twice, with the colours exchanged."""
 
-import logging
-from collections.abc import Callable, Iterator, Sequence, Set
-from contextlib import contextmanager
+from collections.abc import Sequence, Set
 
 from wyb._arena.conditions import Conditions
 from wyb._arena.event import Event
 from wyb._arena.opening_choice import OpeningChoice
-from wyb._arena.openings_file import FaultyOpening
 from wyb._arena.result import MatchResult, elo_text
 from wyb._arena.sprt import Sprt
-from wyb._arena.workers.choice import make_executor
-from wyb._arena.workers.executor import ClusterError, Executor
+from wyb._arena.workers.executor import Executor
 from wyb._base.errors import SettingError
-from wyb._base.files import PathLike
-from wyb._base.progress import progress_bar
+from wyb._base.progress import Show
 from wyb._eval.weights import Weights
 from wyb._play.agent import Agent, SearchAgent
 from wyb._play.agent_spec import AgentSpec
@@ -22,45 +17,25 @@ from wyb._search.settings import Limit, SearchSettings
 
 DEFAULT_GAMES = 200
 DEFAULT_SPRT_GAMES = 20_000
-INTERRUPTIONS = KeyboardInterrupt, ClusterError, FaultyOpening
 
 
 def run_match(specs: Sequence[AgentSpec], conditions: Conditions, test: Sprt | None) -> MatchResult:
-    agents = conditions.agents(specs)
-    openings = conditions.opening_choice(agents[0].game)
-    usual = (DEFAULT_SPRT_GAMES, None) if test else (DEFAULT_GAMES, openings.file)
-    event = Event(agents, [(0, 1)], conditions.pairs(*usual), conditions.seed, openings, test)
+    games = DEFAULT_SPRT_GAMES if test else DEFAULT_GAMES
+    event = conditions.event(conditions.agents(specs), [(0, 1)], games, test)
     tally = event.tallies[0, 1]
 
-    with (
-        make_executor(conditions.workers, conditions.scheduler) as executor,
-        progress_bar("match", conditions.progress, steady=test is None) as show,
-    ):
+    def update(show: Show) -> None:
+        if not conditions.progress:  # an interval takes longer than a quick game
+            return
+        result, done = tally.result(), event.played / event.planned
+        note = f"{result.games:,} games, {elo_text(result)}" if result.games else "starting"
+        if test and result.llr is not None:
+            note += f", {test.model} {test.standing(result.llr)}"
+            done = min(max(result.llr / limit for limit in test.limits), 1.0)
+        show(done, note)
 
-        def show_progress() -> None:
-            result = tally.result()
-            note = f"{result.games:,} games, {elo_text(result)}" if result.games else "starting"
-            done = event.played / event.planned
-            if test and result.llr is not None:
-                lower, upper = test.limits
-                note += f", {test.model} LLR {result.llr:+.2f} (limits {lower:+.2f}, {upper:+.2f})"
-                done = min(max(result.llr / upper, result.llr / lower), 1.0)
-            show(done, note)
-
-        on_progress = show_progress if conditions.progress else lambda: None
-        with reporting_interruption(tally.result, conditions.record):
-            event.play(executor, conditions.record, conditions.resume, on_progress)
+    conditions.hold(event, "match", update, tally.result)
     return tally.result()
-
-
-@contextmanager
-def reporting_interruption(so_far: Callable[[], object], record: PathLike | None) -> Iterator[None]:
-    try:
-        yield
-    except INTERRUPTIONS:
-        remedy = f"\nThe games are in {record}; add --resume to go on." if record else ""
-        logging.getLogger("wyb").info("Interrupted. So far:\n%s%s", so_far(), remedy)
-        raise
 
 
 def sequential_test(
@@ -70,8 +45,6 @@ def sequential_test(
         if (model, alpha, beta) != (Sprt.model, Sprt.alpha, Sprt.beta):
             raise SettingError("a model, alpha and beta belong to a test; add --sprt ELO0 ELO1")
         return None
-    if not isinstance(bounds, tuple | list) or len(bounds) != 2:
-        raise SettingError(f"sprt takes two Elo bounds, such as (0, 10), not {bounds!r}")
     return Sprt(*bounds, model, alpha, beta)
 
 

@@ -5,7 +5,6 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from wyb._arena.records import Record, RecordError, read_record
-from wyb._base.errors import WybError
 from wyb._base.files import PathLike, read_text
 from wyb._play.openings import Opening
 from wyb._play.played_game import PlayedGame
@@ -40,7 +39,7 @@ def read_games(path: PathLike, game: Game | None = None) -> Record:
             raise ValueError("its first line must be like 'Piskvorky 20x20, 11:11, 0'")
         rules = load_game("gomoku", size=found[0])
         last = rules.parse(text)
-    except (ValueError, WybError) as error:
+    except ValueError as error:
         raise RecordError(f"{path}: {error}") from None
     moves = tuple(cell_named(name) for _, name in found[1])
     ending = (1 - last.side, "forfeit") if last.outcome == ONGOING else (last.outcome, "board")

@@ -5,8 +5,8 @@ directly or through others. The largest group averages zero. Any other is placed
 """
 
 import math
-from collections.abc import Mapping
-from dataclasses import dataclass
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
 
 import numpy as np
 from scipy.optimize import brentq
@@ -15,24 +15,20 @@ from scipy.special import expit, log_expit, logit
 
 from wyb._arena.records import Pairing
 from wyb._arena.result import MatchResult, score_bounds
-from wyb._base.elo import Interval
+from wyb._arena.standings import Standing
+from wyb._base.elo import ELO_PER_LOGIT
 
-_ELO_PER_LOGIT = 400 / math.log(10)
 _MOST_STEPS = 200
 _WIDEST_LOGIT = 500.0
 
 
-@dataclass(frozen=True)
-class Strength:
-    elo: float | None = None
-    elo_error: float | None = None
-    bound: str | None = None  # "at least" or "at most", when `elo` is a 95% bound
-    elo_interval: Interval = (None, None)
-
-
-def rate_agents(count: int, matches: Mapping[Pairing, MatchResult]) -> dict[int, Strength]:
-    """Each agent's strength by its place in the list, the strongest first."""
-    _, pairs, scores, lowest = _tables(count, matches)
+def rate_agents(
+    names: Sequence[str], matches: Mapping[Pairing, MatchResult]
+) -> dict[int, Standing]:
+    """Each agent's row by its place in the list, the strongest first."""
+    count = len(names)
+    games, points, forfeits, pairs, lowest = _tables(count, matches)
+    scores = points / np.maximum(games, 1)
     scored_on = np.isfinite(shortest_path(pairs * scores > 0, unweighted=True))
     tiers = scored_on.sum(axis=1) - scored_on.sum(axis=0)
     groups = sorted({tuple(np.flatnonzero(row).tolist()) for row in scored_on & scored_on.T})
@@ -44,37 +40,43 @@ def rate_agents(count: int, matches: Mapping[Pairing, MatchResult]) -> dict[int,
         within = np.ix_(group, group)
         logits[list(group)] = _fit(pairs[within], scores[within], logits[list(group)])
 
-    strengths = dict.fromkeys(range(count), Strength())
-    sides = np.where(scored_on[:, anchor[0]], 1, -1)
+    totals = zip(
+        names, *(each.sum(axis=1).tolist() for each in (games, points, forfeits)), strict=True
+    )
+    rows = [
+        Standing(name, None, None, None, int(n), won, int(lost)) for name, n, won, lost in totals
+    ]
     for group in groups:
         across = np.ix_(group, anchor)
         if group == anchor and pairs[list(group)].any():
             ends = _ends(pairs[across], scores[across], lowest[across], logits[list(group)])
-            for agent, (low, high) in zip(group, (ends * _ELO_PER_LOGIT).tolist(), strict=True):
-                elo = float(logits[agent] * _ELO_PER_LOGIT)
-                measured = Strength(elo, (high - low) / 2, None, (low, high))
-                strengths[agent] = measured if len(group) > 1 else Strength(elo)
+            for agent, (low, high) in zip(group, (ends * ELO_PER_LOGIT).tolist(), strict=True):
+                rows[agent] = row = replace(rows[agent], elo=float(logits[agent] * ELO_PER_LOGIT))
+                if len(group) > 1:
+                    rows[agent] = replace(row, elo_error=(high - low) / 2, elo_interval=(low, high))
         elif pairs[across].any():
-            side = int(sides[group[0]])
+            side = 1 if scored_on[group[0], anchor[0]] else -1
             leads = side * (logits[:, None] - logits)[across]
             shift = side * _least_lead(pairs[across], leads)
             for agent in group:
-                elo = float((logits[agent] + shift) * _ELO_PER_LOGIT)
-                bound = ("at least", (elo, None)) if side > 0 else ("at most", (None, elo))
-                strengths[agent] = Strength(elo, None, *bound)
-    order = sorted(strengths, key=lambda agent: (-tiers[agent], -round(float(logits[agent]), 9)))
-    return {agent: strengths[agent] for agent in order}
+                elo = float((logits[agent] + shift) * ELO_PER_LOGIT)
+                bound, interval = (
+                    ("at least", (elo, None)) if side > 0 else ("at most", (None, elo))
+                )
+                rows[agent] = replace(rows[agent], elo=elo, bound=bound, elo_interval=interval)
+    order = sorted(range(count), key=lambda agent: (-tiers[agent], -round(float(logits[agent]), 9)))
+    return {agent: rows[agent] for agent in order}
 
 
 def _tables(count: int, matches: Mapping[Pairing, MatchResult]) -> np.ndarray:
-    """For each row against each column: games, distinct pairs, the score, and its lower bound."""
-    tables = np.zeros((4, count, count))
-    for (first, second), result in matches.items():
-        if result.score is None:
-            continue
-        pairs, (low, high) = max(result.distinct_games, 1) / 2, score_bounds(result)
-        tables[:, first, second] = result.games, pairs, result.score, low
-        tables[:, second, first] = result.games, pairs, 1 - result.score, 1 - high
+    """Each row's games, points, forfeits, distinct pairs and lowest score against each column."""
+    tables = np.zeros((5, count, count))
+    for (a, b), each in matches.items():
+        if games := each.games:
+            pairs, (low, high) = max(each.distinct_games, 1) / 2, score_bounds(each)
+            points = each.wins + each.draws / 2
+            tables[:, a, b] = games, points, each.losses_by_forfeit, pairs, low
+            tables[:, b, a] = games, games - points, each.wins_by_forfeit, pairs, 1 - high
     return tables
 
 

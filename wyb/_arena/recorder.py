@@ -5,11 +5,10 @@ import logging
 import os
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
-from dataclasses import fields, is_dataclass
 from pathlib import Path
 from typing import Any, Self
 
-from wyb._arena.identity import edits
+from wyb._arena.identity import edits, refuse_changes
 from wyb._arena.opening_choice import LARGE_BOOK
 from wyb._arena.records import (
     MAX_LINE_BYTES,
@@ -20,14 +19,10 @@ from wyb._arena.records import (
     read_record,
     stored_pair,
 )
-from wyb._base.digests import digest_of
 from wyb._base.errors import SettingError
 from wyb._base.files import PathLike, check_writable, claim
-from wyb._eval.weights import Weights
-from wyb._play.agent import Agent, SearchAgent, tuning_of
 from wyb._play.played_game import Pair
 from wyb._rules.game import Game
-from wyb._search.settings import Limit
 
 START_ANEW = "Start a new record; `wyb fit` and `wyb serve` still read this one"
 _log = logging.getLogger("wyb")
@@ -107,9 +102,9 @@ class Recorder:
         before, now = _by_name(recorded), _by_name(json.loads(line_of(self._header)))
         if now.get("openings") == LARGE_BOOK and "openings" in before:
             before["openings"] = LARGE_BOOK  # a line may have been mended
-        changed = [name for name in {**now, **before} if before.get(name) != now.get(name)]
         if recorded.get("engine") != self._header["engine"]:  # its games will show how it searched
-            changed = [name for name in changed if not name.endswith(("'s search", "'s tuning"))]
+            for name in [x for x in before | now if x.endswith(("'s search", "'s tuning"))]:
+                before[name] = now[name] = None
         for was, agent in zip(recorded["agents"], self._header["agents"], strict=False):
             name = agent["name"].partition(",")[0]
             is_shipped = was["name"] == agent["name"] and name in self._game.named_weights
@@ -118,20 +113,8 @@ class Recorder:
                     f"cannot resume {self.path}: {name} has had new weights since, so it "
                     f"is another player. {START_ANEW}"
                 )
-        changes = [
-            f"{name} was {before.get(name, 'not set')} and is now {now.get(name, 'not set')}"
-            for name in changed
-        ]
-        if changes:
-            raise SettingError(
-                f"cannot resume {self.path}: {'; '.join(changes[:4])}. "
-                "Repeat the first run's settings, or start a new record"
-            )
-        if changes := edits(recorded.get("code"), self._header.get("code", {})):
-            raise SettingError(
-                f"cannot resume {self.path}: {'; '.join(changes[:4])}. "
-                "Undo the edit, or start a new record"
-            )
+        edited = edits(recorded.get("code"), self._header["code"])
+        refuse_changes(self.path, before, now, edited, "start a new record")
 
     def _write(self, data: bytes) -> None:
         with self._writing():
@@ -146,31 +129,6 @@ class Recorder:
             raise SettingError(
                 f"cannot write {self.path}: {cause.strerror}; mend that, then add --resume"
             ) from None
-
-
-def describe(agent: Agent) -> dict[str, Any]:
-    """Whatever decides how an agent plays, so that a resumed run can notice a change."""
-    described = dict(_described(agent))
-    if isinstance(agent, SearchAgent) and agent.settings.variant.adaptive:
-        described["tuning"] = digest_of(repr(tuple(tuning_of(agent.weights))).encode())
-    return described
-
-
-def _described(settings: Any) -> Iterator[tuple[str, Any]]:
-    for field in (each for each in fields(settings) if each.compare):
-        name, value = field.name, getattr(settings, field.name)
-        if isinstance(value, Weights):
-            sources = (feature.file.source for feature in value.inputs.added)
-            yield "features", value.features
-            yield name, digest_of(value.model.numbers, *sources)
-        elif isinstance(value, Limit):
-            yield name, str(value)
-        elif isinstance(value, str | int | float):
-            yield name, value
-        elif isinstance(value, Mapping):
-            yield name, digest_of(repr(sorted(value.items())).encode())
-        elif is_dataclass(value):
-            yield from _described(value)
 
 
 def _by_name(header: Mapping[str, Any]) -> dict[str, Any]:

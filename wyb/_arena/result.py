@@ -6,9 +6,8 @@ from dataclasses import asdict, dataclass, field, fields
 from functools import cached_property
 from typing import Any
 
-from wyb._arena.intervals import score_interval, superiority, varies
 from wyb._arena.sprt import Sprt
-from wyb._arena.statistics import elo_of_counts
+from wyb._arena.statistics import elo_of_counts, score_interval, superiority, varies
 from wyb._base.elo import Interval, estimate_text, unlimited_elo
 from wyb._play.forfeit import Forfeit
 
@@ -138,14 +137,13 @@ class MatchResult:
 
 
 def verdict_lines(result: MatchResult) -> list[str]:
-    if result._sprt is None:
+    if (test := result._sprt) is None:
         return []
-    test, (lower, upper) = result._sprt, result._sprt.limits
     meaning = {
         "H1": f"H1 accepted: the lead is {test.elo1:g} rather than {test.elo0:g}",
         "H0": f"H0 accepted: the lead is {test.elo0:g} rather than {test.elo1:g}",
     }.get(result.verdict or "", "inconclusive: these games decide nothing")
-    return [str(test), f"LLR {result.llr:+.2f} (limits {lower:+.2f}, {upper:+.2f}), {meaning}"]
+    return [str(test), f"{test.standing(result.llr or 0.0)}, {meaning}"]
 
 
 def elo_or_bound(result: MatchResult) -> float:

@@ -10,8 +10,9 @@ from pathlib import Path
 from typing import Annotated, Any, ClassVar, Self
 
 import numpy as np
-from pydantic import BaseModel, ConfigDict, Field, ValidationError
+from pydantic import BaseModel, Field, ValidationError
 
+from wyb._arena.standings import Standing
 from wyb._base import migrations
 from wyb._base.elo import score_of
 from wyb._base.errors import SettingError, first_fault
@@ -34,28 +35,28 @@ class Damaged(SettingError):
         super().__init__(f"{self.finding}; restore it from a copy")
 
 
-class _Stored(BaseModel):
-    model_config = ConfigDict(strict=True)
+class _Stored(BaseModel, strict=True):
+    @staticmethod
+    def _upgrade(content: Any, /) -> None:
+        pass
 
     @classmethod
     def parse(cls, text: str | bytes, where: object) -> Self:
         try:
             content = json.loads(text)
-            cls._check_version(content, where)
-            cls._upgrade(content)
+        except (ValueError, RecursionError) as error:
+            raise Damaged(where, str(error)) from None
+        if latest := cls.model_fields.get("version"):
+            version = content.get("version") if isinstance(content, dict) else None
+            if not isinstance(version, int):
+                raise Damaged(where, "it has no version number")
+            if version > latest.default:
+                raise SettingError(f"{where} was written by a newer wyb; upgrade wyb to read it")
+        cls._upgrade(content)
+        try:
             return cls.model_validate(content)
         except ValidationError as error:
             raise Damaged(where, first_fault(error)) from None
-        except (json.JSONDecodeError, UnicodeError, RecursionError) as error:
-            raise Damaged(where, str(error)) from None
-
-    @classmethod
-    def _check_version(cls, content: Any, where: object) -> None:
-        pass
-
-    @staticmethod
-    def _upgrade(content: Any, /) -> None:
-        pass
 
     def encode(self, indent: int | None = None) -> bytes:
         return json.dumps(self.model_dump(), indent=indent).encode()
@@ -71,14 +72,6 @@ class _File(_Stored):
 
     def write(self, folder: Path) -> None:
         write_atomically(folder / self.FILE, self.encode(indent=2))
-
-    @classmethod
-    def _check_version(cls, content: Any, where: object) -> None:
-        version = content.get("version") if isinstance(content, dict) else None
-        if not isinstance(version, int):
-            raise Damaged(where, "it has no version number")
-        if version > cls.model_fields["version"].default:
-            raise SettingError(f"{where} was written by a newer wyb; upgrade wyb to read it")
 
 
 class Match(_Stored, extra="allow"):
@@ -193,17 +186,6 @@ class Progress(_File):
     points: list[Point]
 
 
-class Rating(_Stored):
-    name: str
-    elo: Annotated[float, Field(gt=-(2**63), lt=2**63)] | None
-    elo_error: Size | None
-    bound: str | None
-    games: Count
-    points: float
-    forfeits: int
-    elo_interval: Ends = (None, None)
-
-
 class Forfeit(_Stored, extra="allow"):
     agent: str
     reason: str
@@ -223,7 +205,7 @@ class Tournament(_File):
     finished: bool
     planned_games: int
     games: int
-    ratings: list[Rating]
+    ratings: list[Standing]
     crosstable: dict[str, dict[str, float]]
     matches: list[Match]
     forfeits: list[Forfeit]

@@ -4,7 +4,8 @@ import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from wyb._arena.statistics import NORMALIZED_ELO, bin_scores, filled, moments
+from wyb._arena.statistics import bin_scores, filled, moments
+from wyb._base.elo import ELO_PER_LOGIT, score_of
 from wyb._base.errors import SettingError, choices, real_number
 
 # Beyond 231 normalized Elo, the search for the best-fitting distribution cannot start.
@@ -63,6 +64,9 @@ class Sprt:
         lower, upper = self.limits
         return "H1" if llr >= upper else "H0" if llr <= lower else None
 
+    def standing(self, llr: float) -> str:
+        return "LLR {:+.2f} (limits {:+.2f}, {:+.2f})".format(llr, *self.limits)
+
     def __str__(self) -> str:
         return (
             f"SPRT [{self.elo0:g}, {self.elo1:g}] in {self.model} Elo, "
@@ -71,12 +75,12 @@ class Sprt:
 
 
 def _logistic_fit(shares: list[float], elo: float) -> list[float]:
-    mean = 1 / (1 + 10 ** (-elo / 400))
+    mean = score_of(elo)
     return _tilt(shares, [score - mean for score in bin_scores(shares)])
 
 
 def _normalized_fit(shares: list[float], elo: float) -> list[float]:
-    ratio = elo * math.sqrt(len(shares) // 2) / NORMALIZED_ELO
+    ratio = elo * math.sqrt(len(shares) // 2) / (2 * ELO_PER_LOGIT)
     fit = [1 / len(shares)] * len(shares)
     for _ in range(_MOST_STEPS):
         mean, variance = moments(fit)

@@ -1,25 +1,25 @@
 """What a tournament shows."""
 
-from collections.abc import Mapping, Sequence
 from dataclasses import asdict, dataclass
-from typing import Any
+from typing import Annotated, Any
 
-from wyb._arena.ratings import rate_agents
-from wyb._arena.records import Pairing
+from pydantic import ConfigDict, Field, with_config
+
 from wyb._arena.result import MatchResult, openings_lines, remarks
 from wyb._base.elo import Interval, estimate_text
 from wyb._base.tables import columns
 
 
+@with_config(ConfigDict(strict=False))  # so that it can be read from tournament.json
 @dataclass(frozen=True)
 class Standing:
     name: str
-    elo: float | None
-    elo_error: float | None
+    elo: Annotated[float, Field(gt=-(2**63), lt=2**63)] | None
+    elo_error: Annotated[float, Field(ge=0, lt=2**63)] | None
     """Half the width of the 95% interval."""
     bound: str | None
     """Set to "at least" or "at most" when results are so lopsided that `elo` is a 95% bound."""
-    games: int
+    games: Annotated[int, Field(ge=0, lt=2**63)]
     points: float
     forfeits: int
     elo_interval: Interval = (None, None)
@@ -80,27 +80,9 @@ class TournamentResult:
         }
 
 
-def rating_text(row: Any) -> str:
-    """Of a Standing, or of one that was stored."""
+def rating_text(row: Standing) -> str:
     if row.elo is None:
         return "unknown"
     if row.elo_error is not None:
         return estimate_text(row.elo, row.elo_error, row.elo_interval)
     return f"{row.bound} {row.elo:+z.0f}" if row.bound else "0 (the anchor)"
-
-
-def standings(names: Sequence[str], matches: Mapping[Pairing, MatchResult]) -> TournamentResult:
-    games, points, forfeits = [0] * len(names), [0.0] * len(names), [0] * len(names)
-    for (first, second), match in matches.items():
-        for agent, wins, lost_by_forfeit in (
-            (first, match.wins, match.losses_by_forfeit),
-            (second, match.losses, match.wins_by_forfeit),
-        ):
-            games[agent] += match.games
-            points[agent] += wins + match.draws / 2
-            forfeits[agent] += lost_by_forfeit
-    ratings = [
-        Standing(names[n], games=games[n], points=points[n], forfeits=forfeits[n], **asdict(each))
-        for n, each in rate_agents(len(names), matches).items()
-    ]
-    return TournamentResult(ratings, list(matches.values()))

@@ -5,6 +5,7 @@ import math
 Interval = tuple[float | None, float | None]
 """The ends of a 95% interval. None stands for no bound."""
 
+ELO_PER_LOGIT = 400 / math.log(10)
 _LOPSIDED = 0.05  # how far ± may misplace the ends, as a share of itself
 
 

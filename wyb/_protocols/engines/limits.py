@@ -3,6 +3,7 @@
 import math
 from dataclasses import dataclass
 
+from wyb._base.elo import ELO_PER_LOGIT
 from wyb._search.budget import less_lag, move_less_lag
 from wyb._search.conventions import MAX_DEPTH
 from wyb._search.settings import Limit
@@ -44,7 +45,7 @@ def allot(turn: Turn, go: Go, spent: float, max_plies: int) -> None:
 
 def centipawns_in(scale: float | None) -> float:
     """In a score of 1. With a scale, they are the Elo of the expected result."""
-    return 800 / math.log(10) / scale if scale else 100.0
+    return 2 * ELO_PER_LOGIT / scale if scale else 100.0
 
 
 def _least(one: int, other: int) -> int:

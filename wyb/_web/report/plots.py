@@ -14,7 +14,8 @@ from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
 from matplotlib.ticker import EngFormatter, MaxNLocator
 
-from wyb._arena.run_folder import Point, Rated, Rating
+from wyb._arena.run_folder import Point, Rated
+from wyb._arena.standings import Standing
 from wyb._base.elo import score_of
 
 _BLUE, _RED, _GREY, _FAINT = "#1f6fd0", "#b3261e", "#6a6357", "#ece7db"
@@ -127,7 +128,7 @@ def legend_line(style: int) -> Figure:
     return figure
 
 
-def rating_list(ratings: Sequence[Rating]) -> Figure:
+def rating_list(ratings: Sequence[Standing]) -> Figure:
     figure = Figure(figsize=(8, 0.8 + 0.3 * len(ratings)), layout="constrained")
     axes = _plain(figure.add_subplot(xlabel="Elo"), font_size=10, ticks=8)
     rated = {at: _as_rated(each) for at, each in enumerate(ratings) if each.elo is not None}
@@ -138,7 +139,7 @@ def rating_list(ratings: Sequence[Rating]) -> Figure:
     return figure
 
 
-def _as_rated(rating: Rating) -> Rated:
+def _as_rated(rating: Standing) -> Rated:
     elo, error = rating.elo, rating.elo_error
     if rating.bound:
         return Rated(elo=elo, elo_interval=(elo, None) if "least" in rating.bound else (None, elo))
