@@ -7,6 +7,7 @@ from wyb._base.errors import IllegalAction
 from wyb._play.action_text import read_move
 from wyb._play.agent_spec import default_spec, make_agent
 from wyb._play.analysis import search_with
+from wyb._play.forfeit import RESIGNED, Forfeited
 from wyb._rules.position import Position
 from wyb._search.seat import Seat
 from wyb._search.settings import Limit
@@ -17,10 +18,6 @@ _LONGEST_LINE = 1000
 
 class Undo(Exception):
     """The human wants their last move back."""
-
-
-class Resign(Exception):
-    """The human gives the game up."""
 
 
 class Quit(Exception):
@@ -50,7 +47,7 @@ class Human(Seat):
             case "quit" | "exit" | "q":
                 raise Quit
             case "resign":
-                raise Resign
+                raise Forfeited(RESIGNED)
             case "undo" | "u":
                 raise Undo
             case "hint" | "h":

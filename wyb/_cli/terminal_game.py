@@ -6,14 +6,15 @@ from contextlib import ExitStack, closing, suppress
 from wyb._base.errors import SettingError
 from wyb._base.files import PathLike
 from wyb._base.seeds import check_seed, derive_seed
-from wyb._cli.human import HELP, Human, Quit, Resign, Undo, labelled_board
+from wyb._cli.human import HELP, Human, Quit, Undo, labelled_board
 from wyb._play.agent_spec import HUMAN, AgentSpec, check_features
 from wyb._play.analysis import DEFAULT_LIMIT
-from wyb._play.forfeit import Forfeited
+from wyb._play.forfeit import RESIGNED, Forfeited
 from wyb._protocols.opponents import make_opponent, refuse_unused_referee
 from wyb._rules.position import Position
 from wyb._search.seat import Seat
 from wyb._search.settings import Limit
+from wyb.kernel import ONGOING
 
 
 def play_in_terminal(
@@ -59,16 +60,14 @@ class _TerminalGame:
         try:
             for self._waiting_for in (0, 1):
                 self._seats[self._waiting_for].begin()
-            while (
-                self._history[-1].winner is None and len(self._history) <= self._game.spec.max_plies
-            ):
+            while self._history[-1].refereed_outcome == ONGOING:
                 self._turn(self._history[-1])
         except Quit:
             return "The game was left unfinished."
-        except Resign:
-            return self._conceded("resigns")
         except Forfeited as fault:
-            return fault.traceback + self._conceded(f"{fault.reason}, and forfeits")
+            loser, other = (self._game.sides[self._waiting_for ^ each] for each in (0, 1))
+            how = "resigns" if fault.reason == RESIGNED else f"{fault.reason}, and forfeits"
+            return f"{fault.traceback}{loser} {how}: {other} wins."
         print(f"\n{labelled_board(self._history[-1])}\n")
         if (winner := self._history[-1].winner) is None:
             return f"The game is a draw, at the ply limit of {self._game.spec.max_plies}."
@@ -98,7 +97,3 @@ class _TerminalGame:
                 del self._history[ply + 1 :]
                 return f"{self._history[ply].turn}'s last move is taken back."
         return "There is no move to take back."
-
-    def _conceded(self, how: str) -> str:
-        sides = self._game.sides
-        return f"{sides[self._waiting_for]} {how}: {sides[1 - self._waiting_for]} wins."

@@ -192,6 +192,26 @@ class Session:
         return child, further if rules.side_to_move(child) == side else -further
 
 
+class Contestant:
+    """One side of one game. A protocol adds its referee's calls, and an engine adds the search."""
+
+    _entry: Entry
+    _longest_move = float("inf")
+
+    def _sit_down(self, side: int, seconds: float) -> None:
+        clock = Clock(seconds)
+        with clock.running(), clock.thinking():
+            self._session = Session(self._entry, clock, self._search)
+            self._begin(side, self._session.random.getrandbits(31))
+
+    def _begin(self, side: int, seed: int) -> None:
+        """Make this game's searcher."""
+
+    def _search(self, state: State, clock: Clock) -> int:
+        """A move, for a fair part of the time that is left to spend."""
+        raise NotImplementedError
+
+
 def _merit(result: int) -> int:
     """Orders exact results: quick wins, slow wins, draws, slow losses, quick losses."""
     return _LONGEST_RESULT - result if result > 0 else -_LONGEST_RESULT - result if result else 0

@@ -5,6 +5,7 @@ from typing import Any
 
 from wyb._protocols.course.referee import Referee, blaming
 from wyb._rules.game import Game
+from wyb._rules.position import Position
 from wyb.kernel import DRAW, ONGOING
 
 
@@ -23,12 +24,17 @@ class RefereeBoard:
         with self._asking():
             return self.colour_of(self._board.turn_color.value)
 
-    def outcome(self) -> int:
+    def other_result(self, position: Position) -> str | None:
+        """Words for any difference over whether the game has ended, and how."""
         with self._asking():
-            if not self._board.game_over:
-                return ONGOING
-            winner = self._board.winner_color
-            return DRAW if winner is None else self.colour_of(winner.value)
+            theirs = DRAW if self._board.game_over else ONGOING
+            if theirs != ONGOING and (winner := self._board.winner_color) is not None:
+                theirs = self.colour_of(winner.value)
+        if theirs == (ours := position.refereed_outcome):
+            return None
+        words = {ONGOING: "play goes on", DRAW: "it is a draw"}
+        words |= {side: f"{name} has won" for side, name in enumerate(position.game.sides)}
+        return f"by your rules {words[ours]}, but by the referee's {words[theirs]}"
 
     def objection(self, action: Any) -> str | None:
         """Play the action, or say why it will not."""

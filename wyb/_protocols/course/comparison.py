@@ -78,9 +78,7 @@ class _Comparer:
         found.games += 1
         while True:
             position, found.positions = self._position, found.positions + 1
-            is_cut_off = position.outcome == ONGOING and len(actions) >= self._game.spec.max_plies
-            outcome = DRAW if is_cut_off else position.outcome
-            what = self._result_differs(outcome)
+            outcome, what = position.refereed_outcome, self._board.other_result(position)
             if not what and outcome == ONGOING:
                 what = self._turn_differs() or (self._moves_differ() if thoroughly else None)
             if not what and outcome == ONGOING:
@@ -97,13 +95,6 @@ class _Comparer:
                 return
             self._position = position.after(move)
             actions.append(str(action))
-
-    def _result_differs(self, ours: int) -> str | None:
-        words = {ONGOING: "play goes on", DRAW: "it is a draw"}
-        words |= {side: f"{name} has won" for side, name in enumerate(self._game.sides)}
-        if (theirs := self._board.outcome()) == ours:
-            return None
-        return f"by your rules {words[ours]}, but by the referee's {words[theirs]}"
 
     def _turn_differs(self) -> str | None:
         if (theirs := self._game.sides[self._board.side()]) == self._position.turn:

@@ -17,7 +17,7 @@ from wyb._protocols.hosting.wyb_host.referees import unpickled
 from wyb._rules.game import Game
 from wyb._rules.position import Position
 from wyb._search.seat import Seat
-from wyb.kernel import DRAW, ONGOING
+from wyb.kernel import ONGOING
 
 
 @dataclass(frozen=True)
@@ -51,7 +51,7 @@ class AgentSeat(Seat):
         """`memory` is the limit that it is told of. Up to `slack` megabytes pass for none."""
         self._agent, self._referee, self.process = agent, agent.referee, process
         self._side, self._memory, self._slack = side, memory, slack
-        self._board, self._plies = RefereeBoard(self._referee, agent.game), 0
+        self._board = RefereeBoard(self._referee, agent.game)
 
     def begin(self) -> None:
         self.process.load()
@@ -95,12 +95,9 @@ class AgentSeat(Seat):
     def _tell(self, before: Position, move: int, action: Any) -> None:
         """The referee tells both sides of each action, except the one that ends the game."""
         after, colour = before.after(move), self._board.colour_of(before.side)
-        self._plies += 1
-        is_cut_off = after.outcome == ONGOING and self._plies >= after.game.spec.max_plies
-        outcome = self._board.outcome()
-        if outcome != (DRAW if is_cut_off else after.outcome):
-            self._disagree(after, "they disagree on whether the game is over, or on who has won")
-        if outcome == ONGOING:
+        if difference := self._board.other_result(after):
+            self._disagree(after, difference)
+        if after.refereed_outcome == ONGOING:
             self._call("update", colour=colour, action=pickle.dumps(action).hex())
 
     def _call(self, name: str, **arguments: Any) -> dict[str, Any]:

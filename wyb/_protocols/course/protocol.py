@@ -2,31 +2,24 @@
 
 from __future__ import annotations
 
-from abc import ABC, abstractmethod
 from contextlib import contextmanager
 from typing import Any, Iterator
 
-from wyb._protocols.session import Clock, Entry, Session
+from wyb._protocols.session import Contestant, Session
 from wyb.kernel import State
 
-LONGEST_MOVE = 40.0  # CPU seconds: the 2023 referee waits 60 on the wall clock for each reply
 
+class ProtocolAgent(Contestant):
+    """The referee tells it of every action, its own included."""
 
-class ProtocolAgent(ABC):
-    """One side of one game. The referee tells it of every action, its own included."""
-
-    _entry: Entry
-    _longest_move = LONGEST_MOVE
+    _longest_move = 40.0  # CPU seconds: the 2023 referee waits 60 on the wall clock for each reply
 
     def __init__(self, color: Any, **referee: Any) -> None:
         entry = self._entry
-        clock = Clock(min(entry.clock, referee.get("time_remaining") or entry.clock))
-        with clock.running(), clock.thinking():
-            self._session = Session(entry, clock, self._search)
-            self._chosen: tuple[Any, int] | None = None
-            # The referee numbers its colours in the order of their first turns.
-            side = entry.rules.side_to_move(self._session.state) ^ color.value
-            self._begin(side, self._session.random.getrandbits(31))
+        self._chosen: tuple[Any, int] | None = None
+        # The referee numbers its colours in the order of their first turns.
+        side = entry.rules.side_to_move(list(entry.start)) ^ color.value
+        self._sit_down(side, min(entry.clock, referee.get("time_remaining") or entry.clock))
 
     def action(self, **referee: Any) -> Any:
         with self._on_the_clock(referee) as session:
@@ -53,14 +46,6 @@ class ProtocolAgent(ABC):
         clock.left = clock.left if told is None else min(clock.left, told)
         with clock.running():
             yield self._session
-
-    @abstractmethod
-    def _begin(self, side: int, seed: int) -> None:
-        """Make this game's searcher."""
-
-    @abstractmethod
-    def _search(self, state: State, clock: Clock) -> int:
-        """A move, for a fair part of the time that is left to spend."""
 
 
 def move_of(rules: Any, state: State, moves: list[int], action: Any) -> int | None:

@@ -12,7 +12,7 @@ from wyb._protocols.engines.line import Line, move_of, white_of, word_of
 from wyb._protocols.engines.loop import Dialect, Quit
 from wyb._protocols.engines.outside import EngineSeat, milliseconds
 from wyb._rules.position import Position
-from wyb.kernel import ONGOING
+from wyb.kernel import DRAW, ONGOING
 
 _IDENTITY = f"id name wyb {__version__}\nid author wyb's authors"
 _NO_MOVE = "(none)"
@@ -136,9 +136,8 @@ class UciDialect(Dialect):
     def on_query(self, question: str) -> str:
         if (position := self._position) is None:
             raise BoardError("there is no position")
-        first, outcome = self._first, position.outcome
-        going = "none" if position.ply < self._game.spec.max_plies else "draw"
-        result = {ONGOING: going, first: "p1win", 1 - first: "p2win"}.get(outcome, "draw")
+        first, results = self._first, {ONGOING: "none", DRAW: "draw"}
+        result = (results | {first: "p1win", 1 - first: "p2win"})[position.refereed_outcome]
         answers = {"p1turn": position.side == first, "gameover": result != "none", "result": result}
         if question not in answers:
             raise SettingError(f"unknown query: {choices(question[:40], answers)}")

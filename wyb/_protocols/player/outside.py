@@ -36,7 +36,6 @@ class PlayerSeat(Seat):
     ) -> None:
         """An export is fitted to the `clock`."""
         self.process, self._colour, self._clock, self._on_load = process, colour, clock, on_load
-        self._plies = 0
 
     def begin(self) -> None:
         try:
@@ -46,11 +45,10 @@ class PlayerSeat(Seat):
         self.process.call("create", colour=self._colour, clock=self._clock)
 
     def choose(self, position: Position) -> int:
-        turns, protocol = self._plies, position.game.spec.protocol()
+        turns, protocol = position.ply, position.game.spec.protocol()
         if protocol and protocol.turns:
             turns = position.game.call(protocol.turns, list(position.state))
             turns = whole_number("what protocol_turns returns", turns, 0, 2**62)
-        self._plies += 1
         reply = self.process.call("action", colour=self._colour, turns=turns)
         action = literal_eval(reply["action"])
         try:
@@ -64,7 +62,6 @@ class PlayerSeat(Seat):
         self.tell(move.action if type(move) is SpelledMove else before.action(move))
 
     def tell(self, action: Action) -> None:
-        self._plies += 1
         self.process.call("update", colour=self._colour, action=repr(action))
 
     def close(self) -> None:

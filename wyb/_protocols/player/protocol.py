@@ -2,30 +2,23 @@
 
 from __future__ import annotations
 
-from abc import ABC, abstractmethod
 from collections.abc import Collection
 from typing import Any
 
-from wyb._protocols.session import Clock, Entry, Session
+from wyb._protocols.session import Contestant
 from wyb.kernel import State
 
 
-class ProtocolPlayer(ABC):
-    """One side of one game. It charges its clock for its own calls only, as the referee does."""
+class ProtocolPlayer(Contestant):
+    """It charges its clock for its own calls only, as the referee does."""
 
-    _entry: Entry
-    _longest_move = float("inf")
     _Mistake: type[ValueError] = ValueError
 
     def __init__(self, colour: str) -> None:
-        entry, clock = self._entry, Clock(self._entry.clock)
-        if colour not in entry.sides:
-            raise self._Mistake(
-                f"colour must be {' or '.join(map(repr, entry.sides))}, not {colour!r}"
-            )
-        with clock.running(), clock.thinking():
-            self._session = Session(entry, clock, self._search)
-            self._begin(entry.sides.index(colour), self._session.random.getrandbits(31))
+        sides = self._entry.sides
+        if colour not in sides:
+            raise self._Mistake(f"colour must be {' or '.join(map(repr, sides))}, not {colour!r}")
+        self._sit_down(sides.index(colour), self._entry.clock)
 
     @property
     def state(self) -> State:
@@ -58,14 +51,6 @@ class ProtocolPlayer(ABC):
                 if self._entry.rules.action_of(session.state, move) == wanted:
                     return session.play(move)
             raise self._Mistake(f"the opponent's action {action!r} is not legal")
-
-    @abstractmethod
-    def _begin(self, side: int, seed: int) -> None:
-        """Make this game's searcher."""
-
-    @abstractmethod
-    def _search(self, state: State, clock: Clock) -> int:
-        """A move, for a fair part of the time that is left to spend."""
 
 
 def _with_tuples(action: Any) -> Any:
