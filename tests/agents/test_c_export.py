@@ -166,7 +166,7 @@ def test_a_shipped_game_keeps_its_book_and_its_own_limit(cli, engine):
 
 
 def test_an_evaluation_is_rounded_to_fit_and_joins_an_authors_own_program(cli, monkeypatch):
-    monkeypatch.setattr("wyb._cli.c_export._GAMES", 4)
+    monkeypatch.setattr("wyb._cli.commands.export._GAMES", 4)
     game = load_game("fencemaster", size=3)
     (weights := drawn_at_random(game, "auto", width=128)).save("w.xml")
     export = (

@@ -77,7 +77,7 @@ def test_a_player_with_a_network_runs_on_the_oldest_python(cli, form):
 
 
 def test_a_single_file_is_rounded_to_fit(cli, monkeypatch):
-    monkeypatch.setattr("wyb._cli.c_export._GAMES", 2)
+    monkeypatch.setattr("wyb._cli.commands.export._GAMES", 2)
     monkeypatch.setattr("wyb._export.fitting._NOISES", [0.01, 0.1])
     drawn_at_random(load_game(CONNECT_FOUR), "standard+auto", 384).save("w.xml")
     export = "export", "w.xml", "--game", CONNECT_FOUR, "--single-file", "--out", "mine.py"

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Annotated, Any
 
-from typer import Option
+from typer import Argument, Option
 
 from wyb._base.errors import SettingError
 from wyb._cli.output import print_result as print_result
@@ -18,6 +18,13 @@ PLAYER_HELP = "A shipped name, a weights file or the path of a Player or Agent, 
 CLOCK_HELP = "CPU seconds for a whole game, and any more after each move: 10+0.1."
 BLANK_WEIGHTS = "Every weight is zero, so moves tie. Give trained weights with --agent FILE.xml"
 
+AgentArgument = Annotated[str, Argument(metavar="AGENT", help=AGENT_HELP)]
+AgentOption = Annotated[
+    str | None, Option(metavar="AGENT", help=f"{AGENT_HELP} [default: champion]")
+]
+RefereesClock = Annotated[
+    str | None, Option(metavar="S[+S]", help=f"{CLOCK_HELP} [default: the referee's]")
+]
 GameName = Annotated[
     str | None,
     Option(

@@ -5,6 +5,7 @@ from bisect import bisect_left
 from collections.abc import Callable
 from dataclasses import replace
 from functools import cache
+from typing import NamedTuple
 
 import numpy as np
 
@@ -16,6 +17,13 @@ from wyb._rules.samples import random_steps
 _NOISES = [2 ** (step / 2) for step in range(-24, -3)]  # as a share of the scores' spread
 _FAIR_NOISE = 1 / 16  # for advice on the width
 _FOLDED, _HIDDEN = ("auto.windows", "auto.stages"), "network.hidden"
+
+
+class Written(NamedTuple):
+    text: str  # of a single file
+    weights: Weights  # which may have been rounded
+    notes: list[str]  # for the user
+    python: str | None = None  # the oldest that runs it
 
 
 def characters(text: str) -> int:

@@ -34,7 +34,7 @@ def write_folder(
     check: Callable[[Path], None],
     inputs: Sequence[str],
     is_agent: bool,
-) -> Path:
+) -> None:
     """An earlier export or the course's template is updated, and its other files are kept."""
     folder = check_destination(out, is_agent)
     with writing(out):
@@ -57,7 +57,6 @@ def write_folder(
                     _update(folder, draft, list(files), out)
                 else:
                     draft.replace(folder)
-    return folder
 
 
 def is_template(folder: Path) -> bool:

@@ -42,9 +42,7 @@ def analyse(
         str, typer.Argument(metavar="BOARD_FILE", help="A board in the game's text form.")
     ],
     ply: Ply = None,
-    agent: Annotated[
-        str | None, typer.Option(metavar="AGENT", help=f"{o.AGENT_HELP} [default: champion]")
-    ] = None,
+    agent: o.AgentOption = None,
     count: Annotated[
         int | None, typer.Option("--lines", metavar="N", help="Show the N best moves.")
     ] = None,

@@ -9,7 +9,7 @@ commands = typer.Typer()
 
 @commands.command()
 def book(
-    agent: Annotated[str, typer.Argument(metavar="AGENT", help=o.AGENT_HELP)] = "champion",
+    agent: o.AgentArgument = "champion",
     out: Annotated[str, typer.Option(metavar="FILE", help="Where to write it.")] = "book.json",
     positions: Annotated[int, typer.Option(help="How many positions to search.")] = 200,
     resume: Annotated[

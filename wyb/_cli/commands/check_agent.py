@@ -15,9 +15,7 @@ def check_agent(
             metavar="PATH", help="A module, package or folder with a Player or an Agent."
         ),
     ],
-    clock: Annotated[
-        str | None, typer.Option(metavar="S[+S]", help=f"{o.CLOCK_HELP} [default: the referee's]")
-    ] = None,
+    clock: o.RefereesClock = None,
     memory: Annotated[
         float | None, typer.Option(help="Megabytes. [default: the referee's]")
     ] = None,

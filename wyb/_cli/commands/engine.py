@@ -2,7 +2,6 @@ import io
 import os
 import signal
 import sys
-from typing import Annotated
 
 import typer
 
@@ -14,7 +13,7 @@ commands = typer.Typer()
 
 @commands.command()
 def engine(
-    agent: Annotated[str, typer.Argument(metavar="AGENT", help=o.AGENT_HELP)] = "champion",
+    agent: o.AgentArgument = "champion",
     *,
     game: o.GameFlags,
     features: o.UserFeatures = None,

@@ -1,3 +1,5 @@
+import shlex
+from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
@@ -8,16 +10,20 @@ from wyb._base.errors import SettingError, choices, no_effect
 from wyb._cli import options as o
 
 if TYPE_CHECKING:
+    from wyb._eval.weights import Weights
+    from wyb._play.agent import SearchAgent
+    from wyb._protocols.session import Entry
     from wyb._rules.game import Game
 
 commands = typer.Typer()
 
 _PROTOCOLS = {"python": ("player", "agent", "evaluation"), "c": ("ugi", "evaluation")}
+_GAMES, _NODES = 400, 500  # of the match that prices rounding
 
 
 @commands.command()
 def export(
-    agent: Annotated[str, typer.Argument(metavar="AGENT", help=o.AGENT_HELP)],
+    agent: o.AgentArgument,
     out: Annotated[
         str,
         typer.Option(
@@ -45,9 +51,7 @@ def export(
     single_file: Annotated[
         bool, typer.Option("--single-file", help="One module, in place of a package.")
     ] = False,
-    clock: Annotated[
-        str | None, typer.Option(metavar="S[+S]", help=f"{o.CLOCK_HELP} [default: the referee's]")
-    ] = None,
+    clock: o.RefereesClock = None,
     *,
     game: o.GameFlags,
     features: o.UserFeatures = None,
@@ -59,11 +63,10 @@ def export(
     A referee imports a Python one by its name, and finds `Player` or `Agent` in it. With a depth,
     node or move-time limit, the clock only guards against a loss on time.
     """
-    from wyb._cli.c_export import cost_of_rounding, export_c
-    from wyb._export import export as exports
-    from wyb._play.agent_spec import check_features, files_in
-    from wyb._protocols.course.referee import USUAL_CLOCK
-    from wyb._protocols.entry import enter
+    from wyb._export import export as in_python
+    from wyb._export.c.export import write_c
+    from wyb._export.fitting import characters
+    from wyb._play.agent_spec import files_in, split_spec
     from wyb._search.settings import Limit
 
     if language not in _PROTOCOLS:
@@ -76,86 +79,112 @@ def export(
         )
     if protocol == "evaluation" and (effort.limit() or clock is not None):
         raise no_effect("a search limit", "an evaluation does not search")
-    if language == "c":
-        if clock is not None:
-            raise no_effect("--clock", "a C export is told its time as it plays")
-        spec = o.with_settings(agent, effort.limit())
-        found = export_c(spec, game, features, out, protocol == "ugi", main, max_characters)
-        return o.print_result(as_json, *found)
-    if max_characters and (protocol == "evaluation" or not single_file):
+    spec, is_c = o.with_settings(agent, effort.limit()), language == "c"
+    if is_c and protocol == "ugi" and (clock is not None or "clock" in split_spec(spec)[1]):
+        raise no_effect("--clock" if clock else "clock=", "a C export is told its time as it plays")
+    if max_characters and not is_c and (protocol == "evaluation" or not single_file):
         raise no_effect("--max-characters", "it needs an agent's --single-file, or --language c")
-    rules = game.load()
-    if protocol == "evaluation":
-        return _export_evaluation(agent, out, rules, features, as_json)
-    if protocol == "agent":
-        rules.spec.adapter()
-    usual = USUAL_CLOCK if protocol == "agent" else None
-    spec = o.with_settings(agent, effort.limit())
-    entered, entry = enter(spec, rules, usual if clock is None else clock, features)
-    check_features(features, [entered])
-    fields: dict[str, Any]
-    if single_file:
-        text, need, kept = exports.write_single_file(
-            entered, entry, out, protocol, files_in(agent), max_characters
+    exported, entry = _exported(spec, rules := game.load(), protocol, clock, features)
+    weights, path = exported.weights, str(Path(out).resolve())
+    inputs = [*files_in(spec), rules.source.label, *(x.file.path for x in weights.inputs.added)]
+    if is_c:
+        written = write_c(exported, out, inputs, entry is not None, main, max_characters)
+    elif entry is None:
+        written = in_python.write_evaluation(weights, out, inputs)
+    elif single_file:
+        written = in_python.write_single_file(
+            exported, entry, out, protocol, inputs, max_characters
         )
-        fields = _about(out, text)
     else:
-        folder, need = exports.write_package(entered, entry, out, protocol, files_in(agent))
-        fields = {"folder": str(folder), "module": folder.name}
-    whole = Limit(clock=entry.clock, increment=entry.increment)
-    fields |= {
-        "clock": whole.given["clock"],
-        "limit": entry.limit,
-        "book": entered.book is not None,
-        "python": need.version,
-    }
-    own = f"{Limit(**entry.limit)} within " if entry.limit else ""
-    lines = [
-        f"Wrote {out}: the module {fields['module']}, with {own}{whole} and "
-        f"{'an' if fields['book'] else 'no'} opening book.",
-        *need.notes,
-    ]
+        written = in_python.write_package(exported, entry, out, protocol, inputs)
+
+    size, notes = characters(written.text), [*written.notes]
+    fields: dict[str, Any] = {"file": path, "characters": size} if size else {"folder": path}
+    if entry:
+        fields |= {"limit": entry.limit, "book": exported.book is not None}
     if max_characters:
-        fields["rounding"], said = cost_of_rounding(entered, kept)
-        lines.append(said)
-    if single_file:
-        lines.append(_size(fields["characters"]))
-        if entry.limit.get("move_time", 1) >= 0.05:
-            lines.append("That site times each turn, by default at 50 ms: add --move-time 0.04.")
-    has_rules = protocol == "agent" or rules.spec.protocol()
-    trial = ["check-agent", out] if has_rules else ["match", out, "random"]
-    referee = {"referee": "DIR" if protocol == "agent" else None}
-    lines.append(f"Try it with: {command_line(trial, vars(game) | referee)}")
-    o.print_result(as_json, fields, "\n".join(lines))
+        fields["rounding"], said = _cost_of_rounding(exported, written.weights)
+        notes.append(said)
+    if is_c:
+        what = f"the main of {main}" if main else "a UGI engine" if entry else "wyb_evaluate(state)"
+        what += f", in {size:,} characters"
+    else:
+        module, parts = Path(out).stem if size else Path(path).name, "evaluate(state)"
+        fields |= {"module": module, "python": written.python}
+        if entry:
+            whole = Limit(clock=entry.clock, increment=entry.increment)
+            fields["clock"] = whole.given["clock"]
+            own = f"{Limit(**entry.limit)} within " if entry.limit else ""
+            parts = f"{own}{whole} and {'an' if fields['book'] else 'no'} opening book"
+        what = f"the module {module}, with {parts}"
+        notes += _at_codingame(size, entry) if size else []
+    if entry and not main:
+        notes.append(f"Try it with: {_trial(out, protocol, rules, game)}")
+    o.print_result(as_json, fields, "\n".join([f"Wrote {out}: {what}.", *notes]))
 
 
-def _export_evaluation(
-    agent: str, out: str, game: "Game", features: str | None, as_json: bool
-) -> None:
-    from wyb._eval.inputs import refuse_unused_features
-    from wyb._export.export import write_evaluation
-    from wyb._play.agent_spec import files_in, weights_of
+def _exported(
+    spec: str, game: "Game", protocol: str, clock: str | None, features: str | None
+) -> "tuple[SearchAgent, Entry | None]":
+    """An evaluation has no entry."""
+    from wyb._play.agent import SearchAgent
+    from wyb._play.agent_spec import check_features, weights_of
+    from wyb._protocols.course.referee import USUAL_CLOCK
+    from wyb._protocols.entry import enter
+    from wyb._search.settings import Limit
 
-    weights = weights_of(agent, game, features)
-    refuse_unused_features(features, [weights.inputs])
-    text, need = write_evaluation(weights, out, files_in(agent))
-    fields: dict[str, Any] = _about(out, text) | {"python": need.version}
-    lines = [f"Wrote {out}: the module {fields['module']}, with evaluate(state).", *need.notes]
-    o.print_result(as_json, fields, "\n".join([*lines, _size(fields["characters"])]))
+    if protocol == "evaluation":
+        agent, entry = SearchAgent(spec, game, weights_of(spec, game, features), Limit()), None
+    else:
+        if protocol == "agent":
+            game.spec.adapter()
+        usual = USUAL_CLOCK if protocol == "agent" else None
+        entered, entry = enter(spec, game, clock or usual, features)
+        if not isinstance(entered, SearchAgent):
+            raise SettingError(f"{entered.name} has no weights to export; name a weights file")
+        if protocol != "ugi" and game.spec.seeded_start:
+            raise SettingError(
+                f"{game.name} starts from a random set-up, which the tournament's protocol "
+                "cannot tell a player, so it cannot be exported"
+            )
+        agent = replace(entered, limit=Limit(**entry.limit)) if protocol == "ugi" else entered
+    check_features(features, [agent])
+    return agent, entry
 
 
-def _about(out: str, text: str) -> dict[str, Any]:
-    from wyb._export.fitting import characters
+def _cost_of_rounding(agent: "SearchAgent", rounded: "Weights") -> tuple[Any, str]:
+    from wyb._arena.match import compare
+    from wyb._arena.result import elo_text
+    from wyb._arena.workers.threads import Threads
+    from wyb._search.settings import Limit
 
-    return {
-        "file": str(Path(out).resolve()),
-        "module": Path(out).stem,
-        "characters": characters(text),
-    }
+    if rounded == agent.weights:
+        return None, "Its weights fit with no rounding."
+    with Threads(1) as executor:
+        effort = Limit(nodes=_NODES)
+        result = compare(rounded, agent.weights, _GAMES, effort, 0, executor, agent.settings)
+    return result.to_dict(), (
+        f"Its weights are rounded to fit. Against the exact ones they scored {elo_text(result)}, "
+        f"in {result.games} games at {effort}."
+    )
 
 
-def _size(characters: int) -> str:
+def _at_codingame(size: int, entry: "Entry | None") -> list[str]:
     from wyb._export.contents import CONTEST_LIMIT
 
-    verdict = "within" if characters <= CONTEST_LIMIT else "over"
-    return f"It has {characters:,} characters: {verdict} CodinGame's limit of {CONTEST_LIMIT:,}."
+    verdict = "within" if size <= CONTEST_LIMIT else "over"
+    notes = [f"It has {size:,} characters: {verdict} CodinGame's limit of {CONTEST_LIMIT:,}."]
+    if entry and entry.limit.get("move_time", 1) >= 0.05:
+        notes.append("That site times each turn, by default at 50 ms: add --move-time 0.04.")
+    return notes
+
+
+def _trial(out: str, protocol: str, game: "Game", flags: o.GameFlags) -> str:
+    if protocol == "ugi":
+        program = Path(out).with_suffix("")
+        match = ["match", f"ugi:{program.resolve()}", "random"]
+        build = shlex.join(["cc", "-O2", out, "-o", str(program), "-lm"])
+        return f"{build} && {command_line(match, vars(flags) | {'move_time': 0.01})}"
+    has_rules = protocol == "agent" or game.spec.protocol()
+    words = ["check-agent", out] if has_rules else ["match", out, "random"]
+    return command_line(words, vars(flags) | {"referee": "DIR" if protocol == "agent" else None})

@@ -22,9 +22,7 @@ def review(
     file: Annotated[
         str, typer.Argument(metavar="FILE", help="A record, or a game's moves on each line.")
     ],
-    agent: Annotated[
-        str | None, typer.Option(metavar="AGENT", help=f"{o.AGENT_HELP} [default: champion]")
-    ] = None,
+    agent: o.AgentOption = None,
     games: Annotated[int | None, typer.Option(metavar="N", help="Only the first N.")] = None,
     *,
     game: o.GameFlags,
@@ -87,7 +85,7 @@ def _review(reviewer: "Reviewer", replay: "Replay") -> tuple[_Fields, list[dict[
 
 
 def _worst(fields: _Fields) -> str:
-    from wyb._web.display.naming import notation
+    from wyb._play.action_text import notation
 
     rows = [("ply", "side", "played", "outlook", "better", "outlook", "loss")]
     shown = Counter[str]()

@@ -6,7 +6,6 @@ import tempfile
 from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
-from typing import NamedTuple
 
 import numpy as np
 
@@ -16,7 +15,7 @@ from wyb._base.outputs import Kind, check_output, write_output
 from wyb._compiler import clang
 from wyb._eval.weights import Weights
 from wyb._export.c.source import Source, part
-from wyb._export.fitting import characters, fitted
+from wyb._export.fitting import Written, characters, fitted
 from wyb._play.agent import SearchAgent
 from wyb._protocols.engines.line import word_of
 from wyb._rules.differential import difference
@@ -34,19 +33,13 @@ static void wyb_advise(char *start, long size) {}
 """
 
 
-class Written(NamedTuple):
-    text: str
-    weights: Weights  # which may have been rounded
-    is_slower: bool = False  # it has left out the narrow build, in order to fit
-
-
 def write_c(
     agent: SearchAgent,
     out: PathLike,
     inputs: Sequence[str],
-    searches: bool = True,
-    main: str | None = None,
-    limit: int | None = None,
+    searches: bool,
+    main: str | None,
+    limit: int | None,
 ) -> Written:
     """`inputs` are files that it must not replace, and `limit` is in characters."""
     if Path(out).suffix.lower() not in _SUFFIXES:
@@ -72,7 +65,8 @@ def write_c(
             weights, text = fitted(agent.weights, whole, limit)
     _check(source, replace(agent, weights=weights), is_tight, searches)
     write_output(out, text.encode())
-    return Written(text, weights, has_narrow != source.has_narrow)
+    slower = "To fit, it keeps each state in whole words, which is slower."
+    return Written(text, weights, [slower] * (has_narrow != source.has_narrow))
 
 
 def _check(source: Source, agent: SearchAgent, is_tight: bool, searches: bool) -> None:
