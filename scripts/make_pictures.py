@@ -17,9 +17,9 @@ import learning
 import wyb
 from wyb._arena.result import elo_or_bound
 from wyb._arena.run_folder import Rated, read_points
+from wyb._play.action_text import notation
 from wyb._web.app import Site
 from wyb._web.catalogue import Catalogue
-from wyb._web.display.naming import notation
 from wyb._web.report.plots import score_curve
 from wyb._web.server import Server
 

@@ -7,8 +7,8 @@ from pathlib import Path
 import pytest
 
 from tests.support import ROOT
+from wyb._play.action_text import notation
 from wyb._rules.game_loader import load_game
-from wyb._web.display.naming import notation
 from wyb._web.line import Line
 
 SAMPLES, EXAMPLES = ROOT / "scripts/benchmarks/games", ROOT / "docs/examples"

@@ -11,10 +11,10 @@ from lxml import etree, html
 
 import wyb
 from tests.support import ROOT
+from wyb._play.action_text import notation
 from wyb._rules.game_loader import load_game
 from wyb._rules.position import Position
 from wyb._web.display.board import draw
-from wyb._web.display.naming import notation
 from wyb._web.display.narration import events_of, note_on
 from wyb._web.display.steps import Step
 

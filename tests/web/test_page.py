@@ -12,8 +12,8 @@ import wyb
 from tests.web.pages import at_ply, cell, make_two_players, names, open_for_two, play, shown
 from wyb._arena.records import read_record
 from wyb._eval.weights import create_weights
+from wyb._play.action_text import notation
 from wyb._rules.game_loader import load_game
-from wyb._web.display.naming import notation
 
 STICKS = Path(__file__).with_name("sticks.py")
 MARKUP = "<img src=x onerror=alert(1)>"

@@ -17,10 +17,10 @@ from tests.auto.test_scores import drawn_at_random
 from tests.support import ROOT
 from wyb._compiler.threads import Stopped
 from wyb._eval.weights import load_weights
+from wyb._play.action_text import notation
 from wyb._rules.game_loader import load_game
 from wyb._search.seat import CompiledSeat
 from wyb._web.app import MAX_REQUEST_BYTES
-from wyb._web.display.naming import notation
 
 FIVE_IN_A_ROW = ["a1", "a2", "b1", "b2", "c1", "c2", "d1", "d2", "e1"]
 ENDLESS = "classic,depth=60,name=endless"

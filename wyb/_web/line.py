@@ -6,13 +6,15 @@ from functools import lru_cache
 from typing import Any
 
 from wyb._base.errors import IllegalAction
+from wyb._play.action_text import notation
 from wyb._rules.position import Position
 from wyb._web.display.board import draw
 from wyb._web.display.clicks import clicks_of
 from wyb._web.display.looks import has_pieces
-from wyb._web.display.naming import naming_of, notation, picture_of
+from wyb._web.display.naming import naming_of, picture_of
 from wyb._web.display.narration import NO_REASON, events_of, is_pass, move_limit, note_on
 from wyb._web.display.steps import Step
+from wyb.kernel import DRAW
 
 _RECENT = 2  # a person's move, and the reply that follows it at once
 
@@ -36,26 +38,18 @@ class Line:
         return self.steps[-1].after if self.steps else self.start
 
     @property
-    def moves(self) -> list[int]:
-        return [step.move for step in self.steps]
-
-    @property
     def recent(self) -> list[Step]:
         return self.steps[-_RECENT:]
 
     @property
     def winner(self) -> str | None:
-        return self.position.winner or ("draw" if self._is_at_limit else None)
-
-    @property
-    def _is_at_limit(self) -> bool:
-        return len(self.steps) >= self.start.game.spec.max_plies
+        return self.position.winner or ("draw" if self.position.refereed_outcome == DRAW else None)
 
     @property
     def note(self) -> str:
-        note = note_on(self.position) if self.winner == self.position.winner else ""
-        ending = move_limit(self.start.game) if self._is_at_limit else NO_REASON
-        return note or (ending if self.winner else "")
+        if self.winner != self.position.winner:
+            return move_limit(self.start.game)
+        return note_on(self.position) or (NO_REASON if self.winner else "")
 
     def describe(self) -> dict[str, Any]:
         position, game = self.position, self.position.game

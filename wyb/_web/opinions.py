@@ -7,6 +7,7 @@ from wyb._base.errors import IllegalAction
 from wyb._base.seeds import derive_seed
 from wyb._eval.meanings import meaning
 from wyb._eval.model import Model
+from wyb._play.action_text import notation
 from wyb._play.agent import Agent, CompiledAgent
 from wyb._play.review import Outlook, Reviewer
 from wyb._rules.position import Position
@@ -14,7 +15,7 @@ from wyb._search.lines import best_lines
 from wyb._search.seat import CompiledSeat
 from wyb._search.settings import Limit
 from wyb._web.display.board import Marks, draw, svg
-from wyb._web.display.naming import board_picture, notation
+from wyb._web.display.naming import board_picture
 from wyb._web.line import Line
 from wyb._web.visitors import Visitors
 

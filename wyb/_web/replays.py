@@ -12,11 +12,11 @@ from typing import Any
 from wyb._arena.openings_file import OpeningsFile
 from wyb._arena.records import RecordError, read_record
 from wyb._base.digests import digest_of
+from wyb._play.action_text import notation
 from wyb._rules.game import Game
 from wyb._rules.game_loader import load_game
 from wyb._rules.position import Position
 from wyb._search.settings import Limit
-from wyb._web.display.naming import notation
 from wyb._web.display.narration import move_limit
 from wyb.kernel import DRAW, ONGOING
 
@@ -87,16 +87,14 @@ def read_replays(paths: Sequence[str], game: Game | None, most: int | None = Non
 def _is_record(path: str) -> bool:
     """Even a damaged one. A list of games has no line with these keys."""
     with suppress(OSError, ValueError), Path(path).open("rb") as file:
-        return bool(re.search(rb'"(format|agents)"\s*:', file.read(4096).replace(b"\0", b"")))
+        return bool(re.search(rb'"(format|agents)"\s*:', file.read(4096)))
     return False
 
 
 def _listed(path: str, game: Game) -> Iterator[Replay]:
     lines = OpeningsFile(path, game, may_end=True)
     for line in islice(lines, lines.count()):
-        is_cut_off = len(line.moves) >= game.spec.max_plies and not line.position.winner
-        outcome = DRAW if is_cut_off else line.position.outcome
-        yield Replay(line.start, (), line.moves, outcome, game.sides)
+        yield Replay(line.start, (), line.moves, line.position.refereed_outcome, game.sides)
 
 
 def _recorded(path: str, game: Game | None) -> Iterator[Replay]:

@@ -9,8 +9,9 @@ from numbers import Integral
 from typing import Any, NamedTuple, cast
 
 from wyb._base.errors import UserCodeError
+from wyb._play.action_text import notation
 from wyb._rules.position import Position
-from wyb._web.display.naming import naming_of, notation, picture_of
+from wyb._web.display.naming import naming_of, picture_of
 from wyb.kernel import Board
 
 _MOST_PLACED = 6

@@ -11,6 +11,7 @@ from itertools import groupby, permutations, product
 from string import ascii_lowercase, ascii_uppercase
 from typing import NamedTuple
 
+from wyb._play.action_text import notation
 from wyb._rules.game import Game
 from wyb._rules.position import Position
 from wyb._rules.spec import Action
@@ -23,14 +24,6 @@ _ALPHABETS = *_LETTERS, *(re.sub("[iI]", "", each) for each in _LETTERS)  # Go h
 _PARTS = slice(None), slice(2), slice(-2, None), slice(1), slice(-1, None)  # that may be cells
 
 _Reader = Callable[[Action], list[str]]
-
-
-def notation(action: Action) -> str:
-    """An action as short text: `f6`, `3,3`, `3,3-3,4` or `pass`."""
-    if not isinstance(action, tuple | list):
-        return "pass" if action is None else str(action)
-    nested = any(isinstance(part, tuple | list) for part in action)
-    return ("-" if nested else ",").join(map(notation, action))
 
 
 def _runs(action: Action) -> list[list[str]]:

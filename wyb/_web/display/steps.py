@@ -4,9 +4,10 @@ from collections import Counter
 from dataclasses import dataclass
 from functools import cached_property
 
+from wyb._play.action_text import notation
 from wyb._rules.position import Position
 from wyb._web.display.clicks import clicks_of
-from wyb._web.display.naming import notation, picture_of
+from wyb._web.display.naming import picture_of
 from wyb.kernel import Cell, Piece
 
 

@@ -4,9 +4,12 @@ import os
 import re
 import shlex
 from contextlib import suppress
+from pathlib import Path
 from typing import Any, TypeVar
 
 from pydantic import BaseModel
+
+from wyb._base.command_line import resuming
 
 _Stored = TypeVar("_Stored", bound=BaseModel)
 # A path up to its last slash. It may hold spaces, but no other path and no agent's setting.
@@ -30,6 +33,19 @@ class Paths:
 
     def text(self, text: str, start: str) -> str:
         return _FOLDER.sub(lambda found: f"{self.folder(found[0], start)}/", text)
+
+    def command(self, line: str | None, directory: str, resume: Path | None = None) -> str:
+        """A stored one, made to work from here. With `resume`, it continues the run there."""
+        is_elsewhere = False
+        with suppress(OSError, ValueError):  # the folder may have come from another computer
+            is_elsewhere = not Path(directory).samefile(".")
+        if line and resume:
+            is_absolute = is_elsewhere or resume.is_absolute()
+            run_dir = self.folder(str(resume.resolve()), directory) if is_absolute else resume
+            line = resuming(line, run_dir)
+        if line and is_elsewhere:
+            return f"cd {shlex.quote(self.folder(directory, str(Path.cwd())))} && {line}"
+        return line or ""
 
     def stored(self, content: _Stored, start: str) -> _Stored:
         """With every path as seen from `start`. Its own `directory` stays, and is never shown."""

@@ -6,7 +6,6 @@ from pathlib import Path
 from wyb._arena.run_folder import Tournament
 from wyb._web.display.pages import render
 from wyb._web.report import plots
-from wyb._web.report.commands import runnable
 from wyb._web.report.paths import Paths
 from wyb._web.report.verdict import tournament_verdict
 
@@ -20,8 +19,8 @@ def tournament_report(folder: Path) -> str:
         name=folder.resolve().name,
         event=event,
         verdict=tournament_verdict(event),
-        command=runnable(event.command, event.directory, paths),
-        resume=not event.finished and runnable(event.command, event.directory, paths, folder),
+        command=paths.command(event.command, event.directory),
+        resume=not event.finished and paths.command(event.command, event.directory, folder),
         caveats=(),
         settings={"game": event.game, **event.options, **event.settings},
         ratings=event.ratings,

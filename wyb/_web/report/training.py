@@ -14,7 +14,6 @@ from wyb._eval.weights import Weights, load_weights
 from wyb._rules.game_loader import SHIPPED
 from wyb._web.display.pages import render
 from wyb._web.report import plots
-from wyb._web.report.commands import runnable
 from wyb._web.report.heat_maps import drawn, heat_maps
 from wyb._web.report.influence import influences
 from wyb._web.report.paths import Paths
@@ -65,8 +64,8 @@ def training_report(folder: Path, features: str | None = None, game: str | None 
         name=folder.resolve().name,
         run=run,
         verdict=training_verdict(run, points),
-        command=runnable(run.command, run.directory, paths),
-        resume=can_resume and runnable(run.resume, run.directory, paths, folder),
+        command=paths.command(run.command, run.directory),
+        resume=can_resume and paths.command(run.resume, run.directory, folder),
         caveats=[_INEXACT] if any(map(run.settings.get, _TIMED)) else [],
         settings=run.settings,
         spent=spent,
