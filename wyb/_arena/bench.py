@@ -15,8 +15,8 @@ _GAMES = 6
 _PARTS_OF_A_GAME = (0.05, 0.25, 0.45, 0.65)
 
 
-def sample_positions(agent: SearchAgent) -> list[Position]:
-    """Positions from the early, middle and late parts of a few shallow games."""
+def run_bench(agent: SearchAgent) -> list[SearchResult]:
+    """In positions from the early, middle and late parts of a few shallow games."""
     player = replace(agent, limit=Limit(depth=2), settings=SearchSettings())
     player.prepare()
     samples = []
@@ -25,8 +25,4 @@ def sample_positions(agent: SearchAgent) -> list[Position]:
         played = play_game((player, player), opening, seed)
         line = list(itertools.accumulate(played.moves, Position.after, initial=opening.position))
         samples += [line[int(part * len(played.moves))] for part in _PARTS_OF_A_GAME]
-    return samples
-
-
-def run_bench(agent: SearchAgent) -> list[SearchResult]:
-    return [search_with(agent, position, seed=0) for position in sample_positions(agent)]
+    return [search_with(agent, position, seed=0) for position in samples]

@@ -7,6 +7,7 @@ from wyb._base.errors import SettingError
 from wyb._protocols.player.protocol import ProtocolPlayer
 from wyb._protocols.session import UNSPENT_SECONDS, UNSPENT_SHARE, Entry
 from wyb._rules.game import Game
+from wyb.kernel import ONGOING
 
 _PLIES = 600  # at least, and always whole games
 _MARGIN = 2.0  # for costlier positions, and a busier machine
@@ -49,7 +50,7 @@ def _measured(entry: Entry, game: Game, spells_all: bool) -> float:
         players, position = [*map(Idler, game.sides)], game.start()
         for player in players:
             player._session.random.seed(plies)
-        while position.winner is None and position.ply < entry.max_plies:
+        while position.refereed_outcome == ONGOING:
             # The position goes first, so that a mistake in the rules is explained.
             side, actions = position.side, {position.action(m): m for m in position.moves()}
             action = game.call(players[side].action, 0)

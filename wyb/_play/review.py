@@ -61,7 +61,7 @@ class Reviewer:
         return weights.scale or weights.model.unit * float(np.quantile(sizes, 0.9) or 1)
 
     def outlook(self, position: Position, side: int) -> Outlook:
-        if position.outcome == DRAW or (position.outcome == ONGOING and not _goes_on(position)):
+        if position.refereed_outcome == DRAW:
             return Outlook(0.5)
         if position.winner:
             return Outlook(float(position.outcome == side), forced=0)
@@ -113,7 +113,7 @@ class Reviewer:
         """How each feature's share for the mover changes, from the line that it expected at `limit`
         to the deeper one. Empty unless that is worse for it, and both end in an evaluation."""
         side, after, model = position.side, position.after(move), self.agent.weights.model
-        if not (_goes_on(after) and (found := self._best(after)).evaluated):
+        if not (after.refereed_outcome == ONGOING and (found := self._best(after)).evaluated):
             return {}
         limit = limit or Limit(depth=max(found.depth // 2, 1))
         expected = self._search(position, limit, {*position.moves()} - {move}, found.depth)
@@ -152,10 +152,6 @@ class Reviewer:
 @lru_cache(maxsize=1024)
 def _remembered(reviewer: Reviewer, position: Position, *also_by: object) -> SearchResult:
     return reviewer._search(position, reviewer.agent.limit)
-
-
-def _goes_on(position: Position) -> bool:
-    return position.outcome == ONGOING and position.ply < position.game.spec.max_plies
 
 
 def _loss(high: Outlook, low: Outlook, smallest: float) -> float:

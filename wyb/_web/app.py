@@ -7,7 +7,7 @@ from functools import partial
 from pathlib import Path
 from typing import Annotated, Any, TypeVar
 
-from pydantic import BaseModel, ConfigDict, Field, ValidationError
+from pydantic import BaseModel, Field, ValidationError
 from starlette.applications import Starlette
 from starlette.concurrency import run_in_threadpool
 from starlette.exceptions import HTTPException
@@ -32,9 +32,7 @@ MAX_REQUEST_BYTES = 256_000
 _STATIC = Path(__file__).with_name("static")
 
 
-class LineQuery(BaseModel):
-    model_config = ConfigDict(strict=True, extra="forbid")
-
+class LineQuery(BaseModel, strict=True, extra="forbid"):
     game: str
     options: dict[str, int] = {}
     seed: Annotated[int, Field(ge=0, lt=2**62)] = 0
