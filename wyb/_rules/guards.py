@@ -18,6 +18,7 @@ from wyb._compiler.primitives import (
     copy_words,
     lay_out,
     may_reshape,
+    scratch,
     trap_site,
     view,
     wrapped,
@@ -180,13 +181,16 @@ class Cells:
     @staticmethod
     def run(call: Call, read: Any, state: State, number: int, out: Any) -> Any:
         subject = read(state) if call.takes else view(state, GAME.words, GAME.width, "read")
-        strays = False
+        # A store to `out` might change the state, for all that clang knows, and one here cannot.
+        cells, strays = as_bytes(scratch((call.high + 7) // 8)), False
         for cell in range(call.high):
             content = operator.index(call.function(subject, cell) if call.takes else subject[cell])
             strays |= (content < 0) | (content >= call.low)
-            out[cell] = content
+            cells[cell] = content
         if call.is_guarded and strays:
             raise ValueError
+        for cell in range(call.high):
+            out[cell] = cells[cell]
 
     @staticmethod
     def take(answer: Words, out: Any) -> Any:
