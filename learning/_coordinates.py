@@ -34,8 +34,14 @@ _ROOM = 100  # the offset that every weight must be able to reach without overfl
 
 class Coordinates:
     def __init__(
-        self, start: Weights, free: np.ndarray, seed: int, stored: run_folder.Calibration | None
+        self,
+        start: Weights,
+        free: np.ndarray,
+        seed: int,
+        stored: run_folder.Calibration | None,
+        is_network_frozen: bool = False,
     ) -> None:
+        self.is_network_frozen = is_network_frozen
         sample = SelfPlay(start, Limit(depth=1), exploration=0.1, seed=seed, purpose="sample")
         sample.prepare()  # on this thread, since Ctrl-C would have to wait for any other
         self.calibration = stored or _calibrate(sample)
@@ -57,6 +63,12 @@ def mostly_saturated(saturated: int, total: int) -> bool:
     return total >= 50 and saturated > 0.8 * total
 
 
+def freezes_network(start: Weights, freeze: Sequence[str]) -> bool:
+    """One that the weights already have is frozen whole, by its own name or any of its arrays'."""
+    names = ["network", *(f"network.{name}" for name in ("hidden", "bias", "output"))]
+    return bool(start.model.network) and any(fnmatchcase(n, each) for each in freeze for n in names)
+
+
 def free_weights(start: Weights, freeze: Sequence[str]) -> np.ndarray:
     """False for each weight that a pattern names, with or without its colour and phase."""
     inputs = start.inputs
@@ -66,7 +78,7 @@ def free_weights(start: Weights, freeze: Sequence[str]) -> np.ndarray:
     places |= inputs.table_slices
     free = np.ones(start.model.vectors.shape, bool)
     for pattern in freeze:
-        matched = False
+        matched = freezes_network(start, [pattern])
         for row in range(len(free)):
             for name, place in places.items():
                 coloured = f"{start.game.sides[row]}.{name}" if len(free) > 1 else name

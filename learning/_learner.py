@@ -7,7 +7,7 @@ from typing import Any, ClassVar
 
 import numpy as np
 
-from learning._coordinates import Coordinates, free_weights
+from learning._coordinates import Coordinates, free_weights, freezes_network
 from wyb import SettingError
 from wyb._engine import (
     Agent,
@@ -76,14 +76,16 @@ class Learner(ABC):
             self.known_openings = {opening.key for opening in book.first}
         self._book = book
         start, free = materials.start, self.free_weights(materials.start)
-        self.coordinates = Coordinates(start, free, self.options.seed, materials.calibration)
+        seed, is_frozen = self.options.seed, freezes_network(start, self.options.freeze)
+        self.coordinates = Coordinates(start, free, seed, materials.calibration, is_frozen)
         self.weights = self.coordinates.start
         """The best guess so far."""
 
     def free_weights(self, start: Weights) -> np.ndarray:
         """Those that it may move. This comes before the slow work, so refuse mistakes here."""
         free = free_weights(start, self.options.freeze)
-        if not (free.any() or self.options.learns_nnue):
+        learns_nnue = self.options.learns_nnue and not freezes_network(start, self.options.freeze)
+        if not (free.any() or learns_nnue):
             no_features = f"{start.game.name} has no features; mark some functions with @feature"
             cause = "every weight is frozen" if free.size else no_features
             raise SettingError(f"there is nothing to learn: {cause}")

@@ -77,6 +77,8 @@ class Trainer:
 
         self._parameters = {"linear": self._linear} | (layout.parameters if layout else {})
         nnue_pace = _TRAINED_PACE if model.network and "learning_rate" in paced else 1.0
+        self._frozen_network = model.network if coordinates.is_network_frozen else None
+        nnue_pace *= not self._frozen_network
         self._groups: dict[tuple[float, float], list[str]] = {}  # by first rate and weight decay
         self._moments = {}
         for name, each in self._parameters.items():
@@ -153,7 +155,8 @@ class Trainer:
         change = self._offsets().cpu().numpy() * self._steps * self._scale
         try:
             if self._layout:
-                return self._layout.weights(self._origin, change)
+                learned = self._layout.weights(self._origin, change)
+                return learned.with_network(self._frozen_network or learned.model.network)
             return self._start.with_vectors(self._origin + change)
         except WeightsError:
             raise self.divergence() from None

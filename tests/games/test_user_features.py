@@ -14,18 +14,17 @@ TOP_ROW = (
 )
 
 
-def test_a_new_feature_starts_at_zero_and_keeps_the_rest(cli, tmp_path):
+def test_a_new_feature_learns_beside_frozen_weights_and_a_network(cli, tmp_path):
     (tmp_path / "my.py").write_text(TOP_ROW)
     old = load_weights("champion")
     new = learning.train(
         init="champion",
         features="my.py",
-        games=2,
-        learning_rate=0,
-        table_learning_rate=0,
+        freeze="*.*",
+        games=32,
         test_games=0,
     )
-    assert new.values == old.values | {"top_row": 0.0}
+    assert new.values["top_row"] and new._model.network == old.model.network
     assert np.array_equal(new._model.vectors[0, :-1], old.model.vectors[0])
 
 

@@ -14,7 +14,7 @@ from wyb._api.values import inner
 from wyb._arena.run_folder import Calibration
 from wyb._eval.weights import load_weights
 
-ONE_STEP = {"games": 32, "test_games": 0, "workers": 1}
+ONE_STEP = {"method": "tdleaf", "games": 32, "test_games": 0, "workers": 1}
 FULL = {"learning_rate": 0.03, "table_learning_rate": 0.05}
 
 

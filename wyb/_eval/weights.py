@@ -72,7 +72,7 @@ class Weights:
     def with_vectors(self, vectors: np.ndarray) -> "Weights":
         return replace(self, model=replace(self.model, vectors=vectors))
 
-    def with_network(self, network: Network) -> "Weights":
+    def with_network(self, network: Network | None) -> "Weights":
         return replace(self, model=replace(self.model, network=network))
 
     def moved_to(self, inputs: Inputs) -> "Weights":
