@@ -1,5 +1,6 @@
 """What the scripts that make the shipped weights share."""
 
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
@@ -11,9 +12,15 @@ WEIGHTS = Path(__file__).parents[1] / "weights"
 _RESOLUTION = 2**-11  # rounding to this costs no strength, and makes a file a fifth the size
 
 
+def _on_grid(values: np.ndarray) -> np.ndarray:
+    return np.round(values / _RESOLUTION) * _RESOLUTION + 0.0
+
+
 def rounded(weights: wyb.Weights) -> wyb.Weights:
     inside = inner(weights)
     vectors = inside.model.vectors.copy()
     for span in inside.inputs.table_slices.values():
-        vectors[:, span] = np.round(vectors[:, span] / _RESOLUTION) * _RESOLUTION + 0.0
+        vectors[:, span] = _on_grid(vectors[:, span])
+    if network := inside.model.network:
+        inside = inside.with_network(replace(network, hidden=_on_grid(network.hidden)))
     return public_weights(inside.with_vectors(vectors))

@@ -1,7 +1,7 @@
-"""Retrain the shipped `champion` of each game named, or of all four.
+"""Train the shipped `champion` of each game named, or of all four, from zero weights.
 
-Each takes under an hour of CPU time, and any number of workers gives the same weights. If it is
-interrupted, run it again and it goes on.
+Each takes from ten minutes to an hour of CPU time, and any number of workers gives
+the same weights. If it is interrupted, run it again and it goes on.
 """
 
 import argparse
@@ -18,45 +18,45 @@ import wyb
 FIRST_SEED = 11
 
 
-def _self_play(games: int, step: int, rate: float, table_rate: float) -> dict[str, Any]:
+def _tdleaf(games: int, step: int, rate: float, table_rate: float) -> dict[str, Any]:
     rates = {"learning_rate": rate, "table_learning_rate": table_rate}
     return {"features": "patterns", "games": games, "games_per_step": step, **rates}
 
 
-def _network(games: int) -> dict[str, Any]:
-    """Fencemaster's written features are frozen, since they alone play on other boards."""
-    return {"features": "auto", "games": games, "freeze": "tempo,enemy_*,around_*,chains,links"}
+def _network(games: int, width: int) -> dict[str, Any]:
+    return {"model": "network", "width": width, "games": games, "depth": 1}
 
 
-def _tuning(games: int, nodes: int) -> dict[str, Any]:
-    return {"tune": "search", "games": games, "nodes": nodes}
+def _tuning(games: int) -> dict[str, Any]:
+    return {"tune": "search", "games": games, "nodes": 2000}
 
 
-# Strong Wumpus weights nearly always draw with each other, which leaves nothing to tune by.
+# Only written features play on a board of another size, so where a game has sizes they learn first.
 STAGES = {
     "wyb": [
-        _self_play(64_000, 128, 0.001, 0.03),
-        _self_play(192_000, 256, 0.001, 0.03),
-        _tuning(4000, 4000),
+        _network(320_000, 128) | {"features": "patterns"},
+        {"games": 90_000, "depth": 2},
+        {"games": 100_000, "depth": 2},
     ],
-    "gomoku": [_self_play(64_000, 64, 0.005, 0.02), _tuning(8000, 2000)],
+    "gomoku": [{"features": "patterns", "games": 48_000, "games_per_step": 64}, _tuning(8000)],
+    # Strong Wumpus weights nearly always draw with each other, which leaves nothing to tune by.
     "wumpus": [
-        _self_play(48_000, 32, 0.03, 0.1),
-        _self_play(96_000, 64, 0.005, 0.04),
-        _self_play(96_000, 128, 0.003, 0.03),
+        _tdleaf(48_000, 32, 0.03, 0.1),
+        _tdleaf(64_000, 64, 0.005, 0.04),
+        _tdleaf(36_000, 64, 0.003, 0.03) | {"depth": 3},
     ],
     "fencemaster": [
-        _self_play(256_000, 64, 0.005, 0.05) | {"breadth": 100},  # its candidates leave out bridges
-        _network(100_000) | {"breadth": 2},
-        _network(100_000),
-        _tuning(8000, 2000),
+        {"features": "patterns", "games": 16_000},
+        _tdleaf(128_000, 64, 0.005, 0.05) | {"breadth": 100},  # its candidates leave out bridges
+        _network(300_000, 384) | {"features": "auto", "breadth": 2},
+        {"games": 140_000, "depth": 2},
+        _tuning(6000),
     ],
 }
 
 
 def train(game: str, runs: Path, workers: int | None) -> wyb.Weights:
-    # Wumpus starts from zero, since its `patterns` lack the first champion's features.
-    weights = None if game == "wumpus" else wyb.Weights.load("first_champion", game)
+    weights = None
     for number, stage in enumerate(map(dict, STAGES[game])):
         if weights and "breadth" in stage:
             weights = replace(weights, tuning={"breadth": stage.pop("breadth")})
@@ -74,7 +74,8 @@ def train(game: str, runs: Path, workers: int | None) -> wyb.Weights:
         )
     assert weights
     games = sum(stage["games"] for stage in STAGES[game] if "tune" not in stage)
-    provenance = {"Method": "tdleaf", "Script": "scripts/train_champions.py", "Games": str(games)}
+    method = weights.provenance["Method"]
+    provenance = {"Method": method, "Script": "scripts/train_champions.py", "Games": str(games)}
     return replace(rounded(weights), name="champion", provenance=provenance)
 
 

@@ -1,7 +1,7 @@
 """Each learner at its full budget on Watch Your Back!, against `classic` or its own start.
 
 Budgets are in games and limits in plies, so the figures are the same on any machine. All the rows
-take about 15 minutes on two cores.
+take about 10 minutes on two cores.
 """
 
 from collections.abc import Sequence
@@ -27,10 +27,10 @@ class Row(NamedTuple):
 
 _TRAINED = "first_champion"
 ROWS = {
-    "tdleaf": Row("train", 12_800, 3, 1000, (1, 2, 3)),
+    "tdleaf": Row("train", 12_800, 3, 1000, (1, 2)),
     "treestrap": Row("train --method treestrap", 12_800, 3, 1000),
     "fit": Row("fit", 12_000, 3, 1000),
-    "cmaes": Row("evolve --init classic", 90_000, 2, 4000, (1, 2)),
+    "cmaes": Row("evolve --init classic", 90_000, 2, 4000),
     "spsa": Row("evolve --init classic --method spsa", 16_000, 2, 4000),
     "duel": Row("evolve --init classic --method duel", 16_000, 2, 4000),
     "hand-tuned-short": Row("train --init classic", 640, 2, 2000),
