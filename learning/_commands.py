@@ -15,6 +15,8 @@ from wyb._cli.options import GameFlags, Json, print_result
 if TYPE_CHECKING:
     from learning._run.run import Outcome
 
+_NO_FLAG = ("game", "size", "progress")  # all commands share the first two
+
 commands = typer.Typer()
 
 
@@ -41,7 +43,7 @@ def _add(command: str) -> None:
         _run(command, given, as_json)
 
     fields = COMMANDS[command].model_fields
-    flags = [_flag(name, field) for name, field in fields.items() if field.description]
+    flags = [_flag(name, field) for name, field in fields.items() if name not in _NO_FLAG]
     flags.sort(key=lambda flag: flag.name in Options.model_fields)  # the command's own come first
     flags.append(Parameter("game", Parameter.KEYWORD_ONLY, annotation=GameFlags))
     flags.append(Parameter("as_json", Parameter.KEYWORD_ONLY, default=False, annotation=Json))

@@ -29,7 +29,9 @@ _TableRate = Annotated[_Rate, Field(description="The same, for pattern tables.")
 _Lambda = Annotated[float, Field(ge=0, le=1, description="TD-Leaf's lambda.")]
 _Exploration = Annotated[float, Field(ge=0, le=1, description="The chance of a random move.")]
 _Sigma = Annotated[float, Field(ge=1e-9, le=1e3, description="A mutation's size.")]
-_Width = Annotated[int, Field(ge=1, le=1024, description="The network's. [default: by the budget]")]
+_Width = Annotated[
+    int | None, Field(ge=1, le=1024, description="The network's width. [default: by the budget]")
+]
 _Step = Annotated[int, Field(ge=1, le=10**6, description="Games for each update.")]
 
 
@@ -190,7 +192,7 @@ class ReplayOptions(SelfPlayOptions):
     games_per_step: _Step | None = None
     exploration: _Exploration | None = None
     trace_decay: _Lambda | None = None
-    width: _Width | None = None
+    width: _Width = None
 
     @property
     def settings(self) -> dict[str, Any]:
@@ -266,7 +268,7 @@ class FitOptions(Options):
     batch_size: int | None = _option(None, "Positions for each update.", ge=1, le=10**6)
     validation: float = _option(0.1, "The share of games held out.", ge=0.001, le=0.9)
     trace_decay: float | None = _option(None, "1 fits the results alone.", ge=0, le=1)
-    width: _Width | None = None
+    width: _Width = None
     patience: int = _option(3, "Stop after this many checks with no gain.", ge=1, le=1000)
 
     def unusable(self, start: "Weights", opponents: Sequence["Agent"]) -> dict[str, str]:

@@ -35,8 +35,8 @@ def _tuning(games: int) -> dict[str, Any]:
 STAGES = {
     "wyb": [
         _network(320_000, 128) | {"features": "patterns"},
-        {"games": 90_000, "depth": 2},
-        {"games": 100_000, "depth": 2},
+        {"games": 360_000, "depth": 2},
+        _tuning(8000),
     ],
     "gomoku": [{"features": "patterns", "games": 48_000, "games_per_step": 64}, _tuning(8000)],
     # Strong Wumpus weights nearly always draw with each other, which leaves nothing to tune by.

@@ -19,6 +19,7 @@ import grimp
 import typer
 
 import wyb
+from learning._options import COMMANDS
 from tests.support import ROOT
 from wyb._arena.standings import Standing
 from wyb._cli import build_app
@@ -96,10 +97,14 @@ def current_lines():
     yield from command_lines("$ wyb", typer.main.get_command(build_app()))
 
 
-def shown_lines():
+def manuals_code():
     pages = [ROOT / "README.md", *(set(ROOT.glob("docs/*.md")) - {ROOT / "docs/design.md"})]
     manual = "\n".join(page.read_text() for page in pages)
-    code = " ".join(re.findall(r"```.*?```|`.*?`", manual, re.DOTALL))
+    return " ".join(re.findall(r"```.*?```|`.*?`", manual, re.DOTALL))
+
+
+def shown_lines():
+    code = manuals_code()
     for line in current_lines():
         name = re.findall(r"[\w-]+", re.split(r"\(| = ", line)[0])[-1]
         written = rf"\.{name}\b" if line.endswith(f".{name}") else rf"\b{name}\b"
@@ -111,6 +116,29 @@ def test_the_public_interface_is_the_listed_one():
     listed, shown = set(LISTING.read_text().splitlines()), set(shown_lines())
     assert sorted(listed - shown) == [], "these were promised, and have gone or changed"
     assert sorted(shown - listed) == [], "these are new: make them private, or list them"
+
+
+def test_every_flag_in_the_manual_exists():
+    of_other_programs = [
+        "help",
+        "logdir",
+        "by-cpu",
+        "nthreads",
+        "nworkers",
+        "dashboard-address",
+        "level",
+    ]
+    written = set(re.findall(r"(?<![\w-])--([a-z][a-z-]*[a-z])(?![\w-])", manuals_code()))
+    ours = {line.rpartition(" --")[2] for line in current_lines() if line.startswith("$ wyb")}
+    assert written - ours - set(of_other_programs) == set()
+
+
+def test_every_option_of_a_learner_is_a_flag_with_help():
+    for name, options in COMMANDS.items():
+        flags = typer.main.get_command(build_app()).commands[name].params
+        assert set(options.model_fields) - {flag.name for flag in flags if flag.help} == {
+            "progress"
+        }
 
 
 def test_no_modules_import_each_other():
