@@ -50,6 +50,7 @@ STAGES = {
         _tdleaf(128_000, 64, 0.005, 0.05) | {"breadth": 100},  # its candidates leave out bridges
         _network(300_000, 384) | {"features": "auto", "breadth": 2},
         {"games": 140_000, "depth": 2},
+        {"games": 260_000, "depth": 2},
         _tuning(6000),
     ],
 }

@@ -1,5 +1,5 @@
 <?xml version='1.0' encoding='UTF-8'?>
-<EvaluationWeights Version="2" ML-Type="TD-Leaf-Lambda">
+<EvaluationWeights Version="3" ML-Type="TD-Leaf-Lambda">
   <Parameters>
     <Name>champion</Name>
     <NumWeights>86</NumWeights>
@@ -7,117 +7,117 @@
     <Features>patterns</Features>
     <Scale>1.0</Scale>
   </Parameters>
-  <Provenance Method="tdleaf" Script="scripts/train_champions.py" Games="72000"/>
+  <Provenance Method="tdleaf" Script="scripts/train_champions.py" Games="48000"/>
   <Search>
-    <Parameter Name="reduction">0.04192</Parameter>
-    <Parameter Name="reduction_growth">0.5424</Parameter>
-    <Parameter Name="reduction_when_worse">0.1208</Parameter>
-    <Parameter Name="relief_by_history">1.777</Parameter>
-    <Parameter Name="relief_when_sharp">0.7644</Parameter>
-    <Parameter Name="lead_risk">0.05939</Parameter>
-    <Parameter Name="futility_risk">0.06382</Parameter>
-    <Parameter Name="lateness_risk">0.04168</Parameter>
-    <Parameter Name="lead_caution">0.9972</Parameter>
-    <Parameter Name="futility_fade">0.2646</Parameter>
-    <Parameter Name="margin">0.07063</Parameter>
-    <Parameter Name="aspiration">0.1366</Parameter>
-    <Parameter Name="history_step">267.1</Parameter>
-    <Parameter Name="forced_extension">0.9828</Parameter>
-    <Parameter Name="breadth">0.0</Parameter>
+    <Parameter Name="reduction">0.1944</Parameter>
+    <Parameter Name="reduction_growth">0.5442</Parameter>
+    <Parameter Name="reduction_not_improving">0.1962</Parameter>
+    <Parameter Name="relief_by_history">1.944</Parameter>
+    <Parameter Name="relief_when_sharp">1.749</Parameter>
+    <Parameter Name="reverse_futility_risk">0.03342</Parameter>
+    <Parameter Name="futility_risk">0.1178</Parameter>
+    <Parameter Name="late_move_pruning_risk">0.04419</Parameter>
+    <Parameter Name="reverse_futility_caution">1.844</Parameter>
+    <Parameter Name="futility_fade">0.2691</Parameter>
+    <Parameter Name="margin">0.09106</Parameter>
+    <Parameter Name="aspiration">0.1141</Parameter>
+    <Parameter Name="history_step">263.0</Parameter>
+    <Parameter Name="forced_extension">0.9891</Parameter>
+    <Parameter Name="breadth">0.01507</Parameter>
   </Search>
   <Weights>
-    <Weight Index="0" Name="must_block">-3.8023475969292413</Weight>
-    <Weight Index="1" Name="enemy_open_four">-0.7409652543850103</Weight>
-    <Weight Index="2" Name="free.tempo">0.00206605573466977</Weight>
-    <Weight Index="3" Name="free.edge">-0.0031759481576349156</Weight>
-    <Weight Index="4" Name="free.own_two">0.07182988138306858</Weight>
-    <Weight Index="5" Name="free.own_capped_three">0.04711700993262722</Weight>
-    <Weight Index="6" Name="free.own_double_two">0.09372022003698781</Weight>
-    <Weight Index="7" Name="free.own_capped_three_and_two">0.05273144048378614</Weight>
-    <Weight Index="8" Name="free.own_double_capped_three">0.030295656126257384</Weight>
-    <Weight Index="9" Name="free.own_three">-0.018121797861408787</Weight>
-    <Weight Index="10" Name="free.own_three_and_two">0.0972162441779032</Weight>
-    <Weight Index="11" Name="free.own_three_and_capped_three">0.13091307978577646</Weight>
-    <Weight Index="12" Name="free.own_double_three">0.7401487330448541</Weight>
-    <Weight Index="13" Name="free.own_four">0.04140555547165842</Weight>
-    <Weight Index="14" Name="free.own_four_and_two">0.1506966255494347</Weight>
-    <Weight Index="15" Name="free.own_four_and_capped_three">0.12480591312904811</Weight>
-    <Weight Index="16" Name="free.own_four_and_three">0.1594544314121989</Weight>
-    <Weight Index="17" Name="free.enemy_two">-0.05077525503060529</Weight>
-    <Weight Index="18" Name="free.enemy_capped_three">-0.012425592201155307</Weight>
-    <Weight Index="19" Name="free.enemy_double_two">-0.018815914070410326</Weight>
-    <Weight Index="20" Name="free.enemy_capped_three_and_two">-0.04250137641738673</Weight>
-    <Weight Index="21" Name="free.enemy_double_capped_three">-0.04431186082005186</Weight>
-    <Weight Index="22" Name="free.enemy_three">-0.0013168428940033422</Weight>
-    <Weight Index="23" Name="free.enemy_three_and_two">-0.03144901791133407</Weight>
-    <Weight Index="24" Name="free.enemy_three_and_capped_three">-0.05906828364177101</Weight>
+    <Weight Index="0" Name="must_block">-3.0287195205688477</Weight>
+    <Weight Index="1" Name="enemy_open_four">0.04835868817608637</Weight>
+    <Weight Index="2" Name="free.tempo">0.0022830256260931493</Weight>
+    <Weight Index="3" Name="free.edge">-0.004934093038661855</Weight>
+    <Weight Index="4" Name="free.own_two">0.03711140159167755</Weight>
+    <Weight Index="5" Name="free.own_capped_three">-0.01962419054165388</Weight>
+    <Weight Index="6" Name="free.own_double_two">0.10320885072765927</Weight>
+    <Weight Index="7" Name="free.own_capped_three_and_two">0.029169534363520405</Weight>
+    <Weight Index="8" Name="free.own_double_capped_three">-0.029463537803991288</Weight>
+    <Weight Index="9" Name="free.own_three">-0.0829149790074091</Weight>
+    <Weight Index="10" Name="free.own_three_and_two">-0.04325014996756088</Weight>
+    <Weight Index="11" Name="free.own_three_and_capped_three">-0.018152213907933267</Weight>
+    <Weight Index="12" Name="free.own_double_three">0.793371044958664</Weight>
+    <Weight Index="13" Name="free.own_four">-0.014023673539344854</Weight>
+    <Weight Index="14" Name="free.own_four_and_two">0.01068079603105505</Weight>
+    <Weight Index="15" Name="free.own_four_and_capped_three">0.03450296358301837</Weight>
+    <Weight Index="16" Name="free.own_four_and_three">0.11635804814836781</Weight>
+    <Weight Index="17" Name="free.enemy_two">-0.015513583151739053</Weight>
+    <Weight Index="18" Name="free.enemy_capped_three">0.03614886312594808</Weight>
+    <Weight Index="19" Name="free.enemy_double_two">0.0008900840589484506</Weight>
+    <Weight Index="20" Name="free.enemy_capped_three_and_two">-0.0284590979071607</Weight>
+    <Weight Index="21" Name="free.enemy_double_capped_three">-0.0033477548782208633</Weight>
+    <Weight Index="22" Name="free.enemy_three">0.07196572175661241</Weight>
+    <Weight Index="23" Name="free.enemy_three_and_two">-0.005256298416831266</Weight>
+    <Weight Index="24" Name="free.enemy_three_and_capped_three">-0.021656720864523485</Weight>
     <Weight Index="25" Name="free.enemy_double_three">0.0</Weight>
-    <Weight Index="26" Name="free.enemy_four">-0.013633296882983037</Weight>
-    <Weight Index="27" Name="free.enemy_four_and_two">-0.0828223814790886</Weight>
-    <Weight Index="28" Name="free.enemy_four_and_capped_three">-0.11853253511891822</Weight>
+    <Weight Index="26" Name="free.enemy_four">0.022782804000865606</Weight>
+    <Weight Index="27" Name="free.enemy_four_and_two">0.0024284945817450664</Weight>
+    <Weight Index="28" Name="free.enemy_four_and_capped_three">-0.026681618777728004</Weight>
     <Weight Index="29" Name="free.enemy_four_and_three">0.0</Weight>
-    <Weight Index="30" Name="pressed.tempo">0.5312393041679179</Weight>
-    <Weight Index="31" Name="pressed.edge">0.009575127801102666</Weight>
-    <Weight Index="32" Name="pressed.own_two">0.10747090297340198</Weight>
-    <Weight Index="33" Name="pressed.own_capped_three">0.14825822044194292</Weight>
-    <Weight Index="34" Name="pressed.own_double_two">0.07416850744450429</Weight>
-    <Weight Index="35" Name="pressed.own_capped_three_and_two">0.07723072918582943</Weight>
-    <Weight Index="36" Name="pressed.own_double_capped_three">0.06929460761811695</Weight>
-    <Weight Index="37" Name="pressed.own_three">0.06496461509520159</Weight>
-    <Weight Index="38" Name="pressed.own_three_and_two">0.16449787972578025</Weight>
-    <Weight Index="39" Name="pressed.own_three_and_capped_three">0.16223138865025288</Weight>
-    <Weight Index="40" Name="pressed.own_double_three">0.35887929705587357</Weight>
-    <Weight Index="41" Name="pressed.own_four">0.12472128088602319</Weight>
-    <Weight Index="42" Name="pressed.own_four_and_two">0.23240284369123315</Weight>
-    <Weight Index="43" Name="pressed.own_four_and_capped_three">0.2031505784777169</Weight>
-    <Weight Index="44" Name="pressed.own_four_and_three">0.3753252828369741</Weight>
-    <Weight Index="45" Name="pressed.enemy_two">-0.041816879996002546</Weight>
-    <Weight Index="46" Name="pressed.enemy_capped_three">-0.028029656499151262</Weight>
-    <Weight Index="47" Name="pressed.enemy_double_two">-0.05234181007250331</Weight>
-    <Weight Index="48" Name="pressed.enemy_capped_three_and_two">-0.07931036330433165</Weight>
-    <Weight Index="49" Name="pressed.enemy_double_capped_three">-0.06278374556868513</Weight>
-    <Weight Index="50" Name="pressed.enemy_three">-0.15207682172681636</Weight>
-    <Weight Index="51" Name="pressed.enemy_three_and_two">-0.1397093278732759</Weight>
-    <Weight Index="52" Name="pressed.enemy_three_and_capped_three">-0.1418981398689214</Weight>
-    <Weight Index="53" Name="pressed.enemy_double_three">-0.5609576509961395</Weight>
-    <Weight Index="54" Name="pressed.enemy_four">-0.1143917537811762</Weight>
-    <Weight Index="55" Name="pressed.enemy_four_and_two">-0.1549688260355706</Weight>
-    <Weight Index="56" Name="pressed.enemy_four_and_capped_three">-0.27679047744817054</Weight>
-    <Weight Index="57" Name="pressed.enemy_four_and_three">-0.7221218307880479</Weight>
-    <Weight Index="58" Name="defending.tempo">0.9747698949724097</Weight>
-    <Weight Index="59" Name="defending.edge">0.010084414656829743</Weight>
-    <Weight Index="60" Name="defending.own_two">0.16070215323749798</Weight>
-    <Weight Index="61" Name="defending.own_capped_three">0.18277404781386827</Weight>
-    <Weight Index="62" Name="defending.own_double_two">0.05242890754530223</Weight>
-    <Weight Index="63" Name="defending.own_capped_three_and_two">0.05665793732232778</Weight>
-    <Weight Index="64" Name="defending.own_double_capped_three">0.015070436400581477</Weight>
-    <Weight Index="65" Name="defending.own_three">0.05919033316903005</Weight>
-    <Weight Index="66" Name="defending.own_three_and_two">0.05957462118619582</Weight>
-    <Weight Index="67" Name="defending.own_three_and_capped_three">0.059985293769609004</Weight>
-    <Weight Index="68" Name="defending.own_double_three">0.1610062979941325</Weight>
-    <Weight Index="69" Name="defending.own_four">0.05813363503625124</Weight>
-    <Weight Index="70" Name="defending.own_four_and_two">0.08736908199889805</Weight>
-    <Weight Index="71" Name="defending.own_four_and_capped_three">0.21715017515884563</Weight>
-    <Weight Index="72" Name="defending.own_four_and_three">0.22152481598189885</Weight>
-    <Weight Index="73" Name="defending.enemy_two">-0.03665144342609725</Weight>
-    <Weight Index="74" Name="defending.enemy_capped_three">-0.03710283628061263</Weight>
-    <Weight Index="75" Name="defending.enemy_double_two">-0.05657656606259685</Weight>
-    <Weight Index="76" Name="defending.enemy_capped_three_and_two">-0.06671087259597952</Weight>
-    <Weight Index="77" Name="defending.enemy_double_capped_three">-0.08080455948131071</Weight>
-    <Weight Index="78" Name="defending.enemy_three">-0.0524756581872223</Weight>
-    <Weight Index="79" Name="defending.enemy_three_and_two">-0.12372447250818616</Weight>
-    <Weight Index="80" Name="defending.enemy_three_and_capped_three">-0.17129269251220058</Weight>
-    <Weight Index="81" Name="defending.enemy_double_three">-0.46467497222706605</Weight>
-    <Weight Index="82" Name="defending.enemy_four">-0.2780500079519828</Weight>
-    <Weight Index="83" Name="defending.enemy_four_and_two">-0.1624081019866342</Weight>
-    <Weight Index="84" Name="defending.enemy_four_and_capped_three">-0.2638930109885969</Weight>
-    <Weight Index="85" Name="defending.enemy_four_and_three">-0.715249821228084</Weight>
-    <Table Name="free.own_cells" Encoding="float64le-zlib-base64">eJxjYACB3v1giiEAShfYgymHlRCaYRGUToHQDRMg9IHNEPrBRqj8TCi9HKp/AZTfAjV3EpTvAOXPQlXfcAxKH4Xq3wChBY5A6AU7oOKboPoioObAwFqouu2o5sLtb9+Pan8Omn404LAE6p4VUH9C3fFgG9Qdy6D8w1B1UPUMJfZYzTuwCqpvLcz9ULoGu3qCoB+qrwxKJ5BpDqmgGx5uANA8Nm4=</Table>
-    <Table Name="free.enemy_cells" Encoding="float64le-zlib-base64">eJxjYACBDnswxZABpav2g6mGWRCaYSmUjoDSE6D0Iii9BkpPhupbAKWXQMVxgRKouikQ2mExhFbYDhWHmu8Ao3fgNw+mjmEt1JzNBOwnBGD+bYXSbVB3Qc1naIDSLWjhgMt9y6D610PoAwsodF8fVP88KD2JQvNIBTn2AJVkNBI=</Table>
-    <Table Name="pressed.own_cells" Encoding="float64le-zlib-base64">eJxjYACB5v1giqEGSpdA6Sn2EHoFlI6AipdB+A1TIbTDZqh8H5RuhcpPgtJL0cyDgW4ofwaU3gqhJxxFE18JoRdsgvIToHQAmnnzoPz5qO5wWAa1vwBVfcNEqHgKmjkw0AV1/2yo/DoI/WA7VHwWlJ5pj6LeYfl+rMY1TIC5G83eZjRxGED3HzqAxgNDBpq6Kuz2MzjgECcV9MDNAQCcozOJ</Table>
-    <Table Name="pressed.enemy_cells" Encoding="float64le-zlib-base64">eJxjYACBJnswxVCwH0IXQekAKD0dShdA1eVA+Q0Q+sAKKL8fQjdMRuUzTIfoc9gC5cNAApRfB6UTIOoWbIWaMxcqPhFCP9gFtW8ZRF3DPlTzDiyH6lsJpZeimt+wE1V9w0yofzaiuQtm3iqofBNUfgKEf2AhlF8ClZ8LFYeGw4FNUPG1aObC/NMMpWfDwhGqfyma+iqoORX2WN3HkIIWzjBzW2DhiWZeBlr8Ugpm7QcA2ixKoA==</Table>
-    <Table Name="defending.own_cells" Encoding="float64le-zlib-base64">eJyNkDEKAjEQRXMUb7J7jC09gIWFLGIhA7qgq6QRBUUEtXMFQRDszNFE50XIgOhvHj+T+ZOJcy+NHm84gWM4yZQXmMMOrOEdilKWaV12+CG5UVN8Ab0yDyanTf2GP+CrNE+29K3hBq7oK7J0fo/+gTlH4Up9r5SzssW+slAfGnjk/BRzzb5xXh92mcverjTvqE2/lef+PP4jfvZlr/JH3r/yn5wnTOM9oA==</Table>
-    <Table Name="defending.enemy_cells" Encoding="float64le-zlib-base64">eJyNkDsKAkEMhuco3sQcZYsttvAMMmghCOITFBFZfKyglc9OZo4mbr4UOyCY5iOZP/8kce4bvXYNJzAPNfxa6TawgEOl7JStG/URfTPeS3hSZk90V3Tz5j9iPpF8T069fJEf6HsrI75yoX5H90jmYp54Rn+kvkVn+9odJuR9dBV7mC97etuH+fyUfvO1u63gEg7gmD77L0/6BHZgGt3QpOmzZB+L4ofPv8Hd3CJ8AD/8Wf4=</Table>
-    <Table Name="contested" Encoding="float64le-zlib-base64">eJztnctuFEcUhvtReBP3I3jp5Sy8YOGFZVmWZSHUYDCXGPAFcw0wmHtIuJhrghR3lChsIiWP4EeJovm/CvXbzczEY2cYzrcpVXdPX+qcPnXOqaqeoviUo9udcq5T1g86ZfUg3158o+2PO2X7repr2q/txf1OWT7rlCu/6bh32n9c5QUdx++2ddwj1Z9of51f5y+db+e17ve5ypcqdV+17uPIjzrfPZXLY53tr3Tey9pejul5rbyp59V56k39bkWl7q/9eix77mJC13+h+lP9nued0fF6zmJS5QLtrutPqQ5Xt7P7KjZUnlI5bc9j8v2v8JzFUZ13QeW4ti+qbEtuT3M5V+t6/ofa/0bb9RyV5FPSXpJT+4P238n1sLit8mEuZ+RTch/v9fv7udyL8bHs+jX6Jr2qVjv7kVd1i3a1+5i3dpXcS+kf8qvvqn7G9KCl8oSVtOtarm/purT3hF1/cazohfTeTm9//sBBsWXPe9L0W89TSa4ldoj380b+Xu+8zNujpH2vqTyLfHSdWdVlX+p7udzbW/l23tsd7hu5nBnLr3MtP286blL6pfsuzpv+cJyzpN+t6DqVytNqjyeqr7M/f1+S/QC2Y19m7Pq77EUX/Tmm/SdND8cbngdcT/uF93ZWdvM73ccDlZdVHld5ytpxSnXsBvLgvrCT2A/a+TXtb9dZlb7IzhTYrXN5O9M/Fdwvdnja5HcnP1+1qftdRX48l7W7M2fvDe3B+652wA4VS/Y+Vg3nnWnY3i/o/3hvdmpQlD/perIL1dNOvf5e7fwteq36hsq72n4l16uS7csmnxsqsUtbHKfnvqS62iHpJ/ZqKm+f6prZyQtmF47l70Xql3k/b9l7jX2Y6dL+2IMpO25X/69yvsv5epU3+jFklK90/9iLSXse+hfZkdT/X0RuuXyT38v7jF3FH3qDXqq+lp8HfwS/KbUb+oseIq8ZKwF//JzZBeSOHtBv92vnp+3+Jrv8fkQp23n7Y1+KsyqnbT/9CvbY/T38f95/9OiK9OJR5zw7L3S+e7l8Uz+DX418W9gv7kfbz5s+cRz9pvS0oN+ZtTrHE9d0e88n7Xm7MaR2I70/++VRLo9S9aRX8hMq+RnJP0Je2F/sguIh7FP5THX5Oa3fVcf/WTZ5EI8Qj9L/oDf0B+jllJXev+yyN1YP9kX1Z27Hy7eqv5PeSB/ql9Kf59qOnyQ9q9GvH/T72yrRT/wh6Vm5afLDnqAnHgdNm9znrO7xyXiDnlShN4Nk+mPentid5CcTp2AHeM9bJjf8HPq1NdUnzF7od8n/vpifH78o9T/yM+g3K/x1/FT6hwumF8Rj+DXzpk88D89Bv0R/2Q33l070adcOyv4dcvyV/GC939VDXT/5Rdp/XfUNa2f8VJeD+qUKPSLul31K8RP9F347+kTcq/xKshvYsQlrp9Lul/gaPVk0+Ub/NRDKD9aOyvvU5helfC0l8TVxN/EvcRP5GuR8nN9pO/0P8TR2BLuC/YGW6Y3rj9NtfzAQqtVcTpXipELjEoxbJP1I+eN8O/1R6l+wa49z/SrJS3p+BLs1bvoEKU/cYHcc71+GNQ76wtn5NW//at3kiX2gHyBfs256ANO5vuzKnx12/xwcLF94/jMYUvCP8W+Ib7A7+L3EW+Rr6NfOW508DHEa/rL7KeSBXF9bYbeGkR3Gv2bzfqm6musNeSDGoZMfhB/N+PdNleSFyQOhF8RV+MfYP/StaRyh2zhSE4fVXy413HcTI2LPWz/vHX8hd/xd4rSacU/iYfJDp62OX4v9SvkR/PAucvX27TfeHhH5DDutP3K5tuVPH/lF+qLxznatkvw0+RXGJ/G38bMZz6S/2m88HfowlKTxClGrn0rzZNSPVYrDU3x2SfJM45aK48nvMN5KnhD7jj5dMn1CP+hH03wWlYyf4zf1Or9uws6zX5rsYNP4+4jrfWsrb4/S88/Sp533skdsRw82TK6MGzAfDLmRD8I+eX6wG4OSfzBQqjrXn7b8acbhGc+o0Afkz3tFP7Urr2dx13792BhvGE6Wc7mk+eSsI9B4Zqn5OgVxGeMPjE9hv31e/0mTe+QPR4rK/J8UJzHOjp4cMz2BpnEFCLsRBEGPtOmnGEfVPHPmxadxd+at+vxA5lnMm91yP5u4zeeB+joC7JfH/75+ziHvzfl6ndcT9MestSv5YpWV8sntVxa/Ix/8H/zoNF9U28lDL9r+BdOPg6LbuqlgX6R4XdTP8YvNTmBHmNeBHWmaD+rjFU7E46OBjUum9TnoD3k6+gviNX7n80LTOk5+b/44LIVdGAXK+ybHJbMrrMv2fHAQ/EPTet0Rz7sHB0O1aXkexrVsHnyi13V04ceOJi7/SfNnYCHkHwRBEAwxzGe+bvkbn8fs/vWu9TLR332VyM8p9f2fpD/MS2V9J2WMpwefUDGfjHkY+NOsv8D+xPrOYA/qj6YnxN2Mk14PvQk+A991Y/06fg3jD7M92h+P9/f7ncZgODE/uNK4O/Po03pBxjX8O6L+fabo174uzC609Z2o5BfPddGH2dCX4F+O8D145sun7xGbX+34PKJBE3HelwH+zj6/ax8EQdAv6Xu6+MHknckD8d2Epv6k1++DBaMJ37Ukv5zyhTF/LNgDH8fy72QEQT+sWP/E9zVaVgbBXpA3jvVSQRAcNmfM7oQfFARBEATBqHPH4nP/n8Yg+Bz8XwHjDz5/w//XOgg+xf/nJgj6wP+PJwj6ItYpB0HwfxH+cRAEQRAEQRAEQRAEQRAETbA+kJJ17eQV/f+1x63eNN+11+OaiHm0w0nIJRgMfwOo1b/F</Table>
+    <Weight Index="30" Name="pressed.tempo">0.43059046268463136</Weight>
+    <Weight Index="31" Name="pressed.edge">0.009294861676374234</Weight>
+    <Weight Index="32" Name="pressed.own_two">0.05505981804269933</Weight>
+    <Weight Index="33" Name="pressed.own_capped_three">0.08411892621960848</Weight>
+    <Weight Index="34" Name="pressed.own_double_two">0.05016862646776684</Weight>
+    <Weight Index="35" Name="pressed.own_capped_three_and_two">0.05636243844895541</Weight>
+    <Weight Index="36" Name="pressed.own_double_capped_three">-0.018033169600192547</Weight>
+    <Weight Index="37" Name="pressed.own_three">0.04412144924665668</Weight>
+    <Weight Index="38" Name="pressed.own_three_and_two">0.13863768921801345</Weight>
+    <Weight Index="39" Name="pressed.own_three_and_capped_three">0.07407684730131586</Weight>
+    <Weight Index="40" Name="pressed.own_double_three">0.35890209674835205</Weight>
+    <Weight Index="41" Name="pressed.own_four">0.04507739176843454</Weight>
+    <Weight Index="42" Name="pressed.own_four_and_two">0.050908678247490534</Weight>
+    <Weight Index="43" Name="pressed.own_four_and_capped_three">0.1730816126614691</Weight>
+    <Weight Index="44" Name="pressed.own_four_and_three">-0.03365838602185249</Weight>
+    <Weight Index="45" Name="pressed.enemy_two">0.00604899085647523</Weight>
+    <Weight Index="46" Name="pressed.enemy_capped_three">0.05491265699174723</Weight>
+    <Weight Index="47" Name="pressed.enemy_double_two">-0.03225682882507539</Weight>
+    <Weight Index="48" Name="pressed.enemy_capped_three_and_two">-0.03160100898916223</Weight>
+    <Weight Index="49" Name="pressed.enemy_double_capped_three">0.034755641222966364</Weight>
+    <Weight Index="50" Name="pressed.enemy_three">-0.015550282190192792</Weight>
+    <Weight Index="51" Name="pressed.enemy_three_and_two">-0.11656933108365536</Weight>
+    <Weight Index="52" Name="pressed.enemy_three_and_capped_three">-0.07419965690456745</Weight>
+    <Weight Index="53" Name="pressed.enemy_double_three">-0.4959552487991547</Weight>
+    <Weight Index="54" Name="pressed.enemy_four">-0.053837169631577746</Weight>
+    <Weight Index="55" Name="pressed.enemy_four_and_two">0.02729057938491525</Weight>
+    <Weight Index="56" Name="pressed.enemy_four_and_capped_three">-0.24487427473068235</Weight>
+    <Weight Index="57" Name="pressed.enemy_four_and_three">-0.41488118633210574</Weight>
+    <Weight Index="58" Name="defending.tempo">0.6778535842895508</Weight>
+    <Weight Index="59" Name="defending.edge">0.01046758808958421</Weight>
+    <Weight Index="60" Name="defending.own_two">0.07855128177477337</Weight>
+    <Weight Index="61" Name="defending.own_capped_three">0.10579693744661554</Weight>
+    <Weight Index="62" Name="defending.own_double_two">0.06589883824718278</Weight>
+    <Weight Index="63" Name="defending.own_capped_three_and_two">0.038930250730054426</Weight>
+    <Weight Index="64" Name="defending.own_double_capped_three">-0.020226539793898202</Weight>
+    <Weight Index="65" Name="defending.own_three">-0.0038269974152706798</Weight>
+    <Weight Index="66" Name="defending.own_three_and_two">0.07224292901086328</Weight>
+    <Weight Index="67" Name="defending.own_three_and_capped_three">0.0714012356291803</Weight>
+    <Weight Index="68" Name="defending.own_double_three">0.1571250541366857</Weight>
+    <Weight Index="69" Name="defending.own_four">0.03597840897679621</Weight>
+    <Weight Index="70" Name="defending.own_four_and_two">-0.07740899544692556</Weight>
+    <Weight Index="71" Name="defending.own_four_and_capped_three">0.17413997700393882</Weight>
+    <Weight Index="72" Name="defending.own_four_and_three">0.329717481136322</Weight>
+    <Weight Index="73" Name="defending.enemy_two">0.020792090231851204</Weight>
+    <Weight Index="74" Name="defending.enemy_capped_three">0.05435529781759101</Weight>
+    <Weight Index="75" Name="defending.enemy_double_two">-0.045621201752011176</Weight>
+    <Weight Index="76" Name="defending.enemy_capped_three_and_two">-0.026003223285074463</Weight>
+    <Weight Index="77" Name="defending.enemy_double_capped_three">0.01491604819988316</Weight>
+    <Weight Index="78" Name="defending.enemy_three">-0.014012547641979603</Weight>
+    <Weight Index="79" Name="defending.enemy_three_and_two">-0.029637091809958924</Weight>
+    <Weight Index="80" Name="defending.enemy_three_and_capped_three">-0.04126717239572188</Weight>
+    <Weight Index="81" Name="defending.enemy_double_three">-0.4563006760538222</Weight>
+    <Weight Index="82" Name="defending.enemy_four">-0.0755174062424728</Weight>
+    <Weight Index="83" Name="defending.enemy_four_and_two">0.0822392894413609</Weight>
+    <Weight Index="84" Name="defending.enemy_four_and_capped_three">-0.0956214353035435</Weight>
+    <Weight Index="85" Name="defending.enemy_four_and_three">-0.6595081069764125</Weight>
+    <Table Name="free.own_cells" Encoding="float64le-zlib-base64">eJxjYACBkv1giqHRHkJPgtIrILTDYii/AEI3LITQHw5D+Yeg6qDqF8DE10H1tUPll0L5nRD7GmZD+esh9I9LELriIoRO2A6hJ1yF6j8IoT0uo7kL6l6FrVDxU1DxnVD+Fqj/AqA0DNRB+W1o4jBQBnXHFgi94wKUfwJqLtT8FVeg9mVA/bUc1Z8wkLALIl5wACofAaXn2WO3HwZ6sLuvYRpaOCRA6Too3U3AXDKBwga4ewDmwD9i</Table>
+    <Table Name="free.enemy_cells" Encoding="float64le-zlib-base64">eJxjYACBBnswxZACpQv2Q4QnQ2iGdihdA6XLoPKLofQaqHgKhD6wCEpvhYrjAlP3o9JrIbTCTqh+mPlLIPSFQwTMWwaRfwDV37CdgHoCoGE6qj9h4fBgL5QP9eeDLVD6BH77DmyDys+A0AlbKHMfwwKo+5ZDw2sFheaRCC7c2w8AxdE9wQ==</Table>
+    <Table Name="pressed.own_cells" Encoding="float64le-zlib-base64">eJxjYACBhP1gisEBSgdA6RJ7iPAmCM1QA6EbJkL5c6D0UQh9YBGU3welyyDmHFgDpZdB9U+GyrdC6AdbIHTCbgh94jLUvB0QuuAwVD1UHcwchrVQd8LABqj8Lqi7F0DNPQJVl4KmvgfNv2igYRbUnIUQ+sNBqL0noO7egOpuh8VQ+RK08ISBKntUe9uh4TENu/0MDTjEYQBqfsN8qLk5UPXNOPwz1R6/eUQCgXNw8wHIdkFm</Table>
+    <Table Name="pressed.enemy_cells" Encoding="float64le-zlib-base64">eJxjYACBbnswxVCzH0IXQek+KN0FpVOgdAmUDoDQCvug/GVQejWETtgKoRtmQMx3uAiVhwGYObOg6qZC1Z2C8B9sgYovhtATTkPV50DUvbiCat4BmDug9jrshdJLIbQGmvoHuyD8ghNo7oKChK3QcJkPpbdBaAWo+TC6YQpE/MMBqDkNENrgFJr7oOGjsBsq3gzRt2AD1L/b0dzRBDV/Anb3OUDDuWHifhT1DzZBw38Dqr4GmD86sJvH0I1DHAeY83g/AN7EVto=</Table>
+    <Table Name="defending.own_cells" Encoding="float64le-zlib-base64">eJyVkD0KAjEQRudm7hEsLS09gcgikspGhRX8wRU0IOyKjWBlo5tCtLTxAJYeQ3SeCwnbOM3jJV8mk4h8ql18IVFN2cBjfAcNHClNqjl7Zd3CIZzRZ4WP8S7sww7M4J38Bra474j3yM1xykzxWPefTj1iLrPw85LhUSFVZc+sr5Xmpkwu9Fsq3Ylc6v9L+Y+/+XL2Jz5lDwfBfKGH1eSdBz/ntng9OJ9Uv/Pfej3KPm9ZAECY</Table>
+    <Table Name="defending.enemy_cells" Encoding="float64le-zlib-base64">eJyNkT0LQVEYx89H8BF8E+cjGI0Gg9lwM16yikG60+2SQZQkeYm6RwahdFOyKovRaBTP7xjO5L/8ep7zvJ5HqY+qmS9UMRaWhX4gNCP8JdiCM2F+L9Qd/EthaiOMJsKxET4uxFXoQ329Fb4S/FPiTsL0jnlWkPjFlTmor+DziF2HbWFwpr7dg7k1+/zk8S8he7BncsCeMwf9TJ98LXl+aG369Yhb029g8+jTEOoheQU7v3Mfqyz5EfW7vHvQhznnflZNx/5TN+5Ru8dvP89obA==</Table>
+    <Table Name="contested" Encoding="float64le-zlib-base64">eJztnUlvFEcUx/sj+JjjfAQOubs/go8+zoGDDz6MUIRQhFCxmc0xxmFfGzA7BsfBbAlxs4QlCsSJkLKcLOXCkY8QKf3/VVwvNOMxXgb8/penqq6urql69bZaJsvm4+uZf0lZVHTuTkWLexUNR/V8Qs+nK9r3oqLZLeWrfHZbVOmjv1X07qzy9Z38muq/q/yfK9pQ/cV9PX+m56fTevpUfm5S9X2jco/U3vMVbT6saOsXPf+yorOqN6gd//VHb5U/pvao/gH9jkK/N/u2oqNqT9B7o0/1PFf+ddEZvf+d2ndO7T6r9GW9F0T7RFtp+3J9N0Cv6n21M5tKy4djVbuy3crfb37vPpOuwZvXVbnP/1b53ap3g9In1F8ah+KB2ndGv1P9QPtb6qdS6ULtbpWq72JFJ59rnB8rf8J8R+81X6T8U2rcS32nqfKzKldqHBris4bGJ5+m/3uTctlo2u/ZBdVz1vTfdpU7ICp+aWp8wlTaP8yDfOLd9ZWM5w7RfvU743qsZvz6avJz6pl5//utmvxF4jPNk2H456Dav0Vpzbcm8uR+Ou/DTfWT+nFS/BDOp/OY+VoiD27ovR+UvqT6Jaca6t/8ueEn1bMO+XNI+eLP/GpaT3zv+/Q72aR+J/P7JPPHjAM4ZX73RDqPwjmo5JTmXXZd3zlg6ttm5Mt60YH0O8jF/0HzIEL8Hb8zIjo0kz4H/eb9Or5sg4Ffq/f++Ev9fqeqN/9WdKI3+V4OXxxV/vZUXjXQU7RH/ZhfIK3yU2ZeKr8c17ijD+BXjU8hvdYQv5S0j/EbT+d90PgE5I/4Yt0j+E/viw+zvaLMZyEUKic5n59XelDltqh/CsZRz8dr+OArk59Tn+h6U76d3IDf+0x9A23e+0Awz1sv9Z3bmj/wEfMHfhlO529+jvEz/Ey/NFUf9dC/R5Rmnt4U/1DPZr130vSL+r0sTHsu9Cbl0DPZsPI3qb3i14A82aQ08j43v8OiiZww5Rinr0z+YE19dv5/KAy/rxg0zwNyoD+l2MnId+yIIPs62mniiyA9Ee0B9B72ofiuRE5tTed1dkX0PPNTz2Wn5Mh76Q30Cu2I44sdt9P8LsmJyCcLtBMj0O9LhS+WuL4Vxqz0wOwTjQNyeRf9q3l7yfAP8hn9L/5pwieMp/iyiX16Su8hL+g/+ELyJNoFyCfZTeGI0oPIEcmpw/CF8qWXYjuOp/KmHFf55iLHb30q72I9BxfGj3G+Di6sfLeiT3YAfmSYrvqhQE5onIvb6B+NF/pspyhyG/uTcR5TPZInPS9V3/eq54wo+kbyLpeflm1UvSNGD8negf/CqJ5vVH5QGj2JvEFvIIccH4S3P1X92JBfPPtjlX4r2hQ/5fc1TrJjmtg/UxWd47loeUPl7iqN/SN+y6fhN/QT/KHxx57AD9yj5/i3yEf8jH7DJ8gF+HvM8Iv1XxyLwtwTjbv0Bf5WOKn+xe5XnCJIj4Wz6fgRJ8uxa46m+oU4HnJltGScxV/YT1D00Reqb4j2iWIfyU8Jp1P+wa+O/h78hL84XMM/7eybdvbKasu1unkRet//fJFo4cdurmhxS3JjyvQz8mOPyiE/5Lcjj9Bb6Pdc+o44dRblDvaI0tgBZ0ib34m86Td8AH9bfwj7BL2InYzdtnUmWxbsWKZ6uxXYFYrzld9JnyEfjovKji3lHzUeaJ5fNOMuPsxYP2C9Q3HIQvIpjDKepr+xK228BL7BDobfbJwEDBg5ZeOzjiXBKHFcxlP+Q/hGdg1xN+S24jIZ+mI/+iLVQ7Ee4nnnjN0jv3runtLYyYOGPyzQqxbHa/Idy4rWK/W75jv2bxzva+KPK+gjySH8a/SI1RPSJyH6P8pfZJzc0Z0IVr7jDxNXwQ9H7m/w8XfMg+UH+dExniLk0kPIobj+SRwGu0XPWf+I8WO+w7pgq0bf2PWbOrgc6w4QH5E/lF8U/2g9inh0kH8V1zOItxKnIb6CvCIuI7s5xgNYZ9pt+AM/ijgO/EU8Oa6Dke/2TjegVHwPfiiJ/2n9nXXSUvHi4qHytR+gZL2DuAd+tPzjnDgRdhL8av3zIaXhT1AnpxxdgZ7fU7/n7Ysq3VJccd3P4pvnkj+PRPF3WH8YN3KB+Ms2w1cL1Ts7nW8+BjSeGjtHcUP2t7AOkUmvER+L+0L3pH56kN/e8xh/Xu9hpzdr+Ej8Rhw7gnjBmNFv7fYrbDLluxWdrv93GRrYufKvcqWxf/HD+iR/sI9YL43rE1r3iPt3iFvvFd1lxrEuzl/HF0Md9rOvb60I+l6l83md9FOm+HKhOGIhuVRqvzP8gdyJ65zstyH+x34c95c+Tdh999JH7I9h3arnmfiKuLP8p/KmmeesO6yvmf/IhY0uHz4J/GTsCdkZc5Mmn/1aYzVypG6ft2Ntwe6TcTg6QK79G/hh2SVjF7PfgnMqxJOJB27Bj1I+594OG/nUafzP2tt72sg7Kw/t/o61iiX2R+P+C9JXNP630nhfj+zqeA6H/RqbzDjt0PvEARm3Dabd4x3+Dmt/L9Qedz9sWZGbczfElxvwj+ZxjDOzvwe/qu58SvS7TPzQou59x8cBKxc4z679X5wbDjfSOGHEPvM+6/fs8yNeuLmGT3wd66NGEzkjP6tkvYo4DuvmuZEnncLjPw6How1YvwonsIO0rsF6vK+HO+ajMPyAnrLret2+DulwOByOtQ38bfb3cP8KaY/jOt6DeN8P8T/u/ePeDM7ltLtnYrXuo3GsLMz9VOwbjOd8odtq9mV4XMcxD2/+lHxhXw/8Qlz5mOEf98sc81Do/AX3IQTueeJeHe4HYN3U1yfXNoz8CDqP3tR5nXi+gvMWdr29Dtg/o85fawkFcWbsY9bH/d4KxwLAvUvlJbMPbCS1gxyOd2LE5YzD4VgdxHtWtY81yiP0lu+vd8yHiRM3uB+Be725f5L96ns75J+6++U6RLD/Z+LoDth4Muf64KsTLm8cHUD3PeWXxTdDhp8We1+7Y23A7od3OByOlYLfa+D4EAy7n+NwOByOjw9xn4b9/0ziRMv1vyOOTwLxft4BQ8FC/5/I7ai1CXufwWL3wa/2vujV/v4aRW7v5fH9zY73wd7fYv9/2uFwOFYK7PPxcxUOh8PhcDgcDofD4XA4HA6HwyC81vl33UMfRPnf7YbupS+m0/MYOf9PeSi95yXeF8T5LfN/UPFehty8v4v6Ob9ono+Y9yzarftu8fXVJcEN70fHkuAf6sOP3g==</Table>
   </Weights>
 </EvaluationWeights>
