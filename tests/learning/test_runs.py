@@ -21,6 +21,7 @@ from wyb._eval.weights import create_weights, load_weights
 from wyb._play.openings import dealt_openings, random_opening
 from wyb._rules.game_loader import load_game
 
+LOTTERY = Path(__file__).with_name("lottery.py")
 QUICK = {"depth": 1, "test_games": 0, "seed": 3}
 EVOLVE = {"init": "defence", "games": 480, "games_per_step": 48, "sigma": 0.5, **QUICK}
 
@@ -43,6 +44,8 @@ def learn(record):
             return learning.train(
                 features="patterns", games=80, games_per_step=8, **QUICK, **options
             )
+        if method == "counts":
+            return learning.train(game=LOTTERY, features="counts", games=400, **QUICK, **options)
         if method == "paced":
             return learning.train(init="standard", games=80, games_per_step=8, **QUICK, **options)
         if method in ("tdleaf", "treestrap"):
@@ -57,11 +60,11 @@ def steps(folder, tag):
 
 
 @pytest.mark.parametrize(
-    "method", ["tdleaf", "patterns", "paced", "treestrap", "cmaes", "spsa", "duel", "fit"]
+    "method", ["tdleaf", "patterns", "counts", "paced", "treestrap", "cmaes", "spsa", "duel", "fit"]
 )
 def test_neither_workers_nor_a_crash_change_the_weights(learn, method, tmp_path, monkeypatch):
     unbroken = learn(method, workers=1)
-    assert unbroken != create_weights(features=unbroken.features)
+    assert unbroken != create_weights(game=unbroken.game._inner, features=unbroken.features)
 
     class Crash(BaseException):
         pass

@@ -92,6 +92,7 @@ class Match(_Stored, extra="allow"):
 
 
 _Size = Annotated[float, Field(gt=0, allow_inf_nan=False)]
+_Index = Annotated[int, Field(ge=0, strict=False)]  # JSON's keys are text
 
 
 class Calibration(_Stored):
@@ -99,7 +100,7 @@ class Calibration(_Stored):
 
     scale: _Size
     spreads: list[_Size]  # of the named features
-    entry_spreads: dict[Annotated[int, Field(ge=0)], _Size] = {}  # by index; any other entry has 1
+    entry_spreads: dict[_Index, _Size] = {}  # any other entry has 1
 
 
 class Run(_File):
