@@ -32,7 +32,7 @@ def _tuning(games: int) -> dict[str, Any]:
 
 
 # Only written features play on a board of another size, so where a game has sizes they learn first.
-STAGES = {
+STAGES: dict[str, list[dict[str, Any]]] = {
     "wyb": [
         _network(320_000, 128) | {"features": "patterns"},
         {"games": 360_000, "depth": 2},

@@ -87,13 +87,17 @@ def test_each_recorded_game_replays_to_its_result(name, count):
 
 
 def test_a_match_goes_on_only_between_the_same_players(cli):
+    Path("other.jsonl").write_text(Path("depth.jsonl").read_text().replace("depth 3", "depth 2"))
+    match = "match classic defence --games 12 --depth 2 --record other.jsonl --resume"
+    assert "these are other players" in cli(*match.split()).refusal
+
     match = "match classic defence --games 12 --depth 3 --json"
     resumed = cli(*match.split(), "--record", "depth.jsonl", "--resume").json
     assert resumed == cli(*match.split()).json
 
     before = Path("nodes.jsonl").read_bytes()
     match = "match champion classic --games 4 --nodes 300 --record nodes.jsonl --resume"
-    assert "these are other players" in cli(*match.split()).refusal
+    assert "champion has had new weights" in cli(*match.split()).refusal
     assert Path("nodes.jsonl").read_bytes() == before
 
 
