@@ -1,7 +1,7 @@
 """Each learner at its full budget on Watch Your Back!, against `classic` or its own start.
 
-Budgets are in games and limits in plies, so the figures are the same on any machine. All the rows
-take about 10 minutes on two cores.
+Budgets are in games and limits in plies, so the figures are the same on any machine, but for those
+of `cmaes`, which has 180 seconds. All the rows take about 10 minutes on two cores.
 """
 
 from collections.abc import Sequence
@@ -18,11 +18,12 @@ from ._tables import print_table
 
 class Row(NamedTuple):
     command: str
-    budget: int  # in games: for `fit`, of `standard` against itself
+    budget: int  # for `fit`, in games of `standard` against itself
     depth: int
     games: int
     seeds: tuple[int, ...] = (1,)
     rival: str = "classic"
+    unit: str = "games"
 
 
 _TRAINED = "first_champion"
@@ -30,7 +31,7 @@ ROWS = {
     "tdleaf": Row("train", 12_800, 3, 1000, (1, 2)),
     "treestrap": Row("train --method treestrap", 12_800, 3, 1000),
     "fit": Row("fit", 12_000, 3, 1000),
-    "cmaes": Row("evolve --init classic", 90_000, 2, 4000),
+    "cmaes": Row("evolve --init classic", 180, 2, 4000, unit="time"),
     "spsa": Row("evolve --init classic --method spsa", 16_000, 2, 4000),
     "duel": Row("evolve --init classic --method duel", 16_000, 2, 4000),
     "hand-tuned-short": Row("train --init classic", 640, 2, 2000),
@@ -47,7 +48,8 @@ def measure(row: Row, seed: int, scale: float, workers: int | None) -> Sequence[
         wyb.match("standard", "standard", games=budget, depth=1, record=record, workers=workers)
         weights, _ = learn("fit", record, seed=seed, workers=workers)
     else:
-        weights, _ = learn(*row.command.split(), games=budget, seed=seed, workers=workers)
+        weights, run = learn(*row.command.split(), seed=seed, workers=workers, **{row.unit: budget})
+        budget = run.json["games"]
     result = wyb.match(weights, row.rival, games=games, depth=row.depth, seed=SEED, workers=workers)
     return f"`{row.command}`", f"{budget:,}", seed, f"`{row.rival}`", *cells(result)
 
