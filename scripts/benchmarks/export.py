@@ -5,6 +5,7 @@ An illegal action stops the benchmark. Then, in a bare Python, the first plays i
 at 10,000 nodes a move, which gives its speed and memory.
 """
 
+import gc
 import importlib
 import json
 import subprocess
@@ -46,10 +47,12 @@ print(json.dumps([sys.version.split()[0], seconds, before and megabytes("VmPeak"
 class Seat:
     """An export in one game. It is told the opening, and the opponent's actions, by `update`."""
 
-    def __init__(self, package: str) -> None:
+    def __init__(self, package: str, seconds: list[float]) -> None:
         self._class = importlib.import_module(package).Player
         self._player: Any = None
-        self._told, self.seconds = 0, 0.0
+        self._told, self._seconds, self._place = 0, seconds, len(seconds)
+        seconds.append(0.0)
+        gc.collect()  # or a move would pay for sweeping up the earlier games
 
     def __call__(self, position: wyb.Position, actions: Sequence[Any]) -> Any:
         started = time.process_time()
@@ -57,7 +60,7 @@ class Seat:
         for action in actions[self._told :]:
             self._player.update(action)
         action, self._told = self._player.action(len(actions)), len(actions) + 1
-        self.seconds += time.process_time() - started
+        self._seconds[self._place] += time.process_time() - started
         return action
 
 
@@ -75,19 +78,16 @@ def main(
     clock: Annotated[float, typer.Option(help="CPU seconds a game, each.")] = 1.2,
     python: Annotated[list[str] | None, typer.Option(help="Also measure this Python.")] = None,
 ) -> None:
-    folder, rules, seats = new_folder(), wyb.load_game(game), []
+    folder, rules, seconds = new_folder(), wyb.load_game(game), list[float]()
     sys.path.insert(0, str(folder))
     run("export", f"{first},book=off", game=game, clock=clock, out=folder / "first")
     run("export", f"{second},book=off", game=game, clock=clock, out=folder / "second")
     run("export", f"{first},book=off", game=game, nodes=_NODES, out=folder / "probed")
 
-    def seat(package: str) -> Seat:
-        seats.append(Seat(package))
-        return seats[-1]
-
-    makers = partial(seat, "first"), partial(seat, "second")
+    gc.freeze()  # a referee's process holds no engine to sweep
+    makers = partial(Seat, "first", seconds), partial(Seat, "second", seconds)
     result = play_pairs(rules, makers, games, f"{clock:g} s a game")
-    used = [each.seconds / clock for each in seats]
+    used = [each / clock for each in seconds]
     row = *cells(result), f"{max(used):.0%}", sum(share > 1 for share in used)
     print_table([*HEADINGS, "Most of a clock used", "Clocks passed"], [row])
     print()
