@@ -1,7 +1,7 @@
 """Train the shipped `champion` of each game named, or of all four, from zero weights.
 
-Each takes from ten minutes to an hour of CPU time, and any number of workers gives
-the same weights. If it is interrupted, run it again and it goes on.
+Each takes under two hours of CPU time, and any number of workers gives the same weights.
+If it is interrupted, run it again and it goes on.
 """
 
 import argparse
