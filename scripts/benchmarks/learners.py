@@ -63,6 +63,7 @@ def draw(
         axes.axvline(0, color="grey", linewidth=0.8)
         axes.set_yticks(range(len(LEARNERS)), list(LEARNERS))
         axes.set(title=title.replace("`", ""), xlabel=f"Elo on classic after {seconds:g} CPU s")
+        axes.locator_params(axis="x", nbins=6)
         axes.set_ylim(len(LEARNERS) - 0.5, -0.5)
     figure.savefig(file, dpi=110)
 
